@@ -1,0 +1,22 @@
+import { type ParseArgsConfig, parseArgs } from 'node:util'
+import { messageOf, UsageError } from '../failure.ts'
+
+/** What each subcommand's module exports. `main` answers `--help`, and turns a thrown `Failure` into an exit code. */
+export interface Subcommand {
+  help: string
+  /** Resolves to the exit code: 0, or 1 for a finding. */
+  run(args: string[]): Promise<number>
+}
+
+type Options = NonNullable<ParseArgsConfig['options']>
+
+/** Parses flags, and at most `most` other arguments. */
+export function parseUsage<const T extends Options>(args: string[], options: T, most = 0) {
+  try {
+    const parsed = parseArgs({ args, options, allowPositionals: true })
+    if (parsed.positionals.length > most) throw new Error(`unexpected argument "${parsed.positionals[most]}"`)
+    return parsed
+  } catch (error) {
+    throw new UsageError(messageOf(error))
+  }
+}

@@ -1,0 +1,10 @@
+import type { Effects, Place } from './effects.ts'
+
+/** The `call.*` names that follow from effects alone. Each is worked out only when a rule uses it. */
+export const CALL_FACTS: Record<string, (effects: Effects, place: Place) => unknown> = {
+  readonly: (effects) => effects.readonly,
+  opaque: (effects) => effects.opaque,
+  reads: (effects) => effects.reads,
+  writes: (effects) => effects.writes,
+  deletes: (effects) => effects.deletes,
+}

@@ -1,0 +1,35 @@
+import type { Effects, Place } from '../effects/effects.ts'
+import type { HookEvent } from '../event.ts'
+import type { Ask } from '../systemone/protocol.ts'
+import type { RunResult } from './decision.ts'
+
+/** A profile in force. One named by a prompt is not `trusted`, and activates no `allow`. */
+export interface ActiveProfile {
+  name: string
+  trusted: boolean
+}
+
+export interface RunOptions {
+  cwd: string
+  stdin: string
+  timeoutMs: number
+}
+
+/** All that the engine knows besides the event and the rules, and its only ways to the outside. */
+export interface Context {
+  place: Place
+  profiles?: ActiveProfile[]
+  userRequest?: string
+  /** The call's effects; on Stop, those of the whole turn. */
+  effects(event: HookEvent): Effects
+  /** Absent: model rules stay unknown. */
+  ask?: Ask
+  /** Absent: no program is run, and rules that need one stay unknown. */
+  run?(argv: string[], options: RunOptions): Promise<RunResult>
+  /** Skill names and descriptions under the folders. */
+  skills(dirs: string[], confinedTo?: string): Promise<Record<string, string>>
+  readScript(path: string): string | undefined
+  exists(path: string): boolean
+  /** Judge every rule, even after a local deny has settled the verdict. */
+  exhaustive?: boolean
+}

@@ -1,0 +1,84 @@
+/** Claude Code's event names, which rules use on every host, plus `Review` for the `review` command. */
+export const EVENTS = [
+  'PreToolUse',
+  'PermissionRequest',
+  'PostToolUse',
+  'PostToolUseFailure',
+  'UserPromptSubmit',
+  'Stop',
+  'SubagentStop',
+  'SessionStart',
+  'SessionEnd',
+  'SubagentStart',
+  'PostToolBatch',
+  'UserPromptExpansion',
+  'PermissionDenied',
+  'Notification',
+  'StopFailure',
+  'Interrupt',
+  'PreCompact',
+  'PostCompact',
+  'PreModelSwitch',
+  'PostModelSwitch',
+  'Setup',
+  'TeammateIdle',
+  'TaskCreated',
+  'TaskCompleted',
+  'Elicitation',
+  'ElicitationResult',
+  'ConfigChange',
+  'WorktreeCreate',
+  'WorktreeRemove',
+  'InstructionsLoaded',
+  'CwdChanged',
+  'FileChanged',
+  'DirectoryAdded',
+  'MessageDisplay',
+  'PreSkillShellCommand',
+  'Review',
+] as const
+
+export type EventName = (typeof EVENTS)[number]
+
+export type Fields = Record<string, unknown>
+
+/** One moment in an agent's work, under Claude Code's field names whatever the host. Other fields pass through. */
+export interface HookEvent extends Fields {
+  hook_event_name: string
+  host?: string
+  session_id?: string
+  agent_id?: string
+  /** Where the tool works. */
+  cwd?: string
+  /** Where the conversation started, if the host says. */
+  project_dir?: string
+  /** Nobody is there to answer a prompt. */
+  unattended?: boolean
+  /** The host's own name for the tool. */
+  tool_name?: string
+  /** Claude Code's names for it: `Bash` for any shell (with `PowerShell` for that dialect), `Write`, `Edit`, `Read`… */
+  tool_aliases?: string[]
+  /** The arguments, with Claude Code's names added. A multi-file patch has its text under `patch`. */
+  tool_input?: Fields
+  /** The arguments as the host sent them, where that differs from `tool_input`. */
+  native_input?: Fields
+  tool_use_id?: string
+  /** For a failed call, its error. */
+  tool_response?: unknown
+  prompt?: string
+  /** Set when no person typed the prompt: a host's notice or echo, or a sub-agent's task. */
+  prompt_origin?: 'machine' | 'delegated'
+  last_assistant_message?: string
+  stop_hook_active?: boolean
+  /** On Stop: files that the host says the turn changed. */
+  changed_paths?: string[]
+  /** The text under `Review`. */
+  text?: string
+}
+
+export const isBeforeTool = (name: string): boolean => name === 'PreToolUse' || name === 'PermissionRequest'
+export const isAfterTool = (name: string): boolean => name === 'PostToolUse' || name === 'PostToolUseFailure'
+export const isStop = (name: string): boolean => name === 'Stop' || name === 'SubagentStop'
+
+export const isFields = (value: unknown): value is Fields =>
+  typeof value === 'object' && value !== null && !Array.isArray(value)

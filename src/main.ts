@@ -1,0 +1,17 @@
+import { runHook } from './commands/hook.ts'
+import { HOOK_NAMES } from './hosts/names.ts'
+
+const args = process.argv.slice(2)
+const [first] = args
+const wantsText = args.some((arg) => ['--help', '-h', '--version', '-V'].includes(arg))
+const namesNoCommand = first === undefined || first.startsWith('--config') || first.startsWith('--profile')
+
+if (!wantsText && (HOOK_NAMES.includes(first ?? '') || (namesNoCommand && !(await stdinIsTerminal())))) {
+  await runHook(args)
+} else {
+  process.exitCode = await (await import('./commands/dispatch.ts')).dispatch(args)
+}
+
+async function stdinIsTerminal(): Promise<boolean> {
+  return (await import('node:fs')).fstatSync(0).isCharacterDevice()
+}

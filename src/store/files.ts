@@ -1,0 +1,81 @@
+import { appendFileSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { Failure } from '../failure.ts'
+import type { Environment } from '../hosts/host.ts'
+
+const PRIVATE = { mode: 0o600 }
+
+/** Read from the environment, since `node:os` costs start-up time. */
+export function homeOf(env: Environment): string {
+  const home = process.platform === 'win32' ? env.USERPROFILE : env.HOME
+  if (!home) throw new Failure('HOME is not set, so your rules in ~/.xiangxin cannot be found')
+  return home
+}
+
+/** A path under `~/.xiangxin`. */
+export const storePath = (home: string, ...parts: string[]): string => join(home, '.xiangxin', ...parts)
+
+/** Runs a step whose failure must change no verdict, such as writing a cache on a full disk. */
+export function attempt<T>(step: () => T): T | undefined {
+  try {
+    return step()
+  } catch {
+    return undefined
+  }
+}
+
+function inPrivateFolder(path: string, write: () => void): void {
+  try {
+    write()
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw error
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
+    write()
+  }
+}
+
+/** Replaces a file in one step, so that a reader or a crash never leaves half of it. */
+export function writeAtomically(path: string, text: string): void {
+  const draft = `${path}.${process.pid}.${Math.random().toString(36).slice(2)}.tmp`
+  try {
+    inPrivateFolder(path, () => writeFileSync(draft, text, PRIVATE))
+    renameSync(draft, path)
+  } catch (error) {
+    attempt(() => rmSync(draft))
+    throw error
+  }
+}
+
+/** One `O_APPEND` write, which concurrent hooks cannot interleave. */
+export function append(path: string, text: string): void {
+  inPrivateFolder(path, () => appendFileSync(path, text, PRIVATE))
+}
+
+/** Creates a file unless it exists. Of any number of racing hooks, exactly one gets `true`. */
+export function claim(path: string, text = ''): boolean {
+  try {
+    inPrivateFolder(path, () => writeFileSync(path, text, { ...PRIVATE, flag: 'wx' }))
+    return true
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'EEXIST') return false
+    throw error
+  }
+}
+
+/** A file's text, or nothing if it cannot be read. */
+export const readIfPresent = (path: string): string | undefined => attempt(() => readFileSync(path, 'utf8'))
+
+/**
+ * A short name for a text, without the start-up cost of `node:crypto`.
+ * Collisions can be forged, so keep the text beside whatever it names and compare it.
+ */
+export function nameFor(text: string): string {
+  let a = 0x811c9dc5
+  let b = 0x9e3779b9
+  for (let i = 0; i < text.length; i++) {
+    const unit = text.charCodeAt(i)
+    a = Math.imul(a ^ unit, 0x01000193)
+    b = Math.imul(b ^ unit, 0x5bd1e995) ^ (b >>> 15)
+  }
+  return (a >>> 0).toString(16).padStart(8, '0') + (b >>> 0).toString(16).padStart(8, '0')
+}

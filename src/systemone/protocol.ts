@@ -1,0 +1,44 @@
+export type Question =
+  | { type: 'noul'; instructions?: unknown; criteria?: { true?: unknown; false?: unknown } }
+  | { type: 'choice'; instructions?: unknown; criteria: Record<string, unknown> }
+  | { type: 'score'; instructions?: unknown; criteria: unknown[] }
+
+export type Answer =
+  | { type: 'noul'; noul: number }
+  | { type: 'choice'; choice: string; probabilities?: Record<string, number>; confidence?: number }
+  | { type: 'score'; score: number; probabilities?: Record<string, number>; confidence?: number }
+
+export interface SystemOneRequest {
+  model: string
+  state: unknown
+  questions: Record<string, Question>
+}
+
+export interface Usage {
+  input_tokens: number
+  output_tokens: number
+}
+
+/** Why there is no usable answer. */
+export interface ModelProblem {
+  /** `content`: this request was rejected for what it holds, which the agent can cause. `outage`: all else. */
+  kind: 'outage' | 'content'
+  /** Names the cause, for the user. Never holds the key. */
+  message: string
+}
+
+/** Validated answers. A question without one is missing from `answers`, and `problem` says why. */
+export interface ModelResult {
+  answers: Record<string, Answer>
+  problem?: ModelProblem
+  usage?: Usage
+  cached?: boolean
+}
+
+/** How the engine reaches a model. It never rejects, and settles by `deadline` (on the `Date.now()` clock). */
+export type Ask = (request: SystemOneRequest, options: { baseUrl?: string; deadline: number }) => Promise<ModelResult>
+
+/** Our client, or a vendor's SDK. */
+export interface SystemOneClient {
+  systemOne(request: SystemOneRequest, options: { signal: AbortSignal }): PromiseLike<unknown>
+}
