@@ -1,4 +1,84 @@
-/** The hook itself: `args` are an optional host name and flags. Prints one reply or nothing. */
-export async function runHook(_args: string[]): Promise<void> {
-  // PLACEHOLDER
+import { type Fields, type HookEvent, isFields } from '../event.ts'
+import { Failure, messageOf } from '../failure.ts'
+import type { Host } from '../hosts/host.ts'
+import { adapterFor, HOOK_NAMES } from '../hosts/names.ts'
+import { readInput, writeOutput } from '../hosts/stdio.ts'
+import { type HookOptions, handle, unjudged } from '../pipeline.ts'
+import { attempt } from '../store/files.ts'
+
+const MAX_EVENT_MB = 64
+
+function optionsFrom(flags: string[]): HookOptions {
+  const options: HookOptions = { env: process.env }
+  const words = flags.flatMap((flag) => /^(--\w+)=(.*)$/s.exec(flag)?.slice(1) ?? flag)
+  for (let at = 0; at < words.length; at += 2) {
+    const [flag, value] = words.slice(at)
+    if (flag !== '--config' && flag !== '--profile')
+      throw new Failure(`the hook's command line has an unknown argument "${flag}"`)
+    if (!value) throw new Failure(`the hook's command line has no value after ${flag}`)
+    if (flag === '--config') options.config = value
+    else options.profiles = [...(options.profiles ?? []), ...value.split(',')]
+  }
+  return options
+}
+
+/** What can still be told from broken input: who sent it, and for which event. */
+function salvage(text: string): Fields {
+  const labels =
+    /"(hook_event_name|hookName|cursor_version|timestamp|turn_id|prompt_id|stop_hook_active|stopReason)"\s*:\s*"?([\w.]{0,64})/g
+  return Object.fromEntries(
+    [...text.slice(0, 1 << 16).matchAll(labels)].reverse().map(([, key, value]) => [key, value]),
+  )
+}
+
+function readPayload(): { payload: Fields; problem?: Failure } {
+  let text = ''
+  try {
+    const input = readInput(MAX_EVENT_MB << 20)
+    text = input.text
+    if (!input.whole) throw new Error(`it is over the limit of ${MAX_EVENT_MB} MB`)
+    if (!text) throw new Error('it is empty')
+    const payload: unknown = attempt(() => JSON.parse(text))
+    if (!isFields(payload)) throw new Error('it is not a JSON object')
+    return { payload }
+  } catch (error) {
+    return { payload: salvage(text), problem: new Failure(`the event on stdin cannot be read: ${messageOf(error)}`) }
+  }
+}
+
+/** The event to answer when a payload cannot be read. Unless it shows otherwise, a tool is about to run. */
+function presumedEvent(host: Host, payload: Fields): HookEvent | undefined {
+  const stopping = 'stop_hook_active' in payload || 'stopReason' in payload
+  try {
+    const { hook_event_name, hookName } = payload
+    if (hook_event_name ?? hookName) return host.read({ hook_event_name, hookName }, process.env)
+  } catch {}
+  return { hook_event_name: stopping ? 'Stop' : 'PreToolUse', host: host.name }
+}
+
+async function answer(args: string[]): Promise<Fields | undefined> {
+  const name = HOOK_NAMES.find((known) => known === args[0])
+  const { payload, problem } = readPayload()
+  const host = await adapterFor(name, payload, process.env)
+  let event: HookEvent | undefined
+  try {
+    if (problem) throw problem
+    event = host.read(payload, process.env)
+    return event && host.reply(await handle(event, host, optionsFrom(args.slice(name ? 1 : 0))), event, payload)
+  } catch (error) {
+    event ??= presumedEvent(host, payload)
+    const cause = error instanceof Failure ? error.message : `unexpected error: ${messageOf(error)}`
+    return event && host.reply(unjudged(event, host, cause), event, payload)
+  }
+}
+
+/** Half a surrogate pair makes strict parsers reject the whole reply. */
+const wellFormed = (_key: string, value: unknown) => (typeof value === 'string' ? value.toWellFormed() : value)
+
+/** The hook itself: `args` are an optional host name and flags. Prints one reply or nothing, and exits 0. */
+export async function runHook(args: string[]): Promise<void> {
+  const reply = await answer(args)
+  if (reply) attempt(() => writeOutput(`${JSON.stringify(reply, wellFormed)}\n`))
+  // The host waits for our exit, which an abandoned request would delay.
+  process.exit(0)
 }

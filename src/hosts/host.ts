@@ -11,6 +11,10 @@ export interface HostTraits {
   can: Partial<Record<EventName, readonly Capability[]>>
   /** Approving at PermissionRequest takes the call out of the host's sandbox. */
   approvalLiftsSandbox?: boolean
+  /** The longest that the host lets a hook run, where that is under ten minutes. */
+  maxSeconds?: number
+  /** The version that the real-host tests run. Absent: the host was never run. */
+  testedWith?: string
 }
 
 /** A decision fitted to one host: it holds nothing that the host's `can` lacks for this event. */
@@ -30,8 +34,8 @@ export type Environment = Record<string, string | undefined>
 
 /** A host that calls the binary: JSON in, JSON out. */
 export interface Host extends HostTraits {
-  /** The event in a payload, or nothing for one that we have no use for. */
+  /** The event in a payload, or nothing for one that we have no use for. Throws a `Failure` for a malformed one. */
   read(payload: Fields, env: Environment): HookEvent | undefined
-  /** What to print, if anything. */
+  /** What to print, if anything. After malformed input, `payload` may be empty. */
   reply(outcome: Outcome, event: HookEvent, payload: Fields): Fields | undefined
 }

@@ -1,0 +1,115 @@
+import { type Fields, type HookEvent, isFields } from '../event.ts'
+import { approval, block, claudeStyleReply, permission, readClaudeStyle } from './claude-style.ts'
+import type { Host, Outcome } from './host.ts'
+import { nativeInput } from './tools.ts'
+
+/** Of longer context, Claude Code shows the model only the first 2 KB. */
+const CONTEXT_LIMIT = 10_000
+
+function clipped(text: string | undefined): string | undefined {
+  if (text === undefined || text.length <= CONTEXT_LIMIT) return text
+  const end = CONTEXT_LIMIT / 2 - 50
+  return `${text.slice(0, end)}\n[${text.length - 2 * end} characters left out]\n${text.slice(-end)}`
+}
+
+/** Where each tool keeps the text that the model reads. A result of any other shape is silently dropped. */
+const RESULTS: Record<string, (text: string, old: Fields) => Fields> = {
+  Bash: (stdout) => ({ stdout, stderr: '', interrupted: false }),
+  Read: (content, { file }) => {
+    const lines = content.split('\n').length
+    const filePath = (isFields(file) && file.filePath) || ''
+    return { type: 'text', file: { filePath, content, numLines: lines, startLine: 1, totalLines: lines } }
+  },
+  Grep: (content) => ({ mode: 'content', content, filenames: [], numFiles: 0 }),
+  Glob: (text) => ({ filenames: [text], numFiles: 1, truncated: false, durationMs: 0 }),
+  WebFetch: (result, old) => ({ ...old, result }),
+  WebSearch: (text, old) => ({ ...old, results: [text] }),
+  Agent: (text, old) => ({ ...old, content: [{ type: 'text', text }] }),
+}
+
+/** A result of unknown shape, with its prose taken out. Single words stay, as they may be tags that its schema demands. */
+function emptied(value: unknown): unknown {
+  if (typeof value === 'string') return /^[a-z_]{1,24}$/.test(value) ? value : ''
+  if (Array.isArray(value)) return []
+  if (!isFields(value)) return value
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [key, /path$/i.test(key) ? item : emptied(item)]),
+  )
+}
+
+/** A block alone leaves the result in front of the model, so it is overwritten too. */
+function overwrite(outcome: Outcome, event: HookEvent): Fields | undefined {
+  const { action, reason = '' } = outcome
+  const old = event.tool_response
+  const shape =
+    event.tool_name?.startsWith('mcp__') || !isFields(old) ? () => reason : RESULTS[event.tool_aliases?.[0] ?? '']
+  const updatedToolOutput = shape ? shape(reason, old as Fields) : emptied(old)
+  const top = action === 'halt' ? halt(outcome) : action === 'deny' || !shape ? block(outcome) : undefined
+  return claudeStyleReply(outcome, 'PostToolUse', top, { updatedToolOutput })
+}
+
+const halt = ({ action, reason }: Outcome) => (action === 'halt' ? { continue: false, stopReason: reason } : undefined)
+
+/** Claude Code, and the Agent SDK. */
+export const host: Host = {
+  name: 'claude-code',
+  testedWith: '2.1.358',
+  can: {
+    PreToolUse: ['allow', 'ask', 'deny', 'context', 'rewrite', 'halt', 'notice'],
+    PermissionRequest: ['allow', 'ask', 'deny', 'halt', 'notice'],
+    PostToolUse: ['deny', 'context', 'replace', 'halt', 'notice'],
+    PostToolUseFailure: ['context', 'notice'],
+    UserPromptSubmit: ['deny', 'context', 'halt', 'notice'],
+    Stop: ['deny', 'halt', 'notice'],
+    SubagentStop: ['deny', 'halt', 'notice'],
+    SessionStart: ['context', 'notice'],
+    SubagentStart: ['context', 'notice'],
+    Setup: ['context', 'notice'],
+    PostToolBatch: ['context', 'halt', 'notice'],
+    UserPromptExpansion: ['deny', 'context', 'halt', 'notice'],
+    PreCompact: ['deny', 'notice'],
+    ConfigChange: ['deny'],
+    Elicitation: ['deny'],
+    ElicitationResult: ['deny'],
+    TeammateIdle: ['halt', 'notice'],
+    TaskCreated: ['notice'],
+    TaskCompleted: ['notice'],
+    PreModelSwitch: [],
+    PostModelSwitch: [],
+    PreSkillShellCommand: [],
+    PermissionDenied: [],
+    Notification: [],
+    SessionEnd: [],
+    StopFailure: [],
+    Interrupt: [],
+    PostCompact: [],
+    WorktreeCreate: [],
+    WorktreeRemove: [],
+    InstructionsLoaded: [],
+    CwdChanged: [],
+    FileChanged: [],
+    DirectoryAdded: [],
+    MessageDisplay: [],
+  },
+
+  read: (payload, env) =>
+    readClaudeStyle(host, payload, {
+      ...(env.CLAUDE_PROJECT_DIR && { project_dir: env.CLAUDE_PROJECT_DIR }),
+      ...(env.CLAUDE_CODE_SESSION_ATTENDED === '0' && { unattended: true }),
+    }),
+
+  reply(whole, event) {
+    const outcome = { ...whole, context: clipped(whole.context) }
+    const name = event.hook_event_name
+    if (name === 'PreToolUse') {
+      // With no verdict beside it, the new input goes through the usual prompts.
+      const updatedInput = outcome.input && nativeInput(event, outcome.input)
+      return claudeStyleReply(outcome, name, halt(outcome), { ...permission(outcome), updatedInput })
+    }
+    if (name === 'PermissionRequest') return claudeStyleReply(outcome, name, {}, approval(outcome))
+    if (name === 'PostToolUse' && outcome.action) return overwrite(outcome, event)
+    if (name.startsWith('Elicitation'))
+      return claudeStyleReply(outcome, name, {}, outcome.action && { action: 'decline' })
+    return claudeStyleReply(outcome, name, halt(outcome) ?? block(outcome))
+  },
+}
