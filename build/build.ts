@@ -1,18 +1,17 @@
-import { execFileSync } from 'node:child_process'
+// npm run build [-- PART…]: writes the binary and the npm package into dist/, or only the parts named.
 import { existsSync } from 'node:fs'
+import { compile, MODES } from './compile.ts'
+import { buildPackage } from './package.ts'
+import { BINARY, bun, EXE, stop } from './tools.ts'
 
-const MODES: Record<string, string[]> = { aot: ['--aot', '--trim'], bytecode: ['--bytecode'] }
-const bun = (...args: string[]) => execFileSync(process.execPath, args, { stdio: 'inherit' })
+const PARTS: Record<string, () => void> = {
+  binary: () => compile('src/main.ts', BINARY, MODES.native),
+  package: buildPackage,
+  portable: () => compile('src/main.ts', `dist/portable/xiangxin-hook${EXE}`, MODES.portable),
+}
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : ['binary', 'package']
+const steps = names.map((name) => PARTS[name] ?? stop(`No part "${name}". Parts: ${Object.keys(PARTS).join(', ')}`))
 
 if (existsSync('build/packs.ts')) bun('build/packs.ts')
-bun(
-  'build',
-  'src/main.ts',
-  '--compile',
-  '--minify',
-  '--format=esm',
-  ...(MODES[process.argv[2] ?? 'aot'] ?? []),
-  '--no-compile-autoload-dotenv',
-  '--no-compile-autoload-bunfig',
-  '--outfile=dist/xiangxin-hook',
-)
+for (const step of steps) step()

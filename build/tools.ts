@@ -1,0 +1,50 @@
+import { type SpawnSyncOptions, spawnSync } from 'node:child_process'
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join, resolve } from 'node:path'
+
+export const ROOT = resolve(import.meta.dirname, '..')
+export const EXE = process.platform === 'win32' ? '.exe' : ''
+export const BINARY = join(ROOT, 'dist', `xiangxin-hook${EXE}`)
+
+/** Ends the script with a message and no stack. */
+export function stop(message: string): never {
+  console.error(message)
+  process.exit(1)
+}
+
+/** Runs a program to its end and gives its output. A failure shows that output and ends the script. */
+export function run(program: string, args: string[], options: SpawnSyncOptions = {}): string {
+  const { status, error, stdout, stderr } = spawnSync(program, args, { cwd: ROOT, maxBuffer: 2 ** 28, ...options })
+  if (status !== 0) stop(`${stdout ?? ''}${stderr ?? ''}${program} ${args.join(' ')}: ${error?.message ?? 'failed'}`)
+  return String(stdout ?? '')
+}
+
+/** Runs the Bun that is running this script. */
+export const bun = (...args: string[]): string => run(process.execPath, args)
+
+/** A temporary folder that goes when the script ends. */
+export function scratch(): string {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'xiangxin-')))
+  process.on('exit', () => rmSync(folder, { recursive: true, force: true }))
+  return folder
+}
+
+/** A scratch home with one git project in it, and an environment that holds no key and reaches only loopback. */
+export function scratchHome() {
+  const home = join(scratch(), 'home')
+  const project = join(home, 'project')
+  mkdirSync(join(project, '.git'), { recursive: true })
+  const env = { HOME: home, USERPROFILE: home, PATH: process.env.PATH, XIANGXIN_BASE_URL: 'http://127.0.0.1:9' }
+  return { home, project, env }
+}
+
+/** The folder of an npm package that only one script needs, installed under `.cache/` on first use. */
+export function cachedPackage(name: string, version: string): string {
+  const prefix = join(ROOT, '.cache', 'packages', `${name.replace('/', '+')}@${version}`)
+  const folder = join(prefix, 'node_modules', name)
+  // `--force` admits packages made for other platforms.
+  if (!existsSync(folder))
+    run('npm', ['install', '--prefix', prefix, '--force', '--ignore-scripts', `${name}@${version}`])
+  return folder
+}
