@@ -1,0 +1,12 @@
+/** The statements of some SQL, in lower case and single-spaced, with comments dropped and string literals emptied. */
+export function sqlStatements(text: string): string[] {
+  return text
+    .replace(/'[^']*'|"[^"]*"|--.*|\/\*[\s\S]*?(?:\*\/|$)/g, (found) => {
+      if (found.startsWith('"')) return found.replace(/[\s;]/g, '_')
+      return found.startsWith("'") ? "''" : ' '
+    })
+    .toLowerCase()
+    .split(/;|^[ \t]*(?:go[ \t]*$|(?=[\\.][a-z]))|(?<=^[\\.][a-z].{0,200})\n/m)
+    .map((statement) => statement.replace(/\s+/g, ' ').trim())
+    .filter(Boolean)
+}
