@@ -1,7 +1,22 @@
+import {
+  appendFileSync,
+  closeSync,
+  fchmodSync,
+  fstatSync,
+  openSync,
+  readdirSync,
+  readSync,
+  renameSync,
+  rmSync,
+  statSync,
+} from 'node:fs'
+import { basename, dirname, extname, join } from 'node:path'
 import type { ActiveProfile } from '../engine/context.ts'
 import type { Decision } from '../engine/decision.ts'
-import type { HookEvent } from '../event.ts'
+import { type HookEvent, isFields } from '../event.ts'
 import type { Outcome } from '../hosts/host.ts'
+import { mask } from '../secrets/mask.ts'
+import { append, attempt } from './files.ts'
 
 /** One judged event, as the pipeline hands it over. */
 export interface Judged {
@@ -15,7 +30,117 @@ export interface Judged {
   lifted?: 'approved' | 'paused' | 'max_blocks'
 }
 
+/** One line of the log. */
+export interface LogEntry extends Judged {
+  v: typeof LOG_VERSION
+  id: string
+  /** ISO 8601, in UTC. */
+  time: string
+  /** The dotted paths of the values that were cut to keep the line small. */
+  shortened?: string[]
+}
+
+export const LOG_VERSION = 1
+
+const FILE_BYTES = 16 << 20
+const KEPT_BYTES = 512 << 20
+const LINE_CHARS = 1 << 17
+
+/** Tried in turn until the line fits: the longest string, and the most items in a list or object. */
+const CUTS = [
+  [8000, 1000],
+  [1000, 100],
+  [200, 24],
+] as const
+const DEEPEST = 24
+
+/** A copy within the limits. Adds the path of each value that it cuts to `cut`. */
+function shorten(value: unknown, chars: number, items: number, cut: Set<string>, path: string[] = []): unknown {
+  if (typeof value === 'string' && value.length > chars) {
+    cut.add(path.slice(0, 3).join('.').slice(0, 100))
+    return `${value.slice(0, chars).toWellFormed()}…`
+  }
+  if (typeof value !== 'object' || value === null) return value
+  const keys = Object.keys(value)
+  const kept = path.length < DEEPEST ? keys.slice(0, items).filter((key) => key.length <= chars) : []
+  if (kept.length < keys.length) cut.add(path.slice(0, 3).join('.').slice(0, 100))
+  const inner = (key: string) => shorten(value[key as keyof object], chars, items, cut, [...path, key])
+  return isFields(value) ? Object.fromEntries(kept.map((key) => [key, inner(key)])) : kept.map(inner)
+}
+
+/** What is left of an event that no cut makes small enough. */
+function outline({ event, decision, outcome, lifted }: Judged): Judged {
+  const { hook_event_name, host, session_id, cwd, tool_name } = event
+  const trace = { place: decision.trace.place, ms: decision.trace.ms, rules: [], requests: [] }
+  return {
+    event: { hook_event_name, host, session_id, cwd, tool_name },
+    decision: { action: decision.action, context: [], fired: decision.fired, trace },
+    outcome,
+    profiles: [],
+    lifted,
+  }
+}
+
+function lineFor(judged: Judged): string {
+  const id = Math.random().toString(36).slice(2, 11).padEnd(9, '0')
+  const head = { v: LOG_VERSION, id, time: new Date().toISOString() }
+  const cut = new Set<string>()
+  // Masking comes before the last cut, which could leave half a secret that no longer looks like one.
+  let body = mask(shorten(judged, CUTS[0][0] * 4, CUTS[0][1], cut))
+  for (const [chars, items] of CUTS) {
+    body = shorten(body, chars, items, cut)
+    const line = JSON.stringify({ ...head, ...(body as Judged), shortened: cut.size > 0 ? [...cut] : undefined })
+    if (line.length <= LINE_CHARS) return line
+  }
+  const least = shorten(mask(outline(judged)), 200, 24, cut)
+  return JSON.stringify({ ...head, ...(least as Judged), shortened: ['event', 'decision'] })
+}
+
+/** Appends a line in one write, starting afresh if a killed writer left half of one. Gives the size before it. */
+export function appendLine(path: string, line: string): number {
+  const file = attempt(() => openSync(path, 'a+', 0o600))
+  if (file === undefined) {
+    append(path, `${line}\n`)
+    return 0
+  }
+  try {
+    const { size, mode } = fstatSync(file)
+    const last = Buffer.from('\n')
+    if (size > 0) readSync(file, last, 0, 1, size - 1)
+    if (size > 0 && mode & 0o077) attempt(() => fchmodSync(file, 0o600))
+    appendFileSync(file, last[0] === 10 ? `${line}\n` : `\n${line}\n`)
+    return size
+  } finally {
+    closeSync(file)
+  }
+}
+
+/** The files that a log has been rotated into, oldest first: `log.jsonl` becomes `log.TIME-PID.jsonl`. */
+export function rotatedFiles(path: string): string[] {
+  const extension = extname(path)
+  const stem = basename(path, extension)
+  const isRotated = (name: string) => name.replace(/\.\d{13}-\d+(?=\.[^.]*$|$)/, '') === stem + extension
+  return (attempt(() => readdirSync(dirname(path))) ?? [])
+    .filter((name) => name !== stem + extension && isRotated(name))
+    .sort()
+    .map((name) => join(dirname(path), name))
+}
+
+/** No name is used twice and the budget is in bytes, so hooks that rotate at once overwrite and push out nothing. */
+function rotate(path: string): void {
+  if (statSync(path).size < FILE_BYTES) return
+  const extension = extname(path)
+  renameSync(path, join(dirname(path), `${basename(path, extension)}.${Date.now()}-${process.pid}${extension}`))
+  let newer = 0
+  for (const file of rotatedFiles(path).reverse()) {
+    if (newer >= KEPT_BYTES) rmSync(file, { force: true })
+    else newer += statSync(file).size
+  }
+}
+
 /** Appends one masked line to each log, rotating it when full. Never throws. */
-export function writeLog(_paths: string[], _judged: Judged): void {
-  // PLACEHOLDER
+export function writeLog(paths: string[], judged: Judged): void {
+  const line = paths.length > 0 && attempt(() => lineFor(judged))
+  if (!line) return
+  for (const path of new Set(paths)) attempt(() => appendLine(path, line) >= FILE_BYTES && rotate(path))
 }

@@ -1,0 +1,88 @@
+import { existsSync } from 'node:fs'
+import { type Fields, isFields } from '../event.ts'
+import { Failure } from '../failure.ts'
+import { readJsonLines } from './jsonl.ts'
+import { LOG_VERSION, type LogEntry, rotatedFiles } from './log.ts'
+
+/** Told of each line that is skipped. */
+export type OnSkip = (where: string, why: string) => void
+
+const isListOfFields = (value: unknown): boolean => Array.isArray(value) && value.every(isFields)
+
+/** Whether a value has the parts of an entry that every view relies on. */
+export function isLogEntry(value: unknown): value is LogEntry {
+  const { id, time, event, outcome, decision } = (value ?? {}) as Partial<LogEntry>
+  return (
+    [id, time, event?.hook_event_name, decision?.trace?.place?.cwd].every((text) => typeof text === 'string') &&
+    isFields(outcome) &&
+    [decision?.fired, decision?.trace.rules, decision?.trace.requests].every(isListOfFields)
+  )
+}
+
+/** Why a line cannot be read as the given version of a format, if its version is the reason. */
+export function versionProblem(value: Fields | undefined, version: number): string | undefined {
+  if (typeof value?.v !== 'number') return 'the line is damaged, or was not written by this program'
+  return value.v > version ? `the line is in format ${value.v}, from a newer release` : undefined
+}
+
+/** The files of a log that exist, oldest first. */
+export const filesOfLog = (path: string): string[] => [...rotatedFiles(path), path].filter((file) => existsSync(file))
+
+/** Streams the entries of one file. */
+export function* entriesOfFile(file: string, onSkip: OnSkip, wanted?: (line: string) => boolean): Generator<LogEntry> {
+  for (const { where, value } of readJsonLines(file, wanted)) {
+    if (value?.v === LOG_VERSION && isLogEntry(value)) yield value
+    else onSkip(where, versionProblem(value, LOG_VERSION) ?? 'the line is damaged')
+  }
+}
+
+/** Streams the entries of all the logs. An event that went to several of them comes once. */
+export function* entriesOf(logs: string[], onSkip: OnSkip, wanted?: (line: string) => boolean): Generator<LogEntry> {
+  const seen = new Set<string>()
+  for (const [index, log] of logs.entries()) {
+    for (const file of filesOfLog(log)) {
+      for (const entry of entriesOfFile(file, onSkip, wanted)) {
+        if (seen.has(entry.id)) continue
+        if (index < logs.length - 1) seen.add(entry.id)
+        yield entry
+      }
+    }
+  }
+}
+
+/** The newest entries that pass, oldest first. Older files are opened only if they are needed. */
+export function latestEntries(
+  logs: string[],
+  onSkip: OnSkip,
+  passes: (entry: LogEntry) => boolean,
+  most: number,
+): LogEntry[] {
+  const found = logs.flatMap((log) => {
+    let newer: LogEntry[] = []
+    for (const file of filesOfLog(log).reverse()) {
+      if (newer.length >= most) break
+      let kept: LogEntry[] = []
+      for (const entry of entriesOfFile(file, onSkip)) {
+        if (passes(entry) && kept.push(entry) >= 2 * most) kept = kept.slice(-most)
+      }
+      newer = [...kept, ...newer]
+    }
+    return newer
+  })
+  const distinct = [...new Map(found.map((entry) => [entry.id, entry])).values()]
+  return distinct.sort((a, b) => Date.parse(a.time) - Date.parse(b.time)).slice(-most)
+}
+
+/** The one entry whose id starts with `start`. */
+export function findEntry(logs: string[], onSkip: OnSkip, start: string): LogEntry {
+  const found: LogEntry[] = []
+  for (const entry of entriesOf(logs, onSkip, (line) => line.includes(`"${start}`))) {
+    if (entry.id === start) return entry
+    if (entry.id.startsWith(start) && found.length < 5) found.push(entry)
+  }
+  const [first, second] = found
+  if (!first)
+    throw new Failure(`no event in ${logs.join(' or ')} has the id "${start}". \`xiangxin-hook log\` lists ids.`)
+  if (second) throw new Failure(`"${start}" is the start of several ids: ${found.map(({ id }) => id).join(', ')}`)
+  return first
+}

@@ -1,0 +1,55 @@
+import { closeSync, openSync, readSync } from 'node:fs'
+import { type Fields, isFields } from '../event.ts'
+import { Failure, messageOf } from '../failure.ts'
+import { attempt } from './files.ts'
+
+const CHUNK_BYTES = 1 << 18
+const LINE_BYTES = 64 << 20
+
+/** The lines of a file of any size, one at a time. */
+function* linesOf(path: string): Generator<string> {
+  const file = openSync(path, 'r')
+  const chunk = Buffer.allocUnsafe(CHUNK_BYTES)
+  let begun: Buffer[] = []
+  try {
+    for (let size = readSync(file, chunk); size > 0; size = readSync(file, chunk)) {
+      const bytes = chunk.subarray(0, size)
+      let start = 0
+      for (let end = bytes.indexOf(10); end >= 0; end = bytes.indexOf(10, start)) {
+        yield begun.length > 0
+          ? Buffer.concat([...begun, bytes.subarray(start, end)]).toString()
+          : bytes.toString('utf8', start, end)
+        begun = []
+        start = end + 1
+      }
+      // The rest of an endless line is dropped, and what is kept then fails to parse.
+      if (begun.length * CHUNK_BYTES < LINE_BYTES) begun.push(Buffer.from(bytes.subarray(start)))
+    }
+    yield Buffer.concat(begun).toString()
+  } finally {
+    closeSync(file)
+  }
+}
+
+/** One line of a JSONL file. It has no `value` if it is not a JSON object. */
+export interface JsonLine {
+  /** `file:line`. */
+  where: string
+  value?: Fields
+}
+
+/** Streams a JSONL file. `wanted` passes over lines before they cost a parse. */
+export function* readJsonLines(path: string, wanted?: (text: string) => boolean): Generator<JsonLine> {
+  let number = 0
+  try {
+    for (const line of linesOf(path)) {
+      number++
+      const text = line.trim()
+      if (!text || (wanted && !wanted(text))) continue
+      const value: unknown = attempt(() => JSON.parse(text))
+      yield { where: `${path}:${number}`, value: isFields(value) ? value : undefined }
+    }
+  } catch (error) {
+    throw new Failure(`cannot read ${path}: ${messageOf(error)}`)
+  }
+}
