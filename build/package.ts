@@ -2,7 +2,9 @@ import { chmodSync, existsSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { bun, ROOT, run } from './tools.ts'
 
-const ENTRIES = ['src/index.ts', 'src/main.ts'].filter((entry) => existsSync(join(ROOT, entry)))
+const ENTRIES = ['src/index.ts', 'src/main.ts', 'src/hosts/dsh/plugin.ts'].filter((entry) =>
+  existsSync(join(ROOT, entry)),
+)
 const LAUNCHER = "#!/usr/bin/env node\nimport './lib/main.js'\n"
 
 /** What npm ships, for Node 20: the library with its types, the dsh plugin and the command. Dependencies are bundled. */

@@ -1,0 +1,3 @@
+- insert:
+    - id: xiangxin-hook
+      name: "@xiangxinai/agent-hooks/dsh"

@@ -1,0 +1,69 @@
+import type { HookEvent } from '../../event.ts'
+import { messageOf } from '../../failure.ts'
+import { handle, unjudged } from '../../pipeline.ts'
+import { printable } from '../../terminal/printable.ts'
+import type { Environment, HostTraits, Outcome } from '../host.ts'
+import { withClaudeToolShape } from '../tools.ts'
+import type { Agent, PluginContext } from './api.ts'
+import { host } from './traits.ts'
+
+/** The plugin's `config`, which stands for the binary's `--config` and `--profile`. */
+export interface PluginConfig {
+  config?: string
+  profile?: string | string[]
+}
+
+export type Judge = (agent: Agent | undefined, event: HookEvent) => Promise<Outcome>
+
+const WITHOUT_PROMPTS: HostTraits = {
+  ...host,
+  can: { ...host.can, PreToolUse: host.can.PreToolUse?.filter((capability) => capability !== 'ask') },
+}
+
+export const isSubagent = (agent: Agent | undefined): boolean => agent?.session.header.origin === 'subagent'
+
+/** dsh gives a plugin no way to address the user but its terminal. */
+export function tellUser(text: string): void {
+  console.error(printable(text))
+}
+
+/** dsh merges the repository's `.env` into the environment, where it must not choose our rules or endpoint. */
+function usersEnvironment(ctx: PluginContext): Environment {
+  const launch = ctx.get('launchEnvironment')
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => launch?.get(name)?.source !== 'project-env'))
+}
+
+/** Sends dsh's events through the pipeline, and acts on the parts of an outcome that every seam treats alike. */
+export function judgeFor(ctx: PluginContext, { config, profile }: PluginConfig): Judge {
+  /** A sub-agent at any depth belongs to the user's conversation, with its profiles. */
+  const conversations = new Map<string, string>()
+
+  function identity(agent: Agent | undefined): Partial<HookEvent> {
+    const { id, parentSession = '', cwd = process.cwd() } = agent?.session.header ?? {}
+    const where = { host: host.name, cwd, project_dir: cwd }
+    if (!id || !isSubagent(agent)) return { ...where, session_id: id }
+    conversations.set(id, conversations.get(parentSession) ?? parentSession)
+    return { ...where, session_id: conversations.get(id), agent_id: id }
+  }
+
+  return async (agent, fields) => {
+    const nobody = !agent || isSubagent(agent)
+    // There dsh would refuse an `ask` itself, blame the user and drop our reason.
+    const promptless = nobody || ctx.get('approval')?.effectivePolicy?.(agent.session) === 'never'
+    const unattended = nobody || (promptless && ctx.get('headlessStartup') !== undefined)
+    const traits = promptless ? WITHOUT_PROMPTS : host
+    const event = { ...fields, ...identity(agent), ...(unattended && { unattended }) }
+    let outcome: Outcome
+    try {
+      const options = { env: usersEnvironment(ctx), config, profiles: [profile ?? []].flat() }
+      outcome = await handle(withClaudeToolShape(event), traits, options)
+    } catch (error) {
+      outcome = unjudged(event, traits, messageOf(error))
+    }
+    const { action, reason = '', notice } = outcome
+    if (notice) tellUser(notice)
+    if (action === 'halt' || (action === 'deny' && event.hook_event_name === 'UserPromptSubmit')) tellUser(reason)
+    if (action === 'halt') agent?.cancel({ kind: 'hook', reason })
+    return outcome
+  }
+}
