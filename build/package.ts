@@ -13,5 +13,5 @@ export function buildPackage(): void {
   bun('build', ...ENTRIES, '--target=node', '--splitting', '--root=src', '--outdir=dist/lib')
   writeFileSync(join(ROOT, 'dist/cli.js'), LAUNCHER)
   chmodSync(join(ROOT, 'dist/cli.js'), 0o755)
-  if (ENTRIES.length > 1) run('node', ['node_modules/typescript/bin/tsc', '--project', 'build/tsconfig.types.json'])
+  if (ENTRIES.includes('src/index.ts')) run('node', ['node_modules/typescript/bin/tsc', '--project', 'build/tsconfig.types.json'])
 }
