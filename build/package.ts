@@ -1,6 +1,7 @@
-import { chmodSync, existsSync, rmSync, writeFileSync } from 'node:fs'
+import { chmodSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { bun, ROOT, run } from './tools.ts'
+import { bundledLicences, LICENCES } from './licences.ts'
+import { bun, DIST, ROOT, run, scratch } from './tools.ts'
 
 const ENTRIES = ['src/index.ts', 'src/main.ts', 'src/hosts/dsh/plugin.ts'].filter((entry) =>
   existsSync(join(ROOT, entry)),
@@ -9,9 +10,12 @@ const LAUNCHER = "#!/usr/bin/env node\nimport './lib/main.js'\n"
 
 /** What npm ships, for Node 20: the library with its types, the dsh plugin and the command. Dependencies are bundled. */
 export function buildPackage(): void {
-  for (const folder of ['lib', 'types']) rmSync(join(ROOT, 'dist', folder), { recursive: true, force: true })
-  bun('build', ...ENTRIES, '--target=node', '--splitting', '--root=src', '--outdir=dist/lib')
-  writeFileSync(join(ROOT, 'dist/cli.js'), LAUNCHER)
-  chmodSync(join(ROOT, 'dist/cli.js'), 0o755)
-  if (ENTRIES.includes('src/index.ts')) run('node', ['node_modules/typescript/bin/tsc', '--project', 'build/tsconfig.types.json'])
+  for (const folder of ['lib', 'types']) rmSync(join(DIST, folder), { recursive: true, force: true })
+  const report = join(scratch(), 'bundle.json')
+  bun('build', ...ENTRIES, '--target=node', '--splitting', '--root=src', '--outdir=dist/lib', `--metafile=${report}`)
+  writeFileSync(join(DIST, LICENCES), bundledLicences(Object.keys(JSON.parse(readFileSync(report, 'utf8')).inputs)))
+  writeFileSync(join(DIST, 'cli.js'), LAUNCHER)
+  chmodSync(join(DIST, 'cli.js'), 0o755)
+  if (ENTRIES.includes('src/index.ts'))
+    run('node', ['node_modules/typescript/bin/tsc', '--project', 'build/tsconfig.types.json'])
 }

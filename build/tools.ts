@@ -5,7 +5,8 @@ import { join, resolve } from 'node:path'
 
 export const ROOT = resolve(import.meta.dirname, '..')
 export const EXE = process.platform === 'win32' ? '.exe' : ''
-export const BINARY = join(ROOT, 'dist', `xiangxin-hook${EXE}`)
+export const DIST = join(ROOT, 'dist')
+export const BINARY = join(DIST, `xiangxin-hook${EXE}`)
 
 /** Ends the script with a message and no stack. */
 export function stop(message: string): never {
