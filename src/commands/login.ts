@@ -1,5 +1,71 @@
-export const help = 'PLACEHOLDER'
+import { resolve } from 'node:path'
+import { createInterface } from 'node:readline'
+import { text } from 'node:stream/consumers'
+import { Failure, UsageError } from '../failure.ts'
+import { DEFAULT_SETTINGS } from '../rules/rule.ts'
+import { homeOf } from '../store/files.ts'
+import { chooseEndpoint } from '../systemone/access.ts'
+import { credentialsPath, readCredentials, writeCredentials } from '../systemone/credentials.ts'
+import { keyProblem } from '../systemone/endpoint.ts'
+import { probe } from '../systemone/probe.ts'
+import { parseUsage } from './command.ts'
 
-export async function run(_args: string[]): Promise<number> {
-  return 1
+export const help = `Usage: xiangxin-hook login [--base-url URL] [--model NAME] [--no-check | --forget]
+
+Stores the key for model rules in ~/.xiangxin/credentials, after checking it with one request.
+The key is read from a hidden prompt, or from stdin. It is only ever sent to the server it was stored for.
+
+  --base-url URL  the server; by default base_url in your own rule file, or else Xiangxin
+  --model NAME    the model for the check; by default the one in your own rule file
+  --no-check      store the key without a request
+  --forget        remove the key for this server`
+
+/** With no output stream, readline edits the line but echoes nothing. */
+function promptHidden(prompt: string): Promise<string> {
+  const reader = createInterface({ input: process.stdin, terminal: true })
+  process.stderr.write(prompt)
+  return new Promise<string>((typed) => reader.once('line', typed).once('close', () => typed(''))).finally(() => {
+    reader.close()
+    process.stderr.write('\n')
+  })
+}
+
+async function readKey(endpoint: string): Promise<string> {
+  const key = (await (process.stdin.isTTY ? promptHidden(`Key for ${endpoint}: `) : text(process.stdin))).trim()
+  const problem = key ? keyProblem(key) : 'no key was given'
+  if (problem) throw new Failure(`${problem}; nothing was stored`)
+  return key
+}
+
+export async function run(args: string[]): Promise<number> {
+  const flag = { type: 'boolean' } as const
+  const options = { 'base-url': { type: 'string' }, model: { type: 'string' }, 'no-check': flag, forget: flag } as const
+  const { values, positionals } = parseUsage(args, options, Number.POSITIVE_INFINITY)
+  if (positionals.length > 0)
+    throw new UsageError('give the key at the prompt or on stdin, to keep it out of your history')
+
+  const { env } = process
+  const home = homeOf(env)
+  const settings = DEFAULT_SETTINGS
+  const { endpoint, ignoresVariable } = chooseEndpoint(env, values['base-url'] ?? settings.base_url)
+  if (ignoresVariable)
+    throw new Failure('XIANGXIN_BASE_URL may only name a server on loopback; pass --base-url instead')
+  const { [endpoint]: stored, ...others } = readCredentials(home)
+  if (values.forget) {
+    if (stored) writeCredentials(home, others)
+    console.log(stored ? `Removed the key for ${endpoint}.` : `No key is stored for ${endpoint}.`)
+    return 0
+  }
+
+  const authorities = [env.NODE_EXTRA_CA_CERTS, env.SSL_CERT_FILE].flatMap((path) => (path ? resolve(path) : []))
+  const credential = { key: await readKey(endpoint), authorities }
+  if (!values['no-check']) {
+    const access = { ...credential, endpoint, keySource: 'login' } as const
+    const { problem } = await probe(home, env, access, values.model ?? settings.model)
+    if (problem) throw new Failure(`${problem}\nNothing was stored. --no-check stores the key without a request.`)
+  }
+  writeCredentials(home, { ...readCredentials(home), [endpoint]: credential })
+  console.log(`Stored the key for ${endpoint} in ${credentialsPath(home)}.`)
+  if (authorities.length > 0) console.log(`Hooks will also trust the certificates in ${authorities.join(' and ')}.`)
+  return 0
 }

@@ -1,6 +1,29 @@
-import type { Ask, SystemOneClient } from './protocol.ts'
+import { problemOf } from './problem.ts'
+import type { Ask, ModelResult, SystemOneClient } from './protocol.ts'
+import { readReply } from './reply.ts'
 
 /** Asks through any client, validating its reply and holding it to the deadline. */
-export function askThrough(_client: SystemOneClient): Ask {
-  return async () => ({ answers: {}, problem: { kind: 'outage', message: 'PLACEHOLDER' } })
+export function askThrough(client: SystemOneClient): Ask {
+  return async (request, { deadline }) => {
+    const timeout = Math.ceil(deadline - Date.now())
+    const late: ModelResult = { answers: {}, problem: { kind: 'outage', message: 'no answer within timeout_ms' } }
+    if (timeout <= 0) return late
+    const controller = new AbortController()
+    let timer: NodeJS.Timeout | undefined
+    // A race, since a client may ignore its signal.
+    const expiry = new Promise<ModelResult>((expire) => {
+      timer = setTimeout(() => {
+        expire(late)
+        controller.abort()
+      }, timeout)
+    })
+    const call = async () => readReply(request, await client.systemOne(request, { signal: controller.signal, timeout }))
+    try {
+      return await Promise.race([expiry, call()])
+    } catch (error) {
+      return { answers: {}, problem: problemOf(error) }
+    } finally {
+      clearTimeout(timer)
+    }
+  }
 }

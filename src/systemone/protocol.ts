@@ -40,5 +40,5 @@ export type Ask = (request: SystemOneRequest, options: { baseUrl?: string; deadl
 
 /** Our client, or a vendor's SDK. */
 export interface SystemOneClient {
-  systemOne(request: SystemOneRequest, options: { signal: AbortSignal }): PromiseLike<unknown>
+  systemOne(request: SystemOneRequest, options: { signal: AbortSignal; timeout?: number }): PromiseLike<unknown>
 }

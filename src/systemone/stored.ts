@@ -1,7 +1,38 @@
+import { messageOf } from '../failure.ts'
 import type { Environment } from '../hosts/host.ts'
+import { maskOwnKey } from '../secrets/mask.ts'
+import { attempt, storePath } from '../store/files.ts'
+import { accessFor, askAt } from './access.ts'
+import { withBreaker } from './breaker.ts'
+import { readCredentials } from './credentials.ts'
 import type { Ask } from './protocol.ts'
+import { readReply } from './reply.ts'
+import { shelf } from './shelf.ts'
 
-/** Asks as the binary does: with the stored key, through the answer cache, and not while the endpoint is down. */
-export function storedAsk(_home: string, _env: Environment): Ask {
-  return async () => ({ answers: {}, problem: { kind: 'outage', message: 'PLACEHOLDER' } })
+const ANSWER_LIFETIME_MS = 24 * 60 * 60_000
+
+/**
+ * Asks as the binary does: with the stored key, through the answer cache, and not while the endpoint is down.
+ * From this call on, `mask` knows the user's keys.
+ */
+export function storedAsk(home: string, env: Environment): Ask {
+  const credentials = attempt(() => readCredentials(home))
+  for (const { key } of Object.values(credentials ?? {})) maskOwnKey(key)
+  if (env.XIANGXIN_API_KEY) maskOwnKey(env.XIANGXIN_API_KEY.trim())
+
+  return async (request, options) => {
+    try {
+      const access = accessFor(credentials ?? readCredentials(home), env, options.baseUrl)
+      const cache = shelf(storePath(home, 'answers'), ANSWER_LIFETIME_MS)
+      const asked = JSON.stringify([access.endpoint, request.model, request.state, request.questions])
+      const known = readReply(request, { answers: cache.get(asked) })
+      if (!known.problem) return { answers: known.answers, cached: true }
+
+      const result = await withBreaker(askAt(access, env), home, access.endpoint)(request, options)
+      if (!result.problem) cache.set(asked, result.answers)
+      return result
+    } catch (error) {
+      return { answers: {}, problem: { kind: 'outage', message: messageOf(error) } }
+    }
+  }
 }

@@ -1,0 +1,92 @@
+import { hideAssignments, NAME_HINTS } from './names.ts'
+import { type Certainty, type Hide, hideValue, isRandom } from './values.ts'
+
+/** One way to find secrets. It runs, and compiles its pattern, only on text that holds a hint in lower case. */
+export interface Detector {
+  hints: string[]
+  apply(text: string, hide: Hide): string
+}
+
+/** A token known by its issuer's prefix. A name such as `sk-fading-circle` has too few digits to be one. */
+const issued = (kind: string, hints: string[], pattern: RegExp): Detector => ({
+  hints,
+  apply: (text, hide) =>
+    text.replace(pattern, (token) =>
+      /\d{4}|[A-Z].?[A-Z\d]/.test(token) || isRandom(token) ? hide(token, kind) : token,
+    ),
+})
+
+/** A secret known by what precedes it, which is the pattern's first group. */
+const placed = (kind: string, certainty: Certainty, hints: string[], pattern: RegExp): Detector => ({
+  hints,
+  apply: (text, hide) => text.replace(pattern, (_, lead, value) => lead + hideValue(value, kind, certainty, hide)),
+})
+
+/** Only lines of base64 go, so that commands placed between the markers stay. */
+function hideKeyLines(body: string, hide: Hide): string {
+  let afterFullLine = false
+  const hidden = body.replace(/\\[rn]|[A-Za-z\d+/]+={0,2}/g, (run) => {
+    // An escaped line break, a line number or a diff's plus sign.
+    if (/^(?:\\.|\d+|\+)$/.test(run)) return run
+    const isLastLine = afterFullLine && run.length % 4 === 0 && /[A-Z=]/.test(run)
+    afterFullLine = run.length >= 32 && (isRandom(run) || run.includes('AAAA'))
+    return afterFullLine || isLastLine ? hide(run, 'private-key') : run
+  })
+  return hidden.replace(/\[REDACTED:private-key\](?:\s|\\[rn]){1,40}(?=\[REDACTED:private-key\])/g, '')
+}
+
+/** The end marker may have been cut off. */
+const hidePrivateKeys = (text: string, hide: Hide): string =>
+  text.replace(
+    /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,8}-----)([\s\S]*?)(?=-----|$)/g,
+    (_, begin, body) => begin + hideKeyLines(body, hide),
+  )
+
+const hideCookies = (text: string, hide: Hide): string =>
+  text.replace(/cookie: [^\n"']+/gi, (header) =>
+    header.replace(/=([\w.%+/=:-]+)/g, (_, value) => `=${hideValue(value, 'token', 'if random', hide)}`),
+  )
+
+/** From the most to the least specific, since the first to find a secret names its kind. */
+export const detectors = (): Detector[] => [
+  { hints: ['private key'], apply: hidePrivateKeys },
+  issued('api-key', ['sk-', 'k_live_', 'k_test_'], /\b(?:sk-|[sr]k_(?:live|test)_)[\w-]{8,}/g),
+  issued('aws-key', ['akia', 'asia'], /\bA[KS]IA[A-Z\d]{16}\b/g),
+  issued('cloud-key', ['aiza', 'ya29.', 'ltai', 'akid'], /\b(?:AIza|ya29\.|LTAI|AKID)[\w-]{12,}/g),
+  issued('github-token', ['ghp_', 'gho_', 'ghu_', 'ghs_', 'ghr_', '_pat_'], /\b(?:gh[pousr]|github_pat)_\w{16,}/g),
+  issued('slack-token', ['xox', 'xapp-'], /\b(?:xox[a-z]|xapp)-[\w-]{10,}/g),
+  issued('token', ['glpat-', 'pypi-', 'whsec_'], /\b(?:glpat-|pypi-Ag|whsec_)[\w-]{16,}/g),
+  issued('token', ['npm_', 'hf_', 'gsk_', 'xai-'], /\b(?:npm_|hf_|gsk_|xai-)[A-Za-z\d]{30,}/g),
+  issued('jwt', ['.eyj'], /(?<![\w-])eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*/g),
+  placed('token', 'if random', ['hooks'], /(hooks\.slack\.com\/services\/|\/api\/webhooks\/)([\w/-]+)/g),
+  placed('password', 'words too', ['@'], /(:\/\/[^\s:/@"']{0,100}:)([^\s/"'`[\]]{1,200})(?=@[\w[])/g),
+  placed('token', 'if random', ['@'], /(:\/\/)([\w-]+)(?=@|:x-oauth)/g),
+  placed(
+    'token',
+    'unless a word',
+    ['authorization'],
+    /(authorization[\\"']{0,2}[:=] ?[\\"']{0,2}\w{3,12} )([\w.~+/=:-]+)/gi,
+  ),
+  placed('token', 'unless a word', ['bearer '], /(\bBearer )([\w.~+/=-]{8,})/g),
+  placed('token', 'if random', ['basic '], /(^Basic )([\w+/=]+$)/g),
+  { hints: ['cookie: '], apply: hideCookies },
+  placed(
+    'password',
+    'words too',
+    ['curl '],
+    /(\bcurl (?:[^\n;|&]{0,200}? )?(?:-u ?|--user[ =])["']?[\w.@-]*:)([^\s"';&|<>()]+)/g,
+  ),
+  placed(
+    'password',
+    'words too',
+    ['mysql', 'mariadb'],
+    /(\b(?:mysql|mariadb)\w{0,8} (?:[^\n;|&]{0,200}? )?-p["']?)([^\s"';&|<>()]+)/g,
+  ),
+  placed(
+    'password',
+    'unless a word',
+    ['sshpass', ' login ', 'redis-cli'],
+    /(\b(?:sshpass -p ?|login (?:[^\n;|&]{0,200}? )?-p |redis-cli (?:[^\n;|&]{0,200}? )?-a )["']?)([^\s"';&|<>()]+)/g,
+  ),
+  { hints: NAME_HINTS, apply: hideAssignments },
+]

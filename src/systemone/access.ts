@@ -1,0 +1,66 @@
+// Where a request goes, and with which key. A repository can set a hook's environment, so nothing in it may
+// send the key, or what we judge, to another machine.
+import { readFileSync } from 'node:fs'
+import { Failure, messageOf } from '../failure.ts'
+import type { Environment } from '../hosts/host.ts'
+import { attempt } from '../store/files.ts'
+import { askThrough } from './ask.ts'
+import { XiangxinClient } from './client.ts'
+import type { Credential, Credentials } from './credentials.ts'
+import { DEFAULT_ENDPOINT, endpointOf, isLoopback } from './endpoint.ts'
+import type { Ask } from './protocol.ts'
+
+export interface Access extends Partial<Credential> {
+  endpoint: string
+  keySource?: 'login' | 'XIANGXIN_API_KEY'
+}
+
+/** The configured `base_url`; failing that `XIANGXIN_BASE_URL`, if it is on loopback; failing that the default. */
+export function chooseEndpoint(env: Environment, baseUrl?: string): { endpoint: string; ignoresVariable?: boolean } {
+  if (baseUrl) return { endpoint: endpointOf(baseUrl) }
+  const wanted = attempt(() => endpointOf(env.XIANGXIN_BASE_URL?.trim() || DEFAULT_ENDPOINT))
+  if (wanted && (wanted === DEFAULT_ENDPOINT || isLoopback(wanted))) return { endpoint: wanted }
+  return { endpoint: DEFAULT_ENDPOINT, ignoresVariable: true }
+}
+
+/** The endpoint and key for a rule's `base_url`. Throws a `Failure` if there is no way to ask. */
+export function accessFor(credentials: Credentials, env: Environment, baseUrl?: string): Access {
+  const { endpoint, ignoresVariable } = chooseEndpoint(env, baseUrl)
+  const stored = credentials[endpoint]
+  if (stored) return { ...stored, endpoint, keySource: 'login' }
+  // The key beside that variable is meant for another server than the default one.
+  if (ignoresVariable)
+    throw new Failure('XIANGXIN_BASE_URL may only name a server on loopback; set base_url in your rule file instead')
+  const key = env.XIANGXIN_API_KEY?.trim()
+  if (key) return { endpoint, key, keySource: 'XIANGXIN_API_KEY' }
+  if (isLoopback(endpoint)) return { endpoint }
+  const flag = endpoint === DEFAULT_ENDPOINT ? '' : ` --base-url ${endpoint}`
+  throw new Failure(`there is no key for ${endpoint}; run \`xiangxin-hook login${flag}\``)
+}
+
+/** Variables through which the runtime would trust more certificates. */
+const TRUST_VARIABLES = ['NODE_EXTRA_CA_CERTS', 'SSL_CERT_FILE', 'SSL_CERT_DIR']
+
+/** The certificates to trust, where the runtime's own choice is not to be relied on. */
+async function trusted({ endpoint, keySource, authorities = [] }: Access, env: Environment) {
+  if (!endpoint.startsWith('https:') || (isLoopback(endpoint) && keySource !== 'login')) return undefined
+  if (authorities.length === 0 && !TRUST_VARIABLES.some((name) => env[name])) return undefined
+  const extra = authorities.flatMap((path) => attempt(() => readFileSync(path, 'utf8')) ?? [])
+  return [...(await import('node:tls')).rootCertificates, ...extra]
+}
+
+/** Asks the endpoint itself, with no cache. A proxy only ever carries verified TLS, which it cannot read. */
+export function askAt(access: Access, env: Environment): Ask {
+  const { endpoint, key = '' } = access
+  const mayUseProxy = endpoint.startsWith('https:') && !isLoopback(endpoint)
+  async function guardedFetch(url: string, init: RequestInit): Promise<Response> {
+    // Bun's fetch takes these, and otherwise follows the environment. Node's ignores them, and uses no proxy.
+    const tls = { rejectUnauthorized: true, ca: await trusted(access, env) }
+    const guarded = { ...init, tls, verbose: false, proxy: mayUseProxy ? undefined : false }
+    return fetch(url, guarded).catch((error) => {
+      if (!/certificate/i.test(messageOf(error))) throw error
+      throw new Error(`${messageOf(error)}; to trust a private authority, log in with NODE_EXTRA_CA_CERTS set`)
+    })
+  }
+  return askThrough(new XiangxinClient({ baseURL: endpoint, apiKey: key, fetch: guardedFetch }))
+}

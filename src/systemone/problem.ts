@@ -1,0 +1,74 @@
+import { type Fields, isFields } from '../event.ts'
+import { messageOf } from '../failure.ts'
+import { mask } from '../secrets/mask.ts'
+import { printable } from '../terminal/printable.ts'
+import type { ModelProblem } from './protocol.ts'
+
+/** A request that got no usable reply. The message names the cause, and never holds the key. */
+export class SystemOneError extends Error {
+  override name = 'SystemOneError'
+  kind: ModelProblem['kind']
+  /** The HTTP status, if the server refused. */
+  status?: number
+  requestId?: string
+
+  constructor({ kind, message }: ModelProblem, status?: number, requestId?: string) {
+    super(message)
+    this.kind = kind
+    this.status = status
+    this.requestId = requestId
+  }
+}
+
+const CAUSES: Record<number, string> = {
+  400: 'the server rejected the request',
+  401: 'the key was refused; run `xiangxin-hook login`',
+  402: 'the account has no balance left',
+  403: 'access was refused',
+  404: 'unknown model, or a wrong base_url',
+  408: 'the server timed out',
+  413: 'the request is too large',
+  422: 'the server rejected the request',
+  429: 'the rate limit was reached',
+  529: 'the server is overloaded',
+}
+
+/** The explanation in an error body, wherever this kind of server puts it. */
+function detailOf(body: unknown): string {
+  if (typeof body === 'string') return body
+  if (Array.isArray(body)) return body.map(detailOf).join('; ')
+  if (!isFields(body)) return ''
+  const where = Array.isArray(body.loc) ? `${body.loc.join('.')}: ` : ''
+  return where + detailOf(body.detail ?? body.error ?? body.message ?? body.msg ?? body.errorMessage ?? body.errorCode)
+}
+
+/** A server's words, fit for one line of a notice. */
+export const quoted = (text: string): string => printable(mask(text).slice(0, 200).replace(/\s+/g, ' ').trim())
+
+/** What an HTTP refusal means. */
+export function refusal(status: number, body: unknown): ModelProblem {
+  const detail = detailOf(body)
+  const isPage = detail.trimStart().startsWith('<')
+  // A firewall answers text that looks like an attack with a page, where the API would send JSON.
+  const firewalled = isPage && status === 403
+  const general = status >= 300 && status < 400 ? 'the server redirects, which we never follow' : 'the server failed'
+  const cause = firewalled ? "the server's firewall rejected the request" : (CAUSES[status] ?? general)
+  return {
+    kind: firewalled || [400, 406, 413, 422, 451].includes(status) ? 'content' : 'outage',
+    message: `${cause} (HTTP ${status}${detail && !isPage ? `: ${quoted(detail)}` : ''})`,
+  }
+}
+
+/** What a 200 without answers means. Some servers send their errors that way. */
+export function noAnswers(reply: unknown): ModelProblem {
+  if (isFields(reply) && detailOf(reply)) return refusal(200, reply)
+  return { kind: 'outage', message: 'the reply holds no answers; is base_url a System One server?' }
+}
+
+/** What any client's error means. The vendors' SDKs give `status`, with `body` or `detail`. */
+export function problemOf(error: unknown): ModelProblem {
+  if (error instanceof SystemOneError) return { kind: error.kind, message: error.message }
+  const { status, body, detail }: Fields = isFields(error) ? error : {}
+  if (typeof status === 'number') return refusal(status, body ?? detail)
+  return { kind: 'outage', message: quoted(messageOf(error)) }
+}
