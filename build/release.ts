@@ -1,11 +1,11 @@
-// npm run release [-- PLATFORM…]: writes the archives, the install script and SHA256SUMS into dist/release/.
+// npm run release [-- PLATFORM…]: writes the archives, the npm tarball, the install script and SHA256SUMS into dist/release/.
 import { copyFileSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import manifest from '../package.json' with { type: 'json' }
 import { archive, isWindows, PLATFORMS, programName, thisPlatform, writeChecksums } from './archive.ts'
 import { compile, MODES } from './compile.ts'
 import { LICENCES, runtimeLicences } from './licences.ts'
-import { BINARY, cachedPackage, DIST, ROOT, scratch, stop } from './tools.ts'
+import { BINARY, cachedPackage, DIST, ROOT, run, scratch, stop } from './tools.ts'
 
 const MOST_MB = { native: 65, download: 50 }
 const OUT = join(DIST, 'release')
@@ -40,6 +40,7 @@ for (const platform of platforms) {
   if (download > MOST_MB.download) stop(`That download is over ${MOST_MB.download} MB.`)
 }
 
+run('npm', ['pack', '--ignore-scripts', '--pack-destination', OUT])
 copyFileSync(join(ROOT, 'install.sh'), join(OUT, 'install.sh'))
 writeChecksums(OUT)
 console.log(`Written to ${OUT}`)

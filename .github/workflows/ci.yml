@@ -1,0 +1,62 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+    tags: ["v*"]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  test:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+      - run: npm test
+      - run: npm run lint
+      - run: npm run typecheck
+      - run: npm run build -- portable
+      - name: The suite in the mode that cross-built archives use
+        run: npx vitest run
+        env:
+          XIANGXIN_TEST_BINARY: ${{ github.workspace }}/dist/portable/xiangxin-hook${{ runner.os == 'Windows' && '.exe' || '' }}
+
+  hosts:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 24
+      - name: Let the runner's user make the loopback-only namespace
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - run: npm run test:hosts
+
+  release:
+    if: startsWith(github.ref, 'refs/tags/')
+    needs: [test, hosts]
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+      - name: The tag names the package's version
+        run: test "$GITHUB_REF_NAME" = "v$(node -p 'require("./package.json").version')"
+      - run: npm run release
+      - run: gh release create "$GITHUB_REF_NAME" dist/release/* --verify-tag --notes-file CHANGELOG.md
+        env:
+          GH_TOKEN: ${{ github.token }}
