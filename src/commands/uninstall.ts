@@ -1,5 +1,30 @@
-export const help = 'PLACEHOLDER'
+import { chosenHosts, SETUP_NAMES } from '../hosts/setup/index.ts'
+import { currentSite } from '../hosts/setup/site.ts'
+import { rewire } from '../hosts/setup/wire.ts'
+import { print, printJson } from '../terminal/text.ts'
+import { parseUsage } from './command.ts'
+import { describeChange, FLAGS } from './install.ts'
 
-export async function run(_args: string[]): Promise<number> {
-  return 1
+export const help = `Usage: xiangxin-hook uninstall [HOST…] [--project] [--dry-run] [--json]
+
+Removes our hooks, and nothing else, from the settings of each agent named, or of all. Your rules stay.
+
+  --project  edit this project's settings rather than yours
+  --dry-run  show what would change, and write nothing
+
+Hosts: ${SETUP_NAMES.join(', ')}`
+
+export async function run(args: string[]): Promise<number> {
+  const { values, positionals } = parseUsage(args, FLAGS, Infinity)
+  const site = currentSite()
+  const chosen = chosenHosts(positionals.length > 0 ? positionals : SETUP_NAMES, site)
+  const changes = chosen
+    .flatMap((setup) => rewire('uninstall', setup, site, values))
+    .filter(({ removed, refused }) => removed.length > 0 || refused)
+  const steps = values.project ? [] : chosen.flatMap((setup) => setup.removal?.(site) ?? [])
+  const lines = [...changes.flatMap((change) => describeChange(change, values['dry-run'])), ...steps]
+  if (values.json) printJson({ changes, steps })
+  else if (lines.length > 0) print(...lines)
+  else print(`No hooks of ours are in ${values.project ? "this project's" : 'your'} settings.`)
+  return changes.some(({ refused }) => refused) ? 1 : 0
 }

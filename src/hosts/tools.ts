@@ -16,7 +16,11 @@ interface Kind {
 const SHELL = { command: 'cmd' }
 const TYPED = { command: 'chars input data' }
 const FILE = { file_path: 'path filePath absolute_path target_file notebook_path' }
-const SEARCH = { path: 'dir_path target_directory', pattern: 'glob_pattern query', glob: 'include file_glob' }
+const SEARCH = {
+  path: 'dir_path target_directory paths',
+  pattern: 'glob_pattern query',
+  glob: 'include include_pattern file_glob',
+}
 const typed = (input: Fields) => input.chars || input.input || input.data
 
 /** The tools of every host. The first kind that fits counts. */
@@ -33,7 +37,7 @@ const KINDS: Kind[] = [
   { tools: ' write_stdin write_bash process process_manage ', aliases: ['Bash'], args: TYPED, only: typed },
   { tools: ' write_powershell ', aliases: ['Bash', 'PowerShell'], args: TYPED, only: typed },
   {
-    tools: ' read read_file readfile readmediafile view view_image notebookread str_replace_editor ',
+    tools: ' read read_file readfile readmediafile view view_image zoom_image notebookread str_replace_editor ',
     aliases: ['Read'],
     args: FILE,
     only: (input) => (input.command ?? 'view') === 'view' || !isEditorVerb(input.command),
@@ -64,7 +68,7 @@ const KINDS: Kind[] = [
       ...FILE,
       old_string: 'old_str oldString',
       new_string: 'new_str newString new_source insert_text',
-      replace_all: 'replaceAll',
+      replace_all: 'replaceAll allow_multiple',
     },
   },
   { tools: ' delete delete_file ', aliases: ['Delete'], args: FILE },
@@ -78,11 +82,14 @@ const KINDS: Kind[] = [
     args: { query: 'queries search_term' },
   },
   {
-    tools: ' agent task spawn_agent collaborationspawn_agent delegate_task delegate_to_agent invoke_agent subagent ',
+    tools:
+      ' agent task spawn_agent collaborationspawn_agent delegate_task delegate_to_agent invoke_agent subagent agentswarm create_sub_session write_agent ',
     aliases: ['Agent'],
-    args: { prompt: 'message goal tasks task objective' },
+    args: { prompt: 'message goal tasks task objective prompt_template', subagent_type: 'agent_type agent_name' },
   },
   { tools: ' run_code execute_code js_repl ', aliases: ['RunCode'] },
+  { tools: ' exec ', aliases: ['RunCode'], args: { code: 'source' }, only: (input) => input.source },
+  { tools: ' skill activate_skill skill_view ', aliases: ['Skill'], args: { skill: 'name' } },
 ]
 
 const isEditorVerb = (verb: unknown) => ['create', 'str_replace', 'insert', 'undo_edit'].includes(verb as string)

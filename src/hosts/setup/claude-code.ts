@@ -1,0 +1,71 @@
+import { join, resolve } from 'node:path'
+import { parse } from 'jsonc-parser'
+import { host } from '../claude-code.ts'
+import { jsonHooks } from './json-hooks.ts'
+import { settingsIn } from './settings-file.ts'
+import { actionableEvents, claudeStyleHandler, claudeStyleProbe, type Finding, type Setup, type Site } from './setup.ts'
+
+interface Settings {
+  disableAllHooks: boolean
+  allowManagedHooksOnly: boolean
+  enabledPlugins: Record<string, unknown>
+  env: Record<string, unknown>
+}
+
+const MANAGED: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: '/Library/Application Support/ClaudeCode',
+  win32: 'C:\\Program Files\\ClaudeCode',
+}
+
+// Our command line holds this machine's path, so in a project it goes into the file that is not committed.
+const PROJECT_FILES = ['.claude/settings.local.json', '.claude/settings.json']
+
+const folder = ({ env, home }: Site) => resolve(env.CLAUDE_CONFIG_DIR || join(home, '.claude'))
+
+/** Claude Code's settings. */
+export const setup: Setup = {
+  name: host.name,
+  executable: 'claude',
+  folder,
+  wiring: {
+    userFile: 'settings.json',
+    projectFiles: PROJECT_FILES,
+    events: actionableEvents(host),
+    format: jsonHooks({ handler: claudeStyleHandler }),
+    probe: claudeStyleProbe('PreToolUse', 'Bash'),
+  },
+
+  findings(site, installed) {
+    const managed = join(MANAGED[process.platform] ?? '/etc/claude-code', 'managed-settings.json')
+    const files = [managed, ...PROJECT_FILES.map((file) => join(site.root, file)), join(folder(site), 'settings.json')]
+    const layers = files.map((file) => ({ file, ...settingsIn<Settings>(file, parse) }))
+    const findings: Finding[] = []
+    const switched = layers.find((layer) => layer.disableAllHooks !== undefined)
+    if (switched?.disableAllHooks)
+      findings.push({
+        level: 'fail',
+        text: `${switched.file} switches all hooks off`,
+        fix: 'Remove "disableAllHooks" from it.',
+      })
+    if (layers[0]?.allowManagedHooksOnly)
+      findings.push({
+        level: 'fail',
+        text: `${managed} allows only managed hooks`,
+        fix: 'Ask its administrator to add our hooks to it.',
+      })
+    for (const name of ['CLAUDE_CODE_SIMPLE', 'CLAUDE_CODE_SAFE_MODE']) {
+      const isOn = (env: Settings['env'] | undefined) => /^(1|true|yes|on)$/i.test(String(env?.[name]))
+      const where = isOn(site.env) ? 'the environment' : layers.find((layer) => isOn(layer.env))?.file
+      if (where) findings.push({ level: 'fail', text: `${name} in ${where} switches hooks off`, fix: `Unset ${name}.` })
+    }
+    const plugins = Object.assign({}, ...layers.map((layer) => layer.enabledPlugins).reverse())
+    const plugin = Object.keys(plugins).find((name) => name.startsWith('xiangxin-hook@') && plugins[name])
+    if (plugin && installed.length > 0)
+      findings.push({
+        level: 'note',
+        text: `installed twice: the plugin ${plugin} runs the hook too`,
+        fix: `Run \`claude plugin disable ${plugin}\`, or \`xiangxin-hook uninstall claude-code\`.`,
+      })
+    return findings
+  },
+}

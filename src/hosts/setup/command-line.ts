@@ -1,0 +1,55 @@
+import { basename } from 'node:path'
+import { HOOK_NAMES } from '../names.ts'
+import type { Setup, Site } from './setup.ts'
+
+/**
+ * The words as a command line. Windows hosts use cmd, PowerShell or Git Bash: all three take forward slashes and
+ * read a plain path alike, so there only a path that needs quotes gets them.
+ */
+export function quoted(words: string[], windows = process.platform === 'win32', powershell = false): string {
+  if (!windows) return words.map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(' ')
+  const paths = words.map((word) => word.replaceAll('\\', '/'))
+  if (paths.every((path) => /^[\w:./-]+$/.test(path))) return paths.join(' ')
+  if (powershell) return `& ${paths.map((path) => `'${path.replaceAll("'", "''")}'`).join(' ')}`
+  return paths.map((path) => `"${path}"`).join(' ')
+}
+
+/** The command line that `install` writes. It holds nothing that changes between versions. */
+export const commandLineFor = ({ name, wiring }: Setup, { program }: Site): string =>
+  `${quoted(program, undefined, wiring?.powershell)} ${name}`
+
+const WORD = /(?:'[^']*'|"[^"`]*"|\\.|[^\s'"\\;&|<>()`])+/g
+
+/** The words of a command line that runs one program and does nothing else. */
+function wordsOf(command: string): string[] {
+  const line = command.replace(/^& /, '')
+  if (line.replace(WORD, '').trim() || /\$\(|\n/.test(line.replace(/'[^']*'/g, ''))) return []
+  const unquoted = (word: string) => word.replace(/'([^']*)'|"([^"]*)"|\\(['" ])/g, '$1$2$3').replaceAll('\\', '/')
+  return (line.match(WORD) ?? []).map(unquoted)
+}
+
+/** A command line that runs us as a hook. */
+export interface OurCommand {
+  /** It names this very copy of the program. */
+  current: boolean
+  /** It goes through a package runner, which is slow to start. */
+  throughRunner: boolean
+  /** The user gave it `--config` or `--profile`. */
+  flags: string[]
+}
+
+/** Recognises our hook in any spelling: this copy, another one, or the npm package. */
+export function ourCommand(command: string, site: Site): OurCommand | undefined {
+  const words = wordsOf(command)
+  const current = site.program.every((word, at) => word.replaceAll('\\', '/') === words[at])
+  const starter = basename(words[0] ?? '')
+  const throughRunner = /^(npx|bunx|pnpx)\b/.test(starter)
+  const indirect = throughRunner || /^(node|bun)(\.exe)?$/.test(starter)
+  const at = current ? site.program.length - 1 : words.findIndex((word, at) => !indirect || (at > 0 && word[0] !== '-'))
+  const program = words[at] ?? ''
+  if (!current && !/xiangxin-hook|@xiangxinai\/agent-hooks/.test(indirect ? program : starter)) return undefined
+  const flags = words.slice(at + (HOOK_NAMES.includes(words[at + 1] ?? '') ? 2 : 1))
+  return flags.length === 0 || /^--(config|profile)/.test(flags[0] ?? '')
+    ? { current, throughRunner, flags }
+    : undefined
+}

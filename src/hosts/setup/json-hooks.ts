@@ -1,0 +1,80 @@
+import { getNodeValue, type Node } from 'jsonc-parser'
+import type { Fields } from '../../event.ts'
+import { appendTo, member, parseJson, removeNode, replaceNode } from './json-text.ts'
+import type { HookFormat, Wired } from './setup.ts'
+
+interface JsonHooks {
+  /** Our entry for one event. */
+  handler(hook: Wired): Fields
+  /** Handlers lie directly under the event, rather than in Claude Code's groups of `{matcher, hooks}`. */
+  flat?: boolean
+  /** The handler's key for its command line; `command` by default. */
+  commandKey?: string
+  /** What a new file starts with. */
+  base?: Fields
+  /** The host knows hooks by their position, so an emptied group stays if others follow it. */
+  keepPlaces?: boolean
+}
+
+/** Hooks in a JSON file, as `hooks` → event → list. */
+export function jsonHooks({ handler, flat, commandKey = 'command', base = {}, keepPlaces }: JsonHooks): HookFormat {
+  const fresh = `${JSON.stringify(base, null, 2)}\n`
+  const objects = (list?: Node) =>
+    (list?.type === 'array' && list.children?.filter(({ type }) => type === 'object')) || []
+
+  function located(text: string): { hook: Wired; node: Node }[] {
+    const events = member(parseJson(text), 'hooks', 'object')?.children ?? []
+    return events.flatMap(({ children: [key, list] = [] }) =>
+      objects(list).flatMap((group) => {
+        const { matcher } = getNodeValue(group)
+        const narrow = matcher && matcher !== '*' && matcher !== '.*'
+        return (flat ? [group] : objects(member(group, 'hooks', 'array'))).flatMap((node) => {
+          const { [commandKey]: program, args } = getNodeValue(node)
+          if (typeof program !== 'string') return []
+          const command = Array.isArray(args) ? [program, ...args].map((word) => `'${word}'`).join(' ') : program
+          return { node, hook: { event: key?.value, command, ...(narrow && { matcher }) } }
+        })
+      }),
+    )
+  }
+
+  /** The handler, or the largest thing around it that holds nothing else. */
+  function extentOf(node: Node): Node {
+    const alone = (item: Node) => item.parent?.children?.length === 1
+    const group = flat ? node : (node.parent?.parent?.parent as Node)
+    if (!flat && (!alone(node) || (keepPlaces && group.parent?.children?.at(-1) !== group))) return node
+    if (!alone(group)) return group
+    const event = group.parent?.parent as Node
+    return alone(event) ? (event.parent?.parent as Node) : event
+  }
+
+  function append(text: string, hook: Wired): string {
+    const entry = flat ? handler(hook) : { hooks: [handler(hook)] }
+    const root = parseJson(text)
+    const events = member(root, 'hooks', 'object')
+    const list = member(events, hook.event, 'array')
+    if (list) return appendTo(text, list, entry)
+    return events
+      ? appendTo(text, events, [entry], hook.event)
+      : appendTo(text, root, { [hook.event]: [entry] }, 'hooks')
+  }
+
+  return {
+    list: (text) => (text.trim() ? located(text).map(({ hook }) => hook) : []),
+
+    edit(original, drop, add) {
+      let text = original.trim() ? original : fresh
+      let pending = add
+      // From the last hook back, so that each edit leaves the earlier ones where they are.
+      for (let at = located(text).length - 1; at >= 0; at--) {
+        const { hook, node } = located(text)[at] as { hook: Wired; node: Node }
+        if (!drop(hook)) continue
+        const successor = pending.find(({ event }) => event === hook.event && !hook.matcher)
+        pending = pending.filter((other) => other !== successor)
+        text = successor ? replaceNode(text, node, handler(successor)) : removeNode(text, extentOf(node))
+      }
+      text = pending.reduce(append, text)
+      return text.replace(/\s/g, '') === fresh.replace(/\s/g, '') ? '' : text
+    },
+  }
+}

@@ -1,0 +1,92 @@
+import type { Fields } from '../../event.ts'
+import type { Environment, HostTraits } from '../host.ts'
+
+/** This machine, as the set-up commands see it. */
+export interface Site {
+  env: Environment
+  home: string
+  /** The project root. */
+  root: string
+  /** The words that start this program: the binary, or Node and the script. All are absolute. */
+  program: string[]
+}
+
+/** One command hook in a settings file. */
+export interface Wired {
+  /** The host's name for the event. */
+  event: string
+  command: string
+  /** Set if the hook fires for only some tools. */
+  matcher?: string
+}
+
+/** How a settings file holds hooks. The empty text stands for no file. Text comes without a BOM. */
+export interface HookFormat {
+  /** Every command hook in the file, whoever owns it. Throws a `Failure` if the file cannot be understood. */
+  list(text: string): Wired[]
+  /** The text without the hooks that `drop` picks and with `add` after the others. All else stays as it was. */
+  edit(text: string, drop: (hook: Wired) => boolean, add: Wired[]): string
+}
+
+/** A settings file that holds hooks of ours, and those hooks. */
+export interface Installed {
+  file: string
+  inProject: boolean
+  hooks: Wired[]
+}
+
+/** One result of `doctor`. Both `fail` and `todo` leave something unprotected; `todo` is a step that only the user can take. */
+export interface Finding {
+  level: 'ok' | 'note' | 'todo' | 'fail'
+  text: string
+  fix?: string
+}
+
+/** The hooks of a host that runs a command line. */
+export interface Wiring {
+  /** Relative to the host's `folder`. */
+  userFile: string
+  /** Relative to the project root. `install --project` writes the first; without any, it is refused. */
+  projectFiles?: string[]
+  format: HookFormat
+  /** The events to hook, under the host's names. The one before a tool call comes first. */
+  events: string[]
+  /** Set if, on Windows, the host runs the command line through PowerShell. */
+  powershell?: boolean
+  /** The host's payload for a shell call, which `doctor` sends through the installed command line. */
+  probe(command: string, cwd: string): Fields
+}
+
+/** All that `install`, `uninstall` and `doctor` know of one host. */
+export interface Setup {
+  name: string
+  /** The host counts as present if this is on the PATH, or if its `folder` exists. */
+  executable: string
+  folder(site: Site): string
+  /** Absent for a host that loads us in its own process: its `findings` then say how to set it up. */
+  wiring?: Wiring
+  /** The host's own ways to skip us silently: consent not given, hooks switched off, a second install. */
+  findings?(site: Site, installed: Installed[]): Finding[] | Promise<Finding[]>
+  /** What to tell the user on `uninstall`, for a host without `wiring`. */
+  removal?(site: Site): string[]
+}
+
+/** The hook's timeout in seconds: above the limit on one event's checks, so that it never has to change. */
+export const TIMEOUT_SECONDS = 600
+
+/** A `probe` for a host whose payloads are like Claude Code's. */
+export const claudeStyleProbe =
+  (hook_event_name: string, tool_name: string) =>
+  (command: string, cwd: string): Fields => ({ hook_event_name, cwd, tool_name, tool_input: { command } })
+
+/** The events on which a host honours some rule, for a host that uses Claude Code's names for them. */
+export const actionableEvents = ({ can }: HostTraits): string[] =>
+  Object.entries(can).flatMap(([event, actions]) => (actions.some((action) => action !== 'notice') ? event : []))
+
+/** Our handler in Claude Code's form. Failing closed on any other event would block prompts, or loop on Stop. */
+export const claudeStyleHandler = ({ event, command }: Wired): Fields => ({
+  type: 'command',
+  command,
+  timeout: TIMEOUT_SECONDS,
+  ...(event === 'PreToolUse' && { onFailure: 'block' }),
+})

@@ -1,0 +1,64 @@
+import { join } from 'node:path'
+import { Failure, messageOf } from '../../failure.ts'
+import { commandLineFor, ourCommand } from './command-line.ts'
+import { assertInside, readSettings, writeSettings } from './settings-file.ts'
+import type { Setup, Site, Wired, Wiring } from './setup.ts'
+
+/** What `install` or `uninstall` did to one settings file, or would do. */
+export interface Change {
+  host: string
+  file: string
+  added: Wired[]
+  removed: Wired[]
+  backup?: string
+  /** Why the file was left alone. */
+  refused?: string
+}
+
+/** A host's settings files: the user's, then the project's. */
+export function filesOf(setup: Setup, wiring: Wiring, site: Site): { file: string; inProject: boolean }[] {
+  const user = join(setup.folder(site), wiring.userFile)
+  const project = site.root === site.home ? [] : (wiring.projectFiles ?? []).map((file) => join(site.root, file))
+  return [user, ...project].map((file) => ({ file, inProject: file !== user }))
+}
+
+/** Lines to which the user gave flags stay. Any other spelling of our hook gives way to the current one. */
+function toInstall(hooks: Wired[], setup: Setup, { events }: Wiring, site: Site): Pick<Change, 'added' | 'removed'> {
+  const command = commandLineFor(setup, site)
+  const stays = (hook: Wired) =>
+    ourCommand(hook.command, site)?.flags.length || (hook.command === command && !hook.matcher)
+  const ours = hooks.filter((hook) => ourCommand(hook.command, site))
+  const missing = events.filter((event) => !ours.some((hook) => hook.event === event && !hook.matcher && stays(hook)))
+  const removed = ours.filter((hook) => events.includes(hook.event) && !stays(hook))
+  return { added: missing.map((event) => ({ event, command })), removed }
+}
+
+interface Options {
+  project?: boolean
+  'dry-run'?: boolean
+}
+
+/** Adds our hooks to a host's settings, or removes them. A file that cannot be edited safely is refused and left alone. */
+export function rewire(action: 'install' | 'uninstall', setup: Setup, site: Site, options: Options): Change[] {
+  const { wiring } = setup
+  if (!wiring) return []
+  const files = filesOf(setup, wiring, site).filter(({ inProject }) => inProject === Boolean(options.project))
+  return files.slice(0, action === 'install' ? 1 : undefined).map(({ file, inProject }) => {
+    const change: Change = { host: setup.name, file, added: [], removed: [] }
+    try {
+      if (inProject) assertInside(site.root, file)
+      const text = readSettings(file)
+      const hooks = wiring.format.list(text)
+      const ours = hooks.filter((hook) => ourCommand(hook.command, site))
+      const plan = action === 'install' ? toInstall(hooks, setup, wiring, site) : { added: [], removed: ours }
+      if (plan.added.length + plan.removed.length === 0) return change
+      const isRemoved = (hook: Wired) => plan.removed.some((one) => JSON.stringify(one) === JSON.stringify(hook))
+      const edited = wiring.format.edit(text, isRemoved, plan.added)
+      if (wiring.format.list(edited).length !== hooks.length + plan.added.length - plan.removed.length)
+        throw new Failure('its layout is one that we cannot edit safely')
+      return { ...change, ...plan, backup: options['dry-run'] ? undefined : writeSettings(file, edited, site.home) }
+    } catch (error) {
+      return { ...change, refused: messageOf(error) }
+    }
+  })
+}
