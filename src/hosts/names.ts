@@ -6,6 +6,12 @@ export const ADAPTERS: Record<string, () => Promise<{ host: Host }>> = {
   'claude-code': () => import('./claude-code.ts'),
   codex: () => import('./codex.ts'),
   hermes: () => import('./hermes.ts'),
+  gemini: () => import('./gemini.ts'),
+  qwen: () => import('./qwen.ts'),
+  kimi: () => import('./kimi.ts'),
+  copilot: () => import('./copilot.ts'),
+  opencode: () => import('./opencode.ts'),
+  cursor: () => import('./cursor.ts'),
 }
 
 /** The hosts that call the binary, as named on the command line. */
