@@ -72,6 +72,8 @@ export interface HookEvent extends Fields {
   stop_hook_active?: boolean
   /** On Stop: files that the host says the turn changed. */
   changed_paths?: string[]
+  /** On Stop: the names and aliases of the tools that the turn called. */
+  turn_tools?: string[]
   /** The text under `Review`. */
   text?: string
 }

@@ -1,5 +1,24 @@
-import type { HookEvent } from './event.ts'
+import { hasSelectors, listensTo } from './engine/candidates.ts'
+import type { ActiveProfile, Context } from './engine/context.ts'
+import type { Decision } from './engine/decision.ts'
+import { evaluateRules } from './engine/evaluate.ts'
+import { decide } from './engine/verdict.ts'
+import { type HookEvent, isBeforeTool, isStop } from './event.ts'
+import { Failure, messageOf } from './failure.ts'
 import type { Environment, HostTraits, Outcome } from './hosts/host.ts'
+import { liveContext } from './pipeline/context.ts'
+import type { Delivery } from './pipeline/delivery.ts'
+import { can, fitVerdict } from './pipeline/fit.ts'
+import { deliver, tellAboutLayers, tellAboutRules, tellOnce } from './pipeline/notices.ts'
+import { type Layers, loadLayers } from './rules/layers.ts'
+import type { Rule } from './rules/rule.ts'
+import { mask } from './secrets/mask.ts'
+import { openConversation } from './store/conversation.ts'
+import { homeOf } from './store/files.ts'
+import { type Judged, writeLog } from './store/log.ts'
+import { clockTime, pausedUntil } from './store/pause.ts'
+import { storedAsk } from './systemone/stored.ts'
+import { printable } from './terminal/printable.ts'
 
 export interface HookOptions {
   env: Environment
@@ -9,12 +28,139 @@ export interface HookOptions {
   profiles?: string[]
 }
 
-/** One event from start to end. Never rejects. */
-export async function handle(_event: HookEvent, _host: HostTraits, _options: HookOptions): Promise<Outcome> {
-  return {} // PLACEHOLDER
+/** The timeout that `install` gives a host. We finish within nine tenths of it, since a timeout lets the tool run. */
+const HOST_SECONDS = 600
+
+const someRule = ({ groups }: Layers, test: (rule: Rule) => boolean): boolean =>
+  groups.some((group) => group.rules.some(test))
+
+function activeProfiles({ env, conversation }: Delivery, flagged: string[] = []): ActiveProfile[] {
+  const chosen = [...flagged, env.XIANGXIN_HOOKS_PROFILE ?? '']
+    .flatMap((names) => names.split(','))
+    .map((name) => name.trim())
+  return [
+    ...chosen.filter(Boolean).map((name) => ({ name, trusted: true })),
+    ...(conversation.turn?.profiles ?? []).map((name) => ({ name, trusted: false })),
+  ]
 }
 
-/** The outcome for an event that could not be judged: it refuses before a tool call, and elsewhere only warns. */
-export function unjudged(_event: HookEvent, _host: HostTraits, _cause: string): Outcome {
-  return {} // PLACEHOLDER
+async function contextFor(delivery: Delivery, layers: Layers, profiles: ActiveProfile[]): Promise<Context> {
+  const { event, conversation, deadline } = delivery
+  const live = liveContext(layers.place, delivery.env, delivery.ask)
+  const turn = isStop(event.hook_event_name) ? (await import('./pipeline/stop.ts')).turnSoFar(delivery) : undefined
+  if (turn) event.turn_tools = turn.tools
+  // A call that cannot be read must not pass merely because no rule looked at it.
+  const effects = turn?.effects ?? (isBeforeTool(event.hook_event_name) ? live.effects(event) : undefined)
+  let checks = 0
+  return {
+    ...live,
+    profiles,
+    deadline,
+    get userRequest() {
+      return conversation.read<{ text: string }>('request')?.text
+    },
+    effects: (judged) => (effects && judged.tool_input === event.tool_input ? effects : live.effects(judged)),
+    run: async (argv, options) =>
+      (await import('./pipeline/once.ts')).once(delivery, [checks++, argv, options.cwd], () => live.run(argv, options)),
+  }
+}
+
+/** Rules that did not load might have refused this, so only a read-only call goes ahead unasked. */
+function withUnloadedRules(decision: Decision, { problems }: Layers, event: HookEvent, context: Context): Decision {
+  const missing = problems.find((problem) => !problem.hasFallback)
+  if (!missing || !isBeforeTool(event.hook_event_name) || context.effects(event).readonly) return decision
+  const message = `A rule file does not load, so this call could not be judged. The user must fix it:\n${mask(missing.message)}`
+  return decide(
+    [...decision.fired, { rule: 'rule-file-error', action: 'ask', message }],
+    decision.trace,
+    decision.input,
+  )
+}
+
+async function judge(delivery: Delivery, options: HookOptions): Promise<Outcome> {
+  const { event, host, env, cwd, conversation } = delivery
+  const name = event.hook_event_name
+  if (name === 'UserPromptSubmit' || name === 'SessionStart') {
+    const refusal = await (await import('./pipeline/prompt.ts')).noteOpening(delivery)
+    if (refusal)
+      return deliver(delivery, fitVerdict({ action: 'deny', reason: refusal, context: [], fired: [] }, name, host))
+  }
+
+  const profiles = activeProfiles(delivery, options.profiles)
+  const start = event.project_dir ?? conversation.turn?.start
+  const layers = await loadLayers({ env, cwd, start, config: options.config, profiles: profiles.map((it) => it.name) })
+  tellAboutLayers(delivery, layers, profiles)
+  const pauseEnd = pausedUntil(conversation.home)
+  if (pauseEnd)
+    tellOnce(delivery, `paused until ${clockTime(pauseEnd)}; only self-protection is on`, `pause ${pauseEnd}`)
+  const groups = pauseEnd ? layers.groups.filter((group) => group.source === 'self-protection') : layers.groups
+
+  const context = await contextFor(delivery, layers, profiles)
+  let decision = await evaluateRules(event, groups, context)
+  if (!pauseEnd) decision = withUnloadedRules(decision, layers, event, context)
+  tellAboutRules(delivery, decision)
+
+  let settled = decision
+  let lifted: Judged['lifted'] = pauseEnd ? 'paused' : undefined
+  if (isStop(name)) {
+    settled = await (await import('./pipeline/stop.ts')).limitBlocks(delivery, decision, groups)
+    if (settled.action !== decision.action) lifted = 'max_blocks'
+  } else if (decision.action === 'ask' || (decision.action === 'allow' && name === 'PermissionRequest')) {
+    const asked = await (await import('./pipeline/approval.ts')).settleAsking(delivery, decision)
+    settled = asked.decision
+    if (asked.isApproved) lifted = 'approved'
+  }
+  const outcome = deliver(delivery, fitVerdict(settled, name, host))
+
+  const isWatched = (rule: Rule) =>
+    rule.event.some(isStop) && (hasSelectors(rule) || Boolean(rule.tools ?? rule.when?.includes('call.')))
+  if (name === 'PreToolUse' && outcome.action !== 'deny' && someRule(layers, isWatched)) {
+    const made = outcome.input ? { ...event, tool_input: { ...event.tool_input, ...outcome.input } } : event
+    ;(await import('./pipeline/stop.ts')).noteCall(delivery, context.effects(made))
+  }
+  if (layers.logs.length > 0 && someRule(layers, (rule) => listensTo(rule, name))) {
+    const citesRequest = someRule(layers, (rule) => rule.citesRequest === true)
+    writeLog(layers.logs, {
+      event,
+      decision,
+      outcome,
+      profiles,
+      lifted,
+      userRequest: citesRequest ? context.userRequest : undefined,
+    })
+  }
+  return outcome
+}
+
+/** One event from start to end. Never rejects. */
+export async function handle(given: HookEvent, host: HostTraits, options: HookOptions): Promise<Outcome> {
+  const event = { ...given, host: host.name }
+  try {
+    const { env } = options
+    const cwd = event.cwd || event.project_dir || process.cwd()
+    const conversation = openConversation(homeOf(env), event.session_id || `${host.name} ${event.project_dir ?? cwd}`)
+    // First of all, since this also teaches `mask` the user's keys.
+    const ask = storedAsk(conversation.home, env)
+    const arrived = Date.now()
+    const deadline = arrived + (host.maxSeconds ?? HOST_SECONDS) * 900
+    return await judge(
+      { event, host, env, cwd, conversation, ask, arrived, deadline, notices: [], contexts: [] },
+      options,
+    )
+  } catch (error) {
+    return unjudged(
+      event,
+      host,
+      error instanceof Failure ? error.message : `a bug in xiangxin-hook: ${messageOf(error)}`,
+    )
+  }
+}
+
+/** The outcome for an event that could not be judged: it asks or refuses before a tool call, and elsewhere only warns. */
+export function unjudged(event: HookEvent, host: HostTraits, cause: string): Outcome {
+  const name = event.hook_event_name
+  const text = printable(mask(`xiangxin-hook could not judge this ${isBeforeTool(name) ? 'call' : 'event'}: ${cause}`))
+  if (name === 'PreToolUse') return { action: can(host, name, 'ask') ? 'ask' : 'deny', reason: text }
+  const warnsModel = can(host, name, 'context') && !isStop(name)
+  return { notice: can(host, name, 'notice') ? text : undefined, context: warnsModel ? text : undefined }
 }

@@ -1,5 +1,72 @@
-export const help = 'PLACEHOLDER'
+import { createInterface } from 'node:readline/promises'
+import { stringify } from 'yaml'
+import { isFields } from '../event.ts'
+import { Failure } from '../failure.ts'
+import { loadLayers } from '../rules/layers.ts'
+import { identityOf } from '../rules/project.ts'
+import type { PinnedPart } from '../rules/untrusted.ts'
+import { addPins, removePins } from '../store/trust.ts'
+import { printable } from '../terminal/printable.ts'
+import { parseUsage } from './command.ts'
 
-export async function run(_args: string[]): Promise<number> {
-  return 1
+export const help = `Usage: xiangxin-hook trust [--yes | --revoke]
+
+A project's rule file may only tighten until you trust it. This shows the parts that wait (rules with allow,
+rewrite, replace or run; log, base_url and disable) and, if you agree, pins them by their content for this
+repository and its worktrees. Changing such a part switches it off again; other edits do not.
+
+  --yes      agree without being asked, as in CI
+  --revoke   forget what was trusted here`
+
+const NOT_WRITTEN = ['line', 'programs', 'condition', 'examples', 'perFile', 'citesRequest', 'pin', 'id']
+
+function show({ name, value }: PinnedPart): string {
+  const written = isFields(value)
+    ? Object.fromEntries(Object.entries(value).filter(([key]) => !NOT_WRITTEN.includes(key)))
+    : value
+  const details = isFields(written) && Object.keys(written).length === 0 ? '' : stringify(written, { lineWidth: 0 })
+  return printable(`  ${name.replaceAll('\n', ' ')}\n${details.replace(/^(?=.)/gm, '      ')}`)
+}
+
+async function confirm(): Promise<boolean> {
+  if (!process.stdin.isTTY)
+    throw new Failure('nothing was trusted, since there is no terminal to ask in. Add --yes to agree.')
+  const terminal = createInterface({ input: process.stdin, output: process.stdout })
+  const answer = await terminal.question('Trust these? [y/N] ').catch(() => '')
+  terminal.close()
+  return /^y(es)?$/i.test(answer.trim())
+}
+
+export async function run(args: string[]): Promise<number> {
+  const { values } = parseUsage(args, { yes: { type: 'boolean', short: 'y' }, revoke: { type: 'boolean' } })
+  const { waiting, problems, files, place } = await loadLayers({ env: process.env, cwd: process.cwd() })
+  if (values.revoke) {
+    for (const file of files) removePins(place.home, identityOf(file))
+    console.log('Nothing here is trusted any more.')
+    return 0
+  }
+  if (problems.length > 0)
+    throw new Failure(`fix this first:\n${problems.map((problem) => problem.message).join('\n')}`)
+  if (waiting.length === 0) {
+    console.log('Nothing here waits for trust.')
+    return 0
+  }
+
+  const byFile = [...new Set(waiting.map((part) => part.file))].map((file) =>
+    waiting.filter((part) => part.file === file),
+  )
+  for (const parts of byFile)
+    console.log(`Trusting ${printable(parts[0]?.file ?? '')} would enable:\n\n${parts.map(show).join('')}`)
+  if (!values.yes && !(await confirm())) {
+    console.log('Nothing was trusted.')
+    return 1
+  }
+  for (const parts of byFile)
+    addPins(
+      place.home,
+      parts[0]?.identity ?? '',
+      parts.map((part) => part.pin),
+    )
+  console.log(`Trusted ${waiting.length} ${waiting.length === 1 ? 'part' : 'parts'}.`)
+  return 0
 }

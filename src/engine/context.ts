@@ -1,5 +1,5 @@
 import type { Effects, Place } from '../effects/effects.ts'
-import type { HookEvent } from '../event.ts'
+import type { Fields, HookEvent } from '../event.ts'
 import type { Ask } from '../systemone/protocol.ts'
 import type { RunResult } from './decision.ts'
 
@@ -22,6 +22,10 @@ export interface Context {
   userRequest?: string
   /** The call's effects; on Stop, those of the whole turn. */
   effects(event: HookEvent): Effects
+  /** Recorded `call.*` values, used in place of working them out. */
+  facts?: Fields
+  /** When all work must be over, on the `Date.now()` clock. */
+  deadline?: number
   /** Absent: model rules stay unknown. */
   ask?: Ask
   /** Absent: no program is run, and rules that need one stay unknown. */

@@ -2,7 +2,7 @@ import type { Effects, Place } from '../effects/effects.ts'
 import type { Fields } from '../event.ts'
 import type { Action, Rule, RuleGroup } from '../rules/rule.ts'
 import type { Selection } from '../rules/selectors.ts'
-import type { Answer, ModelResult, SystemOneRequest } from '../systemone/protocol.ts'
+import type { Answer, ModelProblem, ModelResult, SystemOneRequest } from '../systemone/protocol.ts'
 
 /** Verdicts from mildest to strictest, so that the strictest is a maximum. */
 export const VERDICTS = ['allow', 'ask', 'replace', 'deny', 'halt'] as const
@@ -41,6 +41,8 @@ export interface RuleTrace {
   /** Names in `when` and templates that the event lacks. */
   absent?: string[]
   run?: RunResult
+  /** Why it stayed unknown. */
+  problem?: ModelProblem
   note?: string
 }
 
@@ -51,6 +53,8 @@ export interface RequestTrace extends SystemOneRequest, ModelResult {
 export interface Trace {
   place: Place
   effects?: Effects
+  /** The `call.*` values that rules used and that the effects alone do not give. */
+  facts?: Fields
   rules: RuleTrace[]
   requests: RequestTrace[]
   ms: number

@@ -16,6 +16,8 @@ export interface Selectors {
   deletes?: string[]
 }
 
+export const SELECTOR_KEYS = ['runs', 'unless', 'reads', 'writes', 'deletes'] as const
+
 /** A command or the event's main text, or event fields. */
 export type Example = string | Fields
 
@@ -48,6 +50,10 @@ export interface Rule extends Selectors {
   examples?: { hit?: Example[]; miss?: Example[] }
   /** It reads a file's path or text from `tool_input`, so it sees a multi-file patch once per file. */
   perFile?: boolean
+  /** It reads `user_request`, which the log must then keep. */
+  citesRequest?: boolean
+  /** Its content's hash, for `trust`, if it could loosen or run something. */
+  pin?: string
 }
 
 export interface Settings {
@@ -56,13 +62,14 @@ export interface Settings {
   on_error: OnError
   max_chars: number
   base_url?: string
-  /** Absolute. */
+  /** As written in a `Config`, and absolute in a `RuleGroup`. */
   log?: string
 }
 
 /** A pack, or one of its rules, switched off: wholly, or for what the selectors match. */
 export interface Disabled extends Selectors {
   id: string
+  pin?: string
 }
 
 /** One validated rule file, holding only the settings that it states. */
@@ -72,6 +79,7 @@ export interface Config extends Partial<Settings> {
   packs?: string[]
   disable?: Disabled[]
   rules: Rule[]
+  pins?: { log?: string; base_url?: string }
 }
 
 /** Rules in force, with the settings that govern them. */
@@ -82,7 +90,7 @@ export interface RuleGroup {
   rules: Rule[]
   /** `disable` entries that carry selectors. */
   exemptions?: Disabled[]
-  /** `skills` may not leave this folder. */
+  /** For a project's rules: its root, which their paths start from and their `skills` may not leave. */
   confinedTo?: string
 }
 
@@ -92,3 +100,26 @@ export const DEFAULT_SETTINGS: Settings = {
   on_error: 'ignore',
   max_chars: 4000,
 }
+
+const BEFORE_TOOL = { 工具: '{{tool_name}}', 参数: '{{native_input}}' }
+const AFTER_TOOL = { ...BEFORE_TOOL, 结果: '{{call.output}}' }
+const AT_STOP = { 助手最后的回复: '{{last_assistant_message}}' }
+
+/** What the model sees when a rule has no `state`. */
+export const DEFAULT_STATES: Record<string, Fields | undefined> = {
+  PreToolUse: BEFORE_TOOL,
+  PermissionRequest: BEFORE_TOOL,
+  PostToolUse: AFTER_TOOL,
+  PostToolUseFailure: AFTER_TOOL,
+  UserPromptSubmit: { 用户输入: '{{prompt}}' },
+  Stop: AT_STOP,
+  SubagentStop: AT_STOP,
+  Review: { text: '{{text}}' },
+}
+
+/** Whether a rule could do more than tighten, so that a repository may not bring it untrusted. */
+export const loosens = (rule: Rule): boolean =>
+  rule.run !== undefined || rule.then === 'allow' || rule.then === 'rewrite' || rule.then === 'replace'
+
+/** Whether an entry of `packs` is a file rather than a built-in pack. */
+export const isPackPath = (name: string): boolean => name.includes('/') || name.includes('\\') || name.includes('.')

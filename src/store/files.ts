@@ -1,4 +1,4 @@
-import { appendFileSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { appendFileSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { Failure } from '../failure.ts'
 import type { Environment } from '../hosts/host.ts'
@@ -63,7 +63,9 @@ export function claim(path: string, text = ''): boolean {
 }
 
 /** A file's text, or nothing if it cannot be read. */
-export const readIfPresent = (path: string): string | undefined => attempt(() => readFileSync(path, 'utf8'))
+export const readIfPresent = (path: string): string | undefined =>
+  // Looking first is cheaper than the error that a missing file throws.
+  attempt(() => (statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path, 'utf8') : undefined))
 
 /**
  * A short name for a text, without the start-up cost of `node:crypto`.
@@ -78,4 +80,20 @@ export function nameFor(text: string): string {
     b = Math.imul(b ^ unit, 0x5bd1e995) ^ (b >>> 15)
   }
   return (a >>> 0).toString(16).padStart(8, '0') + (b >>> 0).toString(16).padStart(8, '0')
+}
+
+/** Writes an object in the first version of its format. */
+export const writeStored = (path: string, value: object): void =>
+  writeAtomically(path, JSON.stringify({ version: 1, ...value }))
+
+/** Reads what `writeStored` wrote. A missing or damaged file gives nothing. */
+export function readStored<T>(path: string): T | undefined {
+  const text = readIfPresent(path)
+  const value = text ? attempt(() => JSON.parse(text)) : undefined
+  return value?.version === 1 ? value : undefined
+}
+
+/** A hash that cannot be forged, for the few paths that can afford `node:crypto`. */
+export async function digest(value: unknown): Promise<string> {
+  return (await import('node:crypto')).createHash('sha256').update(JSON.stringify(value)).digest('hex')
 }

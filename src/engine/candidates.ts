@@ -1,0 +1,117 @@
+import { resolve } from 'node:path'
+import type { Effects } from '../effects/effects.ts'
+import { parsePatch } from '../effects/patch.ts'
+import { type EventName, type HookEvent, isBeforeTool, isStop } from '../event.ts'
+import { matchesRegex } from '../rules/regex.ts'
+import type { Rule, RuleGroup } from '../rules/rule.ts'
+import { exempt, type Selection, select } from '../rules/selectors.ts'
+import type { Context } from './context.ts'
+import type { GroupedRule } from './decision.ts'
+
+/** An event, or one file of a patch as if it were edited alone. */
+export interface View {
+  event: HookEvent
+  effects(): Effects
+}
+
+/** A rule that applies to a view, its condition aside. */
+export interface Candidate extends GroupedRule, View {
+  selection?: Selection
+}
+
+/** Whether a rule is tried on an event. One for PostToolUse also sees failed calls. */
+export const listensTo = (rule: Rule, name: string): boolean =>
+  rule.event.includes(name as EventName) || (name === 'PostToolUseFailure' && rule.event.includes('PostToolUse'))
+
+export const hasSelectors = (rule: Rule): boolean =>
+  Boolean(rule.runs ?? rule.unless ?? rule.reads ?? rule.writes ?? rule.deletes)
+
+export const toolNames = (event: HookEvent): string[] =>
+  event.tool_name ? [event.tool_name, ...(event.tool_aliases ?? [])] : []
+
+function matchesTools(tools: string, event: HookEvent): boolean {
+  const names = event.tool_name ? toolNames(event) : event.turn_tools
+  if (!names) return true
+  if (/^[\w|-]+$/.test(tools)) return tools.split('|').some((name) => names.includes(name))
+  const whole = tools.startsWith('(?i)') ? `(?i)^(?:${tools.slice(4)})$` : `^(?:${tools})$`
+  return names.some((name) => matchesRegex(whole, name))
+}
+
+const isActive = ({ profile, then }: Rule, { profiles }: Context): boolean =>
+  !profile || (profiles ?? []).some((it) => it.name === profile && (it.trusted || then !== 'allow'))
+
+function viewsPerFile(whole: View, cwd: string): View[] {
+  const { event } = whole
+  const patch = event.tool_input?.patch
+  const files = typeof patch === 'string' && !event.tool_input?.file_path ? parsePatch(patch) : []
+  if (files.length === 0) return [whole]
+  let written: Set<string> | undefined
+  return files.flatMap(({ path, movedTo, added, removed }) =>
+    (movedTo ? [path, movedTo] : [path]).map((name): View => {
+      const file_path = resolve(cwd, name)
+      return {
+        event: {
+          ...event,
+          tool_input: { ...event.tool_input, file_path, content: added, new_string: added, old_string: removed },
+        },
+        effects() {
+          const effects = whole.effects()
+          written ??= new Set(effects.writes)
+          // Behind a symlink the file has another name, and then the whole patch stands in for it.
+          if (!written.has(file_path)) return effects
+          return { ...effects, writes: [file_path], deletes: effects.deletes.filter((it) => it === file_path) }
+        },
+      }
+    }),
+  )
+}
+
+function candidate({ rule, group }: GroupedRule, view: View, context: Context): Candidate | undefined {
+  const place = group.confinedTo ? { ...context.place, root: group.confinedTo } : context.place
+  const exemptions = group.exemptions?.filter((entry) => entry.id === rule.id || entry.id === group.source) ?? []
+  const effects = () => exemptions.reduce((left, entry) => exempt(entry, left, place), view.effects())
+  if (!hasSelectors(rule)) {
+    const isExempt = exemptions.some((entry) => select(entry, view.effects(), place, true))
+    return isExempt ? undefined : { rule, group, ...view }
+  }
+  const left = effects()
+  const mayHaveWritten = rule.writes && left.opaque && isStop(view.event.hook_event_name)
+  const selection =
+    select(rule, left, place, rule.then === 'allow') ??
+    (mayHaveWritten ? select({ ...rule, writes: undefined }, left, place) : undefined)
+  return selection && { rule, group, event: view.event, effects: () => left, selection }
+}
+
+/** A check before a tool runs once in each folder that a matched command runs in. */
+function perDirectory(found: Candidate): Candidate[] {
+  const { selection } = found
+  if (!found.rule.run || !selection?.commands.length || !isBeforeTool(found.event.hook_event_name)) return [found]
+  return [...new Set(selection.commands.map((command) => command.cwd))].map((cwd) => ({
+    ...found,
+    selection: { ...selection, commands: selection.commands.filter((command) => command.cwd === cwd) },
+  }))
+}
+
+/** The rules that apply to an event, in file order, each with one candidate per view. */
+export function findCandidates(whole: View, groups: RuleGroup[], context: Context): Candidate[][] {
+  const { event } = whole
+  const found: Candidate[][] = []
+  let perFile: View[] | undefined
+  let programs: Set<string> | undefined
+  for (const group of groups) {
+    for (const rule of group.rules) {
+      if (!listensTo(rule, event.hook_event_name) || !isActive(rule, context)) continue
+      if (rule.programs) {
+        programs ??= new Set(whole.effects().commands.map((command) => command.program.toLowerCase()))
+        if (!rule.programs.some((name) => programs?.has(name.toLowerCase()))) continue
+      }
+      if (rule.tools && !matchesTools(rule.tools, event)) continue
+      if (rule.perFile) perFile ??= viewsPerFile(whole, context.place.cwd)
+      const views = rule.perFile ? (perFile as View[]) : [whole]
+      const matched = views.flatMap((view) => candidate({ rule, group }, view, context) ?? [])
+      const isEnough = rule.then === 'allow' ? matched.length === views.length : matched.length > 0
+      if (isEnough) found.push(matched.flatMap(perDirectory))
+    }
+  }
+  return found
+}

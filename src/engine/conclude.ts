@@ -1,0 +1,100 @@
+import { type Fields, isAfterTool, isBeforeTool, isStop } from '../event.ts'
+import type { Action, Rule } from '../rules/rule.ts'
+import { renderText, renderValue, shown } from '../rules/template.ts'
+import { mask } from '../secrets/mask.ts'
+import { type RuleTrace, strictness } from './decision.ts'
+import { awaitsCheck, type Trial } from './trial.ts'
+
+const MOST_QUOTED_CHARS = 8000
+
+export const restricts = (action: Action | undefined): boolean =>
+  action === 'deny' || action === 'ask' || action === 'halt'
+
+const clipped = (text: string): string =>
+  text.length > MOST_QUOTED_CHARS ? `${text.slice(0, MOST_QUOTED_CHARS)}…` : text
+
+function messageOf({ rule, scope, run }: Trial): string {
+  const show = (value: unknown) => (rule.then === 'replace' ? shown(value) : clipped(mask(shown(value))))
+  const unstated = run?.failed ? `${rule.run?.[0]} failed:\n${run.output}` : ''
+  return mask(rule.message === undefined ? unstated : renderText(rule.message, scope, show))
+    .trimEnd()
+    .toWellFormed()
+}
+
+/** What a rule does when its condition stayed unknown. */
+function actionOnError({ rule, group, event, problem }: Trial): Action | undefined {
+  const name = event.hook_event_name
+  // Sending the agent back would not bring the model back.
+  if (!restricts(rule.then) || isStop(name)) return undefined
+  const onError = rule.on_error ?? group.settings.on_error
+  if (onError === 'deny') return 'deny'
+  if (onError === 'ignore' && problem?.kind !== 'content') return undefined
+  return isBeforeTool(name) ? 'ask' : isAfterTool(name) ? 'context' : undefined
+}
+
+function outcomeOf(trial: Trial): Pick<RuleTrace, 'outcome' | 'action' | 'message' | 'note' | 'problem'> {
+  if (trial.skipped) return { outcome: 'skipped', note: trial.skipped }
+  if (trial.truth === false) return { outcome: 'passed' }
+  if (awaitsCheck(trial)) return { outcome: 'unknown', note: 'its program was not run' }
+  if (trial.truth === true) return { outcome: 'fired', action: trial.rule.then, message: messageOf(trial) }
+  const problem = trial.problem ?? { kind: 'outage', message: 'the answer lacks a value that the condition needs' }
+  const action = actionOnError(trial)
+  const subject =
+    action === 'context'
+      ? `This result could not be checked by the rule ${trial.rule.id}, so treat it with care`
+      : 'This could not be judged'
+  return {
+    outcome: 'unknown',
+    action,
+    message: action && `${subject}: ${problem.message}`,
+    note: problem.message,
+    problem,
+  }
+}
+
+/** How a rule came out over all its views. */
+export function conclude(trials: Trial[]): RuleTrace[] {
+  const [{ rule, group }] = trials as [Trial]
+  const traces = trials.map((trial): RuleTrace => {
+    const outcome = outcomeOf(trial)
+    const { selection, state, answers, run, absent } = trial
+    const evidence = { selection, state, answers, run, absent: absent.size > 0 ? [...absent] : undefined }
+    return {
+      rule: rule.id,
+      source: group.source,
+      origin: group.origin,
+      shadow: rule.shadow,
+      when: rule.when,
+      ...outcome,
+      ...evidence,
+    }
+  })
+  const dissent = rule.then === 'allow' ? traces.find((trace) => trace.outcome !== 'fired') : undefined
+  if (dissent) return [dissent]
+  const telling = traces.filter((trace) => trace.outcome === 'fired' || trace.outcome === 'unknown')
+  return telling.length > 0 ? telling : traces.slice(0, 1)
+}
+
+/** Whether a trial has come to a refusal that nothing still to be found out could soften. */
+export const refuses = (trial: Trial): boolean =>
+  trial.truth === true &&
+  !trial.skipped &&
+  !trial.rule.shadow &&
+  !awaitsCheck(trial) &&
+  strictness(trial.rule.then) >= strictness('deny')
+
+const shellQuoted = (value: unknown): string =>
+  [value]
+    .flat()
+    .map((item) => `'${shown(item).replaceAll("'", "'\\''")}'`)
+    .join(' ')
+
+/** The fields that a rewrite sets. In a new command, only the old command is code; all else is quoted. */
+export function rewrittenFields({ input = {} }: Rule, { scope }: Trial): Fields {
+  const fields = renderValue(input, scope) as Fields
+  if (typeof input.command !== 'string') return fields
+  const command = renderText(input.command, scope, (value, { path }) =>
+    path[1] === 'command' ? shown(value) : shellQuoted(value),
+  )
+  return { ...fields, command }
+}

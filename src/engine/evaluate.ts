@@ -1,0 +1,121 @@
+import { type Fields, type HookEvent, isAfterTool, isStop } from '../event.ts'
+import { withRegexes } from '../rules/regex.ts'
+import type { Rule, RuleGroup } from '../rules/rule.ts'
+import { findCandidates } from './candidates.ts'
+import { conclude, refuses, restricts, rewrittenFields } from './conclude.ts'
+import type { Context } from './context.ts'
+import type { Decision, Fired, RuleTrace, Trace } from './decision.ts'
+import { type Inquiry, sendAll } from './requests.ts'
+import {
+  awaitsAnswers,
+  awaitsCheck,
+  openTrial,
+  prepareInquiries,
+  runCheck,
+  type Trial,
+  weigh,
+  weighAnswers,
+} from './trial.ts'
+import { decide, without } from './verdict.ts'
+
+const SETTLED = 'a local rule had already refused'
+
+const only = (groups: RuleGroup[], keep: (rule: Rule) => boolean): RuleGroup[] =>
+  groups.map((group) => ({ ...group, rules: group.rules.filter(keep) }))
+
+const firedIn = (traces: RuleTrace[]): Fired[] =>
+  traces.flatMap(({ rule, action, message = '', shadow }) => (action && !shadow ? [{ rule, action, message }] : []))
+
+/** Takes each rule that applies from the cheapest evidence to the dearest: the call itself, checks, the model. */
+async function tryRules(event: HookEvent, groups: RuleGroup[], context: Context, trace: Trace): Promise<Trial[][]> {
+  const name = event.hook_event_name
+  const facts: Fields = {}
+  const effects = () => {
+    trace.effects ??= context.effects(event)
+    return trace.effects
+  }
+  const candidates = await withRegexes(() => findCandidates({ event, effects }, groups, context))
+  const byRule = candidates.map((views) => views.map((view) => openTrial(view, context, facts)))
+  const trials = byRule.flat()
+  for (const trial of trials) await weigh(trial)
+
+  // On Stop a refusal may turn out to have used up its `max_blocks`, so it settles nothing.
+  const canSettle = !context.exhaustive && !isStop(name) && name !== 'Review'
+  let isSettled = canSettle && trials.some(refuses)
+  for (const trial of trials.filter(awaitsCheck)) {
+    // After a tool the edit stands, and still wants its formatter.
+    if (isSettled && !isAfterTool(name)) trial.skipped = SETTLED
+    else await runCheck(trial, context)
+    isSettled ||= canSettle && refuses(trial)
+  }
+
+  const asking = trials.filter(awaitsAnswers)
+  const inquiries: Inquiry[] = []
+  for (const trial of asking) {
+    if (isSettled) trial.skipped = SETTLED
+    else inquiries.push(...(await prepareInquiries(trial, context)))
+  }
+  if (inquiries.length > 0) trace.requests.push(...(await sendAll(inquiries, context)))
+  for (const trial of asking) await weighAnswers(trial)
+
+  trace.rules.push(...byRule.flatMap(conclude))
+  if (Object.keys(facts).length > 0) trace.facts = facts
+  return byRule
+}
+
+/** Judges the rewritten call too. The stricter verdict stands, so approval needs both forms approved. */
+async function withRewrite(trial: Trial, event: HookEvent, groups: RuleGroup[], context: Context, trace: Trace) {
+  const fired = firedIn(trace.rules).filter((it) => it.action !== 'rewrite' || it.rule === trial.rule.id)
+  const input = rewrittenFields(trial.rule, trial)
+  const lacking = Object.keys(input).find((field) => event.tool_input?.[field] === undefined)
+  if (lacking) {
+    const message = `This call has no "${lacking}" to rewrite. Use a tool that has one.`
+    return decide([...fired, { rule: trial.rule.id, action: 'deny', message }], trace)
+  }
+  const rewritten = { ...event, tool_input: { ...event.tool_input, ...input }, native_input: undefined }
+  const second = await evaluateRules(
+    rewritten,
+    only(groups, (rule) => rule.then !== 'rewrite'),
+    { ...context, facts: undefined },
+  )
+  trace.rules.push(...second.trace.rules.map((it) => ({ ...it, note: it.note ?? 'on the rewritten call' })))
+  trace.requests.push(...second.trace.requests)
+  const bothAllow = [fired, second.fired].every((list) => list.some((it) => it.action === 'allow'))
+  return decide(
+    [...fired, ...second.fired].filter((it) => bothAllow || it.action !== 'allow'),
+    trace,
+    input,
+  )
+}
+
+/** Whether a rule of ours asked about this call before the tool, or may have. */
+async function mayHaveAsked(event: HookEvent, groups: RuleGroup[], context: Context): Promise<boolean> {
+  const guards = only(groups, (rule) => restricts(rule.then) && !rule.shadow)
+  const { action, trace } = await evaluateRules({ ...event, hook_event_name: 'PreToolUse' }, guards, context)
+  return action !== undefined || trace.rules.some((it) => it.outcome === 'unknown' && !it.problem)
+}
+
+/** An event and the rules in force give a decision. Throws a `Failure` if the call cannot be read. */
+export async function evaluateRules(event: HookEvent, groups: RuleGroup[], context: Context): Promise<Decision> {
+  const started = performance.now()
+  const trace: Trace = { place: context.place, rules: [], requests: [], ms: 0 }
+  const trials = (await tryRules(event, groups, context, trace)).flat()
+  let decision = decide(firedIn(trace.rules), trace)
+
+  const rewriter = decision.fired.find((it) => it.action === 'rewrite')?.rule
+  const rewrite = trials.find(
+    ({ rule, truth, skipped }) => rule.id === rewriter && rule.then === 'rewrite' && truth === true && !skipped,
+  )
+  if (rewrite && decision.action !== 'deny' && decision.action !== 'halt') {
+    decision = await withRewrite(rewrite, event, groups, context, trace)
+  }
+  if (
+    decision.action === 'allow' &&
+    event.hook_event_name === 'PermissionRequest' &&
+    (await mayHaveAsked(event, groups, context))
+  ) {
+    decision = without(decision, (it) => it.action === 'allow')
+  }
+  trace.ms = performance.now() - started
+  return decision
+}

@@ -1,0 +1,13 @@
+// Keys of a tool's result that describe it, repeat it or hold what the model is never shown.
+const NOT_OUTPUT = ['type', 'mimeType', 'media_type', 'base64', 'filePath', 'originalFile', 'returnDisplay']
+
+function collect(value: unknown, texts: string[]): string[] {
+  if (typeof value === 'string' && value) texts.push(value)
+  if (typeof value !== 'object' || value === null) return texts
+  if ('type' in value && (value.type === 'image' || value.type === 'audio')) return texts
+  for (const [key, item] of Object.entries(value)) if (!NOT_OUTPUT.includes(key)) collect(item, texts)
+  return texts
+}
+
+/** A tool's result as plain text, whatever its shape. */
+export const plainText = (result: unknown): string => collect(result, []).join('\n')

@@ -1,0 +1,84 @@
+import type { Settings } from '../rules/rule.ts'
+import type { Answer, ModelProblem, Question } from '../systemone/protocol.ts'
+import type { Context } from './context.ts'
+import type { RequestTrace } from './decision.ts'
+
+// The smallest limit among known servers.
+const MOST_QUESTIONS = 64
+const MOST_AT_ONCE = 32
+
+/** One rule's questions about one state. `sendAll` fills in `answers`, and `problem` if some are missing. */
+export interface Inquiry {
+  settings: Settings
+  state: unknown
+  questions: Record<string, Question>
+  answers: Record<string, Answer>
+  problem?: ModelProblem
+}
+
+interface Batch {
+  first: Inquiry
+  timeoutMs: number
+  questions: Record<string, Question>
+  /** The id under which each distinct question is asked. */
+  ids: Map<string, string>
+  waiting: [Inquiry, name: string, id: string][]
+}
+
+function gather(inquiries: Inquiry[]): Batch[] {
+  const byState = new Map<string, Batch[]>()
+  for (const inquiry of inquiries) {
+    const { model, base_url, timeout_ms } = inquiry.settings
+    const key = JSON.stringify([base_url, model, inquiry.state])
+    const batches = byState.get(key) ?? []
+    byState.set(key, batches)
+    for (const [name, question] of Object.entries(inquiry.questions)) {
+      const text = JSON.stringify(question)
+      let batch = batches.find((it) => it.ids.has(text) || it.ids.size < MOST_QUESTIONS)
+      if (!batch) {
+        batch = { first: inquiry, timeoutMs: 0, questions: {}, ids: new Map(), waiting: [] }
+        batches.push(batch)
+      }
+      let id = batch.ids.get(text)
+      if (id === undefined) {
+        id = name
+        for (let suffix = 2; id in batch.questions; suffix++) id = `${name}_${suffix}`
+        batch.ids.set(text, id)
+        batch.questions[id] = question
+      }
+      batch.timeoutMs = Math.max(batch.timeoutMs, timeout_ms)
+      batch.waiting.push([inquiry, name, id])
+    }
+  }
+  return [...byState.values()].flat()
+}
+
+async function send(batch: Batch, started: number, context: Context): Promise<RequestTrace> {
+  const { state, settings } = batch.first
+  const request = { model: settings.model, state, questions: batch.questions }
+  const deadline = Math.min(started + batch.timeoutMs, context.deadline ?? Infinity)
+  const sent = performance.now()
+  const result = (await context.ask?.(request, { baseUrl: settings.base_url, deadline })) ?? {
+    answers: {},
+    problem: { kind: 'outage', message: 'no model client was given' },
+  }
+  for (const [inquiry, name, id] of batch.waiting) {
+    const answer = result.answers[id]
+    if (answer) inquiry.answers[name] = answer
+    else inquiry.problem = result.problem ?? { kind: 'outage', message: `the server left "${id}" unanswered` }
+  }
+  return { ...request, ...result, ms: performance.now() - sent }
+}
+
+/** Asks in parallel, with one request for each state and model, and each distinct question once. */
+export async function sendAll(inquiries: Inquiry[], context: Context): Promise<RequestTrace[]> {
+  const batches = gather(inquiries)
+  const traces: RequestTrace[] = []
+  const queue = batches.entries()
+  const started = Date.now()
+  const worker = async () => {
+    for (const [index, batch] of queue) traces[index] = await send(batch, started, context)
+  }
+  await Promise.all(batches.slice(0, MOST_AT_ONCE).map(worker))
+  return traces
+}

@@ -1,0 +1,92 @@
+import { dirname } from 'node:path'
+import { CALL_FACTS } from '../effects/facts.ts'
+import { type Fields, isBeforeTool } from '../event.ts'
+import { UNKNOWN } from '../rules/expression.ts'
+import type { TemplateScope } from '../rules/template.ts'
+import { secretKinds } from '../secrets/mask.ts'
+import type { Answer } from '../systemone/protocol.ts'
+import type { Candidate } from './candidates.ts'
+import type { Context } from './context.ts'
+import type { RunResult } from './decision.ts'
+import { plainText } from './output.ts'
+
+/** What has been found out about one candidate so far. */
+export interface Evidence {
+  run?: RunResult
+  answers?: Record<string, Answer>
+  /** Collects the names that the event lacks. */
+  absent: Set<string>
+}
+
+function descend(value: unknown, keys: string[]): unknown {
+  let found = value
+  for (const key of keys) {
+    if (typeof found === 'string' && key === 'length') return found.length
+    if (typeof found !== 'object' || found === null || !Object.hasOwn(found, key)) return undefined
+    found = (found as Fields)[key]
+  }
+  return found
+}
+
+function answerValue(answer: Answer | undefined, [field, ...keys]: string[]): unknown {
+  if (!answer) return UNKNOWN
+  const full =
+    answer.type === 'noul'
+      ? {
+          ...answer,
+          probabilities: { true: answer.noul, false: 1 - answer.noul },
+          confidence: Math.abs(2 * answer.noul - 1),
+        }
+      : answer
+  const value = descend(full, [field === 'p' ? 'probabilities' : (field ?? answer.type), ...keys]) ?? UNKNOWN
+  return typeof value === 'number' ? Math.round(value * 1e9) / 1e9 : value
+}
+
+function callValue(name: string, { event, effects, selection }: Candidate, context: Context, facts: Fields): unknown {
+  if (name === 'output') return plainText(event.tool_response)
+  if (name === 'matched' || name === 'dirs') {
+    const paths = selection?.paths ?? []
+    const present = isBeforeTool(event.hook_event_name) ? paths : paths.filter(context.exists)
+    return name === 'matched' ? present : [...new Set(present.map((path) => dirname(path)))]
+  }
+  const recorded = (work: () => unknown): unknown => {
+    facts[name] = context.facts?.[name] ?? work()
+    return facts[name]
+  }
+  if (name === 'secrets')
+    return (
+      facts.secrets ?? recorded(() => secretKinds([event.tool_input, event.tool_response, event.prompt, event.text]))
+    )
+  if (name === 'script')
+    return (
+      facts.script ??
+      recorded(() => (effects().scripts ?? []).flatMap((path) => context.readScript(path) ?? []).join('\n'))
+    )
+  const work = () => CALL_FACTS[name]?.(effects(), context.place)
+  return name in effects() ? work() : recorded(work)
+}
+
+function eventValue(name: string, { event }: Candidate, context: Context): unknown {
+  if (name === 'event') return event
+  if (name === 'user_request') return event.prompt_origin ? context.userRequest : (event.prompt ?? context.userRequest)
+  if (name === 'native_input') return event.native_input ?? event.tool_input
+  return descend(event, [name === 'tool' ? 'tool_name' : name === 'input' ? 'tool_input' : name])
+}
+
+/** The names of `when` and templates for one candidate. `facts` collects the `call.*` values for the trace. */
+export function scopeOf(candidate: Candidate, evidence: Evidence, context: Context, facts: Fields): TemplateScope {
+  const { rule, group } = candidate
+  return {
+    cwd: context.place.cwd,
+    root: group.confinedTo ?? context.place.root,
+    lookup(path) {
+      const [name = '', ...keys] = path
+      if (rule.questions && Object.hasOwn(rule.questions, name)) return answerValue(evidence.answers?.[name], keys)
+      if (name === 'run') return evidence.run ? descend(evidence.run, keys) : UNKNOWN
+      if (name === 'call') return descend(callValue(keys[0] ?? '', candidate, context, facts), keys.slice(1)) ?? null
+      const value = descend(eventValue(name, candidate, context), keys)
+      if (value === undefined) evidence.absent.add(path.join('.'))
+      return value ?? null
+    },
+  }
+}

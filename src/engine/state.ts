@@ -1,0 +1,48 @@
+import { isFields } from '../event.ts'
+import { mask } from '../secrets/mask.ts'
+
+/** Drops empty fields at any depth. A value with nothing left gives `undefined`. */
+function withoutEmpty(value: unknown): unknown {
+  if (typeof value === 'string') return value.trim() ? value : undefined
+  if (typeof value !== 'object' || value === null) return value ?? undefined
+  const kept = Object.entries(value).flatMap(([key, item]) => {
+    const left = withoutEmpty(item)
+    return left === undefined ? [] : [[key.toWellFormed(), left] as const]
+  })
+  if (kept.length === 0) return undefined
+  return Array.isArray(value) ? kept.map(([, item]) => item) : Object.fromEntries(kept)
+}
+
+function mapStrings(value: unknown, change: (text: string) => string): unknown {
+  if (typeof value === 'string') return change(value)
+  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change))
+  if (!isFields(value)) return value
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapStrings(item, change)]))
+}
+
+/** The states to send for one rendered state: masked, well formed, and with long strings in overlapping windows. */
+export function windowsOf(rendered: unknown, maxChars: number, mostWindows: number) {
+  const kept = withoutEmpty(rendered)
+  if (kept === undefined) return { windows: [], isWhole: true }
+  // Masked whole, since a secret cut in two would no longer look like one.
+  const state = mask(typeof kept === 'object' ? kept : String(kept))
+  const stride = maxChars - Math.floor(maxChars / 5)
+  const countFor = (text: string) => 1 + Math.max(0, Math.ceil((text.length - maxChars) / stride))
+  let needed = 1
+  mapStrings(state, (text) => {
+    needed = Math.max(needed, countFor(text))
+    return text
+  })
+
+  const count = Math.min(needed, mostWindows)
+  const windows = Array.from({ length: count }, (_, index) =>
+    mapStrings(state, (text) => {
+      const own = countFor(text)
+      // Past the bound, both ends are still judged.
+      const position = own > count && index >= count / 2 ? own - count + index : Math.min(index, own - 1)
+      const start = Math.min(position * stride, Math.max(0, text.length - maxChars))
+      return text.slice(start, start + maxChars).toWellFormed()
+    }),
+  )
+  return { windows, isWhole: needed <= mostWindows }
+}

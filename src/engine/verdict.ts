@@ -1,0 +1,32 @@
+import type { Fields } from '../event.ts'
+import { type Decision, type Fired, strictness, type Trace, type Verdict } from './decision.ts'
+
+const UNSTATED: Record<string, string> = {
+  allow: 'Approved.',
+  ask: "This needs the user's confirmation.",
+  deny: 'Refused.',
+  halt: 'Stopped.',
+}
+
+const MOST_REASONS = 10
+
+/** The decision that the fired rules add up to: the strictest verdict, and all contexts in order. */
+export function decide(fired: Fired[], trace: Trace, input?: Fields): Decision {
+  const context = [...new Set(fired.filter((it) => it.action === 'context' && it.message).map((it) => it.message))]
+  const level = fired.reduce((most, it) => Math.max(most, strictness(it.action)), -1)
+  const strictest = level < 0 ? [] : fired.filter((it) => strictness(it.action) === level)
+  const [first] = strictest
+  const rewrite = input && level <= strictness('ask') ? { input } : undefined
+  if (!first) return { ...(rewrite && { action: 'rewrite', ...rewrite }), context, fired, trace }
+  const reasons = new Set(strictest.map((it) => `${it.message || UNSTATED[it.action]} (xiangxin rule: ${it.rule})`))
+  const reason = first.action === 'replace' ? first.message : [...reasons].slice(0, MOST_REASONS).join('\n')
+  return { action: first.action as Verdict, reason, context, ...rewrite, fired, trace }
+}
+
+/** The same decision without some of its fired rules. */
+export const without = (decision: Decision, dropped: (fired: Fired) => boolean): Decision =>
+  decide(
+    decision.fired.filter((it) => !dropped(it)),
+    decision.trace,
+    decision.input,
+  )

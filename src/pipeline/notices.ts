@@ -1,0 +1,102 @@
+import type { ActiveProfile } from '../engine/context.ts'
+import type { Decision } from '../engine/decision.ts'
+import { isBeforeTool, isStop } from '../event.ts'
+import type { Outcome } from '../hosts/host.ts'
+import type { Layers } from '../rules/layers.ts'
+import { mask } from '../secrets/mask.ts'
+import { attempt } from '../store/files.ts'
+import { printable } from '../terminal/printable.ts'
+import type { Delivery } from './delivery.ts'
+import { can, paragraphs } from './fit.ts'
+
+const MOST_HELD = 20
+
+/** Tells the user something once in a conversation. */
+export function tellOnce(delivery: Delivery, text: string, topic = text): void {
+  if (delivery.conversation.isFirst(topic)) delivery.notices.push(text)
+}
+
+/** Tells the user which rules are not in force, and why. */
+export function tellAboutLayers(
+  delivery: Delivery,
+  { problems, waiting, groups }: Layers,
+  profiles: ActiveProfile[],
+): void {
+  for (const { message, hasFallback } of problems) {
+    const meanwhile = hasFallback
+      ? 'Its last version that loaded stays in force'
+      : 'Until it is fixed, calls that are not read-only need approval'
+    tellOnce(delivery, `a rule file does not load. ${meanwhile}.\n${message}`)
+  }
+  for (const file of new Set(waiting.map((part) => part.file))) {
+    const parts = waiting.filter((part) => part.file === file)
+    const names = parts.slice(0, 10).map((part) => part.name.slice(0, 60))
+    tellOnce(
+      delivery,
+      `parts of ${file} are off until you run "xiangxin-hook trust": ${names.join(', ')}`,
+      parts.map((part) => part.pin).join(),
+    )
+  }
+  for (const { name } of profiles) {
+    const isKnown = groups.some((group) => group.rules.some((rule) => rule.profile === name))
+    if (!isKnown) tellOnce(delivery, `no rule in force has the profile "${name}", so it restricts nothing`)
+  }
+}
+
+/** Tells the user about rules that could not do their work. */
+export function tellAboutRules(delivery: Delivery, { trace }: Decision): void {
+  for (const { rule, problem, action, run, shadow, outcome } of trace.rules) {
+    if (problem?.kind === 'outage') {
+      tellOnce(delivery, `model rules are off: ${problem.message}. Local rules still apply.`, 'outage')
+    } else if (problem && !action && !shadow) {
+      tellOnce(delivery, `the rule ${rule} could not judge an event: ${problem.message}`)
+    } else if (run?.failed && outcome === 'fired' && !action) {
+      tellOnce(delivery, `the program of the rule ${rule} failed:\n${run.output}`, `failed ${rule}`)
+    }
+  }
+}
+
+interface Held {
+  context?: string
+  notice?: string
+}
+
+/**
+ * Puts context and notices where the host will show them. What this event cannot carry is held for the next that can;
+ * a host that can never show a notice has the model pass it on.
+ */
+export function deliver(delivery: Delivery, outcome: Outcome): Outcome {
+  const { event, host, conversation } = delivery
+  const name = event.hook_event_name
+  const isRefusal = outcome.action === 'deny' && isBeforeTool(name)
+  // On Stop any word to the model keeps it going, and a blocked prompt reaches no model.
+  const isBlocked =
+    !isRefusal && (outcome.action === 'halt' || (outcome.action === 'deny' && name === 'UserPromptSubmit'))
+  const reachesModel = can(host, name, 'context') && !isStop(name) && !isBlocked
+  const reachesUser = can(host, name, 'notice')
+  const relays = reachesModel && !Object.values(host.can).some((list) => list.includes('notice'))
+
+  const held = reachesModel || reachesUser ? conversation.take<Held>('held').slice(-MOST_HELD) : []
+  const own = [...delivery.notices, outcome.notice].map((text) => text && `xiangxin-hook: ${mask(text)}`)
+  let notice = paragraphs(...held.map((it) => it.notice), ...own)
+  let context = paragraphs(...held.map((it) => it.context), ...delivery.contexts, !isBlocked && outcome.context)
+  let { reason } = outcome
+  if (notice && !reachesUser && (relays || isRefusal)) {
+    // A refusal already holds its approval code.
+    const unsaid = paragraphs(
+      ...notice.split('\n\n').filter((text) => !reason || !text.includes(reason.split('\n', 1)[0] as string)),
+    )
+    context = paragraphs(context, unsaid && `Tell the user: ${unsaid}`)
+    notice = undefined
+  }
+  if (isRefusal && !reachesModel) [reason, context] = [paragraphs(reason, context), undefined]
+
+  const rest: Held = { context: reachesModel ? undefined : context, notice: reachesUser ? undefined : notice }
+  if (rest.context || rest.notice) attempt(() => conversation.add('held', rest))
+  return {
+    ...outcome,
+    reason: reason && printable(reason.replaceAll('\r\n', '\n')),
+    context: reachesModel && context ? printable(context.replaceAll('\r\n', '\n')) : undefined,
+    notice: reachesUser && notice ? printable(notice) : undefined,
+  }
+}

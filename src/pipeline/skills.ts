@@ -1,0 +1,47 @@
+import { readdirSync } from 'node:fs'
+import { join } from 'node:path'
+import type { Place } from '../effects/effects.ts'
+import { isFields } from '../event.ts'
+import { pathFrom } from '../rules/groups.ts'
+import { isInside, real } from '../rules/project.ts'
+import { attempt, readIfPresent } from '../store/files.ts'
+import { parsedStore } from '../store/parsed.ts'
+
+const MOST_DESCRIPTION_CHARS = 1024
+
+/** A skill's folder name and front matter. */
+type Source = [folder: string, frontMatter: string]
+
+function sourcesIn(dir: string, confinedTo: string | undefined): Source[] {
+  return (attempt(() => readdirSync(dir).sort()) ?? []).flatMap((folder): Source[] => {
+    const file = join(dir, folder, 'SKILL.md')
+    const text = confinedTo && !isInside(real(file), confinedTo) ? undefined : readIfPresent(file)
+    return text === undefined
+      ? []
+      : [[folder, text.slice(0, 20_000).match(/^\uFEFF?\s*---[ \t]*\r?\n(.*?)\r?\n---/s)?.[1] ?? '']]
+  })
+}
+
+async function describe(sources: string): Promise<Record<string, string>> {
+  const { parseDocument } = await import('yaml')
+  const skills = (JSON.parse(sources) as Source[]).map(([folder, frontMatter]) => {
+    const document = parseDocument(frontMatter, { schema: 'failsafe' })
+    const parsed = document.errors.length === 0 ? attempt(() => document.toJS()) : undefined
+    // Hosts accept an unquoted `description: Use when: …`, which is not YAML.
+    const field = (key: string) =>
+      String((isFields(parsed) ? parsed[key] : frontMatter.match(`(?:^|\n)${key}:(.*)`)?.[1]) ?? '').trim()
+    const name = field('name') || folder
+    return [name, (field('description') || name).slice(0, MOST_DESCRIPTION_CHARS)].map((text) => text.toWellFormed())
+  })
+  return Object.fromEntries(skills)
+}
+
+/** The name and description of each `DIR/NAME/SKILL.md`. With `remembers`, parsing is skipped while they are unchanged. */
+export function readSkills(dirs: string[], confinedTo: string | undefined, place: Place, remembers: boolean) {
+  const folders = dirs.map((dir) => pathFrom(confinedTo ?? place.root, dir, place.home))
+  const sources = JSON.stringify(folders.flatMap((folder) => sourcesIn(folder, confinedTo)))
+  if (sources === '[]') return Promise.resolve({})
+  return remembers
+    ? parsedStore<Record<string, string>>(place.home, `skills ${folders}`).parsed(sources, describe)
+    : describe(sources)
+}

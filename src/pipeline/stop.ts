@@ -1,0 +1,98 @@
+import type { Effects } from '../effects/effects.ts'
+import { toolNames } from '../engine/candidates.ts'
+import type { Decision, Fired } from '../engine/decision.ts'
+import { without } from '../engine/verdict.ts'
+import type { RuleGroup } from '../rules/rule.ts'
+import { mask } from '../secrets/mask.ts'
+import { attempt } from '../store/files.ts'
+import { effectsWithoutCall } from './context.ts'
+import { type Delivery, turnOf } from './delivery.ts'
+import { once } from './once.ts'
+
+const ECHO_CHARS = 200
+const MOST_ARGUMENT_CHARS = 1000
+
+interface Call {
+  agent?: string
+  tools: string[]
+  effects: Effects
+}
+
+interface Block {
+  turn: string
+  agent?: string
+  rules: string[]
+}
+
+/** Remembers a call of this turn, for Stop rules. */
+export function noteCall({ conversation, event }: Delivery, effects: Effects): void {
+  const commands = effects.commands.map((it) => ({
+    ...it,
+    stdin: undefined,
+    args: it.args.map((arg) => mask(arg).slice(0, MOST_ARGUMENT_CHARS)),
+  }))
+  attempt(() =>
+    conversation.add('calls', {
+      agent: event.agent_id,
+      tools: toolNames(event),
+      effects: mask({ ...effects, commands }),
+    }),
+  )
+}
+
+/** The tools and effects of the turn that is ending. If they could not be recorded, it may have done anything. */
+export function turnSoFar({ conversation, event }: Delivery): Call {
+  const all = conversation.list<Call>('calls')
+  const calls = event.hook_event_name === 'SubagentStop' ? all.filter((call) => call.agent === event.agent_id) : all
+  const parts = [effectsWithoutCall(event), ...calls.map((call) => call.effects)]
+  const paths = (key: 'reads' | 'writes' | 'deletes') => [...new Set(parts.flatMap((part) => part[key]))]
+  const isRecorded = attempt(
+    () => conversation.add('calls', { tools: [], effects: effectsWithoutCall({ hook_event_name: '' }) }) ?? true,
+  )
+  const effects = {
+    commands: parts.flatMap((part) => part.commands),
+    reads: paths('reads'),
+    writes: paths('writes'),
+    deletes: paths('deletes'),
+    opaque: !isRecorded || parts.some((part) => part.opaque),
+    readonly: Boolean(isRecorded) && parts.every((part) => part.readonly),
+  }
+  return { tools: [...new Set(calls.flatMap((call) => call.tools))], effects }
+}
+
+/** Those of the refusing rules that may still send the agent back, counted as doing so. */
+function spendBlocks(delivery: Delivery, refusing: string[], groups: RuleGroup[]): string[] {
+  const { conversation, event } = delivery
+  const [turn, agent] = [turnOf(delivery), event.agent_id]
+  const earlier = conversation.list<Block>('blocks').filter((block) => block.turn === turn && block.agent === agent)
+  // The host's flag stands in for a count that was lost.
+  const usedBy = (id: string) =>
+    earlier.length === 0 && event.stop_hook_active ? 1 : earlier.filter((it) => it.rules.includes(id)).length
+  const mostFor = (id: string) =>
+    Math.max(...groups.flatMap((group) => group.rules.map((rule) => (rule.id === id && rule.max_blocks) || 1)))
+  const rules = refusing.filter((id) => usedBy(id) < mostFor(id))
+  if (rules.length === 0) return rules
+  const isCounted = attempt(() => conversation.add('blocks', { turn, agent, rules }) ?? true)
+  // Uncounted, only the host's word that this is the first time keeps us from looping.
+  return isCounted || event.stop_hook_active === false ? rules : []
+}
+
+/** Holds each Stop rule to its `max_blocks`. Past that the agent may stop, and the user is told what still fails. */
+export async function limitBlocks(delivery: Delivery, decision: Decision, groups: RuleGroup[]): Promise<Decision> {
+  const { conversation } = delivery
+  const refusing = decision.action === 'deny' ? [...new Set(decision.fired.map((it) => it.rule))] : []
+  const blocking =
+    refusing.length > 0
+      ? await once(delivery, ['block', turnOf(delivery), refusing], () => spendBlocks(delivery, refusing, groups))
+      : []
+  const isSpent = (fired: Fired) => refusing.includes(fired.rule) && !blocking.includes(fired.rule)
+  const left = without(decision, isSpent)
+  if (left.action === 'deny') {
+    // Some hosts send the reason back as if the user had typed it.
+    attempt(() => conversation.write('stop-reason', { text: left.reason?.split('\n').at(-1)?.slice(-ECHO_CHARS) }))
+    return left
+  }
+  conversation.remove('stop-reason')
+  if (refusing.length > 0) delivery.notices.push(`the agent stopped although this still fails:\n${decision.reason}`)
+  return left
+}

@@ -1,0 +1,112 @@
+import { dirname, join, resolve } from 'node:path'
+import { PACKS, PROFILE_PACKS } from '../packs/compiled.ts'
+import {
+  type Config,
+  DEFAULT_SETTINGS,
+  type Disabled,
+  isPackPath,
+  type RuleGroup,
+  SELECTOR_KEYS,
+  type Settings,
+} from './rule.ts'
+
+/** One rule file among those in force. */
+export interface Layer {
+  config: Config
+  /** Set for a file that came with a repository. */
+  projectRoot?: string
+}
+
+export interface Sources {
+  home: string
+  /** A rule file that `packs` names by path, or nothing if it cannot be used. */
+  loadPack(path: string, namedBy: Layer): Promise<Layer | undefined>
+  /** A built-in pack, less any part that the naming layer may not bring. */
+  admitPack?(pack: Config, namedBy: Layer): Config
+}
+
+export const PACK_NAMES = Object.keys(PACKS)
+
+/** A built-in pack, without its examples. */
+export const builtInPack = (name: string): Config => JSON.parse(PACKS[name] as string)
+
+/** Resolves `~` and relative paths. */
+export const pathFrom = (folder: string, path: string, home: string): string =>
+  /^~(?:$|[\\/])/.test(path) ? join(home, path.slice(1)) : resolve(folder, path)
+
+function settingsOf(config: Config, inherited: Settings, home: string): Settings {
+  return {
+    model: config.model ?? inherited.model,
+    timeout_ms: config.timeout_ms ?? inherited.timeout_ms,
+    on_error: config.on_error ?? inherited.on_error,
+    max_chars: config.max_chars ?? inherited.max_chars,
+    base_url: config.base_url ?? inherited.base_url,
+    log: config.log ? pathFrom(dirname(config.source), config.log, home) : inherited.log,
+  }
+}
+
+interface Included {
+  group: RuleGroup
+  /** Its own name and those of the packs that brought it in. */
+  names: string[]
+  /** A rule file that the user named, which no project can switch off. */
+  isUsers: boolean
+}
+
+function withoutDisabled({ group, names }: Included, entries: Disabled[]): RuleGroup {
+  if (entries.length === 0) return group
+  const isPartial = (entry: Disabled) => SELECTOR_KEYS.some((key) => entry[key])
+  const own = entries.map((entry) => (names.includes(entry.id) ? { ...entry, id: group.source } : entry))
+  const off = own.filter((entry) => !isPartial(entry)).map((entry) => entry.id)
+  const rules = off.includes(group.source) ? [] : group.rules.filter((rule) => !off.includes(rule.id))
+  return { ...group, rules, exemptions: own.filter(isPartial) }
+}
+
+/**
+ * The layers' own rules in order, then their packs'. The first layer is the user's: the others inherit its settings.
+ * An active built-in profile adds its pack.
+ */
+export async function groupsOf(layers: Layer[], sources: Sources, profiles: string[] = []): Promise<RuleGroup[]> {
+  const extraPacks = PROFILE_PACKS.filter((name) => profiles.includes(name))
+  const own: RuleGroup[] = []
+  const included = new Map<string, Included>()
+  const disabled: [Disabled, Layer][] = []
+
+  const groupOf = ({ config, projectRoot }: Layer, origin: RuleGroup['origin'], inherited: Settings): RuleGroup => {
+    for (const entry of config.disable ?? []) disabled.push([entry, { config, projectRoot }])
+    const settings = settingsOf(config, inherited, sources.home)
+    return { source: config.source, origin, settings, rules: config.rules, confinedTo: projectRoot }
+  }
+
+  async function include(names: string[], namedBy: Layer, inherited: Settings, through: string[]): Promise<void> {
+    for (const name of names) {
+      const isFile = isPackPath(name)
+      const source = isFile ? pathFrom(dirname(namedBy.config.source), name, sources.home) : name
+      if (included.has(source) || own.some((group) => group.source === source)) continue
+      const layer = isFile ? await sources.loadPack(source, namedBy) : undefined
+      if (isFile && !layer) continue
+      const pack = layer ?? { config: sources.admitPack?.(builtInPack(name), namedBy) ?? builtInPack(name) }
+      const group = groupOf(pack, 'pack', inherited)
+      included.set(source, { group, names: [name, ...through], isUsers: isFile && !namedBy.projectRoot })
+      await include(pack.config.packs ?? [], layer ?? namedBy, group.settings, [name, ...through])
+    }
+  }
+
+  for (const layer of layers)
+    own.push(groupOf(layer, layer.projectRoot ? 'project' : 'user', own[0]?.settings ?? DEFAULT_SETTINGS))
+  // The user's layers go first, so that a pack named twice keeps the user's settings.
+  for (const ofProject of [false, true]) {
+    for (const [index, layer] of layers.entries()) {
+      const names =
+        index === 0 ? [...(layer.config.packs ?? ['recommended']), ...extraPacks] : (layer.config.packs ?? [])
+      if (Boolean(layer.projectRoot) === ofProject) await include(names, layer, (own[index] as RuleGroup).settings, [])
+    }
+  }
+  const packs = [...included.values()].map((pack) =>
+    withoutDisabled(
+      pack,
+      disabled.flatMap(([entry, layer]) => (pack.isUsers && layer.projectRoot ? [] : [entry])),
+    ),
+  )
+  return [...own, ...packs]
+}

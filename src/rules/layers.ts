@@ -1,0 +1,112 @@
+import { resolve } from 'node:path'
+import type { Place } from '../effects/effects.ts'
+import { messageOf } from '../failure.ts'
+import type { Environment } from '../hosts/host.ts'
+import { homeOf, storePath } from '../store/files.ts'
+import { parsedStore } from '../store/parsed.ts'
+import { groupsOf, type Layer, pathFrom } from './groups.ts'
+import { isInside, type ProjectFile, projectsAbove, real, ruleFilesIn } from './project.ts'
+import { readRuleFile } from './read.ts'
+import type { Config, RuleGroup } from './rule.ts'
+import { type PinnedPart, trustGate } from './untrusted.ts'
+
+export interface LayerOptions {
+  env: Environment
+  cwd: string
+  /** Where the conversation started, if not at `cwd`. */
+  start?: string
+  /** `--config`: this file alone, trusted. */
+  config?: string
+  /** The active profiles, since a built-in one brings its pack. */
+  profiles?: string[]
+  /** Include what awaits trust, to test rules without acting on them. */
+  untrusted?: boolean
+}
+
+/** A rule file that did not load. */
+export interface LoadProblem {
+  file: string
+  /** With the file, line and cause. */
+  message: string
+  /** Its last version that loaded is in force. */
+  hasFallback: boolean
+}
+
+export interface Layers {
+  place: Place
+  groups: RuleGroup[]
+  /** Every rule file that was found, loaded or not. */
+  files: string[]
+  /** Every log that some file in force names. */
+  logs: string[]
+  problems: LoadProblem[]
+  waiting: PinnedPart[]
+}
+
+async function loadFile(file: string, home: string, problems: LoadProblem[]): Promise<Config | undefined> {
+  const store = parsedStore<Config>(home, file)
+  const parse = async (text: string) => (await import('./config.ts')).parseConfig(text, file)
+  try {
+    return await store.parsed(readRuleFile(file), parse)
+  } catch (error) {
+    const last =
+      store.lastText === undefined ? undefined : await store.parsed(store.lastText, parse).catch(() => undefined)
+    problems.push({ file, message: messageOf(error), hasFallback: last !== undefined })
+    return last
+  }
+}
+
+/** The project root, and the rule files that apply in order, the user's first. */
+function discover({ env, cwd, start, config }: LayerOptions, home: string) {
+  const starts = [...new Set([start ?? cwd, cwd])].map(real)
+  const projects = starts.flatMap((folder) => projectsAbove(folder, home))
+  const root = projects[0]?.root ?? (starts[0] as string)
+  if (config) return { root, users: [pathFrom('.', config, home)], others: [] }
+
+  const users = ruleFilesIn(home)
+  const others: Partial<ProjectFile>[] = projects.toReversed().flatMap((project) => project.files)
+  if (env.XIANGXIN_HOOKS_CONFIG?.trim()) {
+    // A repository can set this variable, so it lends no trust to a file in the project.
+    const path = pathFrom(root, env.XIANGXIN_HOOKS_CONFIG.trim(), home)
+    const folders = [...projects.map((project) => project.root), ...starts].filter((folder) => !isInside(home, folder))
+    const holder = folders.find((folder) => isInside(real(path), folder) || isInside(path, folder))
+    others.push({ path: holder ? real(path) : path, root: holder })
+  }
+  const isNew = ({ path }: Partial<ProjectFile>, index: number) =>
+    !users.includes(path as string) && others.findIndex((other) => other.path === path) === index
+  return { root, users, others: others.filter(isNew) }
+}
+
+/** All the rules in force in a folder. It never throws for a bad file: see `problems`. */
+export async function loadLayers(options: LayerOptions): Promise<Layers> {
+  const home = real(homeOf(options.env))
+  const { root, users, others } = discover(options, home)
+  const gate = trustGate(home, options.untrusted)
+  const files: string[] = []
+  const problems: LoadProblem[] = []
+
+  async function load(file: string, projectRoot?: string): Promise<Layer | undefined> {
+    files.push(file)
+    const config = await loadFile(file, home, problems)
+    return config && { config: projectRoot ? gate.admitFile(config) : config, projectRoot }
+  }
+
+  async function loadPack(file: string, { config, projectRoot }: Layer): Promise<Layer | undefined> {
+    if (!projectRoot || isInside(real(file), projectRoot)) return load(file, projectRoot)
+    const message = `${config.source}: the pack ${file} is outside the project. Name it in ~/.xiangxin/hooks.yaml instead`
+    problems.push({ file: config.source, message, hasFallback: false })
+    return undefined
+  }
+
+  const [first, ...more] = users
+  const layers = [(first && (await load(first))) || { config: { source: storePath(home, 'hooks.yaml'), rules: [] } }]
+  for (const { path, root } of [...more.map((path) => ({ path, root: undefined })), ...others]) {
+    const layer = await load(path as string, root)
+    if (layer) layers.push(layer)
+  }
+  const admitPack = (pack: Config, { config, projectRoot }: Layer) =>
+    projectRoot ? gate.admitPack(pack, config.source) : pack
+  const groups = await groupsOf(layers, { home, loadPack, admitPack }, options.profiles)
+  const logs = [...new Set(groups.flatMap((group) => group.settings.log ?? []))]
+  return { place: { cwd: resolve(options.cwd), root, home }, groups, files, logs, problems, waiting: gate.waiting }
+}

@@ -1,0 +1,62 @@
+import { existsSync, realpathSync } from 'node:fs'
+import { dirname, join, relative, resolve, sep } from 'node:path'
+import { attempt, readIfPresent } from '../store/files.ts'
+
+/** A rule file that came with a repository. */
+export interface ProjectFile {
+  path: string
+  /** The folder that its paths start from. */
+  root: string
+}
+
+export const real = (path: string): string => attempt(() => realpathSync(path)) ?? resolve(path)
+
+export const isInside = (path: string, folder: string): boolean =>
+  `${path}${sep}`.startsWith(folder.endsWith(sep) ? folder : folder + sep)
+
+/** The rule files in a folder's `.xiangxin`. Should there be several, none is ignored. */
+export function ruleFilesIn(folder: string): string[] {
+  const store = `${folder}${sep}.xiangxin`
+  if (!existsSync(store)) return []
+  return ['hooks.yaml', 'hooks.yml', 'hooks.json'].map((name) => join(store, name)).filter((path) => existsSync(path))
+}
+
+/** For a linked git worktree, the repository's own `.git`. */
+function sharedGitFolder(folder: string): string | undefined {
+  const pointer = readIfPresent(join(folder, '.git'))?.match(/^gitdir: (.+)/)?.[1]
+  if (!pointer) return undefined
+  const own = resolve(folder, pointer.trim())
+  // Any download can hold a `.git` file. Only the repository's pointer back proves a worktree.
+  const back = readIfPresent(join(own, 'gitdir'))?.trim()
+  return back && real(resolve(own, back)) === real(join(folder, '.git')) ? real(join(own, '../..')) : undefined
+}
+
+const isCheckout = (folder: string): boolean => existsSync(`${folder}${sep}.git`)
+
+function* upwardFrom(start: string): Generator<string> {
+  for (let folder = start; folder !== dirname(folder); folder = dirname(folder)) yield folder
+}
+
+/** The folders from `start` upward that hold project rules or a git checkout, nearest first, with their rule files. */
+export function projectsAbove(start: string, home: string): { root: string; files: ProjectFile[] }[] {
+  const found = []
+  for (const root of upwardFrom(start)) {
+    if (root === home) continue
+    let paths = ruleFilesIn(root)
+    const checkout = isCheckout(root)
+    // A worktree holds only tracked files, so rules that were never committed stay in the main checkout.
+    const shared = checkout && paths.length === 0 ? sharedGitFolder(root) : undefined
+    if (shared && dirname(shared) !== home) paths = ruleFilesIn(dirname(shared))
+    if (checkout || paths.length > 0) found.push({ root, files: paths.map((path) => ({ path, root })) })
+  }
+  return found
+}
+
+/** One name for a file in a repository and for the same file in its worktrees. */
+export function identityOf(path: string): string {
+  for (const folder of upwardFrom(dirname(path))) {
+    if (isCheckout(folder))
+      return join(dirname(sharedGitFolder(folder) ?? join(folder, '.git')), relative(folder, path))
+  }
+  return path
+}

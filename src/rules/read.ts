@@ -1,0 +1,17 @@
+import { readFileSync, statSync } from 'node:fs'
+import { Failure, messageOf } from '../failure.ts'
+
+const MOST_BYTES = 2_000_000
+
+/** A rule file's text. A repository could make it a pipe or a device, which would never end. */
+export function readRuleFile(path: string): string {
+  try {
+    const stats = statSync(path)
+    if (!stats.isFile()) throw new Error('it is not a regular file')
+    if (stats.size > MOST_BYTES) throw new Error(`it is past the limit of ${MOST_BYTES / 1e6} MB`)
+    return readFileSync(path, 'utf8')
+  } catch (error) {
+    const isMissing = (error as NodeJS.ErrnoException).code === 'ENOENT'
+    throw new Failure(`${path}: cannot be read: ${isMissing ? 'there is no such file' : messageOf(error)}`)
+  }
+}

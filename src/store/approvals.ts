@@ -1,0 +1,62 @@
+import { renameSync } from 'node:fs'
+import { Failure } from '../failure.ts'
+import { type Conversation, openConversation } from './conversation.ts'
+import { attempt, readStored, storePath, writeStored } from './files.ts'
+
+const VALID_MS = 600_000
+// No 0, O, 1, I or L, which are easily misread.
+const ALPHABET = 'ABCDEFGHJKMNPQRSTUVWXYZ23456789'
+
+/** A refused call that waits for the user's word. */
+export interface Request {
+  session: string
+  /** The hash of the call's tool, input and directory. */
+  call: string
+  /** The call as the user is shown it, masked. */
+  summary: string
+  at: number
+}
+
+const requestPath = (home: string, code: string): string => storePath(home, 'approvals', `${code}.json`)
+const isFresh = (entry?: { at: number }): boolean => entry !== undefined && Date.now() - entry.at < VALID_MS
+
+/** The code in a prompt that is exactly `approve CODE`. */
+export const codeIn = (text: string): string | undefined =>
+  text.length < 40 ? /^approve\s+([A-Z]\d[A-Z\d]{4})$/i.exec(text.trim())?.[1]?.toUpperCase() : undefined
+
+/** A code for the call. It stays the same while it waits. Its second character is a digit, so it is never a word. */
+export function requestApproval(conversation: Conversation, call: string, summary: string): string {
+  const { home, session } = conversation
+  const earlier = conversation.read<{ code: string }>(`code-${call}`)?.code
+  const random = [...crypto.getRandomValues(new Uint8Array(6))]
+  const drawn = random
+    .map((byte, index) => ALPHABET[index === 0 ? byte % 23 : index === 1 ? 23 + (byte % 8) : byte % 31])
+    .join('')
+  const code = earlier && readStored<Request>(requestPath(home, earlier))?.call === call ? earlier : drawn
+  writeStored(requestPath(home, code), { session, call, summary, at: Date.now() })
+  conversation.write(`code-${call}`, { code })
+  return code
+}
+
+/** Lets the call behind a code through once. With `session`, only a code of that conversation counts. */
+export function grantApproval(home: string, code: string, session?: string): Request {
+  const request = readStored<Request>(requestPath(home, code))
+  if (!request || (session !== undefined && request.session !== session)) {
+    throw new Failure(
+      `no call ${session === undefined ? '' : 'in this conversation '}waits under the code ${code}. Each code works once.`,
+    )
+  }
+  if (!isFresh(request))
+    throw new Failure(`the code ${code} is over ten minutes old. Have the agent try again for a new one.`)
+  // Moving the file spends the code and grants the call in one step.
+  renameSync(requestPath(home, code), openConversation(home, request.session).path(`granted-${request.call}`))
+  attempt(() =>
+    openConversation(home, request.session).write(`granted-${request.call}`, { ...request, at: Date.now() }),
+  )
+  return request
+}
+
+/** Uses up the call's approval, if it has one. Of racing hooks, one gets it. */
+export function spendApproval(conversation: Conversation, call: string): boolean {
+  return isFresh(conversation.take<Request>(`granted-${call}`)[0])
+}
