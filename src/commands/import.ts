@@ -1,5 +1,38 @@
-export const help = 'PLACEHOLDER'
+import { parse } from 'node:path'
+import { stringify } from 'yaml'
+import { UsageError } from '../failure.ts'
+import { profilesOf } from '../hosts/archon/profiles.ts'
+import { readWorkflow } from '../hosts/archon/workflow.ts'
+import { parseConfig } from '../rules/config.ts'
+import { readRuleFile } from '../rules/read.ts'
+import { loosens } from '../rules/rule.ts'
+import { printable } from '../terminal/printable.ts'
+import { parseUsage } from './command.ts'
 
-export async function run(_args: string[]): Promise<number> {
-  return 1
+export const help = `Usage: xiangxin-hook import archon FILE
+
+Turns each node's hooks, allowed_tools and denied_tools into a profile, which also holds on Codex and in loops.
+The rule file goes to stdout. The line to add to each node's prompt goes to stderr, with all that does not carry over.`
+
+export async function run(args: string[]): Promise<number> {
+  const [format, file] = parseUsage(args, {}, 2).positionals
+  if (format !== 'archon' || !file) throw new UsageError('expected "import archon FILE"')
+  const { name = parse(file).name, nodes } = readWorkflow(readRuleFile(file), file)
+  const profiles = profilesOf(name, nodes)
+  const text = stringify(
+    { rules: profiles.flatMap(({ rules }) => rules) },
+    { lineWidth: 0, aliasDuplicateObjects: false },
+  )
+  const { rules } = parseConfig(text, 'the imported rules')
+
+  const report = profiles.flatMap(({ node, profile, rules, notes }) => [
+    rules.length > 0 ? `Add this line to the prompt of node "${node}":\n[xiangxin: ${profile}]` : `Node "${node}":`,
+    ...notes.map((note) => `  - ${note}`),
+  ])
+  if (profiles.length === 0) report.push('No node has hooks, allowed_tools or denied_tools.')
+  if (rules.some(loosens))
+    report.push("In a project's file, allow, rewrite and replace wait for `xiangxin-hook trust`.")
+  console.log(text.trimEnd())
+  console.error(printable(report.join('\n')))
+  return 0
 }

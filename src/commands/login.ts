@@ -2,6 +2,8 @@ import { resolve } from 'node:path'
 import { createInterface } from 'node:readline'
 import { text } from 'node:stream/consumers'
 import { Failure, UsageError } from '../failure.ts'
+import { loadConfigFile } from '../rules/config.ts'
+import { ruleFilesIn } from '../rules/project.ts'
 import { DEFAULT_SETTINGS } from '../rules/rule.ts'
 import { homeOf } from '../store/files.ts'
 import { chooseEndpoint } from '../systemone/access.ts'
@@ -46,7 +48,9 @@ export async function run(args: string[]): Promise<number> {
 
   const { env } = process
   const home = homeOf(env)
-  const settings = DEFAULT_SETTINGS
+  // Only the user's own file: a repository must not choose where a key that is being typed goes.
+  const [own] = ruleFilesIn(home)
+  const settings = { ...DEFAULT_SETTINGS, ...(own && loadConfigFile(own)) }
   const { endpoint, ignoresVariable } = chooseEndpoint(env, values['base-url'] ?? settings.base_url)
   if (ignoresVariable)
     throw new Failure('XIANGXIN_BASE_URL may only name a server on loopback; pass --base-url instead')
