@@ -1,9 +1,10 @@
 // OpenCode plugin for xiangxin-hook: it hands each event to the program, and carries out the reply.
 // `xiangxin-hook install opencode` writes this file with the program's absolute path, and `uninstall` removes it.
-import { execFile } from 'node:child_process'
+import { exec } from 'node:child_process'
 
-const COMMAND: string[] = ['xiangxin-hook', 'opencode']
+const COMMAND = 'xiangxin-hook opencode'
 const TIMEOUT_MS = 600_000
+const LOADED = Symbol.for('xiangxin-hook')
 
 type Fields = Record<string, unknown>
 type Input = { sessionID: string }
@@ -27,9 +28,8 @@ interface Client {
 }
 
 function run(payload: Fields, cwd: string): Promise<string> {
-  const [program = '', ...args] = COMMAND
   return new Promise((done, fail) => {
-    execFile(program, args, { cwd, timeout: TIMEOUT_MS, maxBuffer: 1 << 27 }, (error, stdout) =>
+    exec(COMMAND, { cwd, timeout: TIMEOUT_MS, maxBuffer: 1 << 27 }, (error, stdout) =>
       error ? fail(error) : done(stdout),
     )
       .stdin?.on('error', () => {})
@@ -38,6 +38,9 @@ function run(payload: Fields, cwd: string): Promise<string> {
 }
 
 export async function XiangxinHook({ client, directory }: { client: Client; directory: string }) {
+  // Installed for both the user and the project, the second copy stands aside.
+  if (LOADED in client) return {}
+  Object.assign(client, { [LOADED]: true })
   const roots = new Map<string, string>()
   const warn = (message: string) => void client.tui.showToast({ body: { message, variant: 'error' } }).catch(() => {})
 

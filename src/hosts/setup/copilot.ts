@@ -1,0 +1,41 @@
+import { join, resolve } from 'node:path'
+import { host } from '../copilot.ts'
+import { jsonHooks } from './json-hooks.ts'
+import { actionableEvents, claudeStyleProbe, type Setup, type Site, TIMEOUT_SECONDS } from './setup.ts'
+import { disabledByFiles } from './switches.ts'
+import { alsoThroughClaude } from './through-claude.ts'
+
+const SHELL = process.platform === 'win32' ? 'powershell' : 'bash'
+
+// Not `.github/hooks`: that is committed, and where this machine's path is missing, Copilot would refuse every call.
+const PROJECT_FILES = ['.github/copilot/settings.local.json', '.github/copilot/settings.json']
+
+const folder = ({ env, home }: Site) => resolve(env.COPILOT_HOME || join(home, '.copilot'))
+
+/** Copilot CLI's hook files. It needs no option to refuse a call whose hook fails. */
+export const setup: Setup = {
+  name: host.name,
+  executable: 'copilot',
+  folder,
+  wiring: {
+    userFile: 'hooks/xiangxin-hook.json',
+    projectFiles: PROJECT_FILES,
+    events: actionableEvents(host),
+    powershell: true,
+    format: jsonHooks({
+      flat: true,
+      commandKey: SHELL,
+      base: { version: 1 },
+      handler: ({ command }) => ({ type: 'command', [SHELL]: command, timeoutSec: TIMEOUT_SECONDS }),
+    }),
+    probe: claudeStyleProbe('PreToolUse', 'Bash'),
+  },
+
+  findings: (site, installed) => [
+    ...disabledByFiles(
+      ...PROJECT_FILES.map((file) => join(site.root, file)),
+      ...['settings.json', 'config.json'].map((file) => join(folder(site), file)),
+    ),
+    ...(installed.length > 0 ? alsoThroughClaude(site, 'project') : []),
+  ],
+}

@@ -1,0 +1,30 @@
+import { join } from 'node:path'
+import { CURSOR_EVENTS, host } from '../cursor.ts'
+import { jsonHooks } from './json-hooks.ts'
+import { claudeStyleProbe, type Setup, TIMEOUT_SECONDS } from './setup.ts'
+import { alsoThroughClaude } from './through-claude.ts'
+
+/** Cursor's `hooks.json`. */
+export const setup: Setup = {
+  name: host.name,
+  executable: 'cursor-agent',
+  folder: ({ home }) => join(home, '.cursor'),
+  wiring: {
+    userFile: 'hooks.json',
+    projectFiles: ['.cursor/hooks.json'],
+    events: Object.keys(CURSOR_EVENTS),
+    powershell: true,
+    format: jsonHooks({
+      flat: true,
+      base: { version: 1 },
+      handler: ({ event, command }) => ({
+        command,
+        timeout: TIMEOUT_SECONDS,
+        ...(CURSOR_EVENTS[event] === 'PreToolUse' && { failClosed: true }),
+      }),
+    }),
+    probe: claudeStyleProbe('preToolUse', 'Shell'),
+  },
+
+  findings: (site, installed) => (installed.length > 0 ? alsoThroughClaude(site, 'all') : []),
+}

@@ -1,0 +1,80 @@
+import { dirname, join, relative, resolve, sep } from 'node:path'
+import { parse } from 'jsonc-parser'
+import { GEMINI_EVENTS, host } from '../gemini.ts'
+import { failingClosed } from './fail-closed.ts'
+import { jsonHooks } from './json-hooks.ts'
+import { settingsIn } from './settings-file.ts'
+import { claudeStyleProbe, type Finding, type Setup, type Site, TIMEOUT_SECONDS } from './setup.ts'
+
+interface Settings {
+  hooksConfig: { enabled?: boolean; disabled?: unknown }
+  security: { folderTrust?: { enabled?: boolean } }
+}
+
+const PROJECT_FILE = '.gemini/settings.json'
+
+const folder = ({ env, home }: Site) => resolve(env.GEMINI_CLI_HOME || home, '.gemini')
+
+/** Whether the user has told Gemini to distrust the project. The longest path that covers it decides. */
+function isDistrusted(site: Site): boolean {
+  const file = site.env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(folder(site), 'trustedFolders.json')
+  const covers = ([path, trust]: [string, unknown]) =>
+    relative(trust === 'TRUST_PARENT' ? dirname(path) : path, site.root).split(sep)[0] !== '..'
+  const choices = Object.entries(settingsIn<Record<string, string>>(file, parse)).filter(covers)
+  return choices.sort(([a], [b]) => b.length - a.length)[0]?.[1] === 'DO_NOT_TRUST'
+}
+
+/** Gemini CLI's settings. */
+export const setup: Setup = {
+  name: host.name,
+  executable: 'gemini',
+  folder,
+  wiring: {
+    userFile: 'settings.json',
+    projectFiles: [PROJECT_FILE],
+    events: Object.keys(GEMINI_EVENTS),
+    powershell: true,
+    format: failingClosed(
+      'BeforeTool',
+      jsonHooks({
+        handler: ({ command }) => ({
+          type: 'command',
+          name: 'xiangxin-hook',
+          command,
+          timeout: TIMEOUT_SECONDS * 1000,
+        }),
+      }),
+    ),
+    probe: claudeStyleProbe('BeforeTool', 'run_shell_command'),
+  },
+
+  findings(site, installed) {
+    if (installed.length === 0) return []
+    const files = [join(site.root, PROJECT_FILE), join(folder(site), 'settings.json')]
+    const layers = files.map((file) => ({ file, ...settingsIn<Settings>(file, parse) }))
+    const findings: Finding[] = []
+    const switched = layers.find(({ hooksConfig }) => hooksConfig?.enabled !== undefined)
+    if (switched?.hooksConfig?.enabled === false)
+      findings.push({
+        level: 'fail',
+        text: `${switched.file} switches all hooks off`,
+        fix: 'Remove "hooksConfig.enabled" from it.',
+      })
+    for (const { file, hooksConfig } of layers)
+      if (String(hooksConfig?.disabled).includes('xiangxin-hook'))
+        findings.push({
+          level: 'fail',
+          text: `${file} switches our hooks off`,
+          fix: 'Take xiangxin-hook out of its "hooksConfig.disabled".',
+        })
+    const checksTrust =
+      layers[1]?.security?.folderTrust?.enabled !== false && site.env.GEMINI_CLI_TRUST_WORKSPACE !== 'true'
+    if (checksTrust && isDistrusted(site))
+      findings.push({
+        level: 'todo',
+        text: `Gemini runs no hooks, not even yours, in ${site.root}, which you told it not to trust`,
+        fix: 'Trust the folder with `/permissions` in Gemini, or do not use Gemini there.',
+      })
+    return [...findings, { level: 'note', text: 'Gemini runs no tool hooks when an editor drives it with --acp' }]
+  },
+}

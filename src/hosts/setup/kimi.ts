@@ -1,0 +1,18 @@
+import { join, resolve } from 'node:path'
+import { host } from '../kimi.ts'
+import { failingClosed } from './fail-closed.ts'
+import { actionableEvents, claudeStyleProbe, type Setup, TIMEOUT_SECONDS } from './setup.ts'
+import { tomlHooks } from './toml-hooks.ts'
+
+/** Kimi Code's `config.toml`. A project has no hooks of its own. */
+export const setup: Setup = {
+  name: host.name,
+  executable: 'kimi',
+  folder: ({ env, home }) => resolve(env.KIMI_CODE_HOME || join(home, '.kimi-code')),
+  wiring: {
+    userFile: 'config.toml',
+    events: actionableEvents(host),
+    format: failingClosed('PreToolUse', tomlHooks({ timeout: TIMEOUT_SECONDS })),
+    probe: claudeStyleProbe('PreToolUse', 'Bash'),
+  },
+}

@@ -1,0 +1,32 @@
+import { join, resolve } from 'node:path'
+import { host } from '../qwen.ts'
+import { failingClosed } from './fail-closed.ts'
+import { jsonHooks } from './json-hooks.ts'
+import { actionableEvents, claudeStyleProbe, type Setup, type Site, TIMEOUT_SECONDS } from './setup.ts'
+import { disabledByFiles, disabledByVariables } from './switches.ts'
+
+const PROJECT_FILE = '.qwen/settings.json'
+
+const folder = ({ env, home }: Site) => resolve(env.QWEN_HOME || join(home, '.qwen'))
+
+/** Qwen Code's settings. */
+export const setup: Setup = {
+  name: host.name,
+  executable: 'qwen',
+  folder,
+  wiring: {
+    userFile: 'settings.json',
+    projectFiles: [PROJECT_FILE],
+    events: actionableEvents(host),
+    format: failingClosed(
+      'PreToolUse',
+      jsonHooks({ handler: ({ command }) => ({ type: 'command', command, timeout: TIMEOUT_SECONDS }) }),
+    ),
+    probe: claudeStyleProbe('PreToolUse', 'run_shell_command'),
+  },
+
+  findings: (site) => [
+    ...disabledByFiles(join(site.root, PROJECT_FILE), join(folder(site), 'settings.json')),
+    ...disabledByVariables(site, 'QWEN_CODE_SAFE_MODE', 'QWEN_CODE_SIMPLE'),
+  ],
+}

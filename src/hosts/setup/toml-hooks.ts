@@ -1,0 +1,52 @@
+import { isDeepStrictEqual } from 'node:util'
+import { parse, stringify } from 'smol-toml'
+import { type Fields, isFields } from '../../event.ts'
+import { Failure, messageOf } from '../../failure.ts'
+import { attempt } from '../../store/files.ts'
+import { newlineOf } from './json-text.ts'
+import type { HookFormat, Wired } from './setup.ts'
+
+/** One `[[hooks]]` table, with the space before it, up to its last key. Comments after that belong to what follows. */
+const TABLE = /(?:^|(?<=\S)\s*\n)[ \t]*\[\[ *hooks *\]\].*(?:(?:\r?\n[ \t]*(?:#.*)?)*\r?\n[ \t]*[^\s[#].*)*/g
+
+/** TOML lets no table be added to a list that was written inline. */
+const EMPTY_LIST = /^hooks *= *\[ *\][ \t]*(\r?\n)?/m
+
+function read(text: string): { hooks: Wired[]; rest: Fields } {
+  let document: Fields
+  try {
+    document = parse(text, { integersAsBigInt: 'asNeeded' })
+  } catch (error) {
+    throw new Failure(`it is not valid TOML (${messageOf(error).split('\n')[0]} at line ${(error as Fields).line})`)
+  }
+  const { hooks = [], ...rest } = document
+  if (!Array.isArray(hooks)) throw new Failure('its "hooks" is not a list')
+  const wired = hooks.filter(isFields).map(({ event, command, matcher }) => ({
+    event: String(event),
+    command: String(command),
+    ...(matcher && matcher !== '.*' ? { matcher: String(matcher) } : {}),
+  }))
+  return { hooks: wired, rest }
+}
+
+/** Hooks in a TOML file, as `[[hooks]]` tables. `extra` are the keys beside `event` and `command`. */
+export function tomlHooks(extra: Fields): HookFormat {
+  return {
+    list: (text) => read(text).hooks,
+
+    edit(original, drop, add) {
+      const newline = newlineOf(original)
+      const kept = original.replace(TABLE, (table) => (attempt(() => read(table))?.hooks.some(drop) ? '' : table))
+      const body = add.length > 0 ? kept.replace(EMPTY_LIST, '') : kept
+      const tables = add.map((hook) => stringify({ hooks: [{ ...hook, ...extra }] }).trim())
+      const added = tables.map((table) => `\n\n${table}`.replaceAll('\n', newline)).join('')
+      const end = body.trimEnd().length
+      const whole = body.slice(0, end) + added + (body.slice(end) || (end ? '' : newline))
+      const text = /^\s/.test(original) ? whole : whole.trimStart()
+      // Tables are found by their lines, which a string or an inline list can fool.
+      if (!isDeepStrictEqual(attempt(() => read(text))?.rest, read(original).rest))
+        throw new Failure('its hooks are not written as [[hooks]] tables, so we cannot edit it safely')
+      return text
+    },
+  }
+}
