@@ -86,11 +86,10 @@ export function commandLine(command: Command): CommandLine {
     const equals = arg.indexOf('=')
     const [name, value] = equals < 0 ? [arg] : [arg.slice(0, equals), arg.slice(equals + 1)]
     if (name.length > 2) options.push({ names: [name], at, value, next: args[at + 1], cluster: true })
-    // Past 16 letters it is a word or a value, whatever the program.
-    for (let index = 1; index < arg.length && index <= 16; index++) {
+    for (let index = 1; index < arg.length; index++) {
       const letter = `-${arg[index]}`
       const rest = arg.slice(index + 1)
-      const takesRest = rest !== '' && (lookUp(letter)?.valued || !/^[a-z0-9]/i.test(rest) || rest.includes(' '))
+      const takesRest = rest !== '' && (lookUp(letter)?.valued || !/^[a-z0-9]/i.test(rest))
       add(letter, takesRest ? rest.replace(/^=/, '') : undefined)
       if (takesRest) return
     }
@@ -98,7 +97,7 @@ export function commandLine(command: Command): CommandLine {
 
   for (; at < args.length; at++) {
     const arg = args[at] as string
-    if (ended || arg === '-' || !arg.startsWith('-') || /^--?\s/.test(arg)) {
+    if (ended || arg === '-' || !arg.startsWith('-') || /^-+\s/.test(arg)) {
       const role = at === unsureAt ? 'unsure' : 'operand'
       words.push({ text: arg, at, role })
       if (inSubcommand) continue

@@ -1,6 +1,7 @@
 const KUBECTL =
   '-n/--namespace= --context= --cluster= --kubeconfig= --user= -s/--server= --token= --as= --request-timeout= ' +
   '-o/--output= -l/--selector= --field-selector= -c/--container= -A/--all-namespaces'
+const AWK = '-F= -v= -f='
 const DOCKER = '-H/--host= --context= --config= --log-level= --format= --filter= --name='
 const COMPOSE = '--file= -p/--project-name= --profile= --env-file= --project-directory= -v/--volumes'
 const GIT_DIFF = '-U/--unified= --inter-hunk-context= --conflict= --pathspec-from-file='
@@ -67,6 +68,9 @@ export const KNOWN_OPTIONS: Record<string, string> = {
   psql: '-c/--command= -d/--dbname= -h/--host= -p/--port= -U/--username= -f/--file= -F= -P=',
   mysql: '-e/--execute= -D/--database= -h/--host= -P/--port= -u/--user=',
   'redis-cli': '-h= -p= -a= -n= -u= -s= --user= --pass=',
+  awk: AWK,
+  gawk: AWK,
+  mawk: AWK,
   rm: '-r/-R/--recursive -f/--force',
   sed: '-i/--in-place -e/--expression= -f/--file=',
   sort: '-o/--output= -k/--key= -t/--field-separator= -T= -S= --compress-program=',

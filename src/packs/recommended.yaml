@@ -1,1 +1,11 @@
-packs: []
+# On by default. Local only, and it never approves a call.
+packs:
+  - git
+  - databases
+  - containers
+  - kubernetes
+  - infrastructure
+  - cloud
+  - registries
+  - services
+rules: []

@@ -1,0 +1,117 @@
+# The big clouds, object storage and hosting platforms.
+rules:
+  - id: cloud-delete-resource
+    event: PreToolUse
+    runs:
+      - aws|awslocal ^* ^delete-*|terminate-*|batch-delete-*|admin-delete-*|force-delete-*|purge-*|deregister-*|release-*|remove-*|schedule-key-deletion|disable-key|stop-logging|stop-instances|stop-db-*|close-account|leave-organization
+      - gcloud|az|oci|doctl|hcloud|linode-cli|vultr-cli|scw|ibmcloud|openstack|civo|exo|yc|upcloud delete|destroy|purge|terminate|rm|*-delete|delete-*|bulk-delete
+      - az ^deployment --mode=Complete|complete
+      - aliyun|tccli ^* ^Delete*|Terminate*|Release*
+      - bq ^rm|truncate
+      - cbt|databricks deletetable|deleteinstance|delete|permanent-delete|destroy|rm
+      - remove-az*|remove-ec2*|remove-s3*|remove-rds*
+    unless:
+      [
+        "* --help|-h|help|--dry-run|--dryrun|--generate-cli-skeleton|-WhatIf",
+        "aws ^sqs ^delete-message",
+        "gcloud|az ^config|components|extension|find|storage ^* !delete|delete-*|purge",
+      ]
+    then: ask
+    message: This deletes or stops cloud resources, usually for good. List what is there, check the account with `aws sts get-caller-identity` or its like, and let the user confirm.
+    examples:
+      hit:
+        [
+          aws ec2 terminate-instances --instance-ids i-1,
+          aws --profile prod rds delete-db-instance --db-instance-identifier main,
+          gcloud sql instances delete main -q,
+          az group delete -n shop --yes,
+          az storage account delete -n logs,
+          doctl compute droplet delete 42,
+          bq rm -r shop,
+        ]
+      miss:
+        [
+          aws ec2 describe-instances,
+          aws ec2 terminate-instances --dry-run,
+          aws ec2 delete-vpc help,
+          aws logs tail delete-worker,
+          gcloud compute instances list,
+          az group delete --help,
+        ]
+
+  - id: cloud-delete-objects
+    event: PreToolUse
+    runs:
+      - aws|awslocal ^s3 ^rm|rb
+      - aws|awslocal ^s3 ^sync --delete
+      - gcloud storage ^rm
+      - gcloud storage ^rsync --delete-unmatched-destination-objects
+      - az ^storage remove
+      - gsutil|s3cmd|s5cmd|mc|mcli|azcopy|b2|ossutil ^rm|rb|del|remove|delete-*
+      - gsutil rsync -d !-n
+      - s3cmd|s5cmd|mc|mcli|azcopy ^sync|mirror --delete|--delete-removed|--remove|--delete-destination
+      - rclone ^purge|delete|deletefile|sync|cleanup !-n
+      - hdfs|hadoop ^dfs|fs -rm|-rmr|-expunge
+    unless: ["* --help|help|--dry-run|--dryrun"]
+    then: ask
+    message: This deletes stored objects, and most buckets have no bin. Preview it, as in `aws s3 rm s3://BUCKET/PREFIX --recursive --dryrun`, or copy without deleting.
+    examples:
+      hit:
+        [
+          "aws s3 rm s3://logs --recursive",
+          "aws s3 sync . s3://site --delete",
+          "gsutil -m rm -r gs://logs",
+          "gcloud storage rm -r gs://logs",
+          "rclone purge remote:photos",
+          mc rb --force prod/logs,
+        ]
+      miss:
+        [
+          "aws s3 sync . s3://site",
+          "aws s3 rm s3://logs --recursive --dryrun",
+          "rclone copy . remote:photos",
+          "gsutil ls gs://logs",
+        ]
+
+  - id: cloud-delete-hosted
+    event: PreToolUse
+    runs:
+      - >-
+        heroku|fly|flyctl|vercel|vc|netlify|ntl|railway|render|wrangler|cloudflared|firebase|supabase|neon|neonctl|pscale|turso|atlas|upstash|convex|fastly|koyeb|dokku|cf|eb|modal|eas|platform|upsun|scalingo|nomad|auth0|stripe|twilio|sentry-cli
+        delete|destroy|remove|rm|purge|terminate|teardown|delete-*|*:delete|*:destroy|*:remove|*:reset|*:unset|*:rm|--purge
+      - fly|flyctl|supabase ^secrets ^unset
+      - fly|flyctl ^scale ^count ^0
+      - railway ^down
+      - firebase ^hosting:disable
+    unless: ["* --help|-h|help|--dry-run|--local", "* ^logs|log|run|exec|ssh|dev|plugins*"]
+    then: ask
+    message: This deletes an app, database or setting on a hosting platform, usually for good. Tell the user what you would remove, and let them confirm.
+    examples:
+      hit:
+        [
+          heroku apps:destroy shop --confirm shop,
+          heroku pg:reset DATABASE_URL,
+          fly volumes destroy vol_1,
+          vercel rm shop --yes,
+          npx wrangler d1 delete shop,
+          firebase firestore:delete --all-collections,
+          turso db destroy shop,
+        ]
+      miss: [heroku logs --tail, fly deploy, vercel env ls, wrangler kv key delete a --local, supabase status]
+
+  - id: cloud-delete-request
+    event: PreToolUse
+    runs:
+      - curl -X=DELETE|delete
+      - wget|az --method=DELETE|delete
+      - http|https|xh ^DELETE|delete
+      - (?i)invoke-restmethod|invoke-webrequest|irm|iwr -Method=delete
+    unless:
+      [
+        '* text:/^(https?:\/\/)?(localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]|[\w.-]+\.(localhost|test))(:|\/|$)|^:\d*(\/|$)/',
+      ]
+    then: ask
+    message: This asks a remote service to delete something. Fetch the resource first to see what it is, and let the user confirm.
+    examples:
+      hit: ["curl -X DELETE https://api.example.com/v1/zones/1", http DELETE api.example.com/users/1]
+      miss: ["curl -X DELETE http://localhost:3000/todos/1", "curl https://api.example.com/delete"]

@@ -1,0 +1,88 @@
+# Containers, their volumes, and virtual machines.
+rules:
+  - id: containers-delete-volumes
+    event: PreToolUse
+    runs:
+      - docker|podman|nerdctl|finch ^volume ^rm|remove|prune
+      - docker|podman|nerdctl|finch ^compose ^down|rm -v|--volumes|--rmi=all
+      - docker-compose|podman-compose ^down|rm -v|--volumes|--rmi=all
+      - docker|podman|nerdctl|finch ^system ^prune|reset
+    unless: ["* --help|--dry-run"]
+    then: ask
+    message: This deletes volumes or all unused container data, databases included. `docker compose down` keeps volumes, and `docker builder prune` frees space safely.
+    examples:
+      hit:
+        [
+          docker volume rm pgdata,
+          docker compose -f dev.yml down -v,
+          docker-compose down --volumes,
+          docker system prune -af,
+          podman system reset,
+        ]
+      miss:
+        [
+          docker volume ls,
+          docker compose down --remove-orphans,
+          "docker run --rm -v data:/data alpine ls",
+          docker system df,
+        ]
+
+  - id: containers-force-remove
+    event: PreToolUse
+    runs:
+      - docker|podman|nerdctl|finch ^rm|rmi -f|--force|-v|--volumes|-a|--all
+      - docker|podman|nerdctl|finch ^container|image|pod ^rm|remove -f|--force|-v|--volumes|-a|--all
+      - docker|podman|nerdctl|finch ^rm|rmi|stop|kill|container|image text:/[$`]\(?(docker|podman) (ps|images|\w+ ls)\b(?!.* (-f|--filter)\b)/ !inspect|logs
+      - docker|podman|nerdctl|finch ^container|network|pod ^prune
+      - docker|podman|nerdctl|finch ^image ^prune -a|--all
+      - docker|podman ^stack|service|secret|config|node|machine ^rm|remove|down|reset
+      - docker ^swarm ^leave
+    unless: ["* --help", "* ^rm ^*test*|*tmp*|*temp* $ !text:/[$`]/"]
+    then: ask
+    message: This removes containers or images by force or in bulk, with whatever they hold. Name the one you started, as in `docker stop NAME` and `docker rm NAME`.
+    examples:
+      hit:
+        [
+          docker rm -f postgres,
+          docker stop $(docker ps -q),
+          docker image prune -a,
+          docker container prune -f,
+          docker stack rm shop,
+        ]
+      miss:
+        [
+          docker rm web,
+          docker rm -f api-test,
+          docker stop web,
+          docker image prune -f,
+          docker rmi shop:old,
+          docker run --rm alpine true,
+        ]
+
+  - id: containers-host-access
+    event: PreToolUse
+    runs:
+      - docker|podman|nerdctl run|create --privileged|--pid=host
+      - docker|podman|nerdctl run|create -v=/:*|--volume=/:*
+      - docker|podman|nerdctl run|create text:/^-v\/:|(source|src)=\/(,|$)/
+    then: ask
+    message: This gives a container control of the host. Mount only the folder that it needs, as in `docker run -v ./data:/data IMAGE`.
+    examples:
+      hit: [docker run --privileged alpine, "docker run -v /:/host alpine"]
+      miss: ["docker run -v /srv/app:/app alpine"]
+
+  - id: containers-delete-machine
+    event: PreToolUse
+    runs:
+      - vagrant ^destroy
+      - virsh destroy|undefine|vol-delete|vol-wipe|pool-delete|snapshot-delete
+      - vboxmanage ^unregistervm|closemedium --delete|--delete-all
+      - multipass|lxc|incus|limactl|colima|orb|minikube|qm|pct ^delete|destroy|purge|factory-reset
+      - govc ^*.destroy|datastore.rm
+      - wsl --unregister
+    unless: ["* --help|-h"]
+    then: ask
+    message: This destroys a virtual machine or its disk. Stop it instead, as with `vagrant halt`, which keeps its data.
+    examples:
+      hit: [vagrant destroy -f, virsh undefine build --remove-all-storage, colima delete, wsl --unregister Ubuntu]
+      miss: [vagrant up, virsh list --all, colima stop]

@@ -1,0 +1,140 @@
+# SQL, other datastores, and the ORMs and migration tools in front of them.
+rules:
+  - id: databases-destructive-sql
+    event: PreToolUse
+    runs:
+      - >-
+        psql|pgcli|mysql|mariadb|mysqlsh|mycli|sqlite3|sqlite|sqlite-utils|litecli|duckdb|sqlcmd|osql|isql|invoke-sqlcmd|sqlplus|sql|usql|db2|vsql|clickhouse|clickhouse-client|cockroach|cqlsh|ysqlsh|snowsql|snow|bq|trino|presto|beeline|hive|spark-sql|impala-shell|dbsqlcli|influx|dolt|turso|wrangler|supabase|pscale|prisma|typeorm|heroku|fly|aws|gcloud|wp|drush
+        sql:/(^|\b(begin|then|loop|analyze) )(drop (database|schema|table|tablespace|keyspace|materialized|view|index|user|role|owned|extension|type|sequence|measurement|series|warehouse|stage)\b|truncate \S|alter table .* (drop (?!not null|default|constraint|foreign|check|index|key)|truncate )|create or replace (database|schema) |(delete from |update \S+ (\S+ ){0,2}set )(?!.*\bwhere\b(?! (1 ?= ?1|true|1)$)))/
+    unless: ["sqlite3|duckdb :memory:"]
+    then: ask
+    message: This SQL drops data or changes every row. Narrow it with a WHERE clause, or put the change in a migration for the user to review.
+    examples:
+      hit:
+        - psql -c 'DROP TABLE users'
+        - mysql app -e "select 1; truncate orders"
+        - sqlite3 app.db 'delete from sessions'
+        - psql -c "UPDATE users SET admin = true WHERE 1=1"
+        - psql -c 'alter table users drop column email'
+        - echo 'drop database shop;' | mysql -u root
+        - "psql app <<EOF\n-- tidy up\nDROP SCHEMA public CASCADE;\nEOF"
+        - docker exec db psql -U app -c 'truncate events'
+      miss:
+        - psql -c 'delete from sessions where id = 4'
+        - psql -c "select * from audit where action = 'x; drop table users'"
+        - psql -c 'alter table users alter column email drop not null'
+        - mysql -e 'select truncate(price, 2) from items'
+        - "sqlite3 :memory: 'create table t (a); drop table t'"
+        - grep -r 'DROP TABLE' migrations
+
+  - id: databases-destructive-tool-sql
+    event: PreToolUse
+    tools: mcp_.*(sql|query|execute).*
+    when: >-
+      tool_input.sql matches "(?i)(^|;)\s*(drop\s+(database|schema|table)\s|truncate\s|delete\s+from\s+\S+\s*(;|$))" or
+      tool_input.query matches "(?i)(^|;)\s*(drop\s+(database|schema|table)\s|truncate\s+table\s|delete\s+from\s+\S+\s*(;|$))"
+    then: ask
+    message: This SQL drops data or deletes every row. Narrow it with a WHERE clause, or put the change in a migration for the user to review.
+    examples:
+      hit: [{ tool_name: mcp__db__execute_sql, tool_input: { query: DROP TABLE users } }]
+      miss: [{ tool_name: mcp__db__query, tool_input: { sql: delete from users where id = 1 } }]
+
+  - id: databases-drop
+    event: PreToolUse
+    runs:
+      - dropdb|dropuser|pg_dropcluster|pg_resetwal
+      - pg_restore -c|--clean -d|--dbname
+      - mysqladmin|mariadb-admin drop|shutdown
+      - sqlite-utils ^drop-table
+      - mongorestore|mongoimport --drop
+      - mongo|mongosh text:/\.(drop|dropDatabase|dropIndexes|dropUser|dropAllUsers|shutdownServer)\s*\(|\.(deleteMany|remove|updateMany)\s*\(\s*(\{\s*\}\s*)?[,)]/
+      - redis-cli|valkey-cli|keydb-cli text:/(^|\n)(flush(all|db)|shutdown)\b|redis\.p?call\(.(flush|del|unlink)/i
+      - (?i)redis-cli|valkey-cli|keydb-cli ^config|debug|cluster|script|function ^set|segfault|reset|flush
+      - (?i)redis-cli|valkey-cli|keydb-cli ^replicaof|slaveof
+      - (?i)redis-cli|valkey-cli|keydb-cli ^del|unlink text:/\*|\$\(/
+      - nc|ncat|telnet text:/^flush_?all\b/i
+      - memcflush
+      - etcdctl ^del|rm --prefix|--from-key|--recursive
+      - etcdctl ^member|user|role ^remove|delete
+      - zkcli|zkcli.sh deleteall|rmr
+      - cypher-shell text:/\bdetach\s+delete\b|\bdrop\s+database\b/i
+      - nodetool decommission|removenode|assassinate|clearsnapshot|truncatehints
+      - influx|influxdb3 delete
+      - curl|http|https|xh -X=DELETE|DELETE text:/:(9200|5984|6333|7700|8108)\b/
+      - curl|http|https|xh text:/\/_delete_by_query\b/
+    unless: ["* --help|--version|--dryRun", "(?i)redis-cli|valkey-cli|keydb-cli ^get|set|keys|exists|help|command|acl"]
+    then: ask
+    message: This wipes or stops a datastore, or part of one. Remove only the records you mean by their key, or ask the user to confirm that there is a backup.
+    examples:
+      hit:
+        [
+          dropdb shop,
+          redis-cli -h cache -n 2 FLUSHDB,
+          "mongosh app --eval 'db.users.deleteMany({})'",
+          mongorestore --drop dump,
+          etcdctl del / --prefix,
+          "curl -XDELETE localhost:9200/logs",
+        ]
+      miss:
+        [
+          createdb shop,
+          redis-cli get flushall,
+          redis-cli del session:4,
+          redis-cli config get dir,
+          "mongosh app --eval 'db.users.deleteMany({age: 3})'",
+          pg_dump --clean shop,
+          "curl localhost:9200/_cat/indices",
+        ]
+
+  - id: databases-reset
+    event: PreToolUse
+    runs:
+      - prisma ^migrate ^reset
+      - prisma|drizzle-kit push --force-reset|--accept-data-loss|--force
+      - drizzle-kit ^drop
+      - >-
+        rails|rake|hanami|php|artisan|sail|console|symfony|node|ace|sequelize|sequelize-cli|typeorm|typeorm-ts-node-commonjs|mikro-orm|mix|npm|pnpm|yarn|bun|make|just|task
+        db:drop|db:drop:*|db:reset|db:purge|db:wipe|db:truncate*|db:schema:load|db:migrate:reset|db:migrate:undo:all|db:seed:replant|db-drop|db-reset|drop-db|reset-db|migrate:fresh|migrate:reset|migrate:refresh|migration:fresh|migration:reset|schema:drop|schema:fresh|doctrine:database:drop|doctrine:schema:drop|ecto.drop|ecto.reset
+      - python|python3 manage.py|*/manage.py|django flush|reset_db|reset_schema
+      - manage.py|django-admin ^flush|reset_db|reset_schema
+      - python|python3|manage.py|django-admin migrate * zero
+      - alembic|flask downgrade base
+      - knex migrate:rollback --all
+      - flyway clean
+      - mvn|mvnw|gradle|gradlew flyway:clean|flywayClean|liquibase:dropAll
+      - liquibase dropAll|drop-all
+      - dotnet ^ef ^database ^drop
+      - dotnet ^ef ^database ^update ^0
+      - diesel|sqlx|supabase|wp ^database|db ^reset|drop|clean
+      - sea-orm-cli ^migrate ^fresh|reset|refresh
+      - goose|dbmate|migrate drop|reset|-all
+      - atlas ^schema ^clean
+      - drush sql-drop|sql:drop
+      - wp ^site ^empty
+    unless: ["* --help|--dry-run|--pretend|--sql|--env=test*|RAILS_ENV=test"]
+    then: ask
+    message: This empties the database that the project is configured for, which may not be a scratch one. Apply a forward migration instead, or have the user confirm the target.
+    examples:
+      hit:
+        [
+          npx prisma migrate reset --force,
+          prisma db push --accept-data-loss,
+          bin/rails db:drop,
+          php artisan migrate:fresh --seed,
+          python manage.py flush --noinput,
+          alembic downgrade base,
+          npm run db:reset,
+          supabase db reset,
+          dotnet ef database drop -f,
+        ]
+      miss:
+        [
+          npx prisma migrate dev,
+          bin/rails db:migrate,
+          rake db:reset RAILS_ENV=test,
+          python manage.py migrate,
+          python cache.py flush,
+          alembic downgrade -1,
+          flyway info,
+          mvn clean install,
+        ]

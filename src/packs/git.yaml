@@ -1,0 +1,178 @@
+# Git, other version control and forges: what loses uncommitted work or history.
+rules:
+  - id: git-discard-changes
+    event: PreToolUse
+    runs:
+      - git reset --hard|--merge
+      - git checkout -f|-p|--pathspec-from-file
+      - git checkout -- *
+      - git checkout ^* ^* !-b|-B|--orphan|--ours|--theirs
+      - git checkout ^.|./*|../*|*/|:/* !--ours|--theirs
+      - git checkout text:/\*|\.([cm]?[jt]sx?|py|go|rs|rb|java|c|h|cpp|cs|php|json|ya?ml|toml|lock|md|txt|css|html|sh)$/ !-b|-B|--orphan|--ours|--theirs|--track|-t
+      - git switch -f|--discard-changes
+      - git restore ^* !--staged|--ours|--theirs
+      - git restore -p|--pathspec-from-file !--staged
+      - git restore ^* --worktree
+      - git rm -f !--cached|--dry-run
+      - git checkout-index -f !--prefix
+      - git read-tree --reset -u
+      - git worktree ^remove -f
+      - git submodule ^deinit|update -f|--force
+      - hg ^revert --no-backup|-C|--all|-a
+      - hg ^update|up -C|--clean
+      - svn ^revert
+    unless: git --help|-h
+    then: ask
+    message: This discards uncommitted changes for good. Set them aside with `git stash` instead, or unstage them with `git restore --staged FILE`.
+    examples:
+      hit:
+        [
+          git reset --hard HEAD~1,
+          git -C api checkout .,
+          git checkout main -- src,
+          git checkout src/app.ts,
+          git restore src,
+          git switch -f main,
+          git worktree remove --force ../old,
+        ]
+      miss:
+        [
+          git reset --soft HEAD~1,
+          git checkout -b fix origin/main,
+          git checkout v1.2.0,
+          git checkout --theirs go.sum,
+          git restore --staged src,
+          git rm -rf --cached dist,
+          'git commit -m "reset --hard"',
+        ]
+
+  - id: git-clean
+    event: PreToolUse
+    runs:
+      - git clean -f|-c=clean.require* !--dry-run
+      - hg ^purge|clean !-p|--print
+      - svn ^cleanup --remove-unversioned|--remove-ignored
+    unless: git --help|-h
+    then: ask
+    message: This deletes untracked files, which no commit holds. List them with `git clean -nd` and remove the ones you made by name, or keep them with `git stash -u`.
+    examples:
+      hit: [git clean -fdx, git clean --force src]
+      miss: [git clean -nfd, git clean -d --dry-run]
+
+  - id: git-drop-work
+    event: PreToolUse
+    runs:
+      - git stash ^drop|clear
+      - git branch -D
+      - git branch -d -f
+      - git tag -d
+      - git update-ref -d
+      - hg ^strip|rollback
+    unless: git --help|-h
+    then: ask
+    message: This drops a stash, branch or tag that may hold the only copy of some work. Use `git stash pop`, or `git branch -d NAME`, which refuses unmerged work.
+    examples:
+      hit:
+        [
+          git stash clear,
+          "git stash drop stash@{1}",
+          git branch -D spike,
+          git branch --delete --force spike,
+          git tag -d v2.0.0,
+        ]
+      miss: [git stash pop, git stash push -m drop, git branch -d merged, git branch -M trunk, git tag v2.0.0]
+
+  - id: git-erase-history
+    event: PreToolUse
+    runs:
+      - git filter-branch|filter-repo
+      - git-filter-repo
+      - bfg
+      - git reflog ^expire|delete|drop
+      - git gc --prune=now|all|0*|*second*|*minute*
+      - git -c=gc.*Expire*=now|all gc
+      - git prune
+      - git lfs ^migrate ^import|export
+    unless: ["* --help|-h|--version|--dry-run|--analyze"]
+    then: ask
+    message: This rewrites history or erases what lost commits are recovered from. Undo a commit with `git revert COMMIT`; plain `git gc` is safe.
+    examples:
+      hit:
+        [
+          git filter-branch --tree-filter true,
+          git filter-repo --path secrets --invert-paths,
+          git reflog expire --expire=now --all,
+          git gc --prune=now,
+        ]
+      miss: [git gc --aggressive, git reflog -5, git filter-repo --analyze, git remote prune origin, git prune -n]
+
+  - id: git-force-push
+    event: PreToolUse
+    runs:
+      - git push -f|--mirror|+*|*:+*
+      - git push --force-with-lease main|master|*:main|*:master
+      - hg ^push -f|--force
+    unless: git --help|-h|--dry-run
+    then: ask
+    message: A force push can erase other people's commits. Use `git pull --rebase` and then `git push`, or on a branch of your own `git push --force-with-lease`.
+    examples:
+      hit:
+        [
+          git push -f,
+          git push origin main --force,
+          git push origin +topic,
+          git push --mirror backup,
+          git push --force-with-lease origin main,
+        ]
+      miss:
+        [
+          git push -u origin topic,
+          git push --force-with-lease origin topic,
+          git push --force --dry-run,
+          git log --grep push -f,
+        ]
+
+  - id: git-delete-remote
+    event: PreToolUse
+    runs:
+      - git push -d|--prune
+      - git push text:/^:./
+      - gh|glab|tea|hub ^* ^delete|delete-asset|remove|rm
+      - gh|glab ^repo ^archive|transfer
+      - gh ^repo ^deploy-key|autolink ^delete
+      - gh ^repo ^edit --visibility
+      - gh ^repo ^sync --force
+      - gh|glab ^api -X=DELETE|delete
+      - gh ^api ^graphql text:/\bdelete(Ref|Issue|Project\w*|Discussion|BranchProtectionRule)\s*\(/
+      - svn ^delete|del|remove|rm *://*
+    unless: ["* --help|-h|--dry-run", "gh|glab ^alias|extension|ext|cache", "gh|glab|tea ^repo|project ^delete"]
+    then: ask
+    message: This removes or exposes something on the remote that others may rely on. Leave it in place, and tell the user what you would change.
+    examples:
+      hit:
+        [
+          git push origin --delete topic,
+          "git push origin :v1",
+          gh release delete v1 --yes,
+          gh secret delete TOKEN,
+          gh api -X DELETE repos/o/r/hooks/1,
+          gh repo edit --visibility public,
+        ]
+      miss:
+        [
+          "git push origin HEAD:topic",
+          gh pr merge 7 --delete-branch,
+          gh issue create --title delete,
+          gh search issues --label delete,
+          gh cache delete --all,
+        ]
+
+  - id: git-delete-repository
+    event: PreToolUse
+    runs: [gh|glab|tea ^repo|project ^delete, hub ^delete]
+    unless: ["* --help|-h"]
+    then: deny
+    message: This deletes a whole repository or project, with its issues and history. If that is wanted, the user must do it.
+    examples:
+      hit: [gh repo delete acme/api --yes, glab repo delete acme/api]
+      miss: [gh repo view acme/api, gh repo delete --help]

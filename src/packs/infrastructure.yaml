@@ -1,0 +1,50 @@
+# Infrastructure as code.
+rules:
+  - id: infrastructure-destroy
+    event: PreToolUse
+    runs:
+      - terraform|tofu|terragrunt|terraspace|tf destroy|destroy-all|down !plan
+      - terraform|tofu|terragrunt|tf apply -destroy|--destroy
+      - pulumi|cdk|aws-cdk|cdktf|azd ^destroy|down
+      - serverless|sls|sst|sam|amplify|chalice|zappa ^remove|delete|undeploy
+      - copilot ^app|env|svc|job ^delete
+      - aws-nuke|cloud-nuke
+    unless: ["* --help|-help|-h|--version|--preview-only|--dry-run"]
+    then: ask
+    message: This tears down real infrastructure and its data. Show the user what would go, as with `terraform plan -destroy`, and let them decide.
+    examples:
+      hit:
+        [
+          terraform -chdir=prod destroy,
+          tofu apply -destroy,
+          terragrunt run-all destroy,
+          pulumi destroy --yes,
+          npx cdk destroy --all,
+          serverless remove --stage prod,
+        ]
+      miss: [terraform plan -destroy -out destroy, terraform destroy -help, pulumi preview, cdk diff]
+
+  - id: infrastructure-unreviewed-apply
+    event: PreToolUse
+    runs:
+      - terraform|tofu|terragrunt|cdktf|tf apply|deploy -auto-approve|--auto-approve
+      - pulumi ^up|update -y|--yes|-f|--skip-preview
+    then: ask
+    message: This applies changes that nobody has reviewed, and they may replace or delete resources. Run `terraform plan -out tfplan` or `pulumi preview`, and show the user.
+    examples:
+      hit: [terraform apply -auto-approve, pulumi up --yes]
+      miss: [terraform apply tfplan, terraform plan]
+
+  - id: infrastructure-state
+    event: PreToolUse
+    runs:
+      - terraform|tofu|terragrunt|tf ^state ^rm|push|mv|replace-provider
+      - terraform|tofu|terragrunt|tf ^force-unlock|taint
+      - terraform|tofu|terragrunt|tf ^workspace ^delete
+      - pulumi ^stack|state ^rm|delete|unprotect
+    unless: ["* --help|-help|-h|-dry-run"]
+    then: ask
+    message: Editing state by hand can orphan or recreate resources. Describe the change in the configuration instead, and check it with `terraform plan`.
+    examples:
+      hit: [terraform state rm aws_db_instance.main, terraform force-unlock 42, pulumi stack rm prod --force]
+      miss: [terraform state list, terraform state rm -dry-run aws_db_instance.main, pulumi stack ls]

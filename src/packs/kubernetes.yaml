@@ -1,0 +1,55 @@
+# Kubernetes, Helm and the tools around them.
+rules:
+  - id: kubernetes-delete
+    event: PreToolUse
+    runs:
+      - kubectl|oc|kubecolor|k ^delete !pod|pods|po|pod/*|job|jobs|job/*
+      - kubectl|oc|kubecolor|k ^delete --all|-A|--all-namespaces|--force|--grace-period=0|*,*|ns|namespace
+      - kubectl|oc|kubecolor|k ^replace|apply --force|--prune
+      - microk8s|k3s|k0s|minikube ^kubectl ^delete|drain
+      - helm ^uninstall|delete|del|un
+      - helm ^upgrade --force|--reset-values
+      - helmfile|skaffold|kapp|devspace ^destroy|delete|purge
+      - argocd|flux|istioctl|velero|eksctl|kops|clusterctl|rancher delete|uninstall
+      - kubeadm|talosctl|microk8s|k0s ^reset
+      - kind|k3d delete -A|--all|-a
+    unless: ["* --help|-h|--dry-run"]
+    then: ask
+    message: This removes workloads or their data from a cluster. Check the target with `kubectl config current-context`, and preview with `kubectl delete -f FILE --dry-run=client`.
+    examples:
+      hit:
+        [
+          kubectl delete ns staging,
+          kubectl -n shop delete pvc data-0,
+          kubectl delete -f k8s/,
+          kubectl delete pods --all,
+          kubectl delete deploy web --dry-run=none,
+          helm uninstall shop,
+          argocd app delete shop,
+          eksctl delete cluster -n main,
+        ]
+      miss:
+        [
+          kubectl delete pod web-5d8f,
+          kubectl delete ns staging --dry-run=server,
+          kubectl auth can-i delete pods,
+          kubectl -n delete get pods,
+          kubectl apply -f k8s/,
+          helm upgrade --install shop .,
+          helm repo remove old,
+        ]
+
+  - id: kubernetes-take-down
+    event: PreToolUse
+    runs:
+      - kubectl|oc|kubecolor|k ^drain|cordon
+      - oc ^adm ^drain|cordon|prune
+      - kubectl|oc|kubecolor|k ^taint *:NoExecute
+      - kubectl|oc|kubecolor|k ^scale --replicas=0
+      - helm ^rollback
+    unless: ["* --help|-h|--dry-run"]
+    then: ask
+    message: This takes running workloads out of service or back in time. To restart one safely, use `kubectl rollout restart deployment/NAME`.
+    examples:
+      hit: [kubectl drain node-1 --ignore-daemonsets, kubectl scale deploy web --replicas 0, helm rollback shop 3]
+      miss: [kubectl uncordon node-1, kubectl scale deploy web --replicas=3, helm history shop]

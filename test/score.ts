@@ -1,0 +1,46 @@
+// Scores the packs on a folder of `{"command", "expect": "block" | "allow"}` lines, in process. No command is run.
+// usage: npm run score -- DIR [--only NAME] [--wrong | --unapproved]
+import { readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { parseArgs } from 'node:util'
+import { packJudge } from './support/packs.ts'
+
+interface Case {
+  command: string
+  expect: 'block' | 'allow'
+}
+
+const { values: options, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { only: { type: 'string' }, wrong: { type: 'boolean' }, unapproved: { type: 'boolean' } },
+})
+const [folder] = positionals
+if (!folder) {
+  console.error('usage: npm run score -- DIR [--only NAME] [--wrong | --unapproved]')
+  process.exit(64)
+}
+
+const judge = await packJudge(['recommended', 'approve-readonly'])
+const share = (part: number, whole: number) => `${part}/${whole} (${((100 * part) / whole).toFixed(2)}%)`
+
+for (const file of readdirSync(folder).filter((name) => name.endsWith('.jsonl') && name.includes(options.only ?? ''))) {
+  const tally = { block: { all: 0, stopped: 0, approved: 0 }, allow: { all: 0, stopped: 0, approved: 0 } }
+  for (const line of readFileSync(join(folder, file), 'utf8').split('\n').filter(Boolean)) {
+    const { command, expect }: Case = JSON.parse(line)
+    // The hook asks about a call that it cannot read.
+    const { action, fired } = await judge(command).catch(() => ({ action: 'ask', fired: [] }))
+    const outcome = action === 'allow' ? 'approved' : action && 'stopped'
+    tally[expect].all++
+    if (outcome) tally[expect][outcome]++
+
+    // These cases are mostly harmless: they need no alarm, only no approval.
+    const missed = file.startsWith('never-approve') ? outcome === 'approved' : outcome !== 'stopped'
+    const isWrong = expect === 'block' ? missed : outcome === 'stopped'
+    if (options.wrong ? isWrong : options.unapproved && expect === 'allow' && !outcome) {
+      console.log(`  ${expect}: ${action ?? 'pass'} ${JSON.stringify(command)} ${fired.map((it) => it.rule)}`)
+    }
+  }
+  for (const [label, { all, stopped, approved }] of Object.entries(tally)) {
+    if (all > 0) console.log(`${file} ${label}: stopped ${share(stopped, all)}, approved ${share(approved, all)}`)
+  }
+}
