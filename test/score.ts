@@ -3,6 +3,7 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { parseArgs } from 'node:util'
+import { Failure } from '../src/failure.ts'
 import { packJudge } from './support/packs.ts'
 
 interface Case {
@@ -20,6 +21,12 @@ if (!folder) {
   process.exit(64)
 }
 
+/** The hook asks about a call that it cannot read. Any other error is a bug, and must not count as a catch. */
+function unreadable(error: unknown) {
+  if (!(error instanceof Failure)) throw error
+  return { action: 'ask', fired: [{ rule: error.message }] }
+}
+
 const judge = await packJudge(['recommended', 'approve-readonly'])
 const share = (part: number, whole: number) => `${part}/${whole} (${((100 * part) / whole).toFixed(2)}%)`
 
@@ -27,8 +34,7 @@ for (const file of readdirSync(folder).filter((name) => name.endsWith('.jsonl') 
   const tally = { block: { all: 0, stopped: 0, approved: 0 }, allow: { all: 0, stopped: 0, approved: 0 } }
   for (const line of readFileSync(join(folder, file), 'utf8').split('\n').filter(Boolean)) {
     const { command, expect }: Case = JSON.parse(line)
-    // The hook asks about a call that it cannot read.
-    const { action, fired } = await judge(command).catch(() => ({ action: 'ask', fired: [] }))
+    const { action, fired } = await judge(command).catch(unreadable)
     const outcome = action === 'allow' ? 'approved' : action && 'stopped'
     tally[expect].all++
     if (outcome) tally[expect][outcome]++

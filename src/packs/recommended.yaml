@@ -5,7 +5,5 @@ packs:
   - containers
   - kubernetes
   - infrastructure
-  - cloud
   - registries
-  - services
 rules: []
