@@ -2,12 +2,12 @@
 import { existsSync } from 'node:fs'
 import { compile, MODES } from './compile.ts'
 import { buildPackage } from './package.ts'
-import { BINARY, bun, EXE, stop } from './tools.ts'
+import { BINARY, bun, PORTABLE_BINARY, stop } from './tools.ts'
 
 const PARTS: Record<string, () => void> = {
   binary: () => compile('src/main.ts', BINARY, MODES.native),
   package: buildPackage,
-  portable: () => compile('src/main.ts', `dist/portable/xiangxin-hook${EXE}`, MODES.portable),
+  portable: () => compile('src/main.ts', PORTABLE_BINARY, MODES.portable),
 }
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : ['binary', 'package']

@@ -1,9 +1,12 @@
 import { bun } from './tools.ts'
 
+/** With no `eval` to provide for, the JavaScript interpreter and all that it could reach can be trimmed. */
+const TRIMMED = ['--trim-locales=en', '--disallow-code-generation-from-strings=strict']
+
 /** `native` is the fastest, but builds only for the platform it runs on. `portable` cross-compiles. */
 export const MODES = {
-  native: ['--aot', '--trim'],
-  portable: ['--bytecode', '--trim'],
+  native: ['--aot', ...TRIMMED],
+  portable: ['--bytecode', ...TRIMMED],
 }
 
 export type Mode = keyof typeof MODES

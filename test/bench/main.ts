@@ -1,0 +1,59 @@
+// npm run bench -- [SECTION…] [--quick] [--write]. With --write, the tables in docs/performance.md are replaced.
+import { readFileSync, writeFileSync } from 'node:fs'
+import { cpus } from 'node:os'
+import { join } from 'node:path'
+import { ROOT, run, stop } from '../../build/tools.ts'
+import { MISSED } from './report.ts'
+import { commands } from './sections/commands.ts'
+import { distance } from './sections/distance.ts'
+import { history } from './sections/history.ts'
+import { hosts } from './sections/hosts.ts'
+import { inProcess } from './sections/in-process.ts'
+import { local } from './sections/local.ts'
+import { model } from './sections/model.ts'
+import { sizes } from './sections/sizes.ts'
+import { type Section, setStage } from './stage.ts'
+
+const SECTIONS: Record<string, Section> = {
+  local,
+  model,
+  distance,
+  hosts,
+  'in-process': inProcess,
+  commands,
+  sizes,
+  history,
+}
+const PAGE = join(ROOT, 'docs/performance.md')
+
+function rewrite(name: string, text: string): void {
+  const place = RegExp(`(?<=<!-- bench:${name} -->\n).*?(?=<!-- /bench -->)`, 's')
+  const page = readFileSync(PAGE, 'utf8')
+  if (!place.test(page)) stop(`${PAGE} has no place marked bench:${name}`)
+  writeFileSync(
+    PAGE,
+    page.replace(place, () => `${text}\n`),
+  )
+}
+
+const args = process.argv.slice(2)
+const named = args.filter((arg) => !['--quick', '--write'].includes(arg))
+const unknown = named.find((name) => !Object.hasOwn(SECTIONS, name))
+if (unknown) stop(`Unknown argument "${unknown}". Give --quick, --write, or any of: ${Object.keys(SECTIONS).join(' ')}`)
+
+const versions = `Bun ${process.versions.bun}, Node ${run('node', ['-p', 'process.versions.node']).trim()}`
+const machine = `Measured on ${process.platform}-${process.arch}, ${cpus().length} cores of ${cpus()[0]?.model.trim()}, with ${versions}.`
+const stage = await setStage(args.includes('--quick') ? 0.2 : 1)
+let missed = 0
+
+console.log(machine)
+if (args.includes('--write')) rewrite('machine', machine)
+for (const [name, section] of Object.entries(SECTIONS)) {
+  if (named.length > 0 && !named.includes(name)) continue
+  const text = await section(stage)
+  console.log(`\n## ${name}\n\n${text}`)
+  if (args.includes('--write')) rewrite(name, text)
+  missed += text.split(MISSED).length - 1
+}
+console.log(`\nTargets missed: ${missed}`)
+process.exit(0)
