@@ -6,6 +6,9 @@ import { nativeInput } from './tools.ts'
 /** Of longer context, Claude Code shows the model only the first 2 KB. */
 const CONTEXT_LIMIT = 10_000
 
+/** The other sources of a prompt are wake-ups and notices, whose text the agent itself may have written. */
+const TYPED_SOURCES: unknown[] = [undefined, 'user', 'sdk']
+
 function clipped(text: string | undefined): string | undefined {
   if (text === undefined || text.length <= CONTEXT_LIMIT) return text
   const end = CONTEXT_LIMIT / 2 - 50
@@ -72,11 +75,11 @@ export const host: Host = {
     Elicitation: ['deny'],
     ElicitationResult: ['deny'],
     TeammateIdle: ['halt', 'notice'],
-    TaskCreated: ['notice'],
-    TaskCompleted: ['notice'],
-    PreModelSwitch: [],
-    PostModelSwitch: [],
-    PreSkillShellCommand: [],
+    TaskCreated: ['deny', 'notice'],
+    TaskCompleted: ['deny', 'notice'],
+    PreModelSwitch: ['allow', 'ask', 'deny'],
+    PostModelSwitch: ['context'],
+    PreSkillShellCommand: ['deny'],
     PermissionDenied: [],
     Notification: [],
     SessionEnd: [],
@@ -96,12 +99,14 @@ export const host: Host = {
     readClaudeStyle(host, payload, {
       ...(env.CLAUDE_PROJECT_DIR && { project_dir: env.CLAUDE_PROJECT_DIR }),
       ...(env.CLAUDE_CODE_SESSION_ATTENDED === '0' && { unattended: true }),
+      ...(typeof payload.prompt === 'string' &&
+        !TYPED_SOURCES.includes(payload.source) && { prompt_origin: 'machine' }),
     }),
 
   reply(whole, event) {
     const outcome = { ...whole, context: clipped(whole.context) }
     const name = event.hook_event_name
-    if (name === 'PreToolUse') {
+    if (name === 'PreToolUse' || name === 'PreSkillShellCommand' || name === 'PreModelSwitch') {
       // With no verdict beside it, the new input goes through the usual prompts.
       const updatedInput = outcome.input && nativeInput(event, outcome.input)
       return claudeStyleReply(outcome, name, halt(outcome), { ...permission(outcome), updatedInput })

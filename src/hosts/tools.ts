@@ -2,6 +2,7 @@ import { resolve } from 'node:path'
 import { type Fields, type HookEvent, isFields } from '../event.ts'
 import { Failure } from '../failure.ts'
 import { homeOf } from '../store/files.ts'
+import { mcpSplits } from './mcp-names.ts'
 
 interface Kind {
   /** The hosts' names for such a tool, in lower case, each between spaces. */
@@ -100,13 +101,11 @@ function kindOf(tool: string, input: Fields): Kind | undefined {
   return KINDS.find((kind) => kind.tools.includes(name) && (!kind.only || kind.only(input)))
 }
 
-/** Claude Code's `mcp__server__tool`. Where one underscore joins the two, every split is a candidate. */
+/** Claude Code's `mcp__server__tool` for an MCP tool that a host names otherwise. */
 function mcpNames({ tool_name: tool = '', mcp_context: context }: HookEvent): string[] {
   if (isFields(context)) return [`mcp__${context.server_name}__${context.tool_name}`]
   if (tool.startsWith('MCP:')) return [`mcp__unknown__${tool.slice(4)}`]
-  if (!/^mcp_[^_].{0,200}$/.test(tool)) return []
-  const words = tool.split('_').slice(1)
-  return words.slice(1).map((_, at) => `mcp__${words.slice(0, at + 1).join('_')}__${words.slice(at + 1).join('_')}`)
+  return /^mcp_[^_]/.test(tool) ? mcpSplits(tool.slice(4), '_') : []
 }
 
 /** The names under which a call carries one of Claude Code's arguments. */

@@ -22,6 +22,29 @@ const PROJECT_FILES = ['.claude/settings.local.json', '.claude/settings.json']
 
 const folder = ({ env, home }: Site) => resolve(env.CLAUDE_CONFIG_DIR || join(home, '.claude'))
 
+/** The settings files, the one that wins first. */
+function layersOf(site: Site) {
+  const managed = join(MANAGED[process.platform] ?? '/etc/claude-code', 'managed-settings.json')
+  const files = [managed, ...PROJECT_FILES.map((file) => join(site.root, file)), join(folder(site), 'settings.json')]
+  return files.map((file) => ({ file, ...settingsIn<Settings>(file, parse) }))
+}
+
+/** The hooks file of our plugin, if that is enabled. */
+function pluginFiles(site: Site): string[] {
+  const enabled = Object.assign(
+    {},
+    ...layersOf(site)
+      .map((layer) => layer.enabledPlugins)
+      .reverse(),
+  )
+  const registry = join(folder(site), 'plugins', 'installed_plugins.json')
+  const { plugins } = settingsIn<{ plugins: Record<string, { installPath?: string }[]> }>(registry, parse)
+  return Object.entries(plugins ?? {}).flatMap(([name, copies]) => {
+    const path = name.startsWith('xiangxin-hook@') && enabled[name] && copies[0]?.installPath
+    return path ? join(path, 'hooks', 'hooks.json') : []
+  })
+}
+
 /** Claude Code's settings. */
 export const setup: Setup = {
   name: host.name,
@@ -30,15 +53,14 @@ export const setup: Setup = {
   wiring: {
     userFile: 'settings.json',
     projectFiles: PROJECT_FILES,
+    otherFiles: pluginFiles,
     events: actionableEvents(host),
     format: jsonHooks({ handler: claudeStyleHandler }),
     probe: claudeStyleProbe('PreToolUse', 'Bash'),
   },
 
-  findings(site, installed) {
-    const managed = join(MANAGED[process.platform] ?? '/etc/claude-code', 'managed-settings.json')
-    const files = [managed, ...PROJECT_FILES.map((file) => join(site.root, file)), join(folder(site), 'settings.json')]
-    const layers = files.map((file) => ({ file, ...settingsIn<Settings>(file, parse) }))
+  findings(site) {
+    const layers = layersOf(site)
     const findings: Finding[] = []
     const switched = layers.find((layer) => layer.disableAllHooks !== undefined)
     if (switched?.disableAllHooks)
@@ -50,7 +72,7 @@ export const setup: Setup = {
     if (layers[0]?.allowManagedHooksOnly)
       findings.push({
         level: 'fail',
-        text: `${managed} allows only managed hooks`,
+        text: `${layers[0].file} allows only managed hooks`,
         fix: 'Ask its administrator to add our hooks to it.',
       })
     for (const name of ['CLAUDE_CODE_SIMPLE', 'CLAUDE_CODE_SAFE_MODE']) {
@@ -58,14 +80,6 @@ export const setup: Setup = {
       const where = isOn(site.env) ? 'the environment' : layers.find((layer) => isOn(layer.env))?.file
       if (where) findings.push({ level: 'fail', text: `${name} in ${where} switches hooks off`, fix: `Unset ${name}.` })
     }
-    const plugins = Object.assign({}, ...layers.map((layer) => layer.enabledPlugins).reverse())
-    const plugin = Object.keys(plugins).find((name) => name.startsWith('xiangxin-hook@') && plugins[name])
-    if (plugin && installed.length > 0)
-      findings.push({
-        level: 'note',
-        text: `installed twice: the plugin ${plugin} runs the hook too`,
-        fix: `Run \`claude plugin disable ${plugin}\`, or \`xiangxin-hook uninstall claude-code\`.`,
-      })
     return findings
   },
 }

@@ -90,7 +90,7 @@ async function wiringFindings(setup: Setup, wiring: Wiring, site: Site, installe
     findings.push({
       level: 'note',
       text: `installed twice, in ${installed.map(({ file }) => file).join(' and ')}`,
-      fix: `Keep one: run \`xiangxin-hook uninstall ${setup.name}${installed.length > 1 ? ' --project`' : '`, then install again'}.`,
+      fix: `Keep one: run \`xiangxin-hook uninstall ${setup.name}${installed.some((one) => one.inProject) ? ' --project' : ''}\`, and install again if none is left.`,
     })
   return findings
 }
@@ -100,7 +100,8 @@ export async function diagnose(setup: Setup, site: Site): Promise<Finding[]> {
   const { wiring } = setup
   const findings: Finding[] = []
   const installed: Installed[] = []
-  for (const place of wiring ? filesOf(setup, wiring, site) : []) {
+  const others = wiring?.otherFiles?.(site).map((file) => ({ file, inProject: false })) ?? []
+  for (const place of wiring ? [...filesOf(setup, wiring, site), ...others] : []) {
     try {
       const hooks = wiring?.format.list(readSettings(place.file)).filter((hook) => ourCommand(hook.command, site))
       if (hooks?.length) installed.push({ ...place, hooks })

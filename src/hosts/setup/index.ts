@@ -5,6 +5,7 @@ import { setup as claudeCode } from './claude-code.ts'
 import { setup as codex } from './codex.ts'
 import { setup as copilot } from './copilot.ts'
 import { setup as cursor } from './cursor.ts'
+import { setup as dsh } from './dsh.ts'
 import { setup as gemini } from './gemini.ts'
 import { setup as hermes } from './hermes.ts'
 import { setup as kimi } from './kimi.ts'
@@ -14,7 +15,7 @@ import type { Setup, Site } from './setup.ts'
 import { onPath } from './site.ts'
 
 /** How each host is set up. */
-export const SETUPS: readonly Setup[] = [claudeCode, codex, hermes, gemini, qwen, kimi, copilot, opencode, cursor]
+export const SETUPS: readonly Setup[] = [claudeCode, codex, hermes, dsh, gemini, qwen, kimi, copilot, opencode, cursor]
 
 export const SETUP_NAMES = SETUPS.map(({ name }) => name)
 

@@ -1,6 +1,7 @@
 import * as fs from 'node:fs'
-import { basename, dirname, join, relative, resolve, sep } from 'node:path'
+import { basename, dirname, join, resolve } from 'node:path'
 import { Failure, messageOf } from '../../failure.ts'
+import { isInside } from '../../rules/project.ts'
 import { attempt, storePath, writeAtomically } from '../../store/files.ts'
 
 const BOM = '\uFEFF'
@@ -35,31 +36,34 @@ export function landingOf(path: string): string {
 
 /** A repository must not choose, through a link, which of the user's files we write. */
 export function assertInside(root: string, path: string): void {
-  if (relative(landingOf(root), landingOf(path)).split(sep)[0] === '..')
-    throw new Failure(`a link leads from ${path} out of the project`)
+  if (!isInside(landingOf(path), landingOf(root))) throw new Failure(`a link leads from ${path} out of the project`)
+}
+
+/** Copies a file into our private folder, since settings can hold keys, and gives the copy's path. */
+export function backUp(path: string, home: string): string | undefined {
+  if (!fs.existsSync(path)) return undefined
+  const stamp = new Date().toISOString().replace(/\W/g, '')
+  const backup = storePath(home, 'backups', `${stamp}${basename(dirname(path))}.${basename(path)}`)
+  writeAtomically(backup, readExactly(path))
+  return backup
 }
 
 /**
  * Replaces a file's text in one step, keeping its links, mode, owner and BOM. The empty text removes a plain file.
- * Gives the path of the backup, which lies in our private folder because settings can hold keys.
+ * A new file is private, unless it is `shared` as a project's files are.
  */
-export function writeSettings(path: string, text: string, home: string): string | undefined {
+export function writeSettings(path: string, text: string, shared: boolean): void {
   const target = landingOf(path)
   const old = fs.statSync(target, { throwIfNoEntry: false })
-  const original = readExactly(target)
+  // Renaming would override a file that its owner made read-only.
   if (old) fs.accessSync(target, fs.constants.W_OK)
-  const stamp = new Date().toISOString().replace(/\W/g, '')
-  const backup = old && storePath(home, 'backups', `${stamp}${basename(dirname(path))}.${basename(path)}`)
-  if (backup) writeAtomically(backup, original)
   if (!text && !fs.lstatSync(path).isSymbolicLink()) {
     fs.rmSync(path)
-    return backup
+    return
   }
+  if (shared) fs.mkdirSync(dirname(target), { recursive: true })
   const blank = path.endsWith('.json') ? '{}\n' : ''
-  writeAtomically(target, (original.startsWith(BOM) ? BOM : '') + (text || blank))
-  if (old) {
-    attempt(() => fs.chownSync(target, old.uid, old.gid))
-    fs.chmodSync(target, old.mode)
-  }
-  return backup
+  writeAtomically(target, (readExactly(target).startsWith(BOM) ? BOM : '') + (text || blank))
+  if (old) attempt(() => fs.chownSync(target, old.uid, old.gid))
+  if (old || shared) fs.chmodSync(target, old?.mode ?? 0o644)
 }

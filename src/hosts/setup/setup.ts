@@ -48,6 +48,8 @@ export interface Wiring {
   userFile: string
   /** Relative to the project root. `install --project` writes the first; without any, it is refused. */
   projectFiles?: string[]
+  /** Files that the host also loads and that we never edit, such as a plugin's. */
+  otherFiles?(site: Site): string[]
   format: HookFormat
   /** The events to hook, under the host's names. The one before a tool call comes first. */
   events: string[]

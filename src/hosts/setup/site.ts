@@ -1,19 +1,15 @@
 import { existsSync, realpathSync } from 'node:fs'
-import { delimiter, dirname, isAbsolute, join } from 'node:path'
+import { delimiter, isAbsolute, join } from 'node:path'
+import { projectsAbove, real } from '../../rules/project.ts'
 import { homeOf } from '../../store/files.ts'
 import type { Site } from './setup.ts'
 
-function rootOf(start: string, home: string): string {
-  for (let dir = start; dir !== home && dir !== dirname(dir); dir = dirname(dir))
-    if (existsSync(join(dir, '.xiangxin')) || existsSync(join(dir, '.git'))) return dir
-  return start
-}
-
 /** This machine and this copy of the program. */
 export function currentSite(): Site {
-  const home = homeOf(process.env)
+  const home = real(homeOf(process.env))
+  const root = projectsAbove(process.cwd(), home)[0]?.root ?? process.cwd()
   const script = process.versions.bun ? [] : [realpathSync(process.argv[1] as string)]
-  return { env: process.env, home, root: rootOf(process.cwd(), home), program: [process.execPath, ...script] }
+  return { env: process.env, home, root, program: [process.execPath, ...script] }
 }
 
 /** Where a program is on the PATH. Relative entries are passed over, since a repository could fill them. */

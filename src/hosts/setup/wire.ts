@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { Failure, messageOf } from '../../failure.ts'
 import { commandLineFor, ourCommand } from './command-line.ts'
-import { assertInside, readSettings, writeSettings } from './settings-file.ts'
+import { assertInside, backUp, readSettings, writeSettings } from './settings-file.ts'
 import type { Setup, Site, Wired, Wiring } from './setup.ts'
 
 /** What `install` or `uninstall` did to one settings file, or would do. */
@@ -56,7 +56,10 @@ export function rewire(action: 'install' | 'uninstall', setup: Setup, site: Site
       const edited = wiring.format.edit(text, isRemoved, plan.added)
       if (wiring.format.list(edited).length !== hooks.length + plan.added.length - plan.removed.length)
         throw new Failure('its layout is one that we cannot edit safely')
-      return { ...change, ...plan, backup: options['dry-run'] ? undefined : writeSettings(file, edited, site.home) }
+      if (options['dry-run']) return { ...change, ...plan }
+      const backup = backUp(file, site.home)
+      writeSettings(file, edited, inProject)
+      return { ...change, ...plan, backup }
     } catch (error) {
       return { ...change, refused: messageOf(error) }
     }

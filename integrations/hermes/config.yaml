@@ -1,0 +1,14 @@
+hooks:
+  pre_tool_call:
+    - command: xiangxin-hook hermes
+      timeout: 300
+      fail_closed: true
+  post_tool_call:
+    - command: xiangxin-hook hermes
+      timeout: 300
+  pre_llm_call:
+    - command: xiangxin-hook hermes
+      timeout: 300
+  pre_verify:
+    - command: xiangxin-hook hermes
+      timeout: 300
