@@ -11,7 +11,8 @@ import type { Delivery } from './pipeline/delivery.ts'
 import { can, fitVerdict } from './pipeline/fit.ts'
 import { deliver, tellAboutLayers, tellAboutRules, tellOnce } from './pipeline/notices.ts'
 import { type Layers, loadLayers } from './rules/layers.ts'
-import type { Rule } from './rules/rule.ts'
+import { builtInPack } from './rules/groups.ts'
+import { DEFAULT_SETTINGS, type Rule, type RuleGroup } from './rules/rule.ts'
 import { mask } from './secrets/mask.ts'
 import { openConversation } from './store/conversation.ts'
 import { homeOf } from './store/files.ts'
@@ -31,6 +32,8 @@ export interface HookOptions {
 /** The timeout that `install` gives a host. We finish within nine tenths of it, since a timeout lets the tool run. */
 const HOST_SECONDS = 600
 
+const GUARD_PACK = 'self-protection'
+
 const someRule = ({ groups }: Layers, test: (rule: Rule) => boolean): boolean =>
   groups.some((group) => group.rules.some(test))
 
@@ -42,6 +45,15 @@ function activeProfiles({ env, conversation }: Delivery, flagged: string[] = [])
     ...chosen.filter(Boolean).map((name) => ({ name, trusted: true })),
     ...(conversation.turn?.profiles ?? []).map((name) => ({ name, trusted: false })),
   ]
+}
+
+/** A pause leaves self-protection on. Without that pack, an agent that was shown a code still may not use it. */
+function groupsInForce({ conversation }: Delivery, { groups }: Layers, isPaused: boolean): RuleGroup[] {
+  const guard = groups.find((group) => group.source === GUARD_PACK)
+  const kept = isPaused ? groups.filter((group) => group === guard) : groups
+  if (guard || !conversation.read('offered')) return kept
+  const rules = builtInPack(GUARD_PACK).rules.filter((rule) => rule.id === 'self-control')
+  return [...kept, { source: GUARD_PACK, origin: 'pack', settings: DEFAULT_SETTINGS, rules }]
 }
 
 async function contextFor(delivery: Delivery, layers: Layers, profiles: ActiveProfile[]): Promise<Context> {
@@ -93,7 +105,7 @@ async function judge(delivery: Delivery, options: HookOptions): Promise<Outcome>
   const pauseEnd = pausedUntil(conversation.home)
   if (pauseEnd)
     tellOnce(delivery, `paused until ${clockTime(pauseEnd)}; only self-protection is on`, `pause ${pauseEnd}`)
-  const groups = pauseEnd ? layers.groups.filter((group) => group.source === 'self-protection') : layers.groups
+  const groups = groupsInForce(delivery, layers, pauseEnd !== undefined)
 
   const context = await contextFor(delivery, layers, profiles)
   let decision = await evaluateRules(event, groups, context)

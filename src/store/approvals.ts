@@ -35,6 +35,7 @@ export function requestApproval(conversation: Conversation, call: string, summar
   const code = earlier && readStored<Request>(requestPath(home, earlier))?.call === call ? earlier : drawn
   writeStored(requestPath(home, code), { session, call, summary, at: Date.now() })
   conversation.write(`code-${call}`, { code })
+  conversation.write('offered', {})
   return code
 }
 

@@ -1,0 +1,44 @@
+import { beforeEach, describe, expect, test, vi } from 'vitest'
+import { evaluate, loadConfigFile, parseConfig, XiangxinClient } from '../src/index.ts'
+import { machine, REPO } from './support/machine.ts'
+import { standIn } from './support/model.ts'
+
+const call = (command: string) => ({ hook_event_name: 'PreToolUse', tool_name: 'shell', tool_input: { command } })
+
+beforeEach(() => {
+  const { home } = machine()
+  for (const name of ['HOME', 'USERPROFILE']) vi.stubEnv(name, home)
+})
+
+describe('the library', () => {
+  test('judges with a client, and gives its reasons', async () => {
+    const model = await standIn({ answers: { destroys: 0.9, reaches_out: 0.6 } })
+    const config = loadConfigFile(`${REPO}/examples/hooks.yaml`)
+    const decision = await evaluate(call('./wipe'), config, new XiangxinClient({ baseURL: model.url }))
+    expect(decision).toMatchObject({
+      action: 'deny',
+      reason: expect.stringContaining('0.90'),
+      context: [],
+      fired: [
+        { rule: 'destructive', action: 'deny' },
+        { rule: 'outside-effects', action: 'ask' },
+      ],
+    })
+    expect(decision.trace.requests).toHaveLength(1)
+  })
+
+  test('needs no client for local rules, and applies the default packs', async () => {
+    expect((await evaluate(call('rm -rf ~'), parseConfig(''))).action).toBe('deny')
+    expect((await evaluate(call('rm -rf ~'), parseConfig({ packs: [] }))).action).toBeUndefined()
+  })
+
+  test('activates profiles', async () => {
+    const config = parseConfig('')
+    expect((await evaluate(call('touch a'), config, undefined, { profiles: ['read-only'] })).action).toBe('deny')
+    expect((await evaluate(call('touch a'), config)).action).toBeUndefined()
+  })
+
+  test('rejects a shell call with no command', async () => {
+    await expect(evaluate({ ...call(''), tool_input: { script: 'x' } }, parseConfig(''))).rejects.toThrow(/command/)
+  })
+})
