@@ -10,12 +10,12 @@ import { liveContext } from './pipeline/context.ts'
 import type { Delivery } from './pipeline/delivery.ts'
 import { can, fitVerdict } from './pipeline/fit.ts'
 import { deliver, tellAboutLayers, tellAboutRules, tellOnce } from './pipeline/notices.ts'
-import { type Layers, loadLayers } from './rules/layers.ts'
 import { builtInPack } from './rules/groups.ts'
+import { type Layers, loadLayers } from './rules/layers.ts'
 import { DEFAULT_SETTINGS, type Rule, type RuleGroup } from './rules/rule.ts'
 import { mask } from './secrets/mask.ts'
 import { openConversation } from './store/conversation.ts'
-import { homeOf } from './store/files.ts'
+import { attempt, homeOf } from './store/files.ts'
 import { type Judged, writeLog } from './store/log.ts'
 import { clockTime, pausedUntil } from './store/pause.ts'
 import { storedAsk } from './systemone/stored.ts'
@@ -131,15 +131,9 @@ async function judge(delivery: Delivery, options: HookOptions): Promise<Outcome>
     ;(await import('./pipeline/stop.ts')).noteCall(delivery, context.effects(made))
   }
   if (layers.logs.length > 0 && someRule(layers, (rule) => listensTo(rule, name))) {
-    const citesRequest = someRule(layers, (rule) => rule.citesRequest === true)
-    writeLog(layers.logs, {
-      event,
-      decision,
-      outcome,
-      profiles,
-      lifted,
-      userRequest: citesRequest ? context.userRequest : undefined,
-    })
+    // With these, `replay` can try rules that do not exist yet.
+    if (event.tool_name || isStop(name)) decision.trace.effects ??= attempt(() => context.effects(event))
+    writeLog(layers.logs, { event, decision, outcome, profiles, lifted, userRequest: context.userRequest })
   }
   return outcome
 }

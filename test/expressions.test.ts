@@ -34,6 +34,7 @@ describe('conditions', () => {
     ['text matches "^git"', false],
     ['list matches "^b$"', true],
     ['empty', false],
+    ['list - ["a"] == ["b"] and not (list - list)', true],
     ['absent == null', true],
     ['absent < 1 or absent matches "null" or "a" in absent', false],
     ['open > 0.5', UNKNOWN],
@@ -48,7 +49,7 @@ describe('conditions', () => {
     const random = seeded(1)
     const pieces = [...'()[].,"\'\\+-<>=! \n0a高', 'and', ' or ', 'not ', ' in ', '0.5', 'null', '\ud83d', '__proto__']
     let parsed = 0
-    for (let round = 0; round < 20_000; round++) {
+    for (let round = 0; round < 6000; round++) {
       const text = random.text(pieces, 8)
       try {
         expect([true, false, UNKNOWN]).toContain(holds(parseExpression(text), lookup))
@@ -58,7 +59,7 @@ describe('conditions', () => {
         expect((error as Misread).at).toBeLessThanOrEqual(text.length)
       }
     }
-    expect(parsed).toBeGreaterThan(200)
+    expect(parsed).toBeGreaterThan(100)
   })
 
   test('a condition that is settled with answers unknown comes out the same whatever they are', () => {

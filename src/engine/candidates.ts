@@ -29,7 +29,8 @@ export const hasSelectors = (rule: Rule): boolean =>
 export const toolNames = (event: HookEvent): string[] =>
   event.tool_name ? [event.tool_name, ...(event.tool_aliases ?? [])] : []
 
-function matchesTools(tools: string, event: HookEvent): boolean {
+/** Whether a rule's `tools` covers the event's tool, or on Stop one of the turn's. */
+export function matchesTools(tools: string, event: HookEvent): boolean {
   const names = event.tool_name ? toolNames(event) : event.turn_tools
   if (!names) return true
   if (/^[\w|-]+$/.test(tools)) return tools.split('|').some((name) => names.includes(name))

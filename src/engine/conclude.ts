@@ -75,13 +75,11 @@ export function conclude(trials: Trial[]): RuleTrace[] {
   return telling.length > 0 ? telling : traces.slice(0, 1)
 }
 
-/** Whether a trial has come to a refusal that nothing still to be found out could soften. */
-export const refuses = (trial: Trial): boolean =>
-  trial.truth === true &&
-  !trial.skipped &&
-  !trial.rule.shadow &&
-  !awaitsCheck(trial) &&
-  strictness(trial.rule.then) >= strictness('deny')
+/** Whether a trial is sure to act, whatever is still to be found out. */
+export const hasFired = (trial: Trial): boolean =>
+  trial.truth === true && !trial.skipped && !trial.rule.shadow && !awaitsCheck(trial)
+
+export const refuses = (trial: Trial): boolean => hasFired(trial) && strictness(trial.rule.then) >= strictness('deny')
 
 const shellQuoted = (value: unknown): string =>
   [value]

@@ -1,8 +1,8 @@
 import { type Fields, type HookEvent, isAfterTool, isStop } from '../event.ts'
 import { withRegexes } from '../rules/regex.ts'
-import type { Rule, RuleGroup } from '../rules/rule.ts'
+import { isPackPath, type Rule, type RuleGroup } from '../rules/rule.ts'
 import { findCandidates } from './candidates.ts'
-import { conclude, refuses, restricts, rewrittenFields } from './conclude.ts'
+import { conclude, hasFired, refuses, restricts, rewrittenFields } from './conclude.ts'
 import type { Context } from './context.ts'
 import type { Decision, Fired, RuleTrace, Trace } from './decision.ts'
 import { type Inquiry, sendAll } from './requests.ts'
@@ -50,9 +50,13 @@ async function tryRules(event: HookEvent, groups: RuleGroup[], context: Context,
   }
 
   const asking = trials.filter(awaitsAnswers)
+  // Built-in packs ask the model only about what local rules leave open.
+  const isAsked = canSettle && trials.some((trial) => hasFired(trial) && trial.rule.then === 'ask')
   const inquiries: Inquiry[] = []
   for (const trial of asking) {
     if (isSettled) trial.skipped = SETTLED
+    else if (isAsked && trial.group.origin === 'pack' && !isPackPath(trial.group.source))
+      trial.skipped = 'a local rule had already asked'
     else inquiries.push(...(await prepareInquiries(trial, context)))
   }
   if (inquiries.length > 0) trace.requests.push(...(await sendAll(inquiries, context)))
@@ -102,10 +106,7 @@ export async function evaluateRules(event: HookEvent, groups: RuleGroup[], conte
   const trials = (await tryRules(event, groups, context, trace)).flat()
   let decision = decide(firedIn(trace.rules), trace)
 
-  const rewriter = decision.fired.find((it) => it.action === 'rewrite')?.rule
-  const rewrite = trials.find(
-    ({ rule, truth, skipped }) => rule.id === rewriter && rule.then === 'rewrite' && truth === true && !skipped,
-  )
+  const rewrite = trials.find((trial) => trial.rule.then === 'rewrite' && hasFired(trial))
   if (rewrite && decision.action !== 'deny' && decision.action !== 'halt') {
     decision = await withRewrite(rewrite, event, groups, context, trace)
   }

@@ -18,6 +18,8 @@ export interface Evidence {
   absent: Set<string>
 }
 
+type Fact = (effects: ReturnType<Candidate['effects']>, place: Context['place'], event: Candidate['event']) => unknown
+
 function descend(value: unknown, keys: string[]): unknown {
   let found = value
   for (const key of keys) {
@@ -28,7 +30,8 @@ function descend(value: unknown, keys: string[]): unknown {
   return found
 }
 
-function answerValue(answer: Answer | undefined, [field, ...keys]: string[]): unknown {
+/** An answer's main value, or the field that the keys name. */
+export function answerValue(answer: Answer | undefined, [field, ...keys]: string[]): unknown {
   if (!answer) return UNKNOWN
   const full =
     answer.type === 'noul'
@@ -62,7 +65,7 @@ function callValue(name: string, { event, effects, selection }: Candidate, conte
       facts.script ??
       recorded(() => (effects().scripts ?? []).flatMap((path) => context.readScript(path) ?? []).join('\n'))
     )
-  const work = () => CALL_FACTS[name]?.(effects(), context.place)
+  const work = () => (CALL_FACTS[name] as Fact | undefined)?.(effects(), context.place, event)
   return name in effects() ? work() : recorded(work)
 }
 

@@ -25,18 +25,13 @@ interface Block {
 }
 
 /** Remembers a call of this turn, for Stop rules. */
-export function noteCall({ conversation, event }: Delivery, effects: Effects): void {
-  const commands = effects.commands.map((it) => ({
-    ...it,
-    stdin: undefined,
-    args: it.args.map((arg) => mask(arg).slice(0, MOST_ARGUMENT_CHARS)),
-  }))
+export function noteCall({ conversation, event }: Delivery, whole: Effects): void {
+  // Beside its command line, an argument can be known for a secret.
+  const [, masked] = mask([event.tool_input?.command, whole] as const)
+  const shortened = (args: string[]) => args.map((arg) => arg.slice(0, MOST_ARGUMENT_CHARS))
+  const commands = masked.commands.map((it) => ({ ...it, stdin: undefined, args: shortened(it.args) }))
   attempt(() =>
-    conversation.add('calls', {
-      agent: event.agent_id,
-      tools: toolNames(event),
-      effects: mask({ ...effects, commands }),
-    }),
+    conversation.add('calls', { agent: event.agent_id, tools: toolNames(event), effects: { ...masked, commands } }),
   )
 }
 

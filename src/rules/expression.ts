@@ -43,6 +43,7 @@ function apply(operator: Operator, left: unknown, right: unknown): unknown {
   if (operator === 'matches') {
     return [left].flat().some((item) => item !== null && matchesRegex(right as string, textOf(item)))
   }
+  if (operator === '-' && Array.isArray(left) && Array.isArray(right)) return left.filter((it) => !contains(right, it))
   const comparable = typeof left === typeof right && (typeof left === 'number' || typeof left === 'string')
   const [a, b] = [left as number, right as number]
   if (operator === '+') return comparable ? (typeof left === 'string' ? a + b : tidy(a + b)) : null
@@ -51,7 +52,8 @@ function apply(operator: Operator, left: unknown, right: unknown): unknown {
   return operator === '<' ? a < b : operator === '<=' ? a <= b : operator === '>' ? a > b : a >= b
 }
 
-function compute(expression: Expression, lookup: Lookup): unknown {
+/** An expression's value, or `UNKNOWN`. */
+export function compute(expression: Expression, lookup: Lookup): unknown {
   switch (expression.kind) {
     case 'literal':
       return expression.value

@@ -69,7 +69,6 @@ function compileRule(written: WrittenRule, index: number, line: number): [Rule, 
   const programs = problems.length === 0 ? rule.runs?.map(patternPrograms) : undefined
   if (programs?.every((it) => it !== undefined)) rule.programs = [...new Set(programs.flat())]
   if (readsFileFields(rule)) rule.perFile = true
-  if (namesReadBy(rule).some(([name]) => name === 'user_request')) rule.citesRequest = true
   return [rule, problems]
 }
 

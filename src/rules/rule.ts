@@ -50,8 +50,6 @@ export interface Rule extends Selectors {
   examples?: { hit?: Example[]; miss?: Example[] }
   /** It reads a file's path or text from `tool_input`, so it sees a multi-file patch once per file. */
   perFile?: boolean
-  /** It reads `user_request`, which the log must then keep. */
-  citesRequest?: boolean
   /** Its content's hash, for `trust`, if it could loosen or run something. */
   pin?: string
 }
