@@ -1,5 +1,119 @@
-export const help = 'PLACEHOLDER'
+import { resolve } from 'node:path'
+import { text as readAll } from 'node:stream/consumers'
+import { disableView } from '../cases/disable.ts'
+import { eventFromText } from '../cases/examples.ts'
+import { fallbackText, hostNamed } from '../cases/fallbacks.ts'
+import { CONFIG_FLAG, soundLayers, warnOfUntrusted } from '../cases/rules.ts'
+import { type Case, runCase } from '../cases/run.ts'
+import { EVENTS, type EventName, type HookEvent, isFields } from '../event.ts'
+import { Failure, UsageError } from '../failure.ts'
+import { adapterFor, HOOK_NAMES } from '../hosts/names.ts'
+import { withClaudeToolShape } from '../hosts/tools.ts'
+import { liveContext } from '../pipeline/context.ts'
+import { didYouMean } from '../rules/suggest.ts'
+import { mask } from '../secrets/mask.ts'
+import { attempt } from '../store/files.ts'
+import { clockTime, pausedUntil } from '../store/pause.ts'
+import { print, printJson, warn } from '../terminal/text.ts'
+import { decisionView } from '../views/decision.ts'
+import { parseUsage } from './command.ts'
 
-export async function run(_args: string[]): Promise<number> {
-  return 1
+export const help = `Usage: xiangxin-hook explain 'COMMAND' [options]
+       xiangxin-hook explain [options] < event.json
+
+Shows what a shell command, or any host's event, would do and how each rule
+judges it. The command is never executed, and nothing is logged.
+
+  --event NAME    judge the text as this event (default PreToolUse)
+  --host NAME     whose event this is, and what that host would do about it
+  --cwd DIR       the folder that it happens in
+  --profile NAME  with this profile active
+  --config FILE   use this rule file alone
+  --all           judge every rule, even after a local one has refused
+  --run           execute the rules' \`run\` programs
+  --json          print the decision as the library gives it`
+
+const FLAGS = {
+  ...CONFIG_FLAG,
+  event: { type: 'string' },
+  host: { type: 'string' },
+  cwd: { type: 'string' },
+  profile: { type: 'string', multiple: true },
+  all: { type: 'boolean' },
+  run: { type: 'boolean' },
+  json: { type: 'boolean' },
+} as const
+
+const isEventName = (name: unknown): boolean => EVENTS.includes(name as EventName)
+
+/** Reads the payload as the named host would send it, or else as the first host that could have sent it. */
+async function eventOnStdin(host: string | undefined): Promise<HookEvent> {
+  const text = process.stdin.isTTY ? '' : await readAll(process.stdin)
+  if (!text.trim()) throw new UsageError('give a command in quotes, or an event as JSON on stdin')
+  const payload: unknown = attempt(() => JSON.parse(text))
+  if (!isFields(payload))
+    throw new Failure('stdin is not a JSON object. To explain a shell command, give it as an argument')
+  let refusal: unknown
+  for (const name of host ? HOOK_NAMES.filter((known) => known === host) : HOOK_NAMES) {
+    try {
+      const event = (await adapterFor(name, payload, process.env)).read(payload, process.env)
+      if (event) return event
+    } catch (error) {
+      refusal ??= error
+    }
+  }
+  const name = String(payload.hook_event_name)
+  if (!refusal && isEventName(name)) return withClaudeToolShape({ ...payload, host } as HookEvent)
+  throw refusal ?? new Failure(`no rule can apply to the event "${name}".${didYouMean(name, EVENTS)}`)
+}
+
+export async function run(args: string[]): Promise<number> {
+  const { values: flags, positionals } = parseUsage(args, FLAGS, Infinity)
+  const [text, more] = positionals
+  if (more !== undefined) throw new UsageError('put the whole command in quotes, as one argument')
+  const name = flags.event ?? 'PreToolUse'
+  if (!isEventName(name)) throw new UsageError(`unknown event "${name}".${didYouMean(name, EVENTS)}`)
+  if (flags.event && text === undefined) throw new UsageError('--event needs the text to judge as an argument')
+  if (flags.host) hostNamed(flags.host)
+
+  const given =
+    text === undefined
+      ? await eventOnStdin(flags.host)
+      : withClaudeToolShape({ ...eventFromText(name, text), host: flags.host })
+  const event: HookEvent = { ...given, cwd: resolve(flags.cwd ?? given.cwd ?? '.') }
+  const profiles = [...(flags.profile ?? []), process.env.XIANGXIN_HOOKS_PROFILE ?? ''].flatMap(
+    (names) => names.match(/[^,\s]+/g) ?? [],
+  )
+  const layers = await soundLayers({ config: flags.config, cwd: event.cwd, start: event.project_dir, profiles })
+  const live = liveContext(layers.place, process.env)
+  const it: Case = {
+    event,
+    context: (ask) => ({
+      place: layers.place,
+      profiles: profiles.map((name) => ({ name, trusted: true })),
+      exhaustive: flags.all,
+      run: flags.run && ask ? live.run : undefined,
+    }),
+  }
+  const decision = await runCase(it, layers.groups, live.ask)
+  if (event.tool_name) decision.trace.effects ??= live.effects(event)
+
+  warnOfUntrusted(layers)
+  const pauseEnd = pausedUntil(layers.place.home)
+  if (pauseEnd) warn(`the hook is paused until ${clockTime(pauseEnd)}. This is what it does when it is not`)
+  const shown = mask({ event, decision })
+  if (flags.json) printJson(shown.decision)
+  else {
+    const fallback =
+      event.host && decision.action && fallbackText(decision.action, event.hook_event_name, hostNamed(event.host))
+    const isUnrun = decision.trace.rules.some(({ outcome, problem }) => outcome === 'unknown' && !problem)
+    print(
+      ...decisionView(shown.event, shown.decision, [
+        [`on ${event.host}`, fallback],
+        ['not final', isUnrun && "a rule's program was not run. Add --run to execute it"],
+      ]),
+      ...(await disableView(it, shown.decision, layers.groups)),
+    )
+  }
+  return 0
 }

@@ -1,5 +1,94 @@
-export const help = 'PLACEHOLDER'
+import { MAX_REQUESTS_FLAG, MAX_REQUESTS_HELP, patientModel } from '../cases/paced.ts'
+import { CONFIG_FLAG, fileArgument, findRule, isBuiltIn, layersOnTrial, packGroups } from '../cases/rules.ts'
+import { type Result, runSuite } from '../cases/suite.ts'
+import type { Context } from '../engine/context.ts'
+import { Failure, UsageError } from '../failure.ts'
+import { diskContext } from '../pipeline/context.ts'
+import { PACK_NAMES } from '../rules/groups.ts'
+import type { Layers } from '../rules/layers.ts'
+import { mask } from '../secrets/mask.ts'
+import { print, printJson } from '../terminal/text.ts'
+import { suiteView, totalsOf } from '../views/suite.ts'
+import { parseUsage } from './command.ts'
 
-export async function run(_args: string[]): Promise<number> {
-  return 1
+export const help = `Usage: xiangxin-hook test [FILE] [options]
+
+Tries each of your rules on its \`examples\`. Model rules use the recording
+beside their file if there is one, and otherwise ask the model.
+Exits 1 if an example fails or cannot be judged.
+
+  --config FILE     the same as FILE
+  --rule ID         only this rule; may be repeated
+  --pack NAME       test a built-in pack instead; may be repeated
+  --packs           test every built-in pack instead
+  --record          ask the model, and save its answers beside the rule file
+  --live            ask the model, and leave the recording alone
+  --local           make no request, and skip the examples that need one
+  --run             execute the rules' \`run\` programs, in the real project
+${MAX_REQUESTS_HELP}
+  --json            print every result as JSON`
+
+const FLAGS = {
+  ...CONFIG_FLAG,
+  ...MAX_REQUESTS_FLAG,
+  rule: { type: 'string', multiple: true },
+  pack: { type: 'string', multiple: true },
+  packs: { type: 'boolean' },
+  record: { type: 'boolean' },
+  live: { type: 'boolean' },
+  local: { type: 'boolean' },
+  run: { type: 'boolean' },
+  json: { type: 'boolean' },
+} as const
+
+/** Runs one program at a time, since they share the project's files. */
+function programRunner({ place, waiting }: Layers): Context['run'] {
+  if (waiting.length > 0)
+    throw new Failure("--run would execute a project's programs, and its rules await `xiangxin-hook trust`")
+  const { run } = diskContext(place, process.env)
+  let last: Promise<unknown> = Promise.resolve()
+  return (argv, options) => {
+    const next = last.then(() => run(argv, options))
+    last = next
+    return next
+  }
+}
+
+export async function run(args: string[]): Promise<number> {
+  const { values: flags, positionals } = parseUsage(args, FLAGS, 1)
+  const [mode = 'recorded', rival] = (['record', 'live', 'local'] as const).filter((name) => flags[name])
+  if (rival) throw new UsageError(`--${mode} and --${rival} do not go together`)
+  const layers = await layersOnTrial(fileArgument(flags.config, positionals[0]))
+  const packs = flags.packs ? PACK_NAMES : flags.pack
+  const named = flags.rule?.map((id) => findRule(id, layers).group)
+  const groups = packs
+    ? packGroups(packs, layers)
+    : [...new Map((named ?? layers.groups.filter((it) => !isBuiltIn(it))).map((it) => [it.source, it])).values()]
+
+  const model = patientModel(layers.place.home, flags)
+  const options = {
+    mode,
+    only: flags.rule,
+    real: layers.place,
+    ask: model.ask,
+    run: flags.run ? programRunner(layers) : undefined,
+  } as const
+  const suites = await Promise.all(groups.map((group) => runSuite(group, options))).finally(model.end)
+  const results: Result[] = suites.flatMap((suite) => suite.results)
+  const recorded = suites.flatMap((suite) => suite.recorded ?? [])
+  const totals = totalsOf(results)
+  const isOk = totals.failed + totals.unjudged === 0
+  if (flags.json) {
+    const listed = results.map(({ rule, group, expect, example, status, finding }) => ({
+      rule: rule.id,
+      source: group.source,
+      expect,
+      example,
+      status,
+      note: finding.why,
+      answers: finding.trace?.answers,
+    }))
+    printJson(mask({ ok: isOk, ...totals, recorded, results: listed }))
+  } else print(...suiteView(results, groups, recorded, layers.place.home))
+  return isOk ? 0 : 1
 }

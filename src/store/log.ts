@@ -44,10 +44,11 @@ export const LOG_VERSION = 1
 
 const FILE_BYTES = 16 << 20
 const KEPT_BYTES = 512 << 20
-const LINE_CHARS = 1 << 17
+const LINE_CHARS = 1 << 18
 
 /** Tried in turn until the line fits: the longest string, and the most items in a list or object. */
 const CUTS = [
+  [32_000, 1000],
   [8000, 1000],
   [1000, 100],
   [200, 24],
@@ -85,9 +86,11 @@ function lineFor(judged: Judged): string {
   const id = Math.random().toString(36).slice(2, 11).padEnd(9, '0')
   const head = { v: LOG_VERSION, id, time: new Date().toISOString() }
   const cut = new Set<string>()
+  // What the model judged is worth more room, since it can be labelled and tuned on.
+  const cuts = CUTS.slice(judged.decision.trace.requests.length > 0 ? 0 : 1)
   // Masking comes before the last cut, which could leave half a secret that no longer looks like one.
-  let body = mask(shorten(judged, CUTS[0][0] * 4, CUTS[0][1], cut))
-  for (const [chars, items] of CUTS) {
+  let body = mask(shorten(judged, CUTS[0][0] * 2, CUTS[0][1], cut))
+  for (const [chars, items] of cuts) {
     body = shorten(body, chars, items, cut)
     const line = JSON.stringify({ ...head, ...(body as Judged), shortened: cut.size > 0 ? [...cut] : undefined })
     if (line.length <= LINE_CHARS) return line

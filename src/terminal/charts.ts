@@ -23,16 +23,16 @@ export function gauge(share: number, thresholds: number[], style: Style): Text {
 }
 
 /** Shows how far slow work has come, on stderr: in place on a terminal, and a line every few seconds elsewhere. */
-export function progress(label: string, total?: number) {
+export function progress(label: string) {
   const live = process.stderr.isTTY
   let done = 0
   let shownAt = live ? 0 : Date.now()
   return {
-    step(): void {
+    step(total: number): void {
       done++
       if (Date.now() - shownAt < (live ? 100 : 3000)) return
       shownAt = Date.now()
-      const text = `${label}: ${done}${total === undefined ? '' : ` of ${total}`}`
+      const text = `${label}: ${done} of ${total}`
       process.stderr.write(live ? `\r\x1b[K${text}` : `${text}\n`)
     },
     end(): void {

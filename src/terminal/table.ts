@@ -1,7 +1,8 @@
 import { clip, dim, screenWidth, type Text, widthOf, wrap } from './text.ts'
 
 const GAP = '  '
-const WIDEST_CELL = 40
+const WIDEST_CELL = 48
+const NARROWEST_CELL = 17
 
 const padding = (text: Text, width: number): string => ' '.repeat(Math.max(0, width - widthOf(text)))
 
@@ -18,13 +19,20 @@ interface Layout {
 export function table(rows: Text[][], { header, right = [], indent = 0, wraps }: Layout = {}): Text[] {
   const all = header ? [header.map(dim), ...rows] : rows
   const last = (all[0]?.length ?? 0) - 1
-  const leads = all.map((row) => row.slice(0, last).map((cell) => clip(cell, WIDEST_CELL)))
-  const widths = (leads[0] ?? []).map((_, at) => leads.reduce((most, row) => Math.max(most, widthOf(row[at] ?? '')), 0))
-  const start = widths.reduce((sum, width) => sum + width + GAP.length, indent)
-  const room = Math.max(20, screenWidth() - start)
-  return all.flatMap((row, index) => {
+  const widestIn = (at: number) =>
+    all.reduce((most, row) => Math.max(most, widthOf(clip(row[at] ?? '', WIDEST_CELL))), 0)
+  const widths = Array.from({ length: last }, (_, at) => widestIn(at))
+  const startOfLast = () => widths.reduce((sum, width) => sum + width + GAP.length, indent)
+  // On a narrow screen, the widest columns give way until the last has room to say something.
+  const wanted = Math.min(widestIn(last), 28)
+  while (screenWidth() - startOfLast() < wanted && Math.max(...widths) > NARROWEST_CELL) {
+    widths[widths.indexOf(Math.max(...widths))] = Math.max(...widths) - 1
+  }
+  const start = startOfLast()
+  const room = Math.max(10, screenWidth() - start)
+  return all.flatMap((row) => {
     const lead = widths.map((width, at) => {
-      const cell = leads[index]?.[at] ?? ''
+      const cell = clip(row[at] ?? '', width)
       return right.includes(at) ? [padding(cell, width), cell, GAP] : [cell, padding(cell, width), GAP]
     })
     const [first = '', ...more] = wraps ? wrap(row[last] ?? '', room) : [clip(row[last] ?? '', room)]
@@ -39,5 +47,6 @@ export const fields = (rows: [label: string, value: Text | undefined | false][],
     { indent, wraps: true },
   )
 
-/** A paragraph, wrapped to the screen. */
-export const paragraph = (text: Text, indent = 0): Text[] => table([[text]], { indent, wraps: true })
+/** A paragraph, wrapped to the screen. Lines after the first are indented by `hang` more. */
+export const paragraph = (text: Text, indent = 0, hang = 0): Text[] =>
+  wrap(text, screenWidth() - indent - hang).map((line, index) => [' '.repeat(index > 0 ? indent + hang : indent), line])

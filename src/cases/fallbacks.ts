@@ -1,0 +1,78 @@
+import type { GroupedRule } from '../engine/decision.ts'
+import { isAfterTool } from '../event.ts'
+import { UsageError } from '../failure.ts'
+import type { HostTraits } from '../hosts/host.ts'
+import { HOSTS } from '../hosts/index.ts'
+import { type Fallback, fallbackFor } from '../pipeline/fit.ts'
+import { holds, UNKNOWN } from '../rules/expression.ts'
+import { withRegexes } from '../rules/regex.ts'
+import type { Action } from '../rules/rule.ts'
+import { didYouMean } from '../rules/suggest.ts'
+
+export function hostNamed(name: string): HostTraits {
+  const host = HOSTS.find((it) => it.name === name)
+  if (!host)
+    throw new UsageError(
+      `unknown host "${name}".${didYouMean(
+        name,
+        HOSTS.map((it) => it.name),
+      )}`,
+    )
+  return host
+}
+
+const INSTEAD: Partial<Record<Fallback, string>> = {
+  approval: 'becomes a deny that the user can lift once with a code',
+  later: 'is held until an event that can carry it',
+  warn: 'cannot be enforced, so it only warns',
+  nothing: 'has no effect: the host prompts as it would anyway',
+}
+
+/** What a host does in place of an action that it cannot take. */
+export function fallbackText(action: Action, event: string, host: HostTraits): string | undefined {
+  if (!Object.hasOwn(host.can, event)) return 'never applies: the host has no such event'
+  const fallback = fallbackFor(action, event, host)
+  if (fallback === action) return undefined
+  if (fallback === 'warn' && isAfterTool(event)) return 'cannot act on a tool result, so it only warns'
+  return INSTEAD[fallback] ?? `becomes ${fallback}`
+}
+
+/** One way in which some hosts depart from what some rules say. */
+export interface Departure {
+  event: string
+  action: Action
+  instead: string
+  hosts: string[]
+  rules: GroupedRule[]
+}
+
+const LIFTS_SANDBOX = 'takes the call out of the sandbox, though it is not proven read-only'
+
+const needsReadonly = async ({ rule: { condition } }: GroupedRule): Promise<boolean> =>
+  condition !== undefined &&
+  (await withRegexes(() => holds(condition, (path) => (path.join('.') === 'call.readonly' ? false : UNKNOWN)))) ===
+    false
+
+/** Every departure, once, with all the hosts and rules that it concerns. */
+export async function departuresOf(rules: GroupedRule[], hosts: readonly HostTraits[]): Promise<Departure[]> {
+  const found = new Map<string, Omit<Departure, 'hosts' | 'rules'> & { hosts: Set<string>; rules: Set<GroupedRule> }>()
+  for (const grouped of rules) {
+    const { then: action, event: events, shadow } = grouped.rule
+    if (!action || shadow) continue
+    const mayLift = action === 'allow' && !(await needsReadonly(grouped))
+    for (const host of hosts) {
+      const failed = events.includes('PostToolUse') && host.can.PostToolUseFailure ? ['PostToolUseFailure'] : []
+      for (const event of [...events, ...failed].filter((name) => name !== 'Review')) {
+        const lifts = mayLift && event === 'PermissionRequest' && host.approvalLiftsSandbox
+        const instead = fallbackText(action, event, host) ?? (lifts ? LIFTS_SANDBOX : undefined)
+        if (!instead) continue
+        const key = [event, action, instead].join()
+        const departure = found.get(key) ?? { event, action, instead, hosts: new Set(), rules: new Set() }
+        found.set(key, departure)
+        departure.hosts.add(host.name)
+        departure.rules.add(grouped)
+      }
+    }
+  }
+  return [...found.values()].map((it) => ({ ...it, hosts: [...it.hosts], rules: [...it.rules] }))
+}

@@ -1,0 +1,68 @@
+import { UsageError } from '../failure.ts'
+import { didYouMean } from '../rules/suggest.ts'
+import type { LogEntry } from '../store/log.ts'
+import { shadowsOf, VERDICT_WORDS, verdictOf } from '../views/summary.ts'
+
+/** The flags that choose logged events. */
+export const FILTER_FLAGS = {
+  rule: { type: 'string' },
+  judged: { type: 'boolean' },
+  action: { type: 'string' },
+  shadow: { type: 'boolean' },
+  host: { type: 'string' },
+  conversation: { type: 'string' },
+  since: { type: 'string' },
+  until: { type: 'string' },
+} as const
+
+export const FILTER_HELP = `  --rule ID          events on which that rule fired, also in shadow
+  --judged           with --rule: also those that it judged and let pass
+  --action WORD      ${VERDICT_WORDS.join(', ')}
+  --shadow           events on which a shadow rule would have acted
+  --host NAME        events from one host
+  --conversation ID  one conversation, by the start of its id
+  --since TIME       30m, 2h, 7d, 2027-01-31 or "2027-01-31 09:00" (local time)
+  --until TIME       the same; a date alone includes that day`
+
+type Filters = { [Flag in keyof typeof FILTER_FLAGS]?: Flag extends 'judged' | 'shadow' ? boolean : string }
+
+const UNIT_SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 }
+
+/** A moment in the form of the log's own times, which then compare as text. */
+function momentOf(flag: string, text: string, timeOfDay: string): string {
+  const [, amount, unit = ''] = /^(\d+(?:\.\d+)?) ?([smhdw])$/.exec(text) ?? []
+  const [, day, time = timeOfDay] = /^(\d{4}-\d\d-\d\d)(?:[ T](.+))?$/.exec(text) ?? []
+  const isRealDay = day && new Date(day).toJSON()?.startsWith(day)
+  const ago = Date.now() - Number(amount) * (UNIT_SECONDS[unit] ?? 0) * 1000
+  const moment = new Date(isRealDay ? `${day}T${time}` : ago).toJSON()
+  if (!moment)
+    throw new UsageError(`${flag} takes an age such as 2h or 7d, or a date such as 2027-01-31, not "${text}"`)
+  return moment
+}
+
+/** The test for entries that the flags describe. */
+export function filterFrom(flags: Filters): (entry: LogEntry) => boolean {
+  const { rule, judged, action, shadow, host, conversation } = flags
+  if (action !== undefined && !VERDICT_WORDS.includes(action)) {
+    throw new UsageError(`unknown action "${action}".${didYouMean(action, VERDICT_WORDS)}`)
+  }
+  if (judged && !rule) throw new UsageError('--judged needs --rule')
+  const since = flags.since && momentOf('--since', flags.since, '00:00')
+  const until = flags.until && momentOf('--until', flags.until, '23:59:59.999')
+  return ({ time, event, decision, outcome }) =>
+    (!since || time >= since) &&
+    (!until || time <= until) &&
+    (!host || event.host === host) &&
+    (!conversation || String(event.session_id).startsWith(conversation)) &&
+    (!shadow || shadowsOf(decision).length > 0) &&
+    (!rule || decision.trace.rules.some((it) => it.rule === rule && (judged || it.action || it.outcome === 'fired'))) &&
+    (!action ||
+      [verdictOf(decision), outcome.action].includes(action) ||
+      (shadow === true && shadowsOf(decision).some((it) => it.action === action)))
+}
+
+/** The value of a flag that counts something. */
+export function wholeNumber(flag: string, text: string, least: number): number {
+  if (/^\d+$/.test(text) && Number(text) >= least) return Number(text)
+  throw new UsageError(`${flag} takes a whole number from ${least} up, not "${text}"`)
+}

@@ -1,0 +1,67 @@
+/** Thresholds and answers are counted in hundredths, the precision of the API's answers. */
+export const STEPS = 100
+
+/** Fewer hits or misses than this say nothing about a threshold. */
+export const FEWEST_CASES = 5
+
+/** One labelled case, as a function of the threshold. */
+export interface Measured {
+  expect: 'hit' | 'miss'
+  /** What the threshold is compared with. Absent if the rest of the rule settles the case. */
+  value?: number
+  firesAt(threshold: number): boolean
+}
+
+export interface Row {
+  threshold: number
+  catches: number
+  false_alarms: number
+}
+
+export const rowAt = (cases: Measured[], threshold: number): Row => ({
+  threshold,
+  catches: cases.filter((it) => it.expect === 'hit' && it.firesAt(threshold)).length,
+  false_alarms: cases.filter((it) => it.expect === 'miss' && it.firesAt(threshold)).length,
+})
+
+/** Neighbouring thresholds that give the same counts, as one row each. */
+export function sweep(cases: Measured[], low: number, high: number): (Row & { to: number })[] {
+  const rows: (Row & { to: number })[] = []
+  for (let step = low * STEPS; step <= high * STEPS; step++) {
+    const [row, last] = [rowAt(cases, step / STEPS), rows.at(-1)]
+    if (last?.catches === row.catches && last.false_alarms === row.false_alarms) last.to = row.threshold
+    else rows.push({ ...row, to: row.threshold })
+  }
+  return rows
+}
+
+export type Advice =
+  | (Row & { kind: 'recommended'; margin: number })
+  | { kind: 'too_few'; hits: number; misses: number }
+  | { kind: 'inseparable' }
+
+/**
+ * The middle of the widest range in which the share of hits caught most exceeds the share of misses alarmed.
+ * A rule that approves gets the best range with the fewest false alarms, since each would be a call let through.
+ */
+export function recommend(cases: Measured[], rows: ReturnType<typeof sweep>, approves: boolean): Advice {
+  const values = (expect: string) => cases.flatMap((it) => (it.expect === expect ? (it.value ?? []) : []))
+  const [hits, misses] = [values('hit').length, values('miss').length]
+  if (hits < FEWEST_CASES || misses < FEWEST_CASES) return { kind: 'too_few', hits, misses }
+  const fewest = (key: keyof Row) => Math.min(...rows.map((row) => row[key]))
+  const [sureCatches, sureAlarms] = [fewest('catches'), fewest('false_alarms')]
+  const gain = (row: Row) => (row.catches - sureCatches) * misses - (row.false_alarms - sureAlarms) * hits
+  const [best] = rows
+    .filter((row) => gain(row) > 0 && (!approves || row.false_alarms === sureAlarms))
+    .sort((a, b) => gain(b) - gain(a) || b.to - b.threshold - (a.to - a.threshold) || b.catches - a.catches)
+  if (!best) return { kind: 'inseparable' }
+  const distanceFrom = (step: number) =>
+    cases.reduce(
+      (least, { value }) => Math.min(least, Math.abs(Math.round((value ?? Infinity) * STEPS) - step)),
+      Infinity,
+    )
+  const middle = (Math.round(best.threshold * STEPS) + Math.round(best.to * STEPS)) / 2
+  const step =
+    distanceFrom(Math.ceil(middle)) > distanceFrom(Math.floor(middle)) ? Math.ceil(middle) : Math.floor(middle)
+  return { kind: 'recommended', ...rowAt(cases, step / STEPS), margin: distanceFrom(step) / STEPS }
+}

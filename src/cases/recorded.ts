@@ -1,0 +1,39 @@
+import type { RequestTrace } from '../engine/decision.ts'
+import type { Recording } from '../store/recordings.ts'
+import type { Ask, SystemOneRequest } from '../systemone/protocol.ts'
+import { readReply } from '../systemone/reply.ts'
+import { sameJson } from './logged.ts'
+import { unanswered } from './paced.ts'
+
+function staleness({ model, questions }: Recording, request: SystemOneRequest, statedModel: string | undefined) {
+  if (statedModel !== undefined && statedModel !== model) return `it was made with the model ${model}`
+  const changed = Object.keys(request.questions).find((id) => !sameJson(questions[id], request.questions[id]))
+  return changed && `the question "${changed}" has changed`
+}
+
+/**
+ * Answers from a rule's recording alone. The model counts only if the rule or its file names it,
+ * since one that is inherited differs from machine to machine.
+ */
+export function askRecorded(recording: Recording | undefined, statedModel: string | undefined): Ask {
+  return async (request) => {
+    const stale = recording ? staleness(recording, request, statedModel) : 'this rule is not in it'
+    const answers = recording?.cases.find(({ state }) => sameJson(state, request.state))?.answers
+    if (answers && !stale) return { ...readReply(request, { answers }), cached: true }
+    const why = stale ?? 'this example is new, or its state has changed'
+    return unanswered(`the recording is STALE: ${why}. Run \`xiangxin-hook test --record\``)
+  }
+}
+
+/** A recording of the requests that one rule made. */
+export function recordingOf(requests: RequestTrace[]): Recording | undefined {
+  const [first] = requests
+  if (!first) return undefined
+  const cases = new Map<string, Recording['cases'][number]>()
+  for (const { state, answers } of requests) {
+    const key = JSON.stringify(state)
+    cases.set(key, { state, answers: { ...cases.get(key)?.answers, ...answers } })
+  }
+  const questions = Object.assign({}, ...requests.map((request) => request.questions))
+  return { model: first.model, questions, cases: [...cases.values()] }
+}

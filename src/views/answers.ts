@@ -1,0 +1,76 @@
+import { type Threshold, thresholdsOf } from '../cases/thresholds.ts'
+import type { RuleTrace } from '../engine/decision.ts'
+import type { Expression } from '../rules/expression.ts'
+import { parseExpression } from '../rules/expression-parser.ts'
+import { attempt } from '../store/files.ts'
+import type { Answer } from '../systemone/protocol.ts'
+import { gauge } from '../terminal/charts.ts'
+import { table } from '../terminal/table.ts'
+import { bold, dim, type Text } from '../terminal/text.ts'
+import { styleOf } from './summary.ts'
+
+const MOST_OPTIONS = 5
+
+const mainValue = (answer: Answer): string =>
+  answer.type === 'choice' ? answer.choice : (answer.type === 'noul' ? answer.noul : answer.score).toFixed(2)
+
+/** Answers in one line. */
+export const answersText = (answers: Record<string, Answer> = {}): string =>
+  Object.entries(answers)
+    .map(([name, answer]) => {
+      const chance = answer.type === 'choice' ? answer.probabilities?.[answer.choice] : undefined
+      return `${name} ${mainValue(answer)}${chance === undefined ? '' : ` ${chance.toFixed(2)}`}`
+    })
+    .join(', ')
+
+/** Each number in the answers, with the top of its scale. */
+function readingsOf(answers: Record<string, Answer>): [name: string, value: number, top: number][] {
+  return Object.entries(answers).flatMap(([name, answer]): [string, number, number][] => {
+    if (answer.type === 'noul') return [[name, answer.noul, 1]]
+    const options = Object.entries(answer.probabilities ?? {})
+    if (answer.type === 'score') return [[name, answer.score, Math.max(options.length - 1, answer.score, 1)]]
+    const likeliest = options.sort((a, b) => b[1] - a[1]).slice(0, MOST_OPTIONS)
+    return likeliest.map(([option, chance]) => [`${name}.p.${option}`, chance, 1])
+  })
+}
+
+/** The number that a threshold is compared with, or NaN if the answers do not hold it. */
+function numberIn(part: Expression, answers: Record<string, Answer>): number {
+  if (part.kind === 'literal') return Number(part.value)
+  if (part.kind === 'binary')
+    return numberIn(part.left, answers) + (part.operator === '-' ? -1 : 1) * numberIn(part.right, answers)
+  const [name = '', field, key = ''] = part.kind === 'name' ? part.path : []
+  const answer = answers[name]
+  if (answer?.type === 'noul')
+    return field === 'confidence' ? Math.abs(2 * answer.noul - 1) : key === 'false' ? 1 - answer.noul : answer.noul
+  return Number(field === 'p' ? answer?.probabilities?.[key] : answer?.[(field ?? 'score') as 'confidence'])
+}
+
+/** A rule's answers as gauges, with a mark at each threshold in its condition. */
+export function answersView({ answers = {}, when, action }: RuleTrace, indent: number): Text[] {
+  const thresholds = thresholdsOf(
+    attempt(() => (when ? parseExpression(when) : undefined)),
+    Object.keys(answers),
+  )
+  const readings = readingsOf(answers)
+  for (const { name, subject } of thresholds) {
+    const value = numberIn(subject, answers)
+    if (!Number.isNaN(value) && !readings.some(([known]) => known === name))
+      readings.push([name, value, Math.max(1, value)])
+  }
+  const limitText = ({ operator, value }: Threshold) => `${operator} ${value}`
+  const rows = readings.map(([name, value, top]) => {
+    const own = thresholds.filter((threshold) => threshold.name === name)
+    const drawn = gauge(
+      value / top,
+      own.map((it) => it.value / top),
+      own.length > 0 && action ? styleOf(action) : 'plain',
+    )
+    const limits = own.length > 0 ? dim(`  threshold ${own.map(limitText).join(', ')}`) : ''
+    return [name, bold(value.toFixed(2)), [drawn, limits]]
+  })
+  const chosen = Object.entries(answers).flatMap(([name, answer]) =>
+    answer.type === 'choice' ? [[' '.repeat(indent), `${name} = `, bold(answer.choice)]] : [],
+  )
+  return [...chosen, ...table(rows, { indent })]
+}
