@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path'
 import type { Place } from '../effects/effects.ts'
-import { findCandidates, hasSelectors } from '../engine/candidates.ts'
+import { hasSelectors, matchesTools } from '../engine/candidates.ts'
 import type { Context } from '../engine/context.ts'
 import type { GroupedRule } from '../engine/decision.ts'
 import { type Fields, type HookEvent, isAfterTool, isBeforeTool, isFields, isStop } from '../event.ts'
@@ -9,7 +9,7 @@ import { diskContext, effectsWithoutCall } from '../pipeline/context.ts'
 import { pathFrom } from '../rules/groups.ts'
 import { namesReadBy } from '../rules/names.ts'
 import { withRegexes } from '../rules/regex.ts'
-import type { Example, Rule, RuleGroup } from '../rules/rule.ts'
+import type { Example, Rule } from '../rules/rule.ts'
 import type { Ask } from '../systemone/protocol.ts'
 import { type Finding, reasonOf, tryRule } from './run.ts'
 
@@ -45,11 +45,7 @@ export function eventFromText(name: string, text: string): HookEvent {
 
 /** The first common tool that the rule is about, and its main argument. */
 async function toolFor({ tools }: Rule): Promise<[name: string, argument?: string]> {
-  const probe = { rules: [{ id: '', line: 0, event: ['PreToolUse'], tools }] } as RuleGroup
-  const fits = ([tool_name]: [string, string]) => {
-    const event = { hook_event_name: 'PreToolUse', tool_name }
-    return findCandidates({ event, effects: () => effectsWithoutCall(event) }, [probe], {} as Context).length > 0
-  }
+  const fits = ([tool_name]: [string, string]) => !tools || matchesTools(tools, { hook_event_name: '', tool_name })
   const common = await withRegexes(() => Object.entries(MAIN_ARGUMENTS).find(fits))
   // `mcp__db__.*` is its own best example.
   return common ?? [tools?.split('|')[0]?.replace(/\.[*+]/g, 'example') ?? '']

@@ -12,7 +12,7 @@ import { type Case, ruleOf } from './run.ts'
 export const sameJson = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b)
 
 /** Answers from the logged requests, and passes what they lack on to `ask`, if there is one. */
-function askLogged(logged: RequestTrace[], ask: Ask | undefined): Ask {
+export function askLogged(logged: RequestTrace[], ask: Ask | undefined): Ask {
   return async (request, options) => {
     const alike = logged.filter(({ model, state }) => model === request.model && sameJson(state, request.state))
     const known = alike.flatMap(({ questions, answers }) =>
@@ -79,10 +79,21 @@ function lacking(what: string): never {
   throw new Failure(`the log does not hold ${what}`)
 }
 
+/** The `call.*` names that the engine works out from the logged effects. Any other would be read from today's disk. */
+const FROM_EFFECTS = ['hosts', 'executes', 'sends', 'prints', 'forks', 'script']
+
+function factOf(entry: LogEntry, name: string): unknown {
+  const { facts = {}, effects } = entry.decision.trace
+  if (name in facts || FROM_EFFECTS.includes(name)) return facts[name]
+  if (name === 'secrets') return secretsIn(entry)
+  if (name === 'pushes' && !effects?.commands.some(({ args }) => args.includes('push'))) return []
+  return lacking(`call.${name}, since no rule used it then`)
+}
+
 /** A logged event as it was then: its effects, facts and answers come from the log, not from today's disk. */
 export function loggedCase(entry: LogEntry): Case {
   const { event, profiles, userRequest, shortened = [] } = entry
-  const { place, effects, facts, requests } = entry.decision.trace
+  const { place, effects, requests } = entry.decision.trace
   const isCut = shortened.includes('decision.trace.effects') || shortened.includes('decision')
   return {
     event,
@@ -90,12 +101,7 @@ export function loggedCase(entry: LogEntry): Case {
       place,
       profiles,
       userRequest,
-      facts: {
-        get secrets() {
-          return secretsIn(entry)
-        },
-        ...facts,
-      },
+      facts: new Proxy({}, { get: (_, name: string) => factOf(entry, name) }),
       effects(judged) {
         // A rewrite makes a call that never happened, which only this machine can work out.
         if (judged.tool_input !== event.tool_input) return diskContext(place, process.env).effects(judged)

@@ -1,9 +1,11 @@
-import type { RequestTrace } from '../engine/decision.ts'
-import type { Recording } from '../store/recordings.ts'
+import type { GroupedRule, RequestTrace } from '../engine/decision.ts'
+import { loadConfigFile } from '../rules/config.ts'
+import { type Recording, readRecordings } from '../store/recordings.ts'
 import type { Ask, SystemOneRequest } from '../systemone/protocol.ts'
 import { readReply } from '../systemone/reply.ts'
 import { sameJson } from './logged.ts'
 import { unanswered } from './paced.ts'
+import { isBuiltIn } from './rules.ts'
 
 function staleness({ model, questions }: Recording, request: SystemOneRequest, statedModel: string | undefined) {
   if (statedModel !== undefined && statedModel !== model) return `it was made with the model ${model}`
@@ -22,6 +24,17 @@ export function askRecorded(recording: Recording | undefined, statedModel: strin
     if (answers && !stale) return { ...readReply(request, { answers }), cached: true }
     const why = stale ?? 'this example is new, or its state has changed'
     return unanswered(`the recording is STALE: ${why}. Run \`xiangxin-hook test --record\``)
+  }
+}
+
+/** Answers from the rule's recording where that is fresh, and otherwise asks. */
+export function playbackFor({ rule, group }: GroupedRule, ask: Ask): Ask {
+  const recording = isBuiltIn(group) ? undefined : readRecordings(group.source, false)?.get(rule.id)
+  if (!recording) return ask
+  const recorded = askRecorded(recording, rule.model ?? loadConfigFile(group.source).model)
+  return async (request, options) => {
+    const result = await recorded(request, options)
+    return result.problem ? ask(request, options) : result
   }
 }
 

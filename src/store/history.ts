@@ -73,9 +73,10 @@ export function latestEntries(
   return distinct.sort((a, b) => Date.parse(a.time) - Date.parse(b.time)).slice(-most)
 }
 
-/** The one entry whose id starts with `start`. */
+/** The one entry whose id starts with `start`, or the newest for `last`. */
 export function findEntry(logs: string[], onSkip: OnSkip, start: string): LogEntry {
-  const found: LogEntry[] = []
+  const found = start === 'last' ? latestEntries(logs, onSkip, () => true, 1) : []
+  if (found[0]) return found[0]
   for (const entry of entriesOf(logs, onSkip, (line) => line.includes(`"${start}`))) {
     if (entry.id === start) return entry
     if (entry.id.startsWith(start) && found.length < 5) found.push(entry)

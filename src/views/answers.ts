@@ -1,6 +1,7 @@
 import { type Threshold, thresholdsOf } from '../cases/thresholds.ts'
 import type { RuleTrace } from '../engine/decision.ts'
-import type { Expression } from '../rules/expression.ts'
+import { answerValue } from '../engine/scope.ts'
+import { compute } from '../rules/expression.ts'
 import { parseExpression } from '../rules/expression-parser.ts'
 import { attempt } from '../store/files.ts'
 import type { Answer } from '../systemone/protocol.ts'
@@ -34,18 +35,6 @@ function readingsOf(answers: Record<string, Answer>): [name: string, value: numb
   })
 }
 
-/** The number that a threshold is compared with, or NaN if the answers do not hold it. */
-function numberIn(part: Expression, answers: Record<string, Answer>): number {
-  if (part.kind === 'literal') return Number(part.value)
-  if (part.kind === 'binary')
-    return numberIn(part.left, answers) + (part.operator === '-' ? -1 : 1) * numberIn(part.right, answers)
-  const [name = '', field, key = ''] = part.kind === 'name' ? part.path : []
-  const answer = answers[name]
-  if (answer?.type === 'noul')
-    return field === 'confidence' ? Math.abs(2 * answer.noul - 1) : key === 'false' ? 1 - answer.noul : answer.noul
-  return Number(field === 'p' ? answer?.probabilities?.[key] : answer?.[(field ?? 'score') as 'confidence'])
-}
-
 /** A rule's answers as gauges, with a mark at each threshold in its condition. */
 export function answersView({ answers = {}, when, action }: RuleTrace, indent: number): Text[] {
   const thresholds = thresholdsOf(
@@ -54,8 +43,8 @@ export function answersView({ answers = {}, when, action }: RuleTrace, indent: n
   )
   const readings = readingsOf(answers)
   for (const { name, subject } of thresholds) {
-    const value = numberIn(subject, answers)
-    if (!Number.isNaN(value) && !readings.some(([known]) => known === name))
+    const value = compute(subject, ([question = '', ...keys]) => answerValue(answers[question], keys))
+    if (typeof value === 'number' && !readings.some(([known]) => known === name))
       readings.push([name, value, Math.max(1, value)])
   }
   const limitText = ({ operator, value }: Threshold) => `${operator} ${value}`

@@ -39,11 +39,16 @@ function effectsView(effects: Effects, place: Place): Text[] {
       ? 'read-only'
       : 'not known to be read-only'
   return fields([
-    ['runs', listed(effects.commands.map((command) => commandText(command, place)))],
+    ['runs', listed(effects.commands.filter(({ wrapper }) => !wrapper).map((command) => commandText(command, place)))],
     ['reads', paths(effects.reads)],
     ['writes', paths(effects.writes.filter((path) => !deleted.has(path)))],
     ['deletes', paths(effects.deletes)],
     ['scripts', paths(effects.scripts)],
+    ['hosts', listed(effects.hosts)],
+    ['executes', effects.executes?.join(', ')],
+    ['sends', effects.sends?.join(', ')],
+    ['prints', effects.prints?.join(', ')],
+    ['forks', effects.forks && 'without bound'],
     ['is', kind],
   ])
 }

@@ -55,10 +55,10 @@ export function subjectOf(event: HookEvent): string {
 }
 
 /** An event in one line. The commonest kind, a shell command about to run, gets the shortest form. */
-export function eventText(event: HookEvent): Text {
+export function eventText(event: HookEvent, mostChars = 1000): Text {
   const tool = typeof event.tool_input?.command === 'string' ? '$' : event.tool_name
   const kind = [event.hook_event_name === 'PreToolUse' ? '' : event.hook_event_name, tool].filter(Boolean).join(' ')
-  return [dim(`${kind} `), subjectOf(event)]
+  return [dim(`${kind} `), subjectOf(event).slice(0, mostChars).toWellFormed()]
 }
 
 /** Local time: to the second for today, and to the minute with the date for other days. */
