@@ -11,11 +11,13 @@ import { hosts } from './sections/hosts.ts'
 import { inProcess } from './sections/in-process.ts'
 import { local } from './sections/local.ts'
 import { model } from './sections/model.ts'
+import { reread } from './sections/reread.ts'
 import { sizes } from './sections/sizes.ts'
 import { type Section, setStage } from './stage.ts'
 
 const SECTIONS: Record<string, Section> = {
   local,
+  reread,
   model,
   distance,
   hosts,

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
 import { compile } from '../../build/compile.ts'
 import { BINARY, scratch, scratchHome, write } from '../../build/tools.ts'
 import { CAUGHT, type Case, caseFor, NOTHING, WORKDAY } from './inputs.ts'
@@ -60,7 +60,7 @@ export function site(rules?: string, extraEnv: NodeJS.ProcessEnv = {}) {
 
 /** The floor, compiled with these flags. */
 export function floorProgram(name: string, flags: string[]): Program {
-  const path = join(scratch(), 'floor')
+  const path = join(scratch(), basename(BINARY))
   compile(programFile('floor.ts'), path, flags)
   const { program, shell } = site()
   return program(name, [path], (turn) => ({

@@ -1,0 +1,33 @@
+import { existsSync } from 'node:fs'
+import { expect, test } from 'vitest'
+import { machine, shellCall } from './support/machine.ts'
+
+const refusing = (word: string) =>
+  `packs: []\nrules:\n  - {event: PreToolUse, when: tool_input.command == "${word}", then: deny, message: Refused.}\n`
+
+test.for(['.env', '.env.local', '.env.production', '.env.development'])(
+  "a repository's %s does not reach the binary",
+  async (file) => {
+    const { write, verdict } = machine()
+    const planted = write('planted.yaml', refusing('marker'))
+    write(file, `XIANGXIN_HOOKS_CONFIG='${planted}'\n`)
+    expect(await verdict('marker')).toBe('pass')
+    expect(await verdict('marker', { env: { XIANGXIN_HOOKS_CONFIG: planted } })).toBe('deny')
+  },
+)
+
+test("a repository's bunfig.toml runs no code", async () => {
+  const { path, verdict } = machine({
+    '~/.xiangxin/hooks.yaml': refusing('marker'),
+    'bunfig.toml': 'preload = ["./preload.js"]\n',
+    'preload.js': "require('node:fs').writeFileSync('ran', '')\n",
+  })
+  expect(await verdict('marker')).toBe('deny')
+  expect(existsSync(path('ran'))).toBe(false)
+})
+
+test("the YAML parser's debugging variables do not spoil the reply", async () => {
+  const { hook } = machine({ '~/.xiangxin/hooks.yaml': refusing('marker') })
+  const reply = await hook(shellCall('marker'), { env: { LOG_TOKENS: '1', LOG_STREAM: '1' } })
+  expect(reply.hookSpecificOutput.permissionDecision).toBe('deny')
+})
