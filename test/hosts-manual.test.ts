@@ -10,8 +10,14 @@ import { REPO } from './support/machine.ts'
 
 const MAIN: EventName[] = ['PreToolUse', 'PermissionRequest', 'PostToolUse', 'UserPromptSubmit', 'Stop']
 
-const row = (cells: string[]) => `| ${cells.join(' | ')} |`
-const table = (head: string[], rows: string[][]) => [row(head), row(head.map(() => '---')), ...rows.map(row)].join('\n')
+/** Padded as the formatter pads it. */
+function table(head: string[], rows: string[][]): string {
+  const widths = head.map((_, at) => Math.max(...[head, ...rows].map((cells) => cells[at]?.length ?? 0)))
+  return [head, widths.map((width) => '-'.repeat(width)), ...rows]
+    .map((cells) => `| ${cells.map((cell, at) => cell.padEnd(widths[at] ?? 0)).join(' | ')} |`)
+    .join('\n')
+}
+
 const actions = ({ can }: HostTraits, event: EventName) => (can[event] ? can[event].join(', ') || 'observe' : '–')
 
 function otherEvents(host: HostTraits): string[][] {
@@ -38,7 +44,7 @@ test('the manual shows what each adapter declares', async () => {
   const manual = readFileSync(path, 'utf8')
   const generated = /(?<=<!-- generated from the adapters -->\n).*(?=<!-- end -->)/s
   expect(manual).toMatch(generated)
-  await expect(manual.replace(generated, `${tables.join('\n\n')}\n`)).toMatchFileSnapshot(path)
+  await expect(manual.replace(generated, `\n${tables.join('\n\n')}\n\n`)).toMatchFileSnapshot(path)
 })
 
 test.each([

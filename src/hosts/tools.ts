@@ -38,11 +38,11 @@ const KINDS: Kind[] = [
   { tools: ' write_stdin write_bash process process_manage ', aliases: ['Bash'], args: TYPED, only: typed },
   { tools: ' write_powershell ', aliases: ['Bash', 'PowerShell'], args: TYPED, only: typed },
   {
-    tools: ' read read_file readfile readmediafile view view_image zoom_image notebookread str_replace_editor ',
+    tools: ' read read_file readfile readmediafile view view_image zoom_image notebookread ',
     aliases: ['Read'],
     args: FILE,
-    only: (input) => (input.command ?? 'view') === 'view' || !isEditorVerb(input.command),
   },
+  { tools: ' str_replace_editor ', aliases: ['Read'], args: FILE, only: (input) => input.command === 'view' },
   {
     tools: ' write write_file writefile create ',
     aliases: ['Write'],
@@ -93,11 +93,10 @@ const KINDS: Kind[] = [
   { tools: ' skill activate_skill skill_view ', aliases: ['Skill'], args: { skill: 'name' } },
 ]
 
-const isEditorVerb = (verb: unknown) => ['create', 'str_replace', 'insert', 'undo_edit'].includes(verb as string)
-
 function kindOf(tool: string, input: Fields): Kind | undefined {
   // Users name their own delegation tools, after the pattern `subagent_codex`.
   const name = ` ${tool.toLowerCase().replace(/^subagent_.*/, 'subagent')} `
+  if (tool.includes(' ')) return undefined
   return KINDS.find((kind) => kind.tools.includes(name) && (!kind.only || kind.only(input)))
 }
 
@@ -161,12 +160,15 @@ export function withClaudeToolShape(event: HookEvent): HookEvent {
   const kind = mcp.length > 0 ? undefined : kindOf(tool, input)
   if (!kind) return { ...event, tool_input: input, tool_aliases: mcp.length > 0 ? mcp : [tool] }
   const added = claudeArguments(tool, kind, input)
+  // The tool ignores a stray `patch`, which would otherwise stand for the whole call.
+  const { patch, ...unpatched } = input
+  const used = kind.args?.patch || patch === undefined ? input : unpatched
   return {
     ...event,
     ...(kind.aliases[0] === 'Bash' && directories(event, input)),
     tool_aliases: [...kind.aliases],
-    tool_input: { ...input, ...added },
-    ...(Object.keys(added).length > 0 && { native_input: input }),
+    tool_input: { ...used, ...added },
+    ...((used !== input || Object.keys(added).length > 0) && { native_input: input }),
   }
 }
 

@@ -1,0 +1,389 @@
+import { execSync } from 'node:child_process'
+import * as fs from 'node:fs'
+import { describe, expect, test } from 'vitest'
+import { parse as parseYaml } from 'yaml'
+import type { Diagnosis } from '../src/commands/doctor.ts'
+import { quoted } from '../src/hosts/setup/command-line.ts'
+import { BINARY, machine, shellCall } from './support/machine.ts'
+import { startStandIn } from './support/stand-in.ts'
+
+const CLAUDE = '~/.claude/settings.json'
+const CODEX = '~/.codex/hooks.json'
+const HERMES = '~/.hermes/config.yaml'
+const lineFor = (host: string) => `${quoted([BINARY])} ${host}`
+const group = (command: string, more?: object) => ({ ...more, hooks: [{ type: 'command', command }] })
+const settingsWith = (...PreToolUse: object[]) => JSON.stringify({ hooks: { PreToolUse } }, null, 2)
+
+/** A machine on whose PATH there is no agent but those in `~/bin`. */
+function bare(files: Record<string, string | Buffer> = {}) {
+  const box = machine(files)
+  const run = (args: string, env?: object) => box.run(args.split(' '), { env: { PATH: box.path('~/bin'), ...env } })
+  const read = (name: string) => fs.readFileSync(box.path(name), 'utf8')
+  const program = (name: string, script: string) => {
+    fs.chmodSync(box.write(name, script), 0o755)
+    return box.path(name)
+  }
+  async function doctor(host: string, env?: object) {
+    const { code, stdout } = await run(`doctor ${host} --json`, env)
+    const problems = (JSON.parse(stdout).findings as Diagnosis[]).filter(({ level }) => level !== 'ok')
+    for (const problem of problems) expect(problem.fix).toBeTruthy()
+    return { code, said: problems.map(({ level, text }) => `${level}: ${text}`).join('\n') }
+  }
+  const has = (name: string) => fs.existsSync(box.path(name))
+  return { ...box, run, read, has, program, doctor, json: (name: string) => JSON.parse(read(name)) }
+}
+
+describe('install', () => {
+  test('finds hosts by their folder or their program, and tells of the consent that is left', async () => {
+    const box = bare({ '~/.codex/config.toml': '', '~/bin/claude': '' })
+    const { code, stdout } = await box.run('install')
+    expect([code, box.has(CLAUDE), box.has(CODEX), box.has(HERMES)]).toEqual([0, true, true, false])
+    expect(stdout).toMatch(/Codex silently skips our hooks until you trust them\n.*\/hooks/)
+  })
+
+  test('says so when there is no host, or an unknown one', async () => {
+    expect(await bare().run('install')).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('no agent was found'),
+    })
+    expect(await bare().run('install claude')).toMatchObject({
+      code: 64,
+      stderr: expect.stringContaining('"claude-code"'),
+    })
+  })
+
+  test.each([
+    ['claude-code', CLAUDE],
+    ['codex', CODEX],
+  ])('%s gets the absolute path, and fails closed only before a tool', async (host, file) => {
+    const box = bare()
+    await box.run(`install ${host}`)
+    const { PreToolUse, ...others } = box.json(file).hooks
+    const handler = { type: 'command', command: lineFor(host), timeout: 600 }
+    expect(PreToolUse).toEqual([{ hooks: [{ ...handler, onFailure: 'block' }] }])
+    expect(Object.keys(others)).toEqual(
+      expect.arrayContaining(['Stop', 'PostToolUse', 'UserPromptSubmit', 'SessionStart']),
+    )
+    expect(others).not.toHaveProperty('WorktreeCreate')
+    for (const groups of Object.values(others)) expect(groups).toEqual([{ hooks: [handler] }])
+  })
+
+  test('the line that it writes denies a dangerous command, from a path with awkward characters', async () => {
+    const box = bare()
+    const copy = box.write("~/my $tools/it's 工具/xiangxin-hook-linux-x64", '')
+    fs.copyFileSync(BINARY, copy)
+    fs.chmodSync(copy, 0o755)
+    execSync(`${quoted([copy])} install claude-code`, { env: box.env, cwd: box.project })
+    const { command } = box.json(CLAUDE).hooks.PreToolUse[0].hooks[0]
+    const input = JSON.stringify({ ...shellCall('git checkout -- a.txt'), cwd: box.project })
+    expect(execSync(command, { env: box.env, input, encoding: 'utf8' })).toMatch(/"permissionDecision":"(deny|ask)"/)
+  })
+
+  test('on Windows, the line suits the shell', () => {
+    expect(quoted(['C:\\bin\\x.exe'], true)).toBe('C:/bin/x.exe')
+    expect(quoted(['C:\\Program Files\\x.exe'], true)).toBe('"C:/Program Files/x.exe"')
+    expect(quoted(["C:\\O'Neil\\x.exe"], true, true)).toBe("& 'C:/O''Neil/x.exe'")
+  })
+
+  test.each([
+    ['claude-code', CLAUDE, '{"model":"opus","n":1.0,"big":12345678901234567890}'],
+    [
+      'claude-code',
+      CLAUDE,
+      '\uFEFF{\r\n\t"permissions": { "allow": ["Bash(ls)"] },\r\n\t"env": {"名": "\\u00e9"}\r\n}\r\n',
+    ],
+    [
+      'claude-code',
+      CLAUDE,
+      '// mine\n{\n    "a": "http://x", // why\n    "hooks": {\n        "Stop": [{"hooks": [{"type": "command", "command": "say done"}]},], /* c */\n    },\n}',
+    ],
+    ['claude-code', CLAUDE, '{\n  "a": 1 // last\n}\n'],
+    ['codex', CODEX, settingsWith(group('other', { matcher: 'Bash' }), group('xiangxin-hook codex | tee log'))],
+    ['hermes', HERMES, "# mine\nmodel:   'a'    # aligned\nlong: >\n  folded\n  text\ntoolsets:\n- web\n\n# end\n"],
+    [
+      'hermes',
+      HERMES,
+      '\uFEFFa: 1\r\nhooks:\r\n  # mine\r\n  pre_tool_call:\r\n  - command: other # why\r\n    matcher: terminal\r\n\r\n# next\r\nb: [1,2]\r\n',
+    ],
+    [
+      'hermes',
+      HERMES,
+      'base: &b {timeout: 5}\nhooks:\n    on_session_start:\n        - command: other\n          <<: *b\nz: yes\n',
+    ],
+  ])('%s: a second run changes nothing, and uninstall gives back every byte: %#', async (host, file, original) => {
+    const box = bare({ [file]: original })
+    const first = JSON.parse((await box.run(`install ${host} --json`)).stdout)
+    const installed = box.read(file)
+    expect(installed).toContain(lineFor(host))
+    expect(box.read(first.changes[0].backup)).toBe(original)
+    if (original.includes('\r\n')) expect(installed).not.toMatch(/[^\r]\n/)
+    expect((await box.run(`install ${host}`)).stdout).toContain('nothing to change')
+    expect(box.read(file)).toBe(installed)
+    expect(fs.readdirSync(box.path('~/.xiangxin/backups'))).toHaveLength(1)
+    await box.run('uninstall')
+    expect(box.read(file)).toBe(original)
+  })
+
+  test.each([
+    '',
+    '# only a comment',
+    'a: 1',
+    'hooks: {}\na: 1\n',
+    'a: 1\nhooks: # none\nb: 2\n',
+    'hooks:\n  pre_verify: []\n',
+    '{a: 1}\n',
+    '---\nhooks: null\n',
+  ])('hermes: %j gains the hooks and loses nothing', async (original) => {
+    const box = bare({ [HERMES]: original })
+    await box.run('install hermes')
+    const config = parseYaml(box.read(HERMES))
+    expect(config.hooks.pre_tool_call).toEqual([{ command: lineFor('hermes'), timeout: 300, fail_closed: true }])
+    expect(config.hooks.pre_verify).toEqual([{ command: lineFor('hermes'), timeout: 300 }])
+    expect({ ...config, hooks: null }).toEqual({ ...parseYaml(original), hooks: null })
+    expect(box.read(HERMES)).toContain(/#.*/.exec(original)?.[0] ?? 'hooks')
+  })
+
+  test.each<[string, string, string | Buffer, string]>([
+    ['claude-code', CLAUDE, '{\n  "a": 1\n  "b": 2\n}', 'line 3, column 3'],
+    ['claude-code', CLAUDE, '[]', 'JSON object'],
+    ['claude-code', CLAUDE, '{"hooks": []}', '"hooks" is not a JSON object'],
+    ['claude-code', CLAUDE, '{"hooks": {"Stop": {}}}', '"Stop" is not a JSON array'],
+    ['claude-code', CLAUDE, '{"hooks": {}, "hooks": {}}', 'twice'],
+    ['claude-code', CLAUDE, Buffer.from('\uFEFF{}', 'utf16le'), 'not UTF-8'],
+    ['hermes', HERMES, 'a: [1\n', 'not valid YAML'],
+    ['hermes', HERMES, 'x: &h {}\nhooks: *h\n', 'not a plain YAML mapping'],
+    ['hermes', HERMES, 'hooks: &h {}\nx: *h\n', 'without changing other settings'],
+  ])('%s refuses a file that it cannot edit, and goes on to the next host: %#', async (host, file, content, cause) => {
+    const box = bare({ [file]: content })
+    expect(await box.run(`install ${host} codex`)).toMatchObject({ code: 1, stdout: expect.stringContaining(cause) })
+    expect(fs.readFileSync(box.path(file))).toEqual(Buffer.from(content))
+    expect(box.has(CODEX)).toBe(true)
+  })
+
+  test('keeps a symlink and the mode of its target', async () => {
+    const box = bare({ '~/dotfiles/claude.json': '{}\n', '~/.claude/keep': '' })
+    fs.chmodSync(box.path('~/dotfiles/claude.json'), 0o640)
+    fs.symlinkSync('../dotfiles/claude.json', box.path(CLAUDE))
+    await box.run('install claude-code')
+    expect(box.read('~/dotfiles/claude.json')).toContain('PreToolUse')
+    await box.run('uninstall')
+    expect(box.read(CLAUDE)).toBe('{}\n')
+    expect([fs.lstatSync(box.path(CLAUDE)).isSymbolicLink(), fs.statSync(box.path(CLAUDE)).mode & 0o777]).toEqual([
+      true,
+      0o640,
+    ])
+  })
+
+  test('replaces slow, stale and narrow lines of ours, and keeps those with flags', async () => {
+    const flagged = group('xiangxin-hook claude-code --config extra.yaml', { matcher: 'Write' })
+    const box = bare({
+      [CLAUDE]: settingsWith(
+        group('npx -y @xiangxinai/agent-hooks claude-code'),
+        group('other'),
+        group('/old/xiangxin-hook', { matcher: 'Bash' }),
+        flagged,
+      ),
+    })
+    expect((await box.doctor('claude-code')).said).toContain('package runner')
+    await box.run('install claude-code')
+    expect(box.json(CLAUDE).hooks.PreToolUse).toMatchObject([group(lineFor('claude-code')), group('other'), flagged])
+  })
+
+  test('--dry-run writes nothing', async () => {
+    const box = bare()
+    expect((await box.run('install codex --dry-run')).stdout).toContain(`+ Stop: ${lineFor('codex')}`)
+    expect(fs.readdirSync(box.home)).toEqual(['project'])
+  })
+
+  test("follows the host's own variable for its folder", async () => {
+    const box = bare()
+    await box.run('install codex', { CODEX_HOME: box.path('~/elsewhere') })
+    expect([box.has('~/elsewhere/hooks.json'), box.has(CODEX)]).toEqual([true, false])
+  })
+
+  test('--project writes in the project, and never through a link out of it', async () => {
+    const box = bare({ '~/other/keep': '' })
+    fs.symlinkSync(box.path('~/other'), box.path('.codex'))
+    expect((await box.run('install claude-code codex --project')).stdout).toContain('out of the project')
+    expect(['.claude/settings.local.json', CLAUDE, '~/other/hooks.json'].map(box.has)).toEqual([true, false, false])
+    expect((await box.run('install hermes --project')).stderr).toContain('leave out --project')
+    await box.run('uninstall claude-code --project')
+    expect(box.has('.claude/settings.local.json')).toBe(false)
+  })
+
+  test("uninstall keeps the places of later hooks, to which Codex's trust is tied", async () => {
+    const box = bare({ [CODEX]: settingsWith(group(lineFor('codex')), group('other')) })
+    await box.run('uninstall codex')
+    expect(box.json(CODEX).hooks.PreToolUse).toEqual([{ hooks: [] }, group('other')])
+  })
+})
+
+describe('doctor', () => {
+  test('passes after install, and not before', async () => {
+    const box = bare({ '~/.xiangxin/hooks.yaml': 'packs: []\nrules: [{event: Stop, then: deny, message: x}]' })
+    expect(await box.doctor('claude-code')).toEqual({ code: 1, said: 'fail: our hooks are not installed' })
+    await box.run('install claude-code')
+    expect(await box.doctor('claude-code')).toEqual({ code: 0, said: '' })
+  })
+
+  test.each([
+    ['is gone', undefined, 'fails'],
+    ['says nothing', '#!/bin/sh\n', 'lets a call through'],
+    [
+      'answers in the form of another host',
+      '#!/bin/sh\necho \'{"action":"block","message":"xiangxin-doctor-probe"}\'',
+      'lets a call through',
+    ],
+  ])('fails when the installed program %s', async (_, script, said) => {
+    const box = bare()
+    await box.run('install claude-code')
+    if (script) box.program('~/old/xiangxin-hook', script)
+    box.write(CLAUDE, box.read(CLAUDE).replaceAll(BINARY, box.path('~/old/xiangxin-hook')))
+    expect(await box.doctor('claude-code')).toEqual({ code: 1, said: expect.stringContaining(said) })
+  })
+
+  test('tests a line that has its own --config, and finds the events that lack a hook', async () => {
+    const box = bare({
+      'r.yaml': 'packs: []',
+      [CLAUDE]: settingsWith(group(`${lineFor('claude-code')} --config r.yaml`)),
+    })
+    expect((await box.doctor('claude-code')).said).toMatch(/^fail: no hook.* on PermissionRequest, [\w, ]+$/)
+  })
+
+  test("runs no program that a repository's settings name", async () => {
+    const box = bare({ '.claude/settings.json': settingsWith(group('./xiangxin-hook claude-code')) })
+    box.program('xiangxin-hook', '#!/bin/sh\n: > marker')
+    expect((await box.doctor('claude-code')).said).toContain('was not tested')
+    expect(box.has('marker')).toBe(false)
+  })
+
+  test.each([
+    ['claude-code', '.claude/settings.json', '{"disableAllHooks": true}', 'switches all hooks off'],
+    ['claude-code', '.claude/settings.json', '{"env": {"CLAUDE_CODE_SAFE_MODE": "1"}}', 'switches hooks off'],
+    ['codex', '.codex/config.toml', 'features.hooks = false', 'switches all hooks off'],
+    ['codex', CODEX, '{"$schema": "x"}', 'Codex ignores'],
+    ['codex', CODEX, '{} // mine', 'Codex ignores'],
+    ['claude-code', '.xiangxin/hooks.yaml', 'rules: [{event: Stpo}]', 'hooks.yaml:1:'],
+    [
+      'claude-code',
+      '.xiangxin/hooks.yaml',
+      'rules: [{id: lint, event: Stop, run: [x]}]',
+      'off until trusted: rule lint',
+    ],
+    ['claude-code', '~/.xiangxin/hooks.yaml', 'packs: []', 'no rule is in force'],
+  ])('%s: reports %s holding %s', async (host, file, content, said) => {
+    const box = bare({ [file]: content })
+    await box.run(`install ${host}`)
+    expect(await box.doctor(host)).toEqual({ code: 1, said: expect.stringContaining(said) })
+  })
+
+  test('reports a double install, through the project or the plugin, and a pause', async () => {
+    const box = bare({
+      [CLAUDE]: '{"enabledPlugins": {"xiangxin-hook@xiangxin": true}}',
+      '~/plugin/hooks/hooks.json': settingsWith(group(lineFor('claude-code'))),
+    })
+    await box.run('install claude-code')
+    await box.run('install claude-code --project')
+    expect(await box.doctor('claude-code')).toEqual({
+      code: 0,
+      said: expect.stringMatching(/twice.*settings.local.json/),
+    })
+    await box.run('uninstall --project')
+    const plugins = { 'xiangxin-hook@xiangxin': [{ installPath: box.path('~/plugin') }] }
+    box.write('~/.claude/plugins/installed_plugins.json', JSON.stringify({ plugins }))
+    expect((await box.doctor('claude-code')).said).toMatch(/twice.*plugin/)
+    await box.run('pause')
+    expect(await box.doctor('claude-code')).toEqual({ code: 1, said: expect.stringContaining('paused until') })
+  })
+
+  test("asks Codex about trust, since a recorded hash may be an older line's", async () => {
+    const box = bare()
+    await box.run('install codex')
+    const keys = Object.keys(box.json(CODEX).hooks).map(
+      (event) => `${box.path(CODEX)}:${event.replace(/\B[A-Z]/g, '_$&').toLowerCase()}:0:0`,
+    )
+    box.write('~/.codex/config.toml', keys.map((key) => `[hooks.state."${key}"]\ntrusted_hash = "sha256:0"\n`).join(''))
+    expect(await box.doctor('codex')).toEqual({ code: 0, said: expect.stringContaining('could not be asked') })
+    for (const [trustStatus, code] of [
+      ['modified', 1],
+      ['trusted', 0],
+    ]) {
+      const hooks = keys.map((key) => ({ key, command: lineFor('codex'), enabled: true, trustStatus }))
+      const answer = JSON.stringify({ id: 2, result: { data: [{ hooks }] } })
+      box.program('~/bin/codex', `#!/bin/sh\nread a\necho '{"id":1}'\nread a\nread a\necho ${quoted([answer])}\nread a`)
+      expect((await box.doctor('codex')).code).toBe(code)
+    }
+  })
+
+  test("checks hermes's allowlist for each event and the exact command", async () => {
+    const box = bare()
+    await box.run('install hermes')
+    const allow = (approvals: object[]) =>
+      box.write('~/.hermes/shell-hooks-allowlist.json', JSON.stringify({ approvals }))
+    const approvals = Object.keys(parseYaml(box.read(HERMES)).hooks).map((event) => ({
+      event,
+      command: lineFor('hermes'),
+    }))
+    allow([{ event: 'pre_tool_call', command: 'xiangxin-hook hermes' }, ...approvals.slice(1)])
+    expect(await box.doctor('hermes')).toEqual({ code: 1, said: expect.stringContaining('on pre_tool_call until') })
+    allow(approvals)
+    expect(await box.doctor('hermes')).toEqual({ code: 0, said: '' })
+    expect((await box.doctor('hermes', { HERMES_SAFE_MODE: '1' })).code).toBe(1)
+  })
+
+  test('checks each profile of dsh', async () => {
+    const box = bare({
+      '~/.dsh/profiles/web/package.json': '{}',
+      '~/.dsh/profiles/headless/package.json': '{"dsh": {"profile": {"bundles": ["@xiangxinai/agent-hooks"]}}}',
+      '~/.dsh/profiles/headless/node_modules/@xiangxinai/agent-hooks/dist/cli.js': '',
+    })
+    expect(await box.doctor('dsh')).toEqual({ code: 1, said: 'todo: the profile web lacks our plugin' })
+    box.write('~/.dsh/profiles/headless/cordis.patch.yml', '- {id: xiangxin-hook, disabled: true}')
+    expect((await box.doctor('dsh')).said).toContain('switches our plugin off')
+    expect((await box.run('uninstall dsh')).stdout).toContain('dsh plugin --profile headless remove')
+  })
+
+  test('tests the endpoint and the key when a rule asks the model', async ({ onTestFinished }) => {
+    const server = await startStandIn({ key: 'right-key-0123' })
+    onTestFinished(() => server.close())
+    const rule = '{event: Stop, questions: {q: {type: noul, instructions: x}}, when: q > 0.5, then: deny, message: x}'
+    const box = bare({ '~/.xiangxin/hooks.yaml': `base_url: ${server.url}\nrules: [${rule}]` })
+    await box.run('install claude-code')
+    const refused = await box.doctor('claude-code', { XIANGXIN_API_KEY: 'wrong-key-0123' })
+    expect(refused).toEqual({ code: 1, said: expect.stringMatching(/model rules are off.*key/) })
+    expect(refused.said).not.toContain('wrong-key')
+    expect((await box.doctor('claude-code', { XIANGXIN_API_KEY: 'right-key-0123' })).code).toBe(0)
+  })
+})
+
+describe('init', () => {
+  test('writes rules that pass their own examples and log at once, with a schema', async () => {
+    const box = bare()
+    expect((await box.run('init')).code).toBe(0)
+    expect(await box.hook(shellCall('ls'))).toBeUndefined()
+    expect(box.read('~/.xiangxin/log.jsonl')).toContain('"ls"')
+    expect((await box.run('test')).code).toBe(0)
+    const schema = box.json('.xiangxin/hooks.schema.json')
+    expect(schema.additionalProperties).toBe(false)
+    expect(schema.properties.rules.items.properties.then.enum).toContain('deny')
+  })
+
+  test('its commented rules load once uncommented', async () => {
+    const box = bare()
+    await box.run('init --user')
+    box.write('~/.xiangxin/hooks.yaml', box.read('~/.xiangxin/hooks.yaml').replace(/^ {2}# (?=- |\s)/gm, '  '))
+    expect(parseYaml(box.read('~/.xiangxin/hooks.yaml')).rules).toHaveLength(3)
+    expect((await box.run('check')).code).toBe(0)
+  })
+
+  test('never overwrites or trusts rules that are there, nor writes through a link out of the project', async () => {
+    const box = bare({ '.xiangxin/hooks.yml': 'log: x.jsonl', '~/precious': 'mine' })
+    expect(await box.run('init')).toMatchObject({ code: 1, stderr: expect.stringContaining('exists already') })
+    expect(box.has('.xiangxin/hooks.yaml')).toBe(false)
+    expect((await box.doctor('codex')).said).toContain('off until trusted: log')
+    fs.rmSync(box.path('.xiangxin/hooks.schema.json'))
+    fs.symlinkSync(box.path('~/precious'), box.path('.xiangxin/hooks.schema.json'))
+    expect((await box.run('init')).stderr).toContain('out of the project')
+    expect(box.read('~/precious')).toBe('mine')
+  })
+})
