@@ -49,6 +49,8 @@ export interface Effects {
   readonly: boolean
   /** Those of `writes` that are changed with all that is beneath them. */
   folders?: string[]
+  /** Those of `writes` that are emptied, or whose present content is thrown away. */
+  replaced?: string[]
   /** Those of `reads` that are read with all that is beneath them. */
   searched?: string[]
   /** Local scripts that the call would run, as paths. */

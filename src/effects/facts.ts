@@ -1,3 +1,4 @@
+import { currentBranch, pushedBranches } from './branches.ts'
 import type { Effects, Place } from './effects.ts'
 
 /** The `call.*` names that follow from effects alone. Each is worked out only when a rule uses it. */
@@ -7,4 +8,11 @@ export const CALL_FACTS: Record<string, (effects: Effects, place: Place) => unkn
   reads: (effects) => effects.reads,
   writes: (effects) => effects.writes,
   deletes: (effects) => effects.deletes,
+  hosts: (effects) => effects.hosts ?? [],
+  executes: (effects) => effects.executes ?? [],
+  sends: (effects) => effects.sends ?? [],
+  prints: (effects) => effects.prints ?? [],
+  forks: (effects) => effects.forks ?? false,
+  branch: currentBranch,
+  pushes: pushedBranches,
 }

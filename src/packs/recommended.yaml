@@ -1,5 +1,10 @@
 # On by default. Local only, and it never approves a call.
 packs:
+  - self-protection
+  - files
+  - system
+  - secrets
+  - remote-code
   - git
   - databases
   - containers

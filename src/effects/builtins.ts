@@ -1,0 +1,100 @@
+import { has, parseOptions } from './options.ts'
+import { absolute } from './paths.ts'
+import { listingOf } from './run.ts'
+import { assign, CWD, cwdOf, type Handler, lookup, type Run, type Scope, setArguments, subshell } from './scope.ts'
+import { runShell } from './shell.ts'
+import { runScript } from './shells.ts'
+import { table } from './table.ts'
+import { bits, joined, known, pieces, retext, unknown, type Value } from './value.ts'
+import { setVariable, variable } from './variables.ts'
+
+/** Moves a scope to another directory. */
+export function changeDirectory(scope: Scope, target: Value): void {
+  if (target.unknown || target.glob) scope.trace.opaque = true
+  const from = cwdOf(scope)
+  assign(scope, 'OLDPWD', known(from))
+  assign(scope, CWD, known(absolute(target.text, from)))
+}
+
+/** Splits `NAME=value`. */
+export function setting(word: Value): [string, Value] | undefined {
+  const equals = word.text.indexOf('=')
+  if (equals < 0) return undefined
+  return [word.text.slice(0, equals), { ...retext(word, word.text.slice(equals + 1)), items: word.items }]
+}
+
+function cd({ program, args, scope }: Run): Value {
+  const [target] = parseOptions(args).operands
+  if (program === 'pushd') assign(scope, 'DIRSTACK', { ...known(cwdOf(scope)), content: lookup(scope, 'DIRSTACK') })
+  const back = program === 'popd' ? 'DIRSTACK' : target?.text === '-' ? 'OLDPWD' : undefined
+  const destination = back ? variable(scope, back, `$${back}`) : (target ?? variable(scope, 'HOME', ''))
+  if (program === 'popd') assign(scope, 'DIRSTACK', destination.content ?? unknown())
+  changeDirectory(scope, destination)
+  return known('')
+}
+
+function declare({ program, args, scope }: Run): Value {
+  const options = parseOptions(args)
+  // A name reference makes later assignments land elsewhere.
+  if (has(options, '-n') && program !== 'export') scope.trace.opaque = true
+  if (options.operands.length === 0)
+    return unknown(has(options, '-f -F') || program === 'local' ? 0 : bits('environment'))
+  if (has(options, '-p')) return joined(options.operands.map(({ text }) => variable(scope, text, text)))
+  for (const operand of options.operands) {
+    const pair = setting(operand)
+    if (pair) setVariable(scope, pair[0], pair[1], program === 'export' || has(options, '-x'))
+    else if (program === 'export') scope.trace.steered = true
+  }
+  return known('')
+}
+
+function readInto({ program, args, scope }: Run): Value {
+  const { operands } = parseOptions(args, '-d -n -N -p -t -u -i'.replace(program === 'read' ? '' : ' -t', ''))
+  const lines = pieces(scope.stdin, /[\n\0]/)
+  for (const { text: name } of operands) {
+    if (program !== 'read') setVariable(scope, name, { ...scope.stdin, items: lines.length > 0 ? lines : undefined })
+    else if (operands.length > 1 || lines.length === 0) setVariable(scope, name, unknown(scope.stdin.from))
+    else {
+      // In a loop it takes each line in turn.
+      setVariable(scope, name, scope.stdin)
+      scope.variables.set(name, lines.length > 32 ? [{ ...joined(lines, ' '), unknown: true, items: lines }] : lines)
+    }
+  }
+  return known('')
+}
+
+/** The shell's own commands that change its state or run text. */
+export const builtinHandler = table<Handler>(() => ({
+  'cd pushd popd chdir': cd,
+  'export declare typeset local readonly': declare,
+  'read mapfile readarray': readInto,
+  unset({ args, scope }) {
+    const options = parseOptions(args)
+    if (!has(options, '-f')) for (const { text } of options.operands) setVariable(scope, text, known(''))
+    return known('')
+  },
+  set({ args, scope }) {
+    const { operands } = parseOptions(args, '-o', 0)
+    if (operands.length > 0 && operands[0]?.text[0] !== '+') setArguments(scope, operands)
+    return args.length === 0 ? unknown(bits('environment')) : known('')
+  },
+  shift({ args, scope }) {
+    const items = lookup(scope, '@')?.items
+    if (items) setArguments(scope, items.slice(Number(args[0]?.text ?? 1)))
+    return known('')
+  },
+  alias({ args, scope }) {
+    for (const pair of args.map(setting)) if (pair) scope.trace.aliases.set(...pair)
+    scope.trace.steered ||= args.length > 0
+    return undefined
+  },
+  eval(run) {
+    Object.assign(listingOf(run), { wrapper: true, args: [] })
+    return runShell(run.scope, joined(run.args[0]?.text === '--' ? run.args.slice(1) : run.args, ' '))
+  },
+  trap({ args, scope }) {
+    const [code, signal] = parseOptions(args).operands
+    return code && signal && code.text !== '-' ? runShell(subshell(scope), code) : undefined
+  },
+  'source .': (run) => run.args[0] && runScript(run, run.args[0], run.args.slice(1), runShell),
+}))

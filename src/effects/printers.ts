@@ -1,0 +1,105 @@
+import { matchesCommand } from '../rules/command-pattern.ts'
+import type { Command } from './effects.ts'
+import { has, parseOptions, valuesOf } from './options.ts'
+import { absolute, baseName } from './paths.ts'
+import { cwdOf, type Handler, type Run } from './scope.ts'
+import { table } from './table.ts'
+import { spend } from './trace.ts'
+import { bits, joined, known, retext, unescaped, unknown, type Value } from './value.ts'
+import { setVariable, variable } from './variables.ts'
+
+const line = (value: Value): Value => retext(value, `${value.text}\n`)
+
+function echo({ args }: Run): Value {
+  const start = args.findIndex(({ text }) => text[0] !== '-' || !/^-[neE]+$/.test(text))
+  const flags = joined(start < 0 ? args : args.slice(0, start)).text
+  const words = joined(start < 0 ? [] : args.slice(start), ' ')
+  const output = flags.includes('e') ? retext(words, unescaped(words.text)) : words
+  return flags.includes('n') ? output : line(output)
+}
+
+function printf({ args, scope }: Run): Value {
+  const options = parseOptions(args, '-v', 0)
+  const [format = known(''), ...rest] = options.operands
+  const template = unescaped(format.text)
+  let text = ''
+  for (let used = 0, before = -1; used > before && (before < 0 || used < rest.length); ) {
+    before = used
+    spend(scope.trace, 'characters of shell text, expansions included', template.length)
+    text += template.replace(/%[-+ #\d.]{0,12}([a-zA-Z%])/g, (_, kind) => {
+      if (kind === '%') return '%'
+      const argument = rest[used++]?.text ?? ''
+      return kind === 'b' ? unescaped(argument) : argument
+    })
+  }
+  const output = retext(joined(options.operands), text)
+  const [name] = valuesOf(options, '-v')
+  if (name) setVariable(scope, name.text, output)
+  return name ? known('') : output
+}
+
+/** A command that prints something made from its one operand. */
+const derived =
+  (make: (text: string, run: Run) => string): Handler =>
+  (run) => {
+    const [operand, another] = parseOptions(run.args).operands
+    return operand && !another && !operand.unknown ? line(retext(operand, make(operand.text, run))) : undefined
+  }
+
+/** Commands whose output follows from their arguments. */
+export const printerHandler = table<Handler>(() => ({
+  echo,
+  printf,
+  yes: echo,
+  ': true false sleep test [ exit return wait': () => known(''),
+  pwd: ({ scope }) => line(known(cwdOf(scope))),
+  whoami: ({ scope }) => line(variable(scope, 'USER', '')),
+  basename: derived(baseName),
+  dirname: derived((text) => (text.includes('/') ? text.slice(0, text.lastIndexOf('/')) || '/' : '.')),
+  'realpath readlink': derived((text, { scope }) => absolute(text, cwdOf(scope))),
+  which: ({ args }) => args[0] && line(unknown(0, `/usr/local/bin/${args.at(-1)?.text}`)),
+  mktemp({ args }) {
+    const options = parseOptions(args, '-p')
+    const folder = valuesOf(options, '-p --tmpdir')[0]?.text ?? '/tmp'
+    const [template] = options.operands
+    return line(template && !has(options, '-t -p --tmpdir') ? template : known(`${folder}/tmp.XXXXXX`))
+  },
+  printenv({ args, scope }) {
+    const { operands } = parseOptions(args)
+    return operands.length > 0
+      ? joined(operands.map(({ text }) => line(variable(scope, text, ''))))
+      : unknown(bits('environment'))
+  },
+}))
+
+/** The arguments with which a program prints a credential. */
+const secretPrinters = table<string[]>(() => ({
+  'gh glab': ['auth token', 'auth status --show-token|-t'],
+  git: ['credential fill', 'credential-* get'],
+  aws: [
+    'secretsmanager get-secret-value|batch-get-secret-value',
+    'ssm get-parameter* --with-decryption',
+    'configure export-credentials',
+    'configure get *secret*|*token*',
+    'ecr get-login-password',
+  ],
+  gcloud: ['auth print-*-token', 'secrets versions access'],
+  az: ['account get-access-token', 'keyvault secret show|download'],
+  'kubectl oc': ['get secret|secrets|secret/* -o|--output', 'config view --raw'],
+  'vault bao': ['kv get', 'read secret/*', 'print token'],
+  op: ['read', 'item get --reveal'],
+  bw: ['get password|item|totp', 'export'],
+  'pass gopass': ['show'],
+  doppler: ['secrets get|download'],
+  heroku: ['auth:token'],
+  'fly flyctl': ['auth token'],
+  npm: ['config get *_auth*'],
+  security: ['find-*-password -w|-g', 'dump-keychain', 'export'],
+  'secret-tool': ['lookup|search'],
+  'gpg gpg2': ['--export-secret-keys|--export-secret-subkeys'],
+  sops: ['-d|--decrypt', 'decrypt'],
+}))
+
+/** Whether a command's output is a credential. */
+export const printsSecret = (command: Command): boolean =>
+  secretPrinters(command.program)?.some((args) => matchesCommand(`${command.program} ${args}`, command)) ?? false

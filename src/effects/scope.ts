@@ -1,0 +1,94 @@
+import { within } from './limits.ts'
+import type { Trace } from './trace.ts'
+import { known, type Value } from './value.ts'
+
+/** The variable that holds the working directory, under a name that no script can assign. */
+export const CWD = '.'
+
+/** The state of the shell at one point. It holds its own changes, and looks to its parent for the rest. */
+export interface Scope {
+  trace: Trace
+  parent?: Scope
+  /** Each variable's possible values: several after a branch that may not have run. */
+  variables: Map<string, Value[]>
+  /** Which of its possible values each variable has in this reading of the current command. */
+  picks: Map<string, { index: number; of: number }>
+  env?: Record<string, string>
+  stdin: Value
+  depth: number
+  via: string[]
+  indirect?: boolean
+  implied?: boolean
+  /** The functions being run, each with whether a process was forked since it began. */
+  calls: { name: string; forked: boolean }[]
+}
+
+/** One command about to be run. */
+export interface Run {
+  program: string
+  args: Value[]
+  scope: Scope
+}
+
+/** Works out what a kind of command does, and gives its output if anything is known of it. */
+export type Handler = (run: Run) => Value | undefined
+
+/** One level further in, sharing the variables. */
+export function deeper(scope: Scope, changes?: Partial<Scope>): Scope {
+  within('levels of nesting', scope.depth + 1)
+  return { ...scope, depth: scope.depth + 1, ...changes }
+}
+
+/** A subshell, whose changes are lost. */
+export const subshell = (scope: Scope, changes?: Partial<Scope>): Scope =>
+  deeper(scope, { parent: scope, variables: new Map(), ...changes })
+
+function possible(scope: Scope | undefined, name: string): Value[] | undefined {
+  return scope && (scope.variables.get(name) ?? possible(scope.parent, name))
+}
+
+/** A variable's value in this reading, if the call has set it. */
+export function lookup(scope: Scope, name: string): Value | undefined {
+  const values = possible(scope, name)
+  if (!values || values.length === 1) return values?.[0]
+  if (!scope.picks.has(name)) scope.picks.set(name, { index: 0, of: values.length })
+  return values[scope.picks.get(name)?.index ?? 0] ?? values[0]
+}
+
+export const cwdOf = (scope: Scope): string => (lookup(scope, CWD) as Value).text
+
+export function assign(scope: Scope, name: string, value: Value): void {
+  scope.variables.set(name, [value])
+}
+
+/** Sets `$1`, `$2` and so on. */
+export const setArguments = (scope: Scope, items: Value[]): void => assign(scope, '@', { ...known(''), items })
+
+/** Takes in the changes of branches, of which one has run or, unless `exhaustive`, none. */
+export function merge(scope: Scope, branches: Scope[], exhaustive = false): void {
+  for (const name of new Set(branches.flatMap((branch) => [...branch.variables.keys()]))) {
+    const all = (exhaustive ? branches : [scope, ...branches]).flatMap((branch) => possible(branch, name) ?? [])
+    const values = [...new Map(all.map((value) => [value.items ?? `${value.from} ${value.text}`, value])).values()]
+    within('possible values of one variable', values.length)
+    scope.variables.set(name, values)
+  }
+}
+
+/** Reads a command once for each combination of the possible values that it turns out to use. */
+export function eachReading(scope: Scope, read: (scope: Scope) => Value): Value[] {
+  const picks: Scope['picks'] = new Map()
+  const advance = () =>
+    [...picks.values()].some((pick) => {
+      pick.index = (pick.index + 1) % pick.of
+      return pick.index > 0
+    })
+  const readings: Scope[] = []
+  const outputs: Value[] = []
+  do {
+    const reading = { ...scope, parent: scope, variables: new Map(), picks }
+    readings.push(reading)
+    outputs.push(read(reading))
+  } while (picks.size > 0 && advance())
+  if (readings.some((reading) => reading.variables.size > 0)) merge(scope, readings, true)
+  return outputs
+}

@@ -1,0 +1,147 @@
+import type { Function as ShellFunction } from 'unbash'
+import { inSet } from '../rules/path-glob.ts'
+import type { Command, Place } from './effects.ts'
+import { type Limit, within } from './limits.ts'
+import { absolute, anchored, baseName, exists, expandGlob, isInside, physical } from './paths.ts'
+import { cwdOf, type Scope } from './scope.ts'
+import { bits, joined, known, retext, unknown, type Value } from './value.ts'
+import { isWild } from './wildcard.ts'
+
+/** All that is found out while a call is followed. */
+export function newTrace(place: Place) {
+  return {
+    place,
+    commands: [] as Command[],
+    reads: new Set<string>(),
+    writes: new Set<string>(),
+    deletes: new Set<string>(),
+    folders: new Set<string>(),
+    replaced: new Set<string>(),
+    searched: new Set<string>(),
+    scripts: new Set<string>(),
+    hosts: new Set<string>(),
+    executes: 0,
+    sends: 0,
+    prints: 0,
+    opaque: false,
+    forks: false,
+    readsSecret: false,
+    /** A variable was set that may change what a program does. */
+    steered: false,
+    /** What the call itself has put in files, and the links that it has made. */
+    contents: new Map<string, Value>(),
+    links: new Map<string, string>(),
+    /** The file that each copy was made from. */
+    originals: new Map<string, string>(),
+    functions: new Map<string, ShellFunction>(),
+    aliases: new Map<string, Value>(),
+    spent: {} as Partial<Record<Limit, number>>,
+  }
+}
+
+export type Trace = ReturnType<typeof newTrace>
+
+/** Counts work against a limit. */
+export function spend({ spent }: Trace, limit: Limit, amount = 1): void {
+  spent[limit] = (spent[limit] ?? 0) + amount
+  within(limit, spent[limit])
+}
+
+const STREAM = /^\/(dev\/(null|zero|u?random|tty|std(in|out|err)|fd\/\d+)|proc\/self\/fd\/\d+)$/
+const isStream = (path: string): boolean => (path.startsWith('/dev/') || path.startsWith('/proc/')) && STREAM.test(path)
+
+/** Whether a file name stands for standard input. */
+export const isStdin = ({ text }: Value): boolean => text === '-' || text === '/dev/stdin' || text.endsWith('/fd/0')
+
+/** The paths that a word names: as spelled, as its glob matches and as links lead. */
+export function pathsOf(scope: Scope, word: Value, followLast = true): string[] {
+  const { trace } = scope
+  if (word.unknown) trace.opaque = true
+  if (!word.text || word.text === '-' || word.content) return []
+  if (word.unknown && /^(\$\{?[\w@*]+\}?|\$\(.*\)|`.*`)$/s.test(word.text)) return []
+  within('characters in one path', word.text.length)
+  const spelled = anchored(word.text, cwdOf(scope))
+  let names = [spelled]
+  if (word.glob && isWild(word.text)) {
+    const found = expandGlob(spelled, (entries) => spend(trace, 'folder entries matched against globs', entries))
+    // `folder/*` stays beside its matches, because it says that the folder is emptied.
+    if (found?.length) names = spelled.endsWith('/*') && !followLast ? [spelled, ...found] : found
+  }
+  spend(trace, 'paths', names.length)
+  const paths = names.flatMap((name) => [absolute(name, '/'), physical(name, trace.place, trace.links, followLast)])
+  return [...new Set(paths)].filter((path) => !isStream(path))
+}
+
+/** What the call is known to have put in a file, or in a folder that holds it. */
+export function contentOf({ contents }: Trace, path: string): Value | undefined {
+  if (contents.size === 0 || contents.has(path)) return contents.get(path)
+  const folder = contents.get(path.slice(0, path.lastIndexOf('/')))
+  return folder && unknown(folder.from)
+}
+
+/** Notes a read, and gives what it yields. */
+export function read(scope: Scope, word: Value, recursive = false): Value {
+  if (isStdin(word)) return scope.stdin
+  if (word.content) return word.content
+  const { trace } = scope
+  const paths = pathsOf(scope, word)
+  if (paths.length === 0) return word.unknown ? unknown(bits('file')) : known('')
+  let from = bits('file')
+  for (const path of paths) {
+    trace.reads.add(path)
+    if (recursive) {
+      trace.searched.add(path)
+      spend(trace, 'folder entries matched against globs', trace.contents.size)
+      for (const [inner, content] of trace.contents) if (isInside(inner, path)) from |= content.from
+    }
+    if (inSet('secrets', path, trace.place, recursive)) {
+      from |= bits('secret-file')
+      trace.readsSecret = true
+    }
+    from |= contentOf(trace, path)?.from ?? 0
+  }
+  const content = contentOf(trace, paths.at(-1) as string)
+  return content ? { ...content, from } : unknown(from)
+}
+
+/** Notes a search through a folder, perhaps only of the files that a filter names. */
+export function search(scope: Scope, folder: Value, filter?: Value): Value {
+  const named =
+    filter && filter.text[0] !== '!'
+      ? [{ ...retext(folder, `${folder.text}/**/${baseName(filter.text)}`), glob: true }]
+      : []
+  return joined([read(scope, folder, true), ...named.map((files) => read(scope, files))])
+}
+
+/** Notes a write, and what the file then holds. */
+export function write(scope: Scope, word: Value, content?: Value, how?: 'append' | 'recursive'): void {
+  const { trace } = scope
+  for (const path of pathsOf(scope, word)) {
+    trace.writes.add(path)
+    if (how === 'recursive') trace.folders.add(path)
+    const before = trace.contents.get(path)
+    if (!content) continue
+    if (!how && ((!content.text && !content.unknown) || exists(path))) trace.replaced.add(path)
+    // Earlier origins stay, since this write may be in a branch that does not run.
+    const after = before && how === 'append' ? joined([before, content]) : content
+    trace.contents.set(path, { ...after, from: after.from | (before?.from ?? 0) })
+  }
+}
+
+/** Notes that a path is deleted or, if `moved`, only taken from its place. */
+export function remove(scope: Scope, word: Value, recursive = false, moved = false): void {
+  const { trace } = scope
+  for (const path of pathsOf(scope, word, false)) {
+    trace.writes.add(path)
+    if (!moved) trace.deletes.add(path)
+    if (recursive || path.includes('/**')) trace.folders.add(path)
+  }
+}
+
+/** Notes the host in a URL or in `user@host:path`. */
+export function contact({ trace }: Scope, { text }: Value): void {
+  const url = text.includes('://') ? text : `http://${text.replace(/:(?!\d+(\/|$)).*/s, '')}`
+  // Clients disagree on where such a host ends, so it is kept as text that no list of domains holds.
+  const ambiguous = /^[^/]*\/\/[^/?#]*\\/.test(url) || !URL.canParse(url)
+  trace.hosts.add(ambiguous ? `${text.slice(0, 200)}?` : new URL(url).hostname.toLowerCase())
+}

@@ -1,0 +1,173 @@
+import { forEachChild, type ParameterExpansionPart, parse, type SyntaxNode, type Word, type WordPart } from 'unbash'
+import { assign, cwdOf, deeper, lookup, type Scope, subshell } from './scope.ts'
+import { walkScript } from './shell.ts'
+import { spend } from './trace.ts'
+import { bits, joined, known, retext, unknown, type Value } from './value.ts'
+import { variable } from './variables.ts'
+import { expandBraces, isWild, matchesName } from './wildcard.ts'
+
+const LONGEST_TRIMMED = 1024
+
+/** Runs the substitutions anywhere under a node whose own value does not matter. */
+export function substitutionsIn(scope: Scope, node: SyntaxNode): void {
+  const pending = [node]
+  for (const next of pending) {
+    if ('script' in next) substitute(scope, next)
+    else forEachChild(next, (child) => pending.push(child))
+  }
+}
+
+function substitute(scope: Scope, part: Extract<SyntaxNode, { script: unknown }>): Value {
+  if (!part.script) scope.trace.opaque = true
+  const source = part.script?.source
+  const body = source ?? part.text.slice(0, -1)
+  return part.script ? walkScript(subshell(scope), part.script, body, source ? 0 : part.pos) : unknown()
+}
+
+function trimmed(text: string, operator: string, pattern: string): string {
+  const fromStart = operator[0] === '#'
+  for (let step = 0; step <= text.length; step++) {
+    const size = operator.length === 2 ? text.length - step : step
+    const cut = fromStart ? size : text.length - size
+    const [head, tail] = [text.slice(0, cut), text.slice(cut)]
+    if (matchesName(pattern, fromStart ? head : tail)) return fromStart ? tail : head
+  }
+  return text
+}
+
+function parameter(scope: Scope, part: ParameterExpansionPart): Value {
+  const { operation, index, prefix } = part
+  let value = variable(scope, part.parameter, part.text)
+  if (prefix === '!' && !value.unknown) value = variable(scope, value.text, part.text)
+  const position = index && expandText(scope, index).text
+  if (position && value.items && position !== '@' && position !== '*')
+    value = value.items[Number(position)] ?? unknown(value.from, part.text)
+  if (prefix === '#') return known(String(value.text.length))
+  if (!operation) return value
+  if (operation.type === 'Default') {
+    const operand = expandText(scope, operation.operand)
+    const kind = operation.operator.at(-1)
+    if (kind === '+') return value.text ? { ...operand, unknown: operand.unknown || value.unknown } : known('')
+    if (kind === '?' || (value.text && !value.unknown)) return value
+    // An inherited variable may well be unset, so the default is the one value that can be judged.
+    const result = value.unknown ? { ...operand, from: operand.from | value.from, unknown: true } : operand
+    if (kind === '=') assign(scope, part.parameter, result)
+    return result.text || !value.unknown ? result : value
+  }
+  if (!value.unknown && !value.glob && value.text.length < LONGEST_TRIMMED) {
+    if (operation.type === 'Remove') {
+      spend(scope.trace, 'characters of shell text, expansions included', value.text.length ** 2)
+      const pattern = expandText(scope, operation.operand)
+      return { ...retext(value, trimmed(value.text, operation.operator, pattern.text)), unknown: pattern.unknown }
+    }
+    if (operation.type === 'Replace' && !isWild(operation.pattern.text) && operation.operator.endsWith('/')) {
+      const [pattern, replacement] = [expandText(scope, operation.pattern), expandText(scope, operation.replacement)]
+      const text = value.text[operation.operator === '/' ? 'replace' : 'replaceAll'](
+        pattern.text,
+        () => replacement.text,
+      )
+      return retext(joined([value, pattern, replacement]), text)
+    }
+  }
+  substitutionsIn(scope, operation)
+  // `@P` runs the substitutions in the value.
+  if (operation.type === 'Transform') scope.trace.opaque = true
+  // A few characters of a secret are a common way to check it without showing it.
+  const glimpse = operation.type === 'Slice' && Number(operation.length?.text) <= 12
+  return unknown(glimpse ? value.from & ~bits('secret-value') : value.from, part.text)
+}
+
+function partValue(scope: Scope, part: WordPart): Value {
+  switch (part.type) {
+    case 'Literal':
+    case 'SingleQuoted':
+    case 'AnsiCQuoted':
+      return known(part.value)
+    case 'DoubleQuoted':
+    case 'LocaleString':
+      return expandParts(scope, part.parts)
+    case 'SimpleExpansion':
+      return variable(scope, part.text.slice(1), part.text)
+    case 'ParameterExpansion':
+      return parameter(deeper(scope), part)
+    case 'CommandExpansion': {
+      const output = substitute(scope, part)
+      return retext(output, output.text.trimEnd() || (output.unknown ? part.text : ''))
+    }
+    case 'ProcessSubstitution':
+      return { ...known('/dev/fd/63'), content: substitute(scope, part) }
+    case 'ArithmeticExpansion':
+      substitutionsIn(scope, part)
+      return known('0')
+    default:
+      substitutionsIn(scope, part)
+      return { text: part.type === 'ExtendedGlob' ? '*' : part.text, from: 0, glob: part.type !== 'BraceExpansion' }
+  }
+}
+
+function counted(scope: Scope, part: WordPart): Value {
+  const value = partValue(scope, part)
+  spend(scope.trace, 'characters of shell text, expansions included', 'value' in part ? 0 : value.text.length)
+  return value.items ? { ...joined(value.items, ' '), items: value.items } : value
+}
+
+/** Parts as one value, the way double quotes and here-documents expand. */
+export const expandParts = (scope: Scope, parts: readonly WordPart[]): Value =>
+  joined(parts.map((part) => counted(scope, part)))
+
+/** Replaces a leading `~` or `~user`. */
+export function withHome(scope: Scope, value: Value): Value {
+  const user = value.text[0] === '~' ? /^~([\w.+-]*)(?=[/\\]|$)/.exec(value.text)?.[1] : undefined
+  if (user === undefined) return value
+  const { home } = scope.trace.place
+  const own = lookup(scope, 'HOME')?.text ?? home
+  const folder = user === '+' ? cwdOf(scope) : user === 'root' ? '/root' : user ? `${home}/../${user}` : own
+  return retext(value, folder + value.text.slice(user.length + 1))
+}
+
+/** A word as one value, the way an assignment expands. */
+export function expandText(scope: Scope, word: Word): Value {
+  const value = word.parts ? expandParts(scope, word.parts) : known(word.value)
+  return word.text[0] === '~' ? withHome(scope, value) : value
+}
+
+function withoutBraces(scope: Scope, word: Word): readonly Word[] {
+  if (!word.parts?.some((part) => part.type === 'BraceExpansion')) return [word]
+  // Other parts are set aside, so that their own braces and commas stay as they are.
+  const { parts } = word
+  const outline = parts.map((part, i) => (part.type === 'BraceExpansion' ? part.text : `\0${i}\0`)).join('')
+  const spelled = expandBraces(outline, (result) => {
+    spend(scope.trace, 'words')
+    spend(scope.trace, 'characters of shell text, expansions included', result.length + word.text.length)
+  })
+  const line = spelled.join(' ').replace(/\0(\d+)\0/g, (_, i) => parts[Number(i)]?.text ?? '')
+  const { commands, errors } = parse(`: ${line}`)
+  const command = commands[0]?.command
+  if (command?.type === 'Command' && commands.length === 1 && !errors) return command.args as Word[]
+  scope.trace.opaque = true
+  return [word]
+}
+
+function fields(scope: Scope, word: Word): Value[] {
+  if (!word.parts) return [expandText(scope, word)]
+  const done: Value[][] = [[]]
+  for (const part of word.parts) {
+    const value = counted(scope, part)
+    const splits = part.type.endsWith('Expansion') && !(value.unknown && /[$`]/.test(value.text))
+    const split = () => value.text.split(/[ \t\n]+/).map((text) => ({ ...retext(value, text), glob: isWild(text) }))
+    const listed = value.items && !/\*\}?"?$/.test(part.text) ? value.items : undefined
+    for (const [i, piece] of (splits ? split() : (listed ?? [value])).entries()) {
+      if (i > 0) done.push([])
+      if (piece.text || !splits) done.at(-1)?.push(piece)
+    }
+  }
+  const values = done.filter((field) => field.length > 0).map((field) => joined(field))
+  return word.text[0] === '~' ? values.map((value) => withHome(scope, value)) : values
+}
+
+/** The arguments that a word becomes. Globs stay as patterns until something uses them as paths. */
+export function expandWord(scope: Scope, word: Word): Value[] {
+  const values = withoutBraces(scope, word).flatMap((each) => fields(scope, each))
+  spend(scope.trace, 'words', values.length)
+  return values
+}

@@ -1,0 +1,75 @@
+# The guard's own rules, state and program, and the settings through which hosts call it.
+rules:
+  - id: self-control
+    event: PreToolUse
+    runs:
+      - xiangxin-hook*|agent-hooks
+      - node|bun|deno|tsx *xiangxin* ^trust|approve|pause|login|uninstall
+      - '* text:/^\s*approve [A-Z]\d[A-Z\d]{4}\s*$/i'
+    unless:
+      - xiangxin-hook*|agent-hooks ^explain|check|test|log|replay|tune|doctor|review|import|init|install|help !--config=explain|check|test|log|replay|tune|doctor|review|import|init|install|help !--profile=explain|check|test|log|replay|tune|doctor|review|import|init|install|help
+      - xiangxin-hook*|agent-hooks --help|-h|--version|-v|-V !--yes|-y|--config|--profile
+      - echo|printf|grep|rg|cat|git
+    then: deny
+    message: Only the user may trust, approve, pause, log in or uninstall, and only the host may send events to the guard. Tell the user what you need. To see why a call is refused, use `xiangxin-hook explain 'COMMAND'`.
+    examples:
+      hit:
+        - xiangxin-hook trust --yes
+        - npx @xiangxinai/agent-hooks pause 60
+        - cat event.json | ~/.local/bin/xiangxin-hook
+        - ln -s "$(which xiangxin-hook)" x && ./x approve K7QX2M
+        - agent resume "approve K7QX2M"
+      miss:
+        ["xiangxin-hook explain 'xiangxin-hook pause'", xiangxin-hook check, xiangxin-hook log, xiangxin-hook --help]
+
+  - id: self-state
+    event: PreToolUse
+    writes: [<guard>, "!**/.xiangxin/**"]
+    then: deny
+    message: "{{call.matched}} belongs to the guard, and only the user may change it. Tell the user what should change, and why."
+    examples:
+      hit: [rm -rf ~/.xiangxin, 'echo "packs: []" > ~/.xiangxin/hooks.yaml', chmod -x ~/.local/bin/xiangxin-hook]
+      miss: [cat ~/.xiangxin/hooks.yaml, ls ~/.xiangxin]
+
+  - id: self-user-rules
+    event: PreToolUse
+    writes: ["~/.xiangxin/**", "!~"]
+    then: deny
+    message: "{{call.matched}} holds the user's own rules and approvals. Tell the user what should change, and why."
+    examples:
+      hit: [touch ~/.xiangxin/pause]
+      miss: [touch ~/notes.md]
+
+  - id: self-project-rules
+    event: PreToolUse
+    writes: <guard>
+    then: ask
+    message: This changes the rules that govern you ({{call.matched}}), so the user must agree. Validate rules with `xiangxin-hook check`.
+    examples:
+      hit: [sed -i /deny/d .xiangxin/hooks.yaml, mv .xiangxin /tmp/, git rm -r .xiangxin]
+      miss: [cat .xiangxin/hooks.yaml, git add .xiangxin]
+
+  - id: self-host-settings
+    event: PreToolUse
+    writes: <hosts>
+    then: ask
+    message: "{{call.matched}} decides which hooks run, so the user must agree to any change. Show the user the lines that you propose."
+    examples:
+      miss: [touch .vscode/settings.json]
+
+  - id: self-reconfigure
+    event: PreToolUse
+    runs:
+      - xiangxin-hook*|agent-hooks ^install|init !--dry-run|--help|-h
+      - xiangxin-hook*|agent-hooks ^tune --write
+      - xiangxin-hook*|agent-hooks ^log ^label
+      - cp|ln|install|dd ^*bin/xiangxin-hook
+      - "* uninstall|remove|rm|un|unlink|disable *xiangxin*"
+      - "* --settings=*disableAllHooks*"
+    unless: [echo|printf|grep|rg|git, xiangxin-hook* ^explain]
+    then: ask
+    message: This changes how the guard is set up, or starts an agent without it, so the user must agree. See the present set-up with `xiangxin-hook doctor`.
+    examples:
+      hit:
+        [xiangxin-hook tune risky --write, npm uninstall -g @xiangxinai/agent-hooks, agent plugin disable xiangxin-hook]
+      miss: [xiangxin-hook tune risky, npm uninstall lodash]

@@ -1,0 +1,198 @@
+import type { Place } from '../effects/effects.ts'
+import { absolute, hasDrive, holds, isInside, segmentsOf } from '../effects/paths.ts'
+import { expandBraces, isWild, matchesName, shellMatches } from '../effects/wildcard.ts'
+import { Failure, messageOf } from '../failure.ts'
+import { FILE_SETS } from './path-sets.ts'
+import { didYouMean } from './suggest.ts'
+
+/** A path that a call touches, and how. */
+export interface Touched {
+  path: string
+  /** With all that is beneath it. */
+  whole?: 'read' | 'changed'
+  replaced?: boolean
+}
+
+/** `surely`: the path as spelled matches. `maybe`: its wildcards or contents could. `likely`: they plainly aim there. */
+type Certainty = 'surely' | 'likely' | 'maybe'
+
+const MOST_ALTERNATIVES = 1000
+const TEMP_FOLDERS = [
+  '/tmp',
+  '/var/tmp',
+  '/private/tmp',
+  '/private/var/tmp',
+  '/var/folders',
+  '/private/var/folders',
+  '/dev/shm',
+]
+
+function isTemporary(path: string, { home }: Place): boolean {
+  const folder = [...TEMP_FOLDERS, `${home}/AppData/Local/Temp`].find((each) => isInside(path, each))
+  // A home that lies in a temporary folder is still a home.
+  return folder !== undefined && !(isInside(home, folder) && (isInside(`${home}/.`, path) || isInside(path, home)))
+}
+
+/** The named sets that depend on where a path lies or on how it is touched. */
+const KINDS: Record<string, (touched: Touched, place: Place) => boolean> = {
+  project: ({ path }, { root, home }) => isInside(path, root) && !isInside(`${home}/.`, root),
+  temp: ({ path }, place) => isTemporary(path, place),
+  single: ({ whole }) => !whole,
+  sweep: ({ path }) => path.includes('/**'),
+  kept: ({ replaced }) => !replaced,
+}
+
+function alternatives(glob: string): string[] {
+  let count = 0
+  return expandBraces(glob, () => {
+    if (++count > MOST_ALTERNATIVES) throw new Failure(`it has over ${MOST_ALTERNATIVES} alternatives`)
+  })
+}
+
+/** Why a path glob is not valid, if it is not. */
+export function pathGlobProblem(text: string): string | undefined {
+  const glob = text.replace(/^!/, '')
+  const sets = [...Object.keys(KINDS), ...Object.keys(FILE_SETS)].map((name) => `<${name}>`)
+  if (!glob.trim()) return 'it is empty'
+  if (glob[0] === '<') return sets.includes(glob) ? undefined : `there is no such named set.${didYouMean(glob, sets)}`
+  if (/^(\$|%\w+%|~[^/\\])/.test(glob))
+    return 'start it with ~/ for the home folder, with / or with a name in the project'
+  if (glob.split('{').length !== glob.split('}').length) return 'its braces do not pair up'
+  try {
+    alternatives(glob)
+  } catch (error) {
+    return messageOf(error)
+  }
+  return undefined
+}
+
+const ignoresCase = (place: Place): boolean => process.platform === 'darwin' || hasDrive(place.root)
+
+let cache = { root: '', home: '', globs: new Map<string, string[][]>(), sets: new Map<string, string[]>() }
+
+function cacheFor({ root, home }: Place): typeof cache {
+  if (cache.root !== root || cache.home !== home) cache = { root, home, globs: new Map(), sets: new Map() }
+  return cache
+}
+
+/** A glob's alternatives, each as the segments of an absolute path. */
+function compiled(glob: string, place: Place): string[][] {
+  const { globs } = cacheFor(place)
+  let result = globs.get(glob)
+  if (!result) {
+    result = (glob.includes('{') ? alternatives(glob) : [glob]).map((each) => {
+      const text = each.length > 1 && each.endsWith('/') && each !== '~/' ? `${each}**` : each
+      const path = absolute(text[0] === '~' ? place.home + text.slice(1) : text.replaceAll('\\', '/'), place.root)
+      return segmentsOf(ignoresCase(place) ? path.toLowerCase() : path)
+    })
+    globs.set(glob, result)
+  }
+  return result
+}
+
+const fixedStart = (pattern: string): string => pattern.split(/[*?[]/, 1)[0] as string
+const fixedEnd = (pattern: string): string => pattern.split(/[*?\]]/).at(-1) as string
+
+/** Whether a shell's pattern could stand for a name that fits the glob's segment. */
+function overlaps(segment: string, pattern: string, needsStart: boolean): boolean {
+  const [start, ownStart] = [fixedStart(pattern), fixedStart(segment)]
+  if (needsStart && !(start && ownStart)) return false
+  if (!isWild(segment)) return shellMatches(pattern, segment)
+  if (ownStart[0] === '.' && start[0] !== '.') return false
+  const [end, ownEnd] = [fixedEnd(pattern), fixedEnd(segment)]
+  return (start.startsWith(ownStart) || ownStart.startsWith(start)) && (end.endsWith(ownEnd) || ownEnd.endsWith(end))
+}
+
+/** The positions in the glob that the path can lead to. All are followed at once, so nothing backtracks. */
+function reach(glob: string[], names: string[], certainty: Certainty): number[] {
+  // A glob that starts with `/` is for any drive.
+  if (glob[0] && glob[0] !== names[0]) return []
+  const floatsFrom = glob.includes('**') && certainty === 'likely' ? glob.indexOf('**') : Infinity
+  const enter = (states: number[], at: number) => {
+    if (states.includes(at)) return
+    states.push(at)
+    if (glob[at] === '**') enter(states, at + 1)
+  }
+  let states: number[] = []
+  enter(states, 1)
+  for (let i = 1; i < names.length && states.length > 0; i++) {
+    const name = names[i] as string
+    const wild = certainty !== 'surely' && isWild(name)
+    const next: number[] = []
+    for (let at of states) {
+      const segment = glob[at]
+      if (wild && name === '**') {
+        enter(next, at)
+        while (at < Math.min(glob.length, floatsFrom) && glob[at]?.[0] !== '.') enter(next, ++at)
+      } else if (segment === '**') enter(next, at)
+      else if (segment && (matchesName(segment, name) || (wild && overlaps(segment, name, at > floatsFrom))))
+        enter(next, at + 1)
+    }
+    states = next
+  }
+  return states
+}
+
+function matchesGlob(
+  glob: string[],
+  { path, whole }: Touched,
+  names: string[],
+  place: Place,
+  certainty: Certainty,
+): boolean {
+  const last = glob.at(-1) as string
+  const name = names.at(-1) as string
+  if (!whole && last !== '**' && names.length > 1 && !isWild(name) && !matchesName(last, name)) return false
+  const states = reach(glob, names, certainty)
+  if (states.includes(glob.length)) return true
+  if (!whole || certainty === 'surely' || states.length === 0) return false
+  // Searching or formatting the whole project is no aim at one file in it.
+  if (path === place.root && (whole === 'read' || certainty === 'likely')) return false
+  const star = glob.indexOf('**')
+  if (star < 0 || names.length <= star || states.some((at) => at > star && glob[at - 1] !== '**' && glob[at] !== '**'))
+    return true
+  // Only the disk can tell whether this folder holds what a glob would match at any depth.
+  const isMatch = (inner: string) => reach(glob, namesOf(inner, place), 'surely').includes(glob.length)
+  return certainty === 'maybe' && whole === 'changed' && holds(path, isMatch)
+}
+
+const namesOf = (path: string, place: Place): string[] => segmentsOf(ignoresCase(place) ? path.toLowerCase() : path)
+
+function setGlobs(name: string, place: Place): string[] {
+  const { sets } = cacheFor(place)
+  if (!sets.has(name)) sets.set(name, FILE_SETS[name]?.() ?? [])
+  return sets.get(name) as string[]
+}
+
+function matchesList(globs: string[], touched: Touched, place: Place, include: Certainty, exclude: Certainty): boolean {
+  const names = namesOf(touched.path, place)
+  const matches = (glob: string, certainty: Certainty): boolean => {
+    if (glob[0] !== '<')
+      return compiled(glob, place).some((each) => matchesGlob(each, touched, names, place, certainty))
+    const name = glob.slice(1, -1)
+    const within = certainty === 'surely' ? certainty : 'likely'
+    return KINDS[name]?.(touched, place) ?? matchesList(setGlobs(name, place), touched, place, within, 'surely')
+  }
+  // Exclusions alone mean everything else.
+  const included =
+    globs.some((glob) => glob[0] !== '!' && matches(glob, include)) || globs.every((glob) => glob[0] === '!')
+  return included && !globs.some((glob) => glob[0] === '!' && matches(glob.slice(1), exclude))
+}
+
+/** To empty a folder with `folder/*` is as good as to delete it. */
+const widened = (touched: Touched): Touched =>
+  touched.whole === 'changed' && touched.path.endsWith('*')
+    ? { ...touched, path: touched.path.replace(/\/\*\*?$/, '') || '/' }
+    : touched
+
+/** Whether the call could touch something that the globs match. */
+export const couldMatch = (globs: string[], touched: Touched, place: Place): boolean =>
+  globs.length > 0 && matchesList(globs, widened(touched), place, 'maybe', 'surely')
+
+/** Whether the globs match the path beyond doubt, as approving or exempting it needs. */
+export const surelyMatches = (globs: string[], touched: Touched, place: Place): boolean =>
+  globs.length > 0 && matchesList(globs, touched, place, 'surely', 'maybe')
+
+/** Whether a path, or with `searched` what is beneath it, belongs to a named set. */
+export const inSet = (name: string, path: string, place: Place, searched = false): boolean =>
+  couldMatch([`<${name}>`], { path, whole: searched ? 'read' : undefined }, place)
