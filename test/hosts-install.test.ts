@@ -189,6 +189,12 @@ describe('install', () => {
     expect(box.json(CLAUDE).hooks.PreToolUse).toMatchObject([group(lineFor('claude-code')), group('other'), flagged])
   })
 
+  test('takes out a BOM for Codex, which would discard the file', async () => {
+    const box = bare({ [CODEX]: '\uFEFF{}' })
+    await box.run('install codex')
+    expect(box.json(CODEX).hooks).toHaveProperty('Stop')
+  })
+
   test('--dry-run writes nothing', async () => {
     const box = bare()
     expect((await box.run('install codex --dry-run')).stdout).toContain(`+ Stop: ${lineFor('codex')}`)
@@ -260,6 +266,7 @@ describe('doctor', () => {
   test.each([
     ['claude-code', '.claude/settings.json', '{"disableAllHooks": true}', 'switches all hooks off'],
     ['claude-code', '.claude/settings.json', '{"env": {"CLAUDE_CODE_SAFE_MODE": "1"}}', 'switches hooks off'],
+    ['claude-code', CLAUDE, '{"a": 1,}', 'Claude Code ignores'],
     ['codex', '.codex/config.toml', 'features.hooks = false', 'switches all hooks off'],
     ['codex', CODEX, '{"$schema": "x"}', 'Codex ignores'],
     ['codex', CODEX, '{} // mine', 'Codex ignores'],
@@ -329,6 +336,20 @@ describe('doctor', () => {
     allow(approvals)
     expect(await box.doctor('hermes')).toEqual({ code: 0, said: '' })
     expect((await box.doctor('hermes', { HERMES_SAFE_MODE: '1' })).code).toBe(1)
+  })
+
+  test('asks Claude Code whether it accepts the file that holds our hooks', async () => {
+    const box = bare()
+    await box.run('install claude-code')
+    const complains = (words: string) =>
+      box.program('~/bin/claude', `#!/bin/sh\necho '- ${box.path(CLAUDE)} › ${words}'`)
+    complains('permissions.allow: Invalid permission rule "x(" was skipped')
+    expect((await box.doctor('claude-code')).code).toBe(0)
+    complains('model: Expected string')
+    expect(await box.doctor('claude-code')).toEqual({
+      code: 1,
+      said: expect.stringContaining('.json: model: Expected string'),
+    })
   })
 
   test('checks each profile of dsh', async () => {

@@ -1,9 +1,19 @@
 import { join, resolve } from 'node:path'
+import spawn from 'cross-spawn'
 import { parse } from 'jsonc-parser'
 import { host } from '../claude-code.ts'
 import { jsonHooks } from './json-hooks.ts'
-import { settingsIn } from './settings-file.ts'
-import { actionableEvents, claudeStyleHandler, claudeStyleProbe, type Finding, type Setup, type Site } from './setup.ts'
+import { settingsIn, strictJsonFlaw } from './settings-file.ts'
+import {
+  actionableEvents,
+  claudeStyleHandler,
+  claudeStyleProbe,
+  type Finding,
+  type Installed,
+  type Setup,
+  type Site,
+} from './setup.ts'
+import { onPath } from './site.ts'
 
 interface Settings {
   disableAllHooks: boolean
@@ -45,6 +55,22 @@ function pluginFiles(site: Site): string[] {
   })
 }
 
+/** One bad value makes Claude Code drop a whole file, our hooks included, and only it knows its schema. */
+function discarded(site: Site, installed: Installed[]): Finding[] {
+  const claude = installed.length > 0 && onPath('claude', site)
+  const cwd = installed.some(({ inProject }) => inProject) ? site.root : site.home
+  const env = { ...site.env, CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1', DISABLE_AUTOUPDATER: '1' }
+  const report =
+    claude && spawn.sync(claude, ['doctor'], { cwd, env, input: '', timeout: 10_000, encoding: 'utf8' }).stdout
+  return installed.flatMap(({ file }): Finding[] => {
+    const complaint = (report || '')
+      .split('\n')
+      .find((line) => line.startsWith(`- ${file}`) && !/skipped|ignored/.test(line))
+    const flaw = strictJsonFlaw(file) ?? complaint?.slice(file.length + 4).trim()
+    return flaw ? [{ level: 'fail', text: `Claude Code ignores ${file}: ${flaw}`, fix: 'Correct the file.' }] : []
+  })
+}
+
 /** Claude Code's settings. */
 export const setup: Setup = {
   name: host.name,
@@ -59,9 +85,9 @@ export const setup: Setup = {
     probe: claudeStyleProbe('PreToolUse', 'Bash'),
   },
 
-  findings(site) {
+  findings(site, installed) {
     const layers = layersOf(site)
-    const findings: Finding[] = []
+    const findings = discarded(site, installed)
     const switched = layers.find((layer) => layer.disableAllHooks !== undefined)
     if (switched?.disableAllHooks)
       findings.push({

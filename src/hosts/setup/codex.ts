@@ -1,11 +1,12 @@
-import { spawn } from 'node:child_process'
+import type { ChildProcessWithoutNullStreams } from 'node:child_process'
 import { join, resolve } from 'node:path'
 import { createInterface } from 'node:readline'
+import spawn from 'cross-spawn'
 import { parse } from 'smol-toml'
 import { attempt } from '../../store/files.ts'
 import { host } from '../codex.ts'
 import { jsonHooks } from './json-hooks.ts'
-import { landingOf, readSettings, settingsIn } from './settings-file.ts'
+import { hasBom, landingOf, readSettings, settingsIn, strictJsonFlaw } from './settings-file.ts'
 import {
   actionableEvents,
   claudeStyleHandler,
@@ -39,12 +40,8 @@ const folder = ({ env, home }: Site) => resolve(env.CODEX_HOME || join(home, '.c
 async function hooksSeenByCodex(site: Site): Promise<Listed[] | undefined> {
   const codex = onPath('codex', site)
   if (!codex) return undefined
-  const shell = codex.endsWith('.cmd')
-  const server = spawn(shell ? `"${codex}"` : codex, ['app-server'], {
-    cwd: site.home,
-    shell,
-    stdio: ['pipe', 'pipe', 'ignore'],
-  })
+  const server = spawn(codex, ['app-server'], { cwd: site.home }) as ChildProcessWithoutNullStreams
+  server.stderr.resume()
   const send = (message: object) => server.stdin.write(`${JSON.stringify(message)}\n`)
   const listed = await new Promise<Listed[] | undefined>((done) => {
     const giveUp = () => done(undefined)
@@ -61,18 +58,17 @@ async function hooksSeenByCodex(site: Site): Promise<Listed[] | undefined> {
   })
   server.stdin.end()
   server.stdout.destroy()
+  server.stderr.destroy()
   server.kill()
   return listed
 }
 
 /** Codex skips a whole hooks file, with only a warning, for any of these. */
 function whyVoid(file: string): string | undefined {
-  const text = readSettings(file)
-  const json = attempt(() => JSON.parse(text))
-  if (!json) return 'comments or trailing commas'
-  const stray = Object.keys(json).find((key) => key !== 'hooks' && key !== 'description')
-  if (stray) return `the key "${stray}"`
-  return /"type"\s*:\s*"http"/.test(text) ? 'a hook of type "http"' : undefined
+  if (hasBom(file)) return 'it starts with a byte order mark'
+  const stray = Object.keys(settingsIn(file, JSON.parse)).find((key) => key !== 'hooks' && key !== 'description')
+  if (stray) return `it has the key "${stray}"`
+  return /"type"\s*:\s*"http"/.test(readSettings(file)) ? 'it has a hook of type "http"' : strictJsonFlaw(file)
 }
 
 function trustOf(
@@ -82,8 +78,7 @@ function trustOf(
   root: string,
 ): Finding {
   const flaw = whyVoid(file)
-  if (flaw)
-    return { level: 'fail', text: `Codex ignores ${file}, because it has ${flaw}`, fix: 'Take that out of the file.' }
+  if (flaw) return { level: 'fail', text: `Codex ignores ${file}: ${flaw}`, fix: 'Take that out of the file.' }
   const paths = [file, landingOf(file)]
   const isFor = (key: string, event: string) =>
     paths.some((path) => key.startsWith(`${path}:${event.replace(/\B[A-Z]/g, '_$&').toLowerCase()}:`))
@@ -131,6 +126,7 @@ export const setup: Setup = {
     projectFiles: ['.codex/hooks.json'],
     events: actionableEvents(host),
     powershell: true,
+    rejectsBom: true,
     format: jsonHooks({ keepPlaces: true, handler: claudeStyleHandler }),
     probe: claudeStyleProbe('PreToolUse', 'Bash'),
   },

@@ -22,6 +22,13 @@ export const readSettings = (path: string): string => readExactly(path).replace(
 export const settingsIn = <T>(path: string, parse: (text: string) => unknown): Partial<T> =>
   (attempt(() => parse(readSettings(path))) ?? {}) as Partial<T>
 
+/** We read JSON with comments, but some hosts discard such a file. */
+export const strictJsonFlaw = (path: string): string | undefined =>
+  attempt(() => JSON.parse(readSettings(path))) ? undefined : 'it has comments or trailing commas'
+
+/** Whether a file starts with a byte order mark. */
+export const hasBom = (path: string): boolean => readExactly(path).startsWith(BOM)
+
 /** Where a write to the path lands, through links whose targets may not exist yet. */
 export function landingOf(path: string): string {
   try {
@@ -52,7 +59,7 @@ export function backUp(path: string, home: string): string | undefined {
  * Replaces a file's text in one step, keeping its links, mode, owner and BOM. The empty text removes a plain file.
  * A new file is private, unless it is `shared` as a project's files are.
  */
-export function writeSettings(path: string, text: string, shared: boolean): void {
+export function writeSettings(path: string, text: string, shared: boolean, dropsBom = false): void {
   const target = landingOf(path)
   const old = fs.statSync(target, { throwIfNoEntry: false })
   // Renaming would override a file that its owner made read-only.
@@ -63,7 +70,7 @@ export function writeSettings(path: string, text: string, shared: boolean): void
   }
   if (shared) fs.mkdirSync(dirname(target), { recursive: true })
   const blank = path.endsWith('.json') ? '{}\n' : ''
-  writeAtomically(target, (readExactly(target).startsWith(BOM) ? BOM : '') + (text || blank))
+  writeAtomically(target, (!dropsBom && hasBom(target) ? BOM : '') + (text || blank))
   if (old) attempt(() => fs.chownSync(target, old.uid, old.gid))
   if (old || shared) fs.chmodSync(target, old?.mode ?? 0o644)
 }

@@ -55,6 +55,8 @@ export interface Wiring {
   events: string[]
   /** Set if, on Windows, the host runs the command line through PowerShell. */
   powershell?: boolean
+  /** Set if the host discards a file that starts with a BOM, which an edit then removes. */
+  rejectsBom?: boolean
   /** The host's payload for a shell call, which `doctor` sends through the installed command line. */
   probe(command: string, cwd: string): Fields
 }

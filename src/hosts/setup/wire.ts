@@ -58,7 +58,7 @@ export function rewire(action: 'install' | 'uninstall', setup: Setup, site: Site
         throw new Failure('its layout is one that we cannot edit safely')
       if (options['dry-run']) return { ...change, ...plan }
       const backup = backUp(file, site.home)
-      writeSettings(file, edited, inProject)
+      writeSettings(file, edited, inProject, wiring.rejectsBom)
       return { ...change, ...plan, backup }
     } catch (error) {
       return { ...change, refused: messageOf(error) }
