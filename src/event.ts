@@ -78,7 +78,9 @@ export interface HookEvent extends Fields {
   text?: string
 }
 
-export const isBeforeTool = (name: string): boolean => name === 'PreToolUse' || name === 'PermissionRequest'
+/** The last word before a call runs. A skill's inline command has an event of its own in place of PreToolUse. */
+export const isGate = (name: string): boolean => name === 'PreToolUse' || name === 'PreSkillShellCommand'
+export const isBeforeTool = (name: string): boolean => isGate(name) || name === 'PermissionRequest'
 export const isAfterTool = (name: string): boolean => name === 'PostToolUse' || name === 'PostToolUseFailure'
 export const isStop = (name: string): boolean => name === 'Stop' || name === 'SubagentStop'
 

@@ -3,7 +3,7 @@ import type { ActiveProfile, Context } from './engine/context.ts'
 import type { Decision } from './engine/decision.ts'
 import { evaluateRules } from './engine/evaluate.ts'
 import { decide } from './engine/verdict.ts'
-import { type HookEvent, isBeforeTool, isStop } from './event.ts'
+import { type HookEvent, isBeforeTool, isGate, isStop } from './event.ts'
 import { Failure, messageOf } from './failure.ts'
 import type { Environment, HostTraits, Outcome } from './hosts/host.ts'
 import { liveContext } from './pipeline/context.ts'
@@ -126,7 +126,7 @@ async function judge(delivery: Delivery, options: HookOptions): Promise<Outcome>
 
   const isWatched = (rule: Rule) =>
     rule.event.some(isStop) && (hasSelectors(rule) || Boolean(rule.tools ?? rule.when?.includes('call.')))
-  if (name === 'PreToolUse' && outcome.action !== 'deny' && someRule(layers, isWatched)) {
+  if (isGate(name) && outcome.action !== 'deny' && someRule(layers, isWatched)) {
     const made = outcome.input ? { ...event, tool_input: { ...event.tool_input, ...outcome.input } } : event
     ;(await import('./pipeline/stop.ts')).noteCall(delivery, context.effects(made))
   }
@@ -166,7 +166,7 @@ export async function handle(given: HookEvent, host: HostTraits, options: HookOp
 export function unjudged(event: HookEvent, host: HostTraits, cause: string): Outcome {
   const name = event.hook_event_name
   const text = printable(mask(`xiangxin-hook could not judge this ${isBeforeTool(name) ? 'call' : 'event'}: ${cause}`))
-  if (name === 'PreToolUse') return { action: can(host, name, 'ask') ? 'ask' : 'deny', reason: text }
+  if (isGate(name)) return { action: can(host, name, 'ask') ? 'ask' : 'deny', reason: text }
   const warnsModel = can(host, name, 'context') && !isStop(name)
   return { notice: can(host, name, 'notice') ? text : undefined, context: warnsModel ? text : undefined }
 }

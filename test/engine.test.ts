@@ -95,6 +95,15 @@ describe('deciding', () => {
     expect(await withRules([{ ...risky, on_error }], { on_error: 'deny' }).verdict('make')).toBe(expected)
   })
 
+  test("a skill's inline command is judged like any other", async () => {
+    const { hook } = withRules([{ ...before, runs: 'deploy', then: 'ask' }])
+    expect(await hook(shellCall('make', 'PreSkillShellCommand'))).toBeUndefined()
+    expect(await hook(shellCall('deploy', 'PreSkillShellCommand'))).toMatchObject({
+      decision: 'block',
+      reason: expect.stringMatching(/approve \w{6}/),
+    })
+  })
+
   test('a rule in shadow does not act', async () => {
     const { verdict } = withRules([
       { ...before, then: 'deny', shadow: true },

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync, truncateSync, utimesSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
+import { nameFor } from '../src/store/files.ts'
 import { machine, shellCall } from './support/machine.ts'
 import { PROJECT_RULES, prompt, ruleFile, USER_RULES, withRules } from './support/rules.ts'
 
@@ -86,13 +87,13 @@ describe('our files', () => {
   })
 
   test('trust stored in format 1 still opens', async () => {
-    const { run, verdict, path } = machine({
+    expect(nameFor('/home/dev/project/.xiangxin/hooks.yaml')).toBe('10ff9fb257fdaa47')
+    const { verdict, path, write } = machine({
       [PROJECT_RULES]: ruleFile([{ event: 'PreToolUse', runs: 'one', then: 'allow' }]),
     })
-    await run(['trust', '--yes'])
-    const [file] = filesUnder(path('~/.xiangxin/trust')) as [string]
-    const pins = ['PIN']
-    writeFileSync(file, JSON.stringify({ version: 1, file: path(PROJECT_RULES), pins }))
+    const file = path(PROJECT_RULES)
+    const pins = ['d13cfb4491d02d1d3f96a46eec1acc25f048b48d5fbb49bc11625828ecee0570']
+    write(`~/.xiangxin/trust/${nameFor(file)}.json`, JSON.stringify({ version: 1, file, pins }))
     expect(await verdict('one')).toBe('allow')
   })
 })

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path'
 import type { Effects } from '../effects/effects.ts'
 import { parsePatch } from '../effects/patch.ts'
-import { type EventName, type HookEvent, isBeforeTool, isStop } from '../event.ts'
+import { type EventName, type HookEvent, isAfterTool, isBeforeTool, isGate, isStop } from '../event.ts'
 import { matchesRegex } from '../rules/regex.ts'
 import type { Rule, RuleGroup } from '../rules/rule.ts'
 import { exempt, type Selection, select } from '../rules/selectors.ts'
@@ -19,9 +19,10 @@ export interface Candidate extends GroupedRule, View {
   selection?: Selection
 }
 
-/** Whether a rule is tried on an event. One for PostToolUse also sees failed calls. */
+/** Whether a rule is tried on an event. One for PreToolUse also sees skills' commands, and one for PostToolUse failed calls. */
 export const listensTo = (rule: Rule, name: string): boolean =>
-  rule.event.includes(name as EventName) || (name === 'PostToolUseFailure' && rule.event.includes('PostToolUse'))
+  rule.event.includes((isGate(name) ? 'PreToolUse' : isAfterTool(name) ? 'PostToolUse' : name) as EventName) ||
+  rule.event.includes(name as EventName)
 
 export const hasSelectors = (rule: Rule): boolean =>
   Boolean(rule.runs ?? rule.unless ?? rule.reads ?? rule.writes ?? rule.deletes)

@@ -18,8 +18,6 @@ export interface Evidence {
   absent: Set<string>
 }
 
-type Fact = (effects: ReturnType<Candidate['effects']>, place: Context['place'], event: Candidate['event']) => unknown
-
 function descend(value: unknown, keys: string[]): unknown {
   let found = value
   for (const key of keys) {
@@ -65,7 +63,7 @@ function callValue(name: string, { event, effects, selection }: Candidate, conte
       facts.script ??
       recorded(() => (effects().scripts ?? []).flatMap((path) => context.readScript(path) ?? []).join('\n'))
     )
-  const work = () => (CALL_FACTS[name] as Fact | undefined)?.(effects(), context.place, event)
+  const work = () => CALL_FACTS[name]?.(effects(), context.place)
   return name in effects() ? work() : recorded(work)
 }
 

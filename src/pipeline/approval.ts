@@ -1,5 +1,6 @@
 import type { Decision } from '../engine/decision.ts'
 import { without } from '../engine/verdict.ts'
+import { isGate } from '../event.ts'
 import { mask } from '../secrets/mask.ts'
 import { requestApproval, spendApproval } from '../store/approvals.ts'
 import { attempt, digest, nameFor } from '../store/files.ts'
@@ -62,7 +63,7 @@ export async function settleAsking(delivery: Delivery, decision: Decision): Prom
     const isOurs = conversation.list<{ call: string }>('asked').some((entry) => entry.call === asked)
     return { decision: isOurs ? without(decision, (it) => it.action === 'allow') : decision }
   }
-  if (name !== 'PreToolUse' || decision.action !== 'ask') return { decision }
+  if (!isGate(name) || decision.action !== 'ask') return { decision }
   if (fallbackFor('ask', name, host) === 'approval') return askByCode(delivery, decision)
 
   attempt(() => conversation.add('asked', { call: call() }))

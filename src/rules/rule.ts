@@ -106,6 +106,7 @@ const AT_STOP = { 助手最后的回复: '{{last_assistant_message}}' }
 /** What the model sees when a rule has no `state`. */
 export const DEFAULT_STATES: Record<string, Fields | undefined> = {
   PreToolUse: BEFORE_TOOL,
+  PreSkillShellCommand: BEFORE_TOOL,
   PermissionRequest: BEFORE_TOOL,
   PostToolUse: AFTER_TOOL,
   PostToolUseFailure: AFTER_TOOL,
