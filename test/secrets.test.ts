@@ -102,6 +102,8 @@ describe('what is no secret stays', () => {
     "TOKEN='dd${IFS}of=/dev/sda1'",
     'PASSWORD= reboot',
     'PASSWORD=reboot; sudo $PASSWORD',
+    'export SECRET=reboot; printenv SECRET | sh',
+    'echo "TOKEN=";>2024.db;""',
     'SECRET=mkfs.ext4; $SECRET /dev/sda',
     'KEY=/var/lib/db1; rm -rf $KEY',
     'env -u --password reboot',

@@ -58,7 +58,12 @@ export const detectors = (): Detector[] => [
   issued('token', ['glpat-', 'pypi-', 'whsec_'], /\b(?:glpat-|pypi-Ag|whsec_)[\w-]{16,}/g),
   issued('token', ['npm_', 'hf_', 'gsk_', 'xai-'], /\b(?:npm_|hf_|gsk_|xai-)[A-Za-z\d]{30,}/g),
   issued('jwt', ['.eyj'], /(?<![\w-])eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*/g),
-  placed('token', 'if random', ['hooks'], /(hooks\.slack\.com\/services\/|\/api\/webhooks\/)([\w/-]+)/g),
+  placed(
+    'token',
+    'if random',
+    ['hooks.slack', '/webhooks/'],
+    /(hooks\.slack\.com\/services\/|\/api\/webhooks\/)([\w/-]+)/g,
+  ),
   placed('password', 'words too', ['@'], /(:\/\/[^\s:/@"']{0,100}:)([^\s/"'`[\]]{1,200})(?=@[\w[])/g),
   placed('token', 'if random', ['@'], /(:\/\/)([\w-]+)(?=@|:x-oauth)/g),
   placed(

@@ -31,7 +31,7 @@ const ASSIGNMENT =
 
 /** Variables that the text expands anywhere but in a password's place: their values may be commands. */
 function expandedNames(text: string): Set<string | undefined> {
-  const uses = text.matchAll(/(-p ?|:|password[= ])?"?\$\{?(\w+)/gi)
+  const uses = text.matchAll(/(-p ?|:|password[= ])?"?(?:\$env:|\$\{?|%|printenv |env(?:iron)?[.([]["']?)(\w+)/gi)
   return new Set(Array.from(uses, ([, asPassword, name]) => (asPassword ? undefined : name)))
 }
 

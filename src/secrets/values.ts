@@ -36,9 +36,7 @@ export function hideValue(value: string, kind: string, certainty: Certainty, hid
   if (value.length < (kind === 'password' ? 3 : 6) || isPlace(value) || standsIn(value)) return value
   if (certainty === 'if random') return isRandom(value) ? hide(value, kind) : value
   const parts = value.split(OPERATORS)
-  if (parts.length > 1)
-    return parts
-      .map((part) => (part.length < 2 || isWord(part) || part.includes('/') ? part : hide(part, kind)))
-      .join('')
+  const isCode = (part: string) => part.length < 2 || isWord(part) || /\/|\.[a-z]{1,4}$/.test(part)
+  if (parts.length > 1) return parts.map((part) => (isCode(part) ? part : hide(part, kind))).join('')
   return certainty === 'words too' || !isWord(value) || isRandom(value) ? hide(value, kind) : value
 }

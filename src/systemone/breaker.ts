@@ -4,6 +4,7 @@ import { shelf } from './shelf.ts'
 
 const FAILURES_TO_OPEN = 3
 const REST_MS = 30_000
+const TIMER_SLACK_MS = 20
 const REMEMBERED_MS = 10 * 60_000
 
 interface Failed {
@@ -11,7 +12,7 @@ interface Failed {
   /** The event's deadline: its parallel requests count as one failure. */
   deadline: number
   message: string
-  /** For a timeout: how long we waited, and on how much text. */
+  /** If it used up most of its time: how long we waited, and on how much text. */
   waited?: { ms: number; chars: number }
 }
 
@@ -45,7 +46,7 @@ export function withBreaker(ask: Ask, home: string, endpoint: string): Ask {
     const failures = past()
     if (!failures.some((failed) => failed.deadline === deadline)) {
       const at = Date.now()
-      const waited = at >= deadline - 2 ? { ms, chars } : undefined
+      const waited = deadline - at < ms / 2 + TIMER_SLACK_MS ? { ms, chars } : undefined
       outages(home).set(target, [...failures.slice(-9), { at, deadline, message: result.problem.message, waited }])
     }
     return result

@@ -45,7 +45,10 @@ const MAX_REPLY_BYTES = 4 * 2 ** 20
 
 const outage = (message: string) => new SystemOneError({ kind: 'outage', message })
 
-async function readBody(response: Response): Promise<unknown> {
+async function readText(response: Response): Promise<string> {
+  // A body of known size is read in one step, which spares a fresh process the cost of setting up streams.
+  const stated = response.headers.has('content-encoding') ? null : response.headers.get('content-length')
+  if (stated && Number(stated) <= MAX_REPLY_BYTES) return response.text()
   const chunks: Uint8Array[] = []
   let size = 0
   for await (const chunk of response.body ?? []) {
@@ -53,8 +56,7 @@ async function readBody(response: Response): Promise<unknown> {
     if (size > MAX_REPLY_BYTES) throw outage('the reply is over the limit of 4 MB')
     chunks.push(chunk)
   }
-  const text = Buffer.concat(chunks).toString()
-  return attempt(() => JSON.parse(text)) ?? text
+  return Buffer.concat(chunks).toString()
 }
 
 /** How long the server asks us to wait, if it says. */
@@ -128,7 +130,8 @@ export class XiangxinClient {
           signal,
           redirect: 'manual',
         })
-        const reply = await readBody(response)
+        const text = await readText(response)
+        const reply = attempt(() => JSON.parse(text)) ?? text
         const { status } = response
         if (response.ok && isFields(reply) && isFields(reply.answers)) return reply as unknown as SystemOneReply
         const problem = response.ok ? noAnswers(reply) : refusal(status, reply)

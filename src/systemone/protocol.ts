@@ -38,7 +38,14 @@ export interface ModelResult {
 /** How the engine reaches a model. It never rejects, and settles by `deadline` (on the `Date.now()` clock). */
 export type Ask = (request: SystemOneRequest, options: { baseUrl?: string; deadline: number }) => Promise<ModelResult>
 
+/** Wide enough to cover each vendor's own request type, so that their SDKs fit without a cast. */
+interface AnyRequest {
+  model?: string
+  state: unknown
+  questions: Record<string, { type: string; instructions?: unknown; criteria?: unknown }>
+}
+
 /** Our client, or a vendor's SDK. */
 export interface SystemOneClient {
-  systemOne(request: SystemOneRequest, options: { signal: AbortSignal; timeout?: number }): PromiseLike<unknown>
+  systemOne(request: AnyRequest, options: { signal: AbortSignal; timeout?: number }): PromiseLike<unknown>
 }

@@ -1,6 +1,6 @@
 import { readdirSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { attempt, nameFor, readIfPresent, writeAtomically } from '../store/files.ts'
+import { attempt, claim, nameFor, readIfPresent } from '../store/files.ts'
 
 const VERSION = 1
 /** File names have three hex digits, so a shelf holds 4,096 entries at most. */
@@ -37,7 +37,10 @@ export function shelf<T>(folder: string, lifetimeMs: number) {
     },
     set(key: string, value: T): void {
       if (key.length > MAX_KEY_CHARS) return
-      attempt(() => writeAtomically(pathOf(key), JSON.stringify({ version: VERSION, at: Date.now(), key, value })))
+      const path = pathOf(key)
+      // Replacing a file in one step would make the file system flush it, and half an entry is only a miss.
+      attempt(() => rmSync(path, { force: true }))
+      attempt(() => claim(path, JSON.stringify({ version: VERSION, at: Date.now(), key, value })))
       if (Math.random() * WRITES_PER_SWEEP < 1) attempt(() => sweep(folder, lifetimeMs))
     },
   }
