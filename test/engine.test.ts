@@ -98,9 +98,9 @@ describe('deciding', () => {
   test("a skill's inline command is judged like any other", async () => {
     const { hook } = withRules([{ ...before, runs: 'deploy', then: 'ask' }])
     expect(await hook(shellCall('make', 'PreSkillShellCommand'))).toBeUndefined()
-    expect(await hook(shellCall('deploy', 'PreSkillShellCommand'))).toMatchObject({
-      decision: 'block',
-      reason: expect.stringMatching(/approve \w{6}/),
+    expect((await hook(shellCall('deploy', 'PreSkillShellCommand'))).hookSpecificOutput).toMatchObject({
+      permissionDecision: 'deny',
+      permissionDecisionReason: expect.stringMatching(/approve \w{6}/),
     })
   })
 

@@ -93,6 +93,8 @@ describe('a file as people save it', () => {
     ['plain', text],
     ['with a BOM', `\uFEFF${text}`],
     ['with CRLF', text.replaceAll('\n', '\r\n')],
+    ['with CR alone', `# rules\r${text.replaceAll('\n', '\r')}`],
+    ['with no-break spaces', text.replaceAll(': ', ':\xa0').replaceAll('  ', '\xa0 ')],
     ['with a document marker and no last newline', `---\n${text.trimEnd()}`],
   ])('%s', async (_, saved) => {
     const { hook } = machine({ [USER_RULES]: saved })

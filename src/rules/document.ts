@@ -84,7 +84,11 @@ const SYNTAX_HINTS: Record<string, string> = {
 
 /** A YAML or JSON text as a value, with the means to say where in the text something is. */
 export function readDocument(withMark: string, source: string) {
-  const text = withMark.replace(/^\uFEFF/, '')
+  // Each swap keeps the offsets. Pasted text brings odd spaces, which YAML would read as part of a key or value.
+  const text = withMark
+    .replace(/^\uFEFF/, '')
+    .replace(/\r(?!\n)/g, '\n')
+    .replace(/^[ \xa0]*(?:-[ \xa0]+)?(?:\w+:[ \xa0]+)?/gm, (start) => start.replaceAll('\xa0', ' '))
   const lineCounter = new LineCounter()
   const failure = (found: [number, string][]): Failure => {
     const lines = found.slice(0, MOST_SHOWN).map(([offset, message]) => {
