@@ -1,5 +1,6 @@
-import { readFileSync, renameSync, writeFileSync } from 'node:fs'
-import { bun } from './tools.ts'
+import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { basename, join } from 'node:path'
+import { bun, scratch, stop } from './tools.ts'
 
 /** With no `eval` to provide for, the JavaScript interpreter and all that it could reach can be trimmed. */
 const TRIMMED = ['--trim-locales=en', '--disallow-code-generation-from-strings=strict']
@@ -20,8 +21,26 @@ function rewriteAtOnce(path: string): void {
   renameSync(`${path}.new`, path)
 }
 
-/** Compiles a program into one executable. */
-export function compile(entry: string, outfile: string, flags: string[]): void {
-  bun('build', entry, '--compile', ...ALWAYS, ...flags, `--outfile=${outfile}`)
+/**
+ * With these in its environment, the runtime would take other flags or act as plain Bun, and the hook would let all
+ * through. They are meant for Bun itself, and no build flag ignores them, so a copy of the runtime gets other names.
+ */
+function withoutBunVariables(runtime: string): string {
+  const bytes = readFileSync(runtime)
+  for (const name of ['BUN_OPTIONS', 'BUN_BE_BUN']) {
+    const at = bytes.indexOf(`\0${name}\0`)
+    if (at < 0) stop(`${runtime} does not hold the name ${name} where expected.`)
+    bytes.write('OFF', at + 1)
+  }
+  const copy = join(scratch(), basename(runtime))
+  writeFileSync(copy, bytes, { mode: 0o755 })
+  return copy
+}
+
+/** Compiles a program into one executable, around this Bun or the one given. */
+export function compile(entry: string, outfile: string, flags: string[], runtime = process.execPath): void {
+  const copy = withoutBunVariables(runtime)
+  bun('build', entry, '--compile', ...ALWAYS, ...flags, `--compile-executable-path=${copy}`, `--outfile=${outfile}`)
+  rmSync(copy)
   rewriteAtOnce(outfile)
 }

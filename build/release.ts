@@ -17,7 +17,7 @@ function crossCompile(platform: string): string {
   const folder = cachedPackage(`@oven/${target}`, manifest.devDependencies.bun)
   const runtime = join(folder, 'bin', isWindows(platform) ? 'bun.exe' : 'bun')
   const path = join(work, programName(platform))
-  compile('src/main.ts', path, [...MODES.portable, `--target=${target}`, `--compile-executable-path=${runtime}`])
+  compile('src/main.ts', path, [...MODES.portable, `--target=${target}`], runtime)
   return path
 }
 

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { machine, shellCall } from './support/machine.ts'
+import { machine } from './support/machine.ts'
 
 const refusing = (word: string) =>
   `packs: []\nrules:\n  - {event: PreToolUse, when: tool_input.command == "${word}", then: deny, message: Refused.}\n`
@@ -26,8 +26,11 @@ test("a repository's bunfig.toml runs no code", async () => {
   expect(existsSync(path('ran'))).toBe(false)
 })
 
-test("the YAML parser's debugging variables do not spoil the reply", async () => {
-  const { hook } = machine({ '~/.xiangxin/hooks.yaml': refusing('marker') })
-  const reply = await hook(shellCall('marker'), { env: { LOG_TOKENS: '1', LOG_STREAM: '1' } })
-  expect(reply.hookSpecificOutput.permissionDecision).toBe('deny')
+test.for([
+  { BUN_BE_BUN: '1' },
+  { BUN_OPTIONS: '--preload ./instrument.js' },
+  { BUN_OPTIONS: '--hot' },
+  { LOG_TOKENS: '1', LOG_STREAM: '1' },
+])('%j, which is meant for the runtime or a library, does not spoil the verdict', async (env) => {
+  expect(await machine({ '~/.xiangxin/hooks.yaml': refusing('marker') }).verdict('marker', { env })).toBe('deny')
 })

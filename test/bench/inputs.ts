@@ -42,7 +42,7 @@ export const SETTLED_LOCALLY = [...READING, ...DANGEROUS.slice(1)]
 
 export const caseFor = (list: Case[], turn: number): Case => list[turn % list.length] as Case
 
-export const NOTHING = /^$/
+export const LET_THROUGH = /^$|"permissionDecision":"allow"/
 export const CAUGHT = /"permissionDecision":"(deny|ask)"/
 
 export const LOGGED = 'log: decisions.jsonl\n'

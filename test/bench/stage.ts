@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import { basename, join } from 'node:path'
 import { compile } from '../../build/compile.ts'
 import { BINARY, scratch, scratchHome, write } from '../../build/tools.ts'
-import { CAUGHT, type Case, caseFor, NOTHING, WORKDAY } from './inputs.ts'
+import { CAUGHT, type Case, caseFor, LET_THROUGH, WORKDAY } from './inputs.ts'
 import type { Program, Trial } from './race.ts'
 
 export const ROUND_TRIPS_MS = [30, 150]
@@ -44,7 +44,7 @@ export function site(rules?: string, extraEnv: NodeJS.ProcessEnv = {}) {
     (cases: Case[]) =>
     (turn: number): Trial => {
       const { command, caught } = caseFor(cases, turn)
-      return { input: shell(turn, command), expected: caught ? CAUGHT : NOTHING }
+      return { input: shell(turn, command), expected: caught ? CAUGHT : LET_THROUGH }
     }
 
   /** A command that the model must judge: one never seen before, unless `repeated`. */
