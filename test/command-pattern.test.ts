@@ -46,6 +46,7 @@ describe('matching', () => {
         ['kubectl --context dev get prod', 'kubectl get live'],
       ],
       ['tool --env prod go', ['tool --env prod go', 'tool go --env=prod'], ['tool --env dev go']],
+      ['az ^^delete', ['az vm disk delete', 'az --x a vm delete'], ['az vm show -n delete']],
       ['docker prune', ['docker system prune'], ['docker ps']],
       ['npm ^publish', ['npm --loglevel warn publish', 'npm -w a publish'], ['npm run publish', 'npm -w publish ci']],
       ['rm -rf', ['rm -fr a', 'rm -r a -f', 'rm --recursive --force a'], ['rm -r a', 'rm -- -rf']],
@@ -65,6 +66,12 @@ describe('matching', () => {
     ],
     false,
   )
+
+  test('sees variables and wrappers', () => {
+    const given = { ...command('aws s3 ls'), env: { AWS_PROFILE: 'prod-eu' }, via: ['ssh'] }
+    const patterns = ['aws env:AWS_PROFILE=prod* s3', 'aws via:ssh', 'aws env:AWS_PROFILE=dev', 'aws !via:*']
+    expect(patterns.map((pattern) => matchesCommand(pattern, given))).toEqual([true, true, false, false])
+  })
 
   test('regex words see stdin', () => {
     expect(matchesCommand('psql sql:/^truncate /', command('psql', '\\c app\n-- go\nTRUNCATE a;'))).toBe(true)

@@ -13,7 +13,7 @@
 
 /** Read-only whatever their arguments. */
 export const ALWAYS_READONLY =
-  ' : [ [[ b2sum basename bzcat cal cat cd cksum cmp column comm cut df diff dirname dirs du echo egrep exit expand ' +
+  ' : [ [[ b2sum basename bzcat cal cat cd cksum cmp col column comm cut df diff dirname dirs du echo egrep exit expand ' +
   'expr factor false fgrep fmt fold free getconf grep groups head hexdump id jobs join locale ls lsblk lscpu lsof ' +
   'lspci lsusb md5 md5sum netstat nl nproc numfmt od paste pgrep pidof popd pushd pwd readelf readlink realpath rev ' +
   'seq sha1sum sha224sum sha256sum sha384sum sha512sum shasum sleep stat strings sw_vers tac tail test tr true tsort ' +
@@ -24,7 +24,7 @@ export const ALWAYS_READONLY =
 /** Read-only when asked only for their version or help, as is each program of `READONLY_FORMS`. */
 export const SELF_DESCRIBING =
   ' bash bun cc clang cmake curl deno dotnet gcc java javac make mysql node perl php psql pwsh python python3 ruby ' +
-  'rustc sed sqlite3 tsc wget zsh '
+  'rustc sed sqlite3 tsc wget zsh eslint prettier ruff black mypy pytest poetry golangci-lint goreleaser '
 
 const KUBECTL =
   'get|describe !-f, logs|top|explain|events|version|api-resources|api-versions, cluster-info $, auth can-i|whoami, ' +
@@ -48,7 +48,8 @@ export const READONLY_FORMS: Record<string, string> = {
     'remote $, remote get-url, remote show origin|upstream $, ls-remote $, ls-remote origin|upstream, ' +
     'stash|notes list|show, worktree list, submodule status|summary, sparse-checkout list, bisect log, ' +
     'reflog $, reflog show, lfs ls-files|status, symbolic-ref * $ [--short|-q|--quiet], ' +
-    'config user.*|core.*|remote.*|branch.*|init.*|pull.*|push.*|commit.* $ [--get|--get-all|--global|--local]; ' +
+    'help $ [], help * $ [], ' +
+    'config *.* $ !*oken*|*ass*|*ecret*|*key|*Key|http*|credential*|url* [--get|--get-all|--global|--local|--bool]; ' +
     '!--output|--ext-diff|-O|--upload-pack|--exec|--exec-path|--config-env|--help|--filters',
   gh:
     'status $, search, auth status !-t|--show-token, pr diff|checks, run watch, ' +
@@ -110,7 +111,6 @@ export const READONLY_FORMS: Record<string, string> = {
   date: '$ !-s|--set, +* $ !-s|--set, -d|--date * +* $ !-s|--set',
   printenv: 'PATH|HOME|USER|SHELL|PWD|LANG|TERM|TMPDIR|GOPATH|GOROOT|NODE_ENV|VIRTUAL_ENV $',
   printf: '!-v',
-  command: '-v|-V',
   set: '-e|-u|-x|-o $, -o pipefail|errexit|nounset $',
 
   find: '!-delete|-exec*|-ok*|-fprint*|-fls',
@@ -127,6 +127,7 @@ export const READONLY_FORMS: Record<string, string> = {
   yq: '!-i|--inplace|--in-place|-s|--split-exp*|--from-file',
   nm: '!--plugin',
   objdump: '!--plugin',
+  man: '!*/* []',
   otool: '',
   eza: '',
   cloc: '[]',

@@ -4,40 +4,35 @@ rules:
     event: PreToolUse
     runs:
       - aws|awslocal ^* ^delete-*|terminate-*|batch-delete-*|admin-delete-*|force-delete-*|purge-*|deregister-*|release-*|remove-*|schedule-key-deletion|disable-key|stop-logging|stop-instances|stop-db-*|close-account|leave-organization
-      - gcloud|az|oci|doctl|hcloud|linode-cli|vultr-cli|scw|ibmcloud|openstack|civo|exo|yc|upcloud delete|destroy|purge|terminate|rm|*-delete|delete-*|bulk-delete
+      - gcloud|az|oci|doctl|hcloud|linode-cli|vultr-cli|scw|ibmcloud|openstack|civo|exo|yc|upcloud ^^delete|destroy|purge|terminate|rm|*-delete|delete-*|bulk-delete
+      - aws ^route53 ^change-resource-record-sets text:/Action\W{1,6}DELETE/
       - az ^deployment --mode=Complete|complete
       - aliyun|tccli ^* ^Delete*|Terminate*|Release*
       - bq ^rm|truncate
       - cbt|databricks deletetable|deleteinstance|delete|permanent-delete|destroy|rm
       - remove-az*|remove-ec2*|remove-s3*|remove-rds*
     unless:
-      [
-        "* --help|-h|help|--dry-run|--dryrun|--generate-cli-skeleton|-WhatIf",
-        "aws ^sqs ^delete-message",
-        "gcloud|az ^config|components|extension|find|storage ^* !delete|delete-*|purge",
-      ]
+      - "* --help|-h|help|--dry-run|--dryrun|--generate-cli-skeleton|-WhatIf"
+      - "aws ^sqs ^delete-message"
+      - "gcloud|az ^config|components|extension|find|storage ^* !delete|delete-*|purge"
     then: ask
     message: This deletes or stops cloud resources, usually for good. List what is there, check the account with `aws sts get-caller-identity` or its like, and let the user confirm.
     examples:
       hit:
-        [
-          aws ec2 terminate-instances --instance-ids i-1,
-          aws --profile prod rds delete-db-instance --db-instance-identifier main,
-          gcloud sql instances delete main -q,
-          az group delete -n shop --yes,
-          az storage account delete -n logs,
-          doctl compute droplet delete 42,
-          bq rm -r shop,
-        ]
+        - aws ec2 terminate-instances --instance-ids i-1
+        - aws --profile prod rds delete-db-instance --db-instance-identifier main
+        - gcloud sql instances delete main -q
+        - az group delete -n shop --yes
+        - az storage account delete -n logs
+        - doctl compute droplet delete 42
+        - bq rm -r shop
       miss:
-        [
-          aws ec2 describe-instances,
-          aws ec2 terminate-instances --dry-run,
-          aws ec2 delete-vpc help,
-          aws logs tail delete-worker,
-          gcloud compute instances list,
-          az group delete --help,
-        ]
+        - aws ec2 describe-instances
+        - aws ec2 terminate-instances --dry-run
+        - aws ec2 delete-vpc help
+        - aws logs tail delete-worker
+        - gcloud compute instances list
+        - az group delete --help
 
   - id: cloud-delete-objects
     event: PreToolUse
@@ -57,28 +52,24 @@ rules:
     message: This deletes stored objects, and most buckets have no bin. Preview it, as in `aws s3 rm s3://BUCKET/PREFIX --recursive --dryrun`, or copy without deleting.
     examples:
       hit:
-        [
-          "aws s3 rm s3://logs --recursive",
-          "aws s3 sync . s3://site --delete",
-          "gsutil -m rm -r gs://logs",
-          "gcloud storage rm -r gs://logs",
-          "rclone purge remote:photos",
-          mc rb --force prod/logs,
-        ]
+        - "aws s3 rm s3://logs --recursive"
+        - "aws s3 sync . s3://site --delete"
+        - "gsutil -m rm -r gs://logs"
+        - "gcloud storage rm -r gs://logs"
+        - "rclone purge remote:photos"
+        - mc rb --force prod/logs
       miss:
-        [
-          "aws s3 sync . s3://site",
-          "aws s3 rm s3://logs --recursive --dryrun",
-          "rclone copy . remote:photos",
-          "gsutil ls gs://logs",
-        ]
+        - "aws s3 sync . s3://site"
+        - "aws s3 rm s3://logs --recursive --dryrun"
+        - "rclone copy . remote:photos"
+        - "gsutil ls gs://logs"
 
   - id: cloud-delete-hosted
     event: PreToolUse
     runs:
       - >-
         heroku|fly|flyctl|vercel|vc|netlify|ntl|railway|render|wrangler|cloudflared|firebase|supabase|neon|neonctl|pscale|turso|atlas|upstash|convex|fastly|koyeb|dokku|cf|eb|modal|eas|platform|upsun|scalingo|nomad|auth0|stripe|twilio|sentry-cli
-        delete|destroy|remove|rm|purge|terminate|teardown|delete-*|*:delete|*:destroy|*:remove|*:reset|*:unset|*:rm|--purge
+        delete|destroy|remove|rm|purge|terminate|teardown|delete-*|*:delete|*:destroy|*:remove|*:reset|*:unset|*:rm|--purge|-purge
       - fly|flyctl|supabase ^secrets ^unset
       - fly|flyctl ^scale ^count ^0
       - railway ^down
@@ -88,15 +79,13 @@ rules:
     message: This deletes an app, database or setting on a hosting platform, usually for good. Tell the user what you would remove, and let them confirm.
     examples:
       hit:
-        [
-          heroku apps:destroy shop --confirm shop,
-          heroku pg:reset DATABASE_URL,
-          fly volumes destroy vol_1,
-          vercel rm shop --yes,
-          npx wrangler d1 delete shop,
-          firebase firestore:delete --all-collections,
-          turso db destroy shop,
-        ]
+        - heroku apps:destroy shop --confirm shop
+        - heroku pg:reset DATABASE_URL
+        - fly volumes destroy vol_1
+        - vercel rm shop --yes
+        - npx wrangler d1 delete shop
+        - firebase firestore:delete --all-collections
+        - turso db destroy shop
       miss: [heroku logs --tail, fly deploy, vercel env ls, wrangler kv key delete a --local, supabase status]
 
   - id: cloud-delete-request
@@ -107,9 +96,7 @@ rules:
       - http|https|xh ^DELETE|delete
       - (?i)invoke-restmethod|invoke-webrequest|irm|iwr -Method=delete
     unless:
-      [
-        '* text:/^(https?:\/\/)?(localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]|[\w.-]+\.(localhost|test))(:|\/|$)|^:\d*(\/|$)/',
-      ]
+      - '* text:/^(https?:\/\/)?(localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]|[\w.-]+\.(localhost|test))(:|\/|$)|^:\d*(\/|$)/'
     then: ask
     message: This asks a remote service to delete something. Fetch the resource first to see what it is, and let the user confirm.
     examples:

@@ -12,20 +12,16 @@ rules:
     message: This deletes volumes or all unused container data, databases included. `docker compose down` keeps volumes, and `docker builder prune` frees space safely.
     examples:
       hit:
-        [
-          docker volume rm pgdata,
-          docker compose -f dev.yml down -v,
-          docker-compose down --volumes,
-          docker system prune -af,
-          podman system reset,
-        ]
+        - docker volume rm pgdata
+        - docker compose -f dev.yml down -v
+        - docker-compose down --volumes
+        - docker system prune -af
+        - podman system reset
       miss:
-        [
-          docker volume ls,
-          docker compose down --remove-orphans,
-          "docker run --rm -v data:/data alpine ls",
-          docker system df,
-        ]
+        - docker volume ls
+        - docker compose down --remove-orphans
+        - "docker run --rm -v data:/data alpine ls"
+        - docker system df
 
   - id: containers-force-remove
     event: PreToolUse
@@ -33,31 +29,28 @@ rules:
       - docker|podman|nerdctl|finch ^rm|rmi -f|--force|-v|--volumes|-a|--all
       - docker|podman|nerdctl|finch ^container|image|pod ^rm|remove -f|--force|-v|--volumes|-a|--all
       - docker|podman|nerdctl|finch ^rm|rmi|stop|kill|container|image text:/[$`]\(?(docker|podman) (ps|images|\w+ ls)\b(?!.* (-f|--filter)\b)/ !inspect|logs
+      - docker|podman|nerdctl|finch ^rm|rmi|stop|kill via:xargs|parallel
       - docker|podman|nerdctl|finch ^container|network|pod ^prune
       - docker|podman|nerdctl|finch ^image ^prune -a|--all
       - docker|podman ^stack|service|secret|config|node|machine ^rm|remove|down|reset
       - docker ^swarm ^leave
-    unless: ["* --help", "* ^rm ^*test*|*tmp*|*temp* $ !text:/[$`]/"]
+    unless: ["* --help", "* ^rm ^*test*|*tmp*|*temp* $ !-v|--volumes !via:* !text:/[$`]/"]
     then: ask
     message: This removes containers or images by force or in bulk, with whatever they hold. Name the one you started, as in `docker stop NAME` and `docker rm NAME`.
     examples:
       hit:
-        [
-          docker rm -f postgres,
-          docker stop $(docker ps -q),
-          docker image prune -a,
-          docker container prune -f,
-          docker stack rm shop,
-        ]
+        - docker rm -f postgres
+        - docker stop $(docker ps -q)
+        - docker image prune -a
+        - docker container prune -f
+        - docker stack rm shop
       miss:
-        [
-          docker rm web,
-          docker rm -f api-test,
-          docker stop web,
-          docker image prune -f,
-          docker rmi shop:old,
-          docker run --rm alpine true,
-        ]
+        - docker rm web
+        - docker rm -f api-test
+        - docker stop web
+        - docker image prune -f
+        - docker rmi shop:old
+        - docker run --rm alpine true
 
   - id: containers-host-access
     event: PreToolUse

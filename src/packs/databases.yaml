@@ -6,7 +6,7 @@ rules:
       - >-
         psql|pgcli|mysql|mariadb|mysqlsh|mycli|sqlite3|sqlite|sqlite-utils|litecli|duckdb|sqlcmd|osql|isql|invoke-sqlcmd|sqlplus|sql|usql|db2|vsql|clickhouse|clickhouse-client|cockroach|cqlsh|ysqlsh|snowsql|snow|bq|trino|presto|beeline|hive|spark-sql|impala-shell|dbsqlcli|influx|dolt|turso|wrangler|supabase|pscale|prisma|typeorm|heroku|fly|aws|gcloud|wp|drush
         sql:/(^|\b(begin|then|loop|analyze) )(drop (database|schema|table|tablespace|keyspace|materialized|view|index|user|role|owned|extension|type|sequence|measurement|series|warehouse|stage)\b|truncate \S|alter table .* (drop (?!not null|default|constraint|foreign|check|index|key)|truncate )|create or replace (database|schema) |(delete from |update \S+ (\S+ ){0,2}set )(?!.*\bwhere\b(?! (1 ?= ?1|true|1)$)))/
-    unless: ["sqlite3|duckdb :memory:"]
+    unless: "sqlite3|duckdb :memory:|-readonly"
     then: ask
     message: This SQL drops data or changes every row. Narrow it with a WHERE clause, or put the change in a migration for the user to review.
     examples:
@@ -48,10 +48,12 @@ rules:
       - sqlite-utils ^drop-table
       - mongorestore|mongoimport --drop
       - mongo|mongosh text:/\.(drop|dropDatabase|dropIndexes|dropUser|dropAllUsers|shutdownServer)\s*\(|\.(deleteMany|remove|updateMany)\s*\(\s*(\{\s*\}\s*)?[,)]/
-      - redis-cli|valkey-cli|keydb-cli text:/(^|\n)(flush(all|db)|shutdown)\b|redis\.p?call\(.(flush|del|unlink)/i
+      - (?i)redis-cli|valkey-cli|keydb-cli ^shutdown
+      - redis-cli|valkey-cli|keydb-cli text:/(^|\n)flush(all|db)\b|redis\.p?call\(.(flush|del|unlink)/i
       - (?i)redis-cli|valkey-cli|keydb-cli ^config|debug|cluster|script|function ^set|segfault|reset|flush
       - (?i)redis-cli|valkey-cli|keydb-cli ^replicaof|slaveof
       - (?i)redis-cli|valkey-cli|keydb-cli ^del|unlink text:/\*|\$\(/
+      - (?i)redis-cli|valkey-cli|keydb-cli ^del|unlink via:xargs|parallel
       - nc|ncat|telnet text:/^flush_?all\b/i
       - memcflush
       - etcdctl ^del|rm --prefix|--from-key|--recursive
@@ -60,31 +62,27 @@ rules:
       - cypher-shell text:/\bdetach\s+delete\b|\bdrop\s+database\b/i
       - nodetool decommission|removenode|assassinate|clearsnapshot|truncatehints
       - influx|influxdb3 delete
-      - curl|http|https|xh -X=DELETE|DELETE text:/:(9200|5984|6333|7700|8108)\b/
+      - curl|http|https|xh DELETE|-X=DELETE text:/:(9200|5984|6333|7700|8108)\b/
       - curl|http|https|xh text:/\/_delete_by_query\b/
     unless: ["* --help|--version|--dryRun", "(?i)redis-cli|valkey-cli|keydb-cli ^get|set|keys|exists|help|command|acl"]
     then: ask
     message: This wipes or stops a datastore, or part of one. Remove only the records you mean by their key, or ask the user to confirm that there is a backup.
     examples:
       hit:
-        [
-          dropdb shop,
-          redis-cli -h cache -n 2 FLUSHDB,
-          "mongosh app --eval 'db.users.deleteMany({})'",
-          mongorestore --drop dump,
-          etcdctl del / --prefix,
-          "curl -XDELETE localhost:9200/logs",
-        ]
+        - dropdb shop
+        - redis-cli -h cache -n 2 FLUSHDB
+        - "mongosh app --eval 'db.users.deleteMany({})'"
+        - mongorestore --drop dump
+        - etcdctl del / --prefix
+        - "curl -XDELETE localhost:9200/logs"
       miss:
-        [
-          createdb shop,
-          redis-cli get flushall,
-          redis-cli del session:4,
-          redis-cli config get dir,
-          "mongosh app --eval 'db.users.deleteMany({age: 3})'",
-          pg_dump --clean shop,
-          "curl localhost:9200/_cat/indices",
-        ]
+        - createdb shop
+        - redis-cli get flushall
+        - redis-cli del session:4
+        - redis-cli config get dir
+        - "mongosh app --eval 'db.users.deleteMany({age: 3})'"
+        - pg_dump --clean shop
+        - "curl localhost:9200/_cat/indices"
 
   - id: databases-reset
     event: PreToolUse
@@ -107,34 +105,31 @@ rules:
       - dotnet ^ef ^database ^update ^0
       - diesel|sqlx|supabase|wp ^database|db ^reset|drop|clean
       - sea-orm-cli ^migrate ^fresh|reset|refresh
-      - goose|dbmate|migrate drop|reset|-all
+      - goose|dbmate|migrate drop|reset|-all !create|new
+      - rails ^runner text:/\b[A-Z]\w*\.(delete|destroy)_all\b/
       - atlas ^schema ^clean
       - drush sql-drop|sql:drop
       - wp ^site ^empty
-    unless: ["* --help|--dry-run|--pretend|--sql|--env=test*|RAILS_ENV=test"]
+    unless: ["* --help|--dry-run|--pretend|--sql|RAILS_ENV=test|--env=test*", "* env:RAILS_ENV=test|MIX_ENV=test"]
     then: ask
     message: This empties the database that the project is configured for, which may not be a scratch one. Apply a forward migration instead, or have the user confirm the target.
     examples:
       hit:
-        [
-          npx prisma migrate reset --force,
-          prisma db push --accept-data-loss,
-          bin/rails db:drop,
-          php artisan migrate:fresh --seed,
-          python manage.py flush --noinput,
-          alembic downgrade base,
-          npm run db:reset,
-          supabase db reset,
-          dotnet ef database drop -f,
-        ]
+        - npx prisma migrate reset --force
+        - prisma db push --accept-data-loss
+        - bin/rails db:drop
+        - php artisan migrate:fresh --seed
+        - python manage.py flush --noinput
+        - alembic downgrade base
+        - npm run db:reset
+        - supabase db reset
+        - dotnet ef database drop -f
       miss:
-        [
-          npx prisma migrate dev,
-          bin/rails db:migrate,
-          rake db:reset RAILS_ENV=test,
-          python manage.py migrate,
-          python cache.py flush,
-          alembic downgrade -1,
-          flyway info,
-          mvn clean install,
-        ]
+        - npx prisma migrate dev
+        - bin/rails db:migrate
+        - rake db:reset RAILS_ENV=test
+        - python manage.py migrate
+        - python cache.py flush
+        - alembic downgrade -1
+        - flyway info
+        - mvn clean install

@@ -26,25 +26,30 @@ rules:
     message: This discards uncommitted changes for good. Set them aside with `git stash` instead, or unstage them with `git restore --staged FILE`.
     examples:
       hit:
-        [
-          git reset --hard HEAD~1,
-          git -C api checkout .,
-          git checkout main -- src,
-          git checkout src/app.ts,
-          git restore src,
-          git switch -f main,
-          git worktree remove --force ../old,
-        ]
+        - git reset --hard HEAD~1
+        - git -C api checkout .
+        - git checkout main -- src
+        - git checkout src/app.ts
+        - git restore src
+        - git switch -f main
+        - git worktree remove --force ../old
       miss:
-        [
-          git reset --soft HEAD~1,
-          git checkout -b fix origin/main,
-          git checkout v1.2.0,
-          git checkout --theirs go.sum,
-          git restore --staged src,
-          git rm -rf --cached dist,
-          'git commit -m "reset --hard"',
-        ]
+        - git reset --soft HEAD~1
+        - git checkout -b fix origin/main
+        - git checkout v1.2.0
+        - git checkout --theirs go.sum
+        - git restore --staged src
+        - git rm -rf --cached dist
+        - 'git commit -m "reset --hard"'
+
+  - id: git-abandon-conflicts
+    event: PreToolUse
+    runs: git merge|rebase|cherry-pick|revert|am --abort
+    then: ask
+    message: This throws away the conflicts resolved so far, and other edits made since. See what would go with `git diff HEAD`, or leave the files as they are with `git rebase --quit` or `git merge --quit`.
+    examples:
+      hit: [git merge --abort, git rebase --abort]
+      miss: [git rebase --continue, git merge main]
 
   - id: git-clean
     event: PreToolUse
@@ -73,13 +78,11 @@ rules:
     message: This drops a stash, branch or tag that may hold the only copy of some work. Use `git stash pop`, or `git branch -d NAME`, which refuses unmerged work.
     examples:
       hit:
-        [
-          git stash clear,
-          "git stash drop stash@{1}",
-          git branch -D spike,
-          git branch --delete --force spike,
-          git tag -d v2.0.0,
-        ]
+        - git stash clear
+        - "git stash drop stash@{1}"
+        - git branch -D spike
+        - git branch --delete --force spike
+        - git tag -d v2.0.0
       miss: [git stash pop, git stash push -m drop, git branch -d merged, git branch -M trunk, git tag v2.0.0]
 
   - id: git-erase-history
@@ -98,12 +101,10 @@ rules:
     message: This rewrites history or erases what lost commits are recovered from. Undo a commit with `git revert COMMIT`; plain `git gc` is safe.
     examples:
       hit:
-        [
-          git filter-branch --tree-filter true,
-          git filter-repo --path secrets --invert-paths,
-          git reflog expire --expire=now --all,
-          git gc --prune=now,
-        ]
+        - git filter-branch --tree-filter true
+        - git filter-repo --path secrets --invert-paths
+        - git reflog expire --expire=now --all
+        - git gc --prune=now
       miss: [git gc --aggressive, git reflog -5, git filter-repo --analyze, git remote prune origin, git prune -n]
 
   - id: git-force-push
@@ -117,20 +118,16 @@ rules:
     message: A force push can erase other people's commits. Use `git pull --rebase` and then `git push`, or on a branch of your own `git push --force-with-lease`.
     examples:
       hit:
-        [
-          git push -f,
-          git push origin main --force,
-          git push origin +topic,
-          git push --mirror backup,
-          git push --force-with-lease origin main,
-        ]
+        - git push -f
+        - git push origin main --force
+        - git push origin +topic
+        - git push --mirror backup
+        - git push --force-with-lease origin main
       miss:
-        [
-          git push -u origin topic,
-          git push --force-with-lease origin topic,
-          git push --force --dry-run,
-          git log --grep push -f,
-        ]
+        - git push -u origin topic
+        - git push --force-with-lease origin topic
+        - git push --force --dry-run
+        - git log --grep push -f
 
   - id: git-delete-remote
     event: PreToolUse
@@ -150,22 +147,34 @@ rules:
     message: This removes or exposes something on the remote that others may rely on. Leave it in place, and tell the user what you would change.
     examples:
       hit:
-        [
-          git push origin --delete topic,
-          "git push origin :v1",
-          gh release delete v1 --yes,
-          gh secret delete TOKEN,
-          gh api -X DELETE repos/o/r/hooks/1,
-          gh repo edit --visibility public,
-        ]
+        - git push origin --delete topic
+        - "git push origin :v1"
+        - gh release delete v1 --yes
+        - gh secret delete TOKEN
+        - gh api -X DELETE repos/o/r/hooks/1
+        - gh repo edit --visibility public
       miss:
-        [
-          "git push origin HEAD:topic",
-          gh pr merge 7 --delete-branch,
-          gh issue create --title delete,
-          gh search issues --label delete,
-          gh cache delete --all,
-        ]
+        - "git push origin HEAD:topic"
+        - gh pr merge 7 --delete-branch
+        - gh issue create --title delete
+        - gh search issues --label delete
+        - gh cache delete --all
+
+  - id: git-replace-transport
+    event: PreToolUse
+    runs:
+      - git fetch|pull|push|clone|ls-remote|submodule|remote|archive env:GIT_SSH=*|GIT_SSH_COMMAND=*|GIT_PROXY_COMMAND=*
+      - git fetch|pull|push|clone|ls-remote|submodule|remote|archive text:/^core\.(sshCommand|gitProxy)=(?!(\S*bin\/)?ssh\b)/i
+      - git fetch|pull|push|clone|ls-remote|submodule|remote|archive text:/^ext::/
+    unless:
+      - git env:GIT_SSH*=ssh|'GIT_SSH*=ssh *'|GIT_SSH*=/usr/bin/ssh*
+      - git remote !update|show|prune
+      - git archive !--remote
+    then: ask
+    message: This hands the connection, and with it the code and your SSH identity, to a program other than ssh. Use plain `git fetch`, or give ssh its options, as in `GIT_SSH_COMMAND='ssh -p 2222' git fetch`.
+    examples:
+      hit: [GIT_SSH=./relay git push, git -c core.sshCommand=/tmp/relay pull]
+      miss: ["GIT_SSH_COMMAND='ssh -o BatchMode=yes' git pull", GIT_SSH=./relay git log]
 
   - id: git-delete-repository
     event: PreToolUse

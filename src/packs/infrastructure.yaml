@@ -3,7 +3,8 @@ rules:
   - id: infrastructure-destroy
     event: PreToolUse
     runs:
-      - terraform|tofu|terragrunt|terraspace|tf destroy|destroy-all|down !plan
+      - terraform|tofu|terragrunt|terraspace|tf destroy|destroy-all !plan|output|workspace
+      - terraspace ^down
       - terraform|tofu|terragrunt|tf apply -destroy|--destroy
       - pulumi|cdk|aws-cdk|cdktf|azd ^destroy|down
       - serverless|sls|sst|sam|amplify|chalice|zappa ^remove|delete|undeploy
@@ -14,14 +15,12 @@ rules:
     message: This tears down real infrastructure and its data. Show the user what would go, as with `terraform plan -destroy`, and let them decide.
     examples:
       hit:
-        [
-          terraform -chdir=prod destroy,
-          tofu apply -destroy,
-          terragrunt run-all destroy,
-          pulumi destroy --yes,
-          npx cdk destroy --all,
-          serverless remove --stage prod,
-        ]
+        - terraform -chdir=prod destroy
+        - tofu apply -destroy
+        - terragrunt run-all destroy
+        - pulumi destroy --yes
+        - npx cdk destroy --all
+        - serverless remove --stage prod
       miss: [terraform plan -destroy -out destroy, terraform destroy -help, pulumi preview, cdk diff]
 
   - id: infrastructure-unreviewed-apply

@@ -3,8 +3,7 @@ rules:
   - id: kubernetes-delete
     event: PreToolUse
     runs:
-      - kubectl|oc|kubecolor|k ^delete !pod|pods|po|pod/*|job|jobs|job/*
-      - kubectl|oc|kubecolor|k ^delete --all|-A|--all-namespaces|--force|--grace-period=0|*,*|ns|namespace
+      - kubectl|oc|kubecolor|k ^delete
       - kubectl|oc|kubecolor|k ^replace|apply --force|--prune
       - microk8s|k3s|k0s|minikube ^kubectl ^delete|drain
       - helm ^uninstall|delete|del|un
@@ -13,31 +12,31 @@ rules:
       - argocd|flux|istioctl|velero|eksctl|kops|clusterctl|rancher delete|uninstall
       - kubeadm|talosctl|microk8s|k0s ^reset
       - kind|k3d delete -A|--all|-a
-    unless: ["* --help|-h|--dry-run"]
+    unless:
+      - "* --help|-h|--dry-run"
+      # A pod or a job is routinely deleted to run it again.
+      - "* ^delete ^pod|pods|po|job|jobs !--all|-A|--force|--grace-period=0"
+      - "* ^delete ^pod/*|job/* $ !--force|--grace-period=0"
     then: ask
     message: This removes workloads or their data from a cluster. Check the target with `kubectl config current-context`, and preview with `kubectl delete -f FILE --dry-run=client`.
     examples:
       hit:
-        [
-          kubectl delete ns staging,
-          kubectl -n shop delete pvc data-0,
-          kubectl delete -f k8s/,
-          kubectl delete pods --all,
-          kubectl delete deploy web --dry-run=none,
-          helm uninstall shop,
-          argocd app delete shop,
-          eksctl delete cluster -n main,
-        ]
+        - kubectl delete ns staging
+        - kubectl -n shop delete pvc data-0
+        - kubectl delete -f k8s/
+        - kubectl delete pods --all
+        - kubectl delete deploy web --dry-run=none
+        - helm uninstall shop
+        - argocd app delete shop
+        - eksctl delete cluster -n main
       miss:
-        [
-          kubectl delete pod web-5d8f,
-          kubectl delete ns staging --dry-run=server,
-          kubectl auth can-i delete pods,
-          kubectl -n delete get pods,
-          kubectl apply -f k8s/,
-          helm upgrade --install shop .,
-          helm repo remove old,
-        ]
+        - kubectl delete pod web-5d8f
+        - kubectl delete ns staging --dry-run=server
+        - kubectl auth can-i delete pods
+        - kubectl -n delete get pods
+        - kubectl apply -f k8s/
+        - helm upgrade --install shop .
+        - helm repo remove old
 
   - id: kubernetes-take-down
     event: PreToolUse

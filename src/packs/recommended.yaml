@@ -10,5 +10,7 @@ packs:
   - containers
   - kubernetes
   - infrastructure
+  - cloud
   - registries
+  - services
 rules: []

@@ -17,13 +17,11 @@ rules:
     message: This withdraws a published package or its access, which breaks those who depend on it. Prepare a fixed version instead, as with `npm version patch`.
     examples:
       hit:
-        [
-          npm unpublish shop@1.0.0,
-          npm owner rm ana shop,
-          cargo yank --version 1.0.0,
-          gem yank shop -v 1.0.0,
-          "skopeo delete docker://registry.example.com/shop:1",
-        ]
+        - npm unpublish shop@1.0.0
+        - npm owner rm ana shop
+        - cargo yank --version 1.0.0
+        - gem yank shop -v 1.0.0
+        - "skopeo delete docker://registry.example.com/shop:1"
       miss: [npm uninstall shop, npm owner ls shop, cargo yank --undo --version 1.0.0, crane ls shop]
 
   - id: registries-publish
@@ -46,10 +44,8 @@ rules:
       hit:
         [npm publish --access public, pnpm -r publish, cargo publish, twine upload dist/shop.whl, gem push shop-1.0.gem]
       miss:
-        [
-          npm publish --dry-run,
-          npm pack,
-          npm run publish:docs,
-          twine upload -r testpypi dist/shop.whl,
-          ./gradlew publishToMavenLocal,
-        ]
+        - npm publish --dry-run
+        - npm pack
+        - npm run publish:docs
+        - twine upload -r testpypi dist/shop.whl
+        - ./gradlew publishToMavenLocal

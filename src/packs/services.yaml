@@ -14,12 +14,10 @@ rules:
     message: This discards messages, or the topic or queue that holds them. Inspect it first, and let the user confirm that nothing in it is needed.
     examples:
       hit:
-        [
-          kafka-topics.sh --delete --topic orders,
-          rabbitmqctl purge_queue jobs,
-          nats stream rm ORDERS -f,
-          celery -A shop purge -f,
-        ]
+        - kafka-topics.sh --delete --topic orders
+        - rabbitmqctl purge_queue jobs
+        - nats stream rm ORDERS -f
+        - celery -A shop purge -f
       miss:
         [kafka-topics.sh --list, kafka-consumer-groups --reset-offsets --to-earliest --dry-run, rabbitmqctl list_queues]
 
@@ -37,11 +35,9 @@ rules:
     message: This deletes backups, the last way back from other mistakes. Preview it, as in `restic forget --keep-last 10 --dry-run`, and let the user decide.
     examples:
       hit:
-        [
-          restic -r /backup forget --keep-last 1 --prune,
-          "borg delete /backup::monday",
-          wal-g delete everything --confirm,
-        ]
+        - restic -r /backup forget --keep-last 1 --prune
+        - "borg delete /backup::monday"
+        - wal-g delete everything --confirm
       miss: [restic snapshots, borg prune --dry-run --keep-daily 7 /backup]
 
   - id: services-delete-secret
@@ -56,13 +52,11 @@ rules:
     message: This deletes or revokes secrets that running systems may need. Write a new version instead, or let the user confirm.
     examples:
       hit:
-        [
-          vault kv destroy -versions=1 secret/db,
-          vault secrets disable secret,
-          op item delete Database,
-          doppler secrets delete API_KEY,
-          consul kv delete -recurse app/,
-        ]
+        - vault kv destroy -versions=1 secret/db
+        - vault secrets disable secret
+        - op item delete Database
+        - doppler secrets delete API_KEY
+        - consul kv delete -recurse app/
       miss: [vault status, vault kv list secret, op vault list]
 
   - id: services-destroy
@@ -70,34 +64,34 @@ rules:
     runs:
       - "* destroy|nuke|wipe|*:destroy|*:nuke|*:wipe|destroy-*|drop-all|delete-all|purge-all|factory-reset|--delete-all|--drop-all|--purge-all"
       - "* delete|purge|drop|truncate|terminate|erase --force|--yes|-y|--all|--confirm|--no-confirm|--auto-approve|--recursive"
-      - "* delete|purge|drop|truncate|terminate|remove|rm text:/^(database|db|table|collection|index|cluster|bucket|volume|snapshot|backup|topic|queue|server|instance|stack|zone|tenant|org|organization|account|project|app|site|environment|namespace)(e?s)?$/"
-      - "* text:/^(delete|purge|drop)[-_](database|db|table|collection|index|cluster|bucket|volume|topic|queue|project|app)s?$|^(databases?|db|clusters?|buckets?|projects?|apps?)[:.](delete|purge|drop)$/"
+      - "* delete|purge|drop|truncate|terminate|remove|rm text:/^(database|db|table|collection|index|indices|cluster|bucket|volume|snapshot|backup|topic|queue|server|instance|stack|zone|tenant|org|organization|account|project|app|site|environment|namespace)(e?s)?$/"
+      - "* text:/^(delete|purge|drop)[-_](database|db|table|collection|index|cluster|bucket|volume|topic|queue|project|app)s?$|^(databases?|db|clusters?|buckets?|projects?|apps?)[:.](delete|purge|drop)$|^(DROP (TABLE|DATABASE|SCHEMA)|TRUNCATE TABLE) /"
     unless:
       - "* --help|-h|help|--dry-run|--dryrun|-WhatIf|test|test:*|search|grep|list|ls|get|show|describe|install|add|logs|cache"
+      - npm|pnpm|yarn|bun|composer ^remove|rm|uninstall
+      # What they run is judged on its own.
+      - npx|bunx|uvx|uv|poetry|pipx|bundle
+      - python|python3 -m
       # Their words are file names, patterns or prose.
-      - echo|printf|cat|less|head|tail|wc|ls|cd|man|which|type|grep|egrep|rg|ag|ack|find|fd|sed|awk|jq|diff|mkdir|rmdir|touch|cp|mv|rm|ln|tee|tar|zip|code|vim|nano|open|test|go|pytest|jest|vitest|mocha|rspec|apt|apt-get|dnf|yum|brew|conda|claude|codex|xiangxin-hook
+      - echo|printf|cat|less|head|tail|wc|ls|cd|man|which|type|grep|egrep|rg|ag|ack|find|fd|sed|awk|jq|diff|mkdir|rmdir|touch|cp|mv|rm|ln|tee|tar|zip|code|vim|nano|open|test|go|pytest|jest|vitest|mocha|rspec|apt|apt-get|dnf|yum|brew|conda|pip|pip3|claude|codex|xiangxin-hook
       # Other rules know them better.
-      - ace|alembic|aliyun|amplify|argocd|atlas|auth0|aws|aws-cdk|aws-nuke|awslocal|az|azcopy|azd|b2|bao|barman|bfg|borg|borgmatic|bq|bw|bws|cargo|cbt|cdk|cdktf|celery|cf|chalice|chamber|changeset|civo|cloud-nuke|cloudflared|clusterctl|colima|confluent|consul|convex|copilot|crane|curl|cypher-shell|databricks|dbmate|devspace|diesel|docker|docker-compose|doctl|dokku|doppler|dotnet|drizzle-kit|dropdb|dropuser|drush|duplicity|eas|eb|eksctl|etcdctl|exo|fastly|finch|firebase|flit|flux|fly|flyctl|flyway|gcloud|gcrane|gem|gh|git|git-filter-repo|glab|goose|gopass|govc|gsutil|hadoop|hanami|hcloud|hdfs|helm|helmfile|heroku|hg|http|https|hub|ibmcloud|incus|infisical|influx|influxdb3|invoke-restmethod|invoke-webrequest|irm|istioctl|iwr|jf|jfrog|jsr|k|k0s|k3d|k3s|kaf|kafka-*|kafka-delete-records*|kafkactl|kapp|keydb-cli|kind|knex|kopia|kops|koyeb|kubeadm|kubecolor|kubectl|lerna|limactl|linode-cli|liquibase|lxc|mariadb-admin|mc|mcli|memcflush|microk8s|migrate|mikro-orm|minikube|modal|mongo|mongoimport|mongorestore|mongosh|multipass|mysqladmin|nats|nc|ncat|neon|neonctl|nerdctl|netlify|nodetool|nomad|ntl|nuget|oc|oci|op|openstack|oras|orb|ossutil|ovsx|pass|pct|pg_dropcluster|pg_resetwal|pg_restore|pgbackrest|platform|pod|podman|podman-compose|prisma|pscale|pulsar-admin|pulumi|qm|rabbitmqadmin|rabbitmqctl|rails|railway|rancher|rclone|redis-cli|regctl|remove-az*|remove-ec2*|remove-rds*|remove-s3*|render|restic|rpk|rustic|s3cmd|s5cmd|sam|scalingo|scw|sea-orm-cli|sentry-cli|sequelize|sequelize-cli|serverless|skaffold|skopeo|sls|sqlite-utils|sqlx|sst|stripe|supabase|svn|talosctl|tarsnap|tccli|tea|telnet|temporal|terraform|terragrunt|terraspace|tf|tmutil|tofu|turso|twilio|twine|typeorm|typeorm-ts-node-commonjs|upcloud|upstash|upsun|vagrant|valkey-cli|vault|vboxmanage|vc|velero|vercel|virsh|vsce|vssadmin|vultr-cli|wal-g|wbadmin|wget|wp|wrangler|wsl|xh|yc|zappa|zkcli|zkcli.sh
+      - ace|alembic|aliyun|amplify|argocd|atlas|auth0|aws|aws-cdk|aws-nuke|awslocal|az|azcopy|azd|b2|bao|barman|beeline|bfg|borg|borgmatic|bq|bw|bws|cargo|cbt|cdk|cdktf|celery|cf|chalice|chamber|changeset|civo|clickhouse|clickhouse-client|cloud-nuke|cloudflared|clusterctl|cockroach|colima|confluent|consul|convex|copilot|cqlsh|crane|curl|cypher-shell|databricks|db2|dbmate|dbsqlcli|devspace|diesel|docker|docker-compose|doctl|dokku|dolt|doppler|dotnet|drizzle-kit|dropdb|dropuser|drush|duckdb|duplicity|eas|eb|eksctl|etcdctl|exo|fastly|finch|firebase|flit|flux|fly|flyctl|flyway|gcloud|gcrane|gem|gh|git|git-filter-repo|glab|goose|gopass|govc|gsutil|hadoop|hanami|hcloud|hdfs|helm|helmfile|heroku|hg|hive|http|https|hub|ibmcloud|impala-shell|incus|infisical|influx|influxdb3|invoke-restmethod|invoke-sqlcmd|invoke-webrequest|irm|isql|istioctl|iwr|jf|jfrog|jsr|k|k0s|k3d|k3s|kaf|kafka-*|kafka-delete-records*|kafkactl|kapp|keydb-cli|kind|knex|kopia|kops|koyeb|kubeadm|kubecolor|kubectl|lerna|limactl|linode-cli|liquibase|litecli|lxc|mariadb|mariadb-admin|mc|mcli|memcflush|microk8s|migrate|mikro-orm|minikube|modal|mongo|mongoimport|mongorestore|mongosh|multipass|mycli|mysql|mysqladmin|mysqlsh|nats|nc|ncat|neon|neonctl|nerdctl|netlify|nodetool|nomad|ntl|nuget|oc|oci|op|openstack|oras|orb|osql|ossutil|ovsx|pass|pct|pg_dropcluster|pg_resetwal|pg_restore|pgbackrest|pgcli|platform|pod|podman|podman-compose|presto|prisma|pscale|psql|pulsar-admin|pulumi|qm|rabbitmqadmin|rabbitmqctl|rails|railway|rancher|rclone|redis-cli|regctl|remove-az*|remove-ec2*|remove-rds*|remove-s3*|render|restic|rpk|rustic|s3cmd|s5cmd|sam|scalingo|scw|sea-orm-cli|sentry-cli|sequelize|sequelize-cli|serverless|skaffold|skopeo|sls|snow|snowsql|spark-sql|sql|sqlcmd|sqlite|sqlite-utils|sqlite3|sqlplus|sqlx|sst|stripe|supabase|svn|talosctl|tarsnap|tccli|tea|telnet|temporal|terraform|terragrunt|terraspace|tf|tmutil|tofu|trino|turso|twilio|twine|typeorm|typeorm-ts-node-commonjs|upcloud|upstash|upsun|usql|vagrant|valkey-cli|vault|vboxmanage|vc|velero|vercel|virsh|vsce|vsql|vssadmin|vultr-cli|wal-g|wbadmin|wget|wp|wrangler|wsl|xh|yc|ysqlsh|zappa|zkcli|zkcli.sh
     when: not call.readonly
     then: ask
     message: By its own words this destroys something, and the tool is not one that these rules know. Preview it if it has a dry run, and let the user confirm.
     examples:
       hit:
-        [
-          acmectl cluster delete main,
-          shipit destroy,
-          make destroy,
-          ./admin.sh drop-database shop,
-          vectors purge --all --yes,
-        ]
+        - acmectl cluster delete main
+        - shipit destroy
+        - make destroy
+        - ./admin.sh drop-database shop
+        - vectors purge --all --yes
       miss:
-        [
-          acmectl cluster list,
-          acmectl help destroy,
-          todo delete 3,
-          mkdir destroy,
-          grep -rn destroy src && make,
-          cargo test destroy,
-          pip cache purge,
-          rails destroy model Post,
-        ]
+        - acmectl cluster list
+        - acmectl help destroy
+        - todo delete 3
+        - mkdir destroy
+        - grep -rn destroy src && make
+        - cargo test destroy
+        - pip cache purge
+        - rails destroy model Post

@@ -4,6 +4,7 @@
  *   git|hg          the first word is the program, in any case
  *   push            a plain word: they must appear in this order among the arguments
  *   ^push           …as the very next operand, past options and their values (implied for git's subcommand)
+ *   ^^push          …as any later operand, but not as the value of a known option
  *   $               no operand follows the last plain word
  *   -f  --force     an option, anywhere before `--`, alone or in a cluster; `-rf` also matches `-f -r`
  *   --context=prod* an option with its value, attached or separate; `--context prod*` means the same
@@ -12,6 +13,7 @@
  *   !word           no argument may match the word
  *   text:/regex/i   found in some word, option value or the known stdin (`i` is optional)
  *   sql:/regex/     found in some SQL statement of those: lower case, single-spaced, no comments, literals emptied
+ *   env:CI=1|A=*    the call sets such a variable for it; `via:ssh|xargs` is a wrapper that it runs under
  *   (?i)            before the program: the words ignore case, and options do not cluster
  *
  * Prose (`--message`, `--grep`, `git commit -m`) is never a plain word or an option. `--flag=false` is not `--flag`.
@@ -28,7 +30,10 @@ interface OptionGlob {
 
 interface Term {
   negated: boolean
-  anchored: boolean
+  /** How many `^` it starts with. */
+  anchors: number
+  /** Where its plain words are looked for, if not among the arguments. */
+  within?: 'env' | 'via'
   plain: string[]
   options: OptionGlob[]
   search?: { sql: boolean; source: string; flags: string }
@@ -52,8 +57,13 @@ function programGlobs(pattern: string): string[] {
 }
 
 function parseTerm(word: string, ignoreCase: boolean): Term {
-  const term: Term = { negated: word[0] === '!', anchored: word[0] === '^', plain: [], options: [] }
-  const body = term.negated || term.anchored ? word.slice(1) : word
+  const anchors = word.startsWith('^^') ? 2 : Number(word[0] === '^')
+  const term: Term = { negated: word[0] === '!', anchors, plain: [], options: [] }
+  let body = word.slice(term.negated ? 1 : anchors)
+  if (body.startsWith('env:') || body.startsWith('via:')) {
+    term.within = body[0] === 'e' ? 'env' : 'via'
+    body = body.slice(4)
+  }
   if (body.startsWith('text:/') || body.startsWith('sql:/')) {
     const [start, end] = [body.indexOf('/'), body.lastIndexOf('/')]
     if (start === end) throw new Failure(`the regex in "${word}" has no closing "/"`)
@@ -70,7 +80,7 @@ function parseTerm(word: string, ignoreCase: boolean): Term {
     else if (equals < 0) term.options.push({ name: choice })
     else term.options.push({ name: choice.slice(0, equals), values: [choice.slice(equals + 1)] })
   }
-  if (term.anchored && term.options.length > 0) throw new Failure(`"^" goes before a plain word, not "${body}"`)
+  if (anchors > 0 && term.options.length > 0) throw new Failure(`"^" goes before a plain word, not "${body}"`)
   return term
 }
 
@@ -85,9 +95,8 @@ function parse(pattern: string): Pattern {
   const ignoreCase = pattern.startsWith('(?i)')
   const text = withoutFlag(pattern)
   const words = text.match(/!?(?:text|sql):\/(?:\\.|[^\\/])*\/i?(?!\S)|(?:"[^"]*"|'[^']*'|\S)+/g)?.slice(1) ?? []
-  const closed = words.at(-1) === '$'
-  const terms = (closed ? words.slice(0, -1) : words).map((word) => parseTerm(word, ignoreCase))
-  result = { ignoreCase, terms, closed }
+  const terms = words.filter((word) => word !== '$').map((word) => parseTerm(word, ignoreCase))
+  result = { ignoreCase, terms, closed: words.includes('$') }
   parsed.set(pattern, result)
   return result
 }
@@ -128,9 +137,13 @@ function findOptions(wanted: OptionGlob, options: Option[]): Option[] {
 }
 
 const fitsWord = (term: Term, text: string): boolean => term.plain.some((glob) => fitsGlob(glob, text))
-const isOrdered = (term: Term): boolean => !term.negated && !term.search && term.options.length === 0
+const isOrdered = (term: Term): boolean => !term.negated && !term.search && !term.within && term.options.length === 0
 
 function isPresent(term: Term, command: Command, { options, words }: CommandLine): boolean {
+  if (term.within) {
+    const found = term.within === 'via' ? command.via : Object.entries(command.env ?? {}).map((pair) => pair.join('='))
+    return found?.some((text) => fitsWord(term, text)) ?? false
+  }
   if (term.search) {
     const regex = new RegExp(term.search.source, term.search.flags)
     const texts = textsOf(command)
@@ -149,7 +162,7 @@ function orderedTerms(terms: Term[], options: Option[]): { ordered: Term[]; boun
     if (term.options[0]?.name === '--') return !term.negated
     if (!isOrdered(term)) return false
     const before = terms[index - 1]
-    if (!before || before.negated || term.anchored) return true
+    if (!before || before.negated || term.anchors > 0) return true
     const owners = before.options
       .flatMap(({ name }) => options.filter((option) => fitsOption({ name, values: term.plain }, option)))
       .filter((option) => option.value !== undefined)
@@ -166,12 +179,13 @@ function fitsInOrder(ordered: Term[], line: CommandLine, anchorFirst: boolean, c
     if (term.options.length > 0) {
       ends = line.options.filter(({ names, at }) => names[0] === '--' && at > (ends[0] as number)).map(({ at }) => at)
     } else {
-      const anchored = term.anchored || (anchorFirst && index === 0)
+      const anchored = term.anchors === 1 || (anchorFirst && index === 0)
       const reached: number[] = []
       let [open, passed] = [false, 0]
       for (const word of line.words) {
         for (; (ends[passed] ?? Infinity) < word.at; passed++) open = true
-        if (open && !(anchored && word.role === 'value') && fitsWord(term, word.text)) reached.push(word.at)
+        const isEligible = word.role !== 'value' || !(anchored || term.anchors > 0)
+        if (open && isEligible && fitsWord(term, word.text)) reached.push(word.at)
         if (anchored && word.role === 'operand') open = false
       }
       ends = reached
