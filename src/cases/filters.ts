@@ -2,6 +2,7 @@ import { UsageError } from '../failure.ts'
 import { didYouMean } from '../rules/suggest.ts'
 import type { LogEntry } from '../store/log.ts'
 import { shadowsOf, VERDICT_WORDS, verdictOf } from '../views/summary.ts'
+import { hostNamed } from './fallbacks.ts'
 
 /** The flags that choose logged events. */
 export const FILTER_FLAGS = {
@@ -46,6 +47,7 @@ export function filterFrom(flags: Filters): (entry: LogEntry) => boolean {
   if (action !== undefined && !VERDICT_WORDS.includes(action)) {
     throw new UsageError(`unknown action "${action}".${didYouMean(action, VERDICT_WORDS)}`)
   }
+  if (host !== undefined) hostNamed(host)
   if (judged && !rule) throw new UsageError('--judged needs --rule')
   const since = flags.since && momentOf('--since', flags.since, '00:00')
   const until = flags.until && momentOf('--until', flags.until, '23:59:59.999')

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path'
 import { text as readAll } from 'node:stream/consumers'
+import { parseArgs } from 'node:util'
 import { disableView } from '../cases/disable.ts'
 import { eventFromText } from '../cases/examples.ts'
 import { fallbackText, hostNamed } from '../cases/fallbacks.ts'
@@ -68,9 +69,11 @@ async function eventOnStdin(host: string | undefined): Promise<HookEvent> {
 }
 
 export async function run(args: string[]): Promise<number> {
-  const { values: flags, positionals } = parseUsage(args, FLAGS, Infinity)
-  const [text, more] = positionals
-  if (more !== undefined) throw new UsageError('put the whole command in quotes, as one argument')
+  if (parseArgs({ args, options: FLAGS, strict: false }).positionals.length > 1) {
+    throw new UsageError('put the whole command in quotes, as one argument')
+  }
+  const { values: flags, positionals } = parseUsage(args, FLAGS, 1)
+  const [text] = positionals
   const name = flags.event ?? 'PreToolUse'
   if (!isEventName(name)) throw new UsageError(`unknown event "${name}".${didYouMean(name, EVENTS)}`)
   if (flags.event && text === undefined) throw new UsageError('--event needs the text to judge as an argument')

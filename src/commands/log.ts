@@ -31,7 +31,7 @@ ${LOG_HELP}`
 
 async function open(flags: { config?: string; log?: string[] }) {
   const layers = await layersHere({ config: flags.config })
-  return { layers, home: layers.place.home, logs: logsToRead(flags.log, layers) }
+  return { layers, home: layers.place.home, logs: await logsToRead(flags, layers) }
 }
 
 async function list(args: string[], onSkip: OnSkip): Promise<void> {

@@ -42,7 +42,7 @@ export async function run(args: string[]): Promise<number> {
   const passes = filterFrom(flags)
   const report = replayReport(wholeNumber('--limit', flags.limit ?? (flags.json ? '1000' : '20'), 1))
   const layers = await soundLayers({ config: flags.config })
-  const logs = logsToRead(flags.log, layers)
+  const logs = await logsToRead(flags, layers)
   const model = patientModel(layers.place.home, flags)
   const rulesFor = rulesByPlace(flags.config, flags['with-shadow'] ?? false)
   const skipped = skippedLines()

@@ -107,10 +107,11 @@ export function appendLine(path: string, line: string): number {
     return 0
   }
   try {
-    const { size, mode } = fstatSync(file)
+    const stats = fstatSync(file)
+    const { size } = stats
     const last = Buffer.from('\n')
     if (size > 0) readSync(file, last, 0, 1, size - 1)
-    if (size > 0 && mode & 0o077) attempt(() => fchmodSync(file, 0o600))
+    if (stats.isFile() && stats.mode & 0o077) attempt(() => fchmodSync(file, 0o600))
     appendFileSync(file, last[0] === 10 ? `${line}\n` : `\n${line}\n`)
     return size
   } finally {
