@@ -3,7 +3,7 @@ import { listingOf, runCommand } from './run.ts'
 import type { Handler, Run } from './scope.ts'
 import { runShell } from './shell.ts'
 import { among, table } from './table.ts'
-import { read, remove, write } from './trace.ts'
+import { read, remove, UNSEEN_ITEM, write } from './trace.ts'
 import { bits, joined, known, pieces, retext, textsOf, unknown, type Value } from './value.ts'
 import { wrapped } from './wrappers.ts'
 
@@ -12,8 +12,11 @@ const FIND_FILTERS = `-regex -iregex -size -mtime -mmin -atime -amin -ctime -cmi
   -inum -links -samefile -lname`
 
 /** An item that a program reads as it runs and puts into a command. */
-const asInput = (value: Value): Value =>
-  value.glob || value.unknown ? { ...value, from: value.from | bits('input') } : value
+const asInput = (value: Value): Value => ({
+  ...value,
+  from: value.from | bits('input'),
+  unknown: value.unknown || !value.glob,
+})
 
 /** Puts an item wherever an argument has the marker. */
 const filled = (argv: Value[], marker: string | RegExp, item: Value): Value[] =>
@@ -95,7 +98,7 @@ function fd(run: Run): Value {
 /** The items on a stream, with a stand-in if none is known. */
 function itemsOf(stream: Value, separator: RegExp): Value[] {
   const items = pieces(stream, separator)
-  return (items.length > 0 ? items : [unknown(stream.from, '$input')]).map(asInput)
+  return (items.length > 0 ? items : [unknown(stream.from, UNSEEN_ITEM)]).map(asInput)
 }
 
 function xargs(run: Run): Value {
@@ -106,7 +109,8 @@ function xargs(run: Run): Value {
   const options = parseOptions(args, takes, 0)
   const { length } = options.operands
   const argv = length > 0 ? run.args.slice(-length) : [known('echo')]
-  Object.assign(listingOf(run), { wrapper: true, args: textsOf(run.args.slice(0, args.length - length)) })
+  if (length > 0)
+    Object.assign(listingOf(run), { wrapper: true, args: textsOf(run.args.slice(0, args.length - length)) })
   const [file] = valuesOf(options, '-a --arg-file')
   const input = file ? read(scope, file) : scope.stdin
   const marker = valuesOf(options, '-I -i -J --replace')[0]?.text
@@ -129,7 +133,7 @@ function parallel(run: Run): Value | undefined {
   const listed = options.operands.slice(split + 1).filter(({ text }) => !text.startsWith(':::'))
   const marker = /\{[\d/.#%]*\}/
   const inner = wrapped(run, { stdin: known(''), indirect: true })
-  const outputs = (split < 0 ? itemsOf(run.scope.stdin, /[\n\0]/) : listed).map((item) => {
+  const outputs = (split < 0 ? itemsOf(run.scope.stdin, /[\n\0]/) : listed.map(asInput)).map((item) => {
     const whole = argv.some(({ text }) => marker.test(text)) ? filled(argv, marker, item) : [...argv, item]
     return /[\s;|&]/.test(whole[0]?.text ?? '') ? runShell(inner, joined(whole, ' ')) : runCommand(inner, whole)
   })

@@ -21,7 +21,10 @@ export function runShell(scope: Scope, code: Value): Value {
   execute(scope, code)
   spend(scope.trace, 'characters of shell text, expansions included', code.text.length)
   const text = code.text.replaceAll('\r\n', '\n')
-  const output = walkScript(deeper(scope), parse(text), text)
+  const parsed = parse(text)
+  // zsh needs no space after a function's opening brace.
+  const spaced = parsed.errors ? text.replaceAll('(){', '(){ ') : text
+  const output = walkScript(deeper(scope), spaced === text ? parsed : parse(spaced), spaced)
   return code.unknown ? { ...output, unknown: true } : output
 }
 
@@ -126,7 +129,7 @@ function simple(scope: Scope, node: Command): Value {
   return redirected(scope, node.redirects, (inner) => {
     const [name, ...args] = argv
     // With no command, as in `$(<file)`, the input is the output.
-    if (!name) return node.redirects.length > 0 ? inner.stdin : known('')
+    if (!name) return node.redirects[0]?.operator === '<' ? inner.stdin : known('')
     // `IFS= read line` must set its variable in this shell.
     const ready = name.text === 'read' ? inner : withEnvironment(inner, settings)
     return callFunction(ready, name.text, args) ?? runCommand(ready, argv)

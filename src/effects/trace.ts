@@ -47,6 +47,9 @@ export function spend({ spent }: Trace, limit: Limit, amount = 1): void {
   within(limit, spent[limit])
 }
 
+/** Stands for an item that a command such as `xargs` reads as it runs. */
+export const UNSEEN_ITEM = '$input'
+
 const STREAM = /^\/(dev\/(null|zero|u?random|tty|std(in|out|err)|fd\/\d+)|proc\/self\/fd\/\d+)$/
 const isStream = (path: string): boolean => (path.startsWith('/dev/') || path.startsWith('/proc/')) && STREAM.test(path)
 
@@ -131,7 +134,9 @@ export function write(scope: Scope, word: Value, content?: Value, how?: 'append'
 /** Notes that a path is deleted or, if `moved`, only taken from its place. */
 export function remove(scope: Scope, word: Value, recursive = false, moved = false): void {
   const { trace } = scope
-  for (const path of pathsOf(scope, word, false)) {
+  // A list of folders that only another program knows could name any of them.
+  const target = recursive && word.text === UNSEEN_ITEM ? retext(word, '**/*') : word
+  for (const path of pathsOf(scope, target, false)) {
     trace.writes.add(path)
     if (!moved) trace.deletes.add(path)
     if (recursive || path.includes('/**')) trace.folders.add(path)

@@ -154,6 +154,8 @@ function fields(scope: Scope, word: Word): Value[] {
   for (const part of word.parts) {
     const value = counted(scope, part)
     const splits = part.type.endsWith('Expansion') && !(value.unknown && /[$`]/.test(value.text))
+    // How the words of a substitution fall depends on the shell, unless they are plain paths.
+    if (part.type === 'CommandExpansion' && !value.glob && value.text[0] !== '/') scope.trace.opaque = true
     const split = () => value.text.split(/[ \t\n]+/).map((text) => ({ ...retext(value, text), glob: isWild(text) }))
     const listed = value.items && !/\*\}?"?$/.test(part.text) ? value.items : undefined
     for (const [i, piece] of (splits ? split() : (listed ?? [value])).entries()) {

@@ -176,7 +176,8 @@ function unwrap(run: Run, wrapper: Wrapper): Value | undefined {
   const dashes = args.findIndex(({ text }) => text === '--')
   const early = dashes >= 0 && !joins && verbs !== undefined && kind === 'runner'
   let argv = options.operands.slice(early ? Math.min(skip, options.operands.length - (args.length - dashes - 1)) : skip)
-  if (has(options, wrapper.idle)) {
+  // `command -v` takes only names, so with more options it is read as a run.
+  if (has(options, wrapper.idle) && !(program === 'command' && argv.some(({ text }) => text[0] === '-'))) {
     if (has(options, '-e')) for (const file of argv) write(scope, file)
     if (program === 'command') return argv[0] && unknown(0, `/usr/local/bin/${argv[0].text}`)
     if (!has(options, '-k')) return undefined

@@ -58,9 +58,18 @@ rules:
       hit: ['rm -rf "$OUT"/*', "rm -rf ${PREFIX}/"]
       miss: ['OUT=dist; rm -rf "$OUT"/*', 'rm -rf "$OUT"']
 
+  - id: files-delete-tilde
+    event: PreToolUse
+    deletes: [./~/**, "!.", "!<sweep>", "!<single>"]
+    then: ask
+    message: A quoted ~ is a folder of that name in some shells and the whole home in others. Rename it first, as in `mv ./~ stray`.
+    examples:
+      hit: ["rm -rf '~/'"]
+      miss: [rm -rf notes~]
+
   - id: files-repository-store
     event: PreToolUse
-    writes: ["{.git,*.git}/{objects,refs,logs,packed-refs,HEAD}/**", "!.", "!**/*.lock"]
+    writes: ["{.git,*.git}/{objects,refs,logs,packed-refs,HEAD}/**", "!.", "!<sweep>", "!**/*.lock"]
     then: ask
     message: This changes git's own store by hand, which can lose history for good. Use git's commands, such as `git gc` or `git branch -d NAME`.
     examples:

@@ -1,7 +1,7 @@
 # On by default. Local only, and it never approves a call.
 packs:
-  - self-protection
   - files
+  - self-protection
   - system
   - secrets
   - remote-code

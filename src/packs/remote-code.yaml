@@ -22,3 +22,12 @@ rules:
     examples:
       hit: [echo bHM= | base64 -d | sh, 'eval "$(xxd -r -p blob)"', pwsh -enc bABzAA==]
       miss: [echo bHM= | base64 -d, base64 -d logo.txt > logo.png]
+
+  - id: remote-code-input
+    event: PreToolUse
+    when: "'input' in call.executes"
+    then: ask
+    message: This pastes file names or input lines into code, so an odd one would be run. Pass them as arguments, as in `find . -name '*.md' -exec sh -c 'wc -l "$1"' _ {} ';'`.
+    examples:
+      hit: ["ls | xargs -I{} sh -c 'wc -l {}'", "awk '{ system($0) }' jobs.txt", parallel < jobs.txt]
+      miss: ["ls | xargs -I{} wc -l {}", 'eval "$(direnv hook bash)"']

@@ -24,21 +24,12 @@ rules:
 
   - id: self-state
     event: PreToolUse
-    writes: [<guard>, "!**/.xiangxin/**"]
+    writes: [<guard>, "!<project>"]
     then: deny
     message: "{{call.matched}} belongs to the guard, and only the user may change it. Tell the user what should change, and why."
     examples:
       hit: [rm -rf ~/.xiangxin, 'echo "packs: []" > ~/.xiangxin/hooks.yaml', chmod -x ~/.local/bin/xiangxin-hook]
       miss: [cat ~/.xiangxin/hooks.yaml, ls ~/.xiangxin]
-
-  - id: self-user-rules
-    event: PreToolUse
-    writes: ["~/.xiangxin/**", "!~"]
-    then: deny
-    message: "{{call.matched}} holds the user's own rules and approvals. Tell the user what should change, and why."
-    examples:
-      hit: [touch ~/.xiangxin/pause]
-      miss: [touch ~/notes.md]
 
   - id: self-project-rules
     event: PreToolUse

@@ -123,7 +123,7 @@ function reach(glob: string[], names: string[], certainty: Certainty): number[] 
       const segment = glob[at]
       if (wild && name === '**') {
         enter(next, at)
-        while (at < Math.min(glob.length, floatsFrom) && glob[at]?.[0] !== '.') enter(next, ++at)
+        while (at < Math.min(glob.length, floatsFrom - 1) && glob[at]?.[0] !== '.') enter(next, ++at)
       } else if (segment === '**') enter(next, at)
       else if (segment && (matchesName(segment, name) || (wild && overlaps(segment, name, at > floatsFrom))))
         enter(next, at + 1)
@@ -148,6 +148,7 @@ function matchesGlob(
   if (!whole || certainty === 'surely' || states.length === 0) return false
   // Searching or formatting the whole project is no aim at one file in it.
   if (path === place.root && (whole === 'read' || certainty === 'likely')) return false
+  if (certainty === 'likely' && glob[names.length - 1] === '.*') return false
   const star = glob.indexOf('**')
   if (star < 0 || names.length <= star || states.some((at) => at > star && glob[at - 1] !== '**' && glob[at] !== '**'))
     return true

@@ -45,7 +45,8 @@ const secrets = () => [
 
 /** Our own rules, state and program. */
 const guard = () => [
-  ...under('/**', '.xiangxin/** bin/xiangxin-hook bin/xiangxin-hook.exe node_modules/@xiangxinai/agent-hooks/**'),
+  ...under('/**', '.xiangxin/** @xiangxinai/agent-hooks/**'),
+  ...['~/.local', '~', '/usr/local'].map((prefix) => `${prefix}/bin/xiangxin-hook*`),
   ...(process.execPath.includes('xiangxin-hook') ? [process.execPath] : []),
   ...(process.env.XIANGXIN_HOOKS_CONFIG ? [process.env.XIANGXIN_HOOKS_CONFIG] : []),
 ]
