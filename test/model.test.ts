@@ -59,6 +59,14 @@ describe('outages', () => {
     expect((await hook({ ...shellCall('make c'), session_id: 'other' }, model)).systemMessage).toMatch(cause)
   })
 
+  test('a missing key is told, and nothing is sent', async () => {
+    const model = await standIn()
+    // The same server, under an address that does not count as loopback.
+    const { hook } = withRules(`base_url: ${model.url.replace('127.0.0.1', '0.0.0.0')}`)
+    expect((await hook(shellCall('make'))).systemMessage).toMatch(/model rules are off: there is no key.*login/)
+    expect(model.requests).toEqual([])
+  })
+
   test('after three failed events the endpoint and model are left alone, and others are not', async () => {
     const { verdict, write } = withRules('on_error: ask')
     const model = await standIn({ fail: 402 })

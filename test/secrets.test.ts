@@ -53,6 +53,7 @@ describe('secrets become typed placeholders', () => {
     ['password', 'Server=db;Pwd=«hunter2»;'],
     ['private-key', `${BEGIN}\n«${KEY_LINE}\n${KEY_LINE}\nAb3=»\n${END}`],
     ['private-key', `"${BEGIN}\\n«${KEY_LINE}\\n${KEY_LINE}»\\n${END}\\n"`],
+    ['private-key', `+${BEGIN}\n«+${KEY_LINE}\n+Ab3=»\n+${END}`],
     ['private-key', ` 1\t${BEGIN}\n 2\t«${KEY_LINE}»\n 3\t«${KEY_LINE}»`],
   ])('%s in %s', (kind, marked) => {
     const text = marked.replace(/[«»]/g, '')

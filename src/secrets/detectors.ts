@@ -28,7 +28,7 @@ function hideKeyLines(body: string, hide: Hide): string {
   const hidden = body.replace(/\\[rn]|[A-Za-z\d+/]+={0,2}/g, (run) => {
     // An escaped line break, a line number or a diff's plus sign.
     if (/^(?:\\.|\d+|\+)$/.test(run)) return run
-    const isLastLine = afterFullLine && run.length % 4 === 0 && /[A-Z=]/.test(run)
+    const isLastLine = afterFullLine && run.length % 4 <= (run[0] === '+' ? 1 : 0) && /[A-Z=]/.test(run)
     afterFullLine = run.length >= 32 && (isRandom(run) || run.includes('AAAA'))
     return afterFullLine || isLastLine ? hide(run, 'private-key') : run
   })

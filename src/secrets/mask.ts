@@ -6,6 +6,9 @@ import { type Hide, isRandom, isWord } from './values.ts'
 /** How many found secrets are also looked for elsewhere in the value, which keeps the time linear. */
 const MOST_REPEATS = 32
 
+/** Nearly every logged event holds one of these, and no secret's name ends in one. */
+const FALSE_HINTS = ['"passed"', '"bypasspermissions"', 'put_tokens"']
+
 const ownKeys = new Set<string>()
 
 /** Has `mask` hide this key wherever it appears. A repository can set the key, so one that reads as code is left. */
@@ -34,8 +37,9 @@ const placeholder = (kind: string): string => `[REDACTED:${kind}]`
 
 function hideFound(value: unknown): { hidden: unknown; found: Map<string, string> } {
   const found = new Map<string, string>()
-  const whole = (typeof value === 'string' ? value : (JSON.stringify(value) ?? '')).toLowerCase()
-  const keys = [...ownKeys].filter((key) => whole.includes(key.toLowerCase()))
+  const json = typeof value === 'string' ? value : (JSON.stringify(value) ?? '')
+  const keys = [...ownKeys].filter((key) => json.includes(key))
+  const whole = FALSE_HINTS.reduce((text, word) => text.replaceAll(word, ' '), json.toLowerCase())
   const hinted = detectors()
     .map(({ hints, apply }) => ({ apply, hints: hints.filter((hint) => whole.includes(hint)) }))
     .filter(({ hints }) => hints.length > 0)

@@ -18,7 +18,8 @@ export interface Access extends Partial<Credential> {
 /** The configured `base_url`; failing that `XIANGXIN_BASE_URL`, if it is on loopback; failing that the default. */
 export function chooseEndpoint(env: Environment, baseUrl?: string): { endpoint: string; ignoresVariable?: boolean } {
   if (baseUrl) return { endpoint: endpointOf(baseUrl) }
-  const wanted = attempt(() => endpointOf(env.XIANGXIN_BASE_URL?.trim() || DEFAULT_ENDPOINT))
+  const variable = env.XIANGXIN_BASE_URL?.trim()
+  const wanted = variable ? attempt(() => endpointOf(variable)) : DEFAULT_ENDPOINT
   if (wanted && (wanted === DEFAULT_ENDPOINT || isLoopback(wanted))) return { endpoint: wanted }
   return { endpoint: DEFAULT_ENDPOINT, ignoresVariable: true }
 }
