@@ -64,10 +64,14 @@ async function answer(args: string[]): Promise<Fields | undefined> {
   try {
     if (problem) throw problem
     event = host.read(payload, process.env)
-    return event && host.reply(await handle(event, host, optionsFrom(args.slice(name ? 1 : 0))), event, payload)
+    if (!event) return undefined
+    const judged = handle(event, host, optionsFrom(args.slice(name ? 1 : 0)))
+    // An error thrown in some callback would end the process with no reply, which lets the tool run.
+    const crashed = new Promise<never>((_, fail) => process.on('uncaughtException', fail))
+    return host.reply(await Promise.race([judged, crashed]), event, payload)
   } catch (error) {
     event ??= presumedEvent(host, payload)
-    const cause = error instanceof Failure ? error.message : `unexpected error: ${messageOf(error)}`
+    const cause = error instanceof Failure ? error.message : `a bug in xiangxin-hook: ${messageOf(error)}`
     return event && host.reply(unjudged(event, host, cause), event, payload)
   }
 }

@@ -5,6 +5,7 @@ import spawn from 'cross-spawn'
 import { parse } from 'smol-toml'
 import { attempt } from '../../store/files.ts'
 import { host } from '../codex.ts'
+import { ourCommand } from './command-line.ts'
 import { jsonHooks } from './json-hooks.ts'
 import { hasBom, landingOf, readSettings, settingsIn, strictJsonFlaw } from './settings-file.ts'
 import {
@@ -71,6 +72,10 @@ function whyVoid(file: string): string | undefined {
   return /"type"\s*:\s*"http"/.test(readSettings(file)) ? 'it has a hook of type "http"' : strictJsonFlaw(file)
 }
 
+/** A hook's key is `FILE:event_name:GROUP:HANDLER`. */
+const isIn = (key: string, file: string, rest = '') =>
+  [file, landingOf(file)].some((path) => key.startsWith(`${path}:${rest}`))
+
 function trustOf(
   { file, inProject, hooks }: Installed,
   listed: Listed[] | undefined,
@@ -79,9 +84,7 @@ function trustOf(
 ): Finding {
   const flaw = whyVoid(file)
   if (flaw) return { level: 'fail', text: `Codex ignores ${file}: ${flaw}`, fix: 'Take that out of the file.' }
-  const paths = [file, landingOf(file)]
-  const isFor = (key: string, event: string) =>
-    paths.some((path) => key.startsWith(`${path}:${event.replace(/\B[A-Z]/g, '_$&').toLowerCase()}:`))
+  const isFor = (key: string, event: string) => isIn(key, file, `${event.replace(/\B[A-Z]/g, '_$&').toLowerCase()}:`)
   if (
     inProject &&
     !listed?.some(({ key }) => isFor(key, 'PreToolUse')) &&
@@ -147,6 +150,13 @@ export const setup: Setup = {
         },
       ]
     const listed = await hooksSeenByCodex(site)
-    return installed.map((one) => trustOf(one, listed, user ?? {}, site.root))
+    const findings = installed.map((one) => trustOf(one, listed, user ?? {}, site.root))
+    // Codex also loads hooks from config.toml and from plugins.
+    const extra = listed?.find(
+      ({ key, command }) => ourCommand(command ?? '', site) && !installed.some(({ file }) => isIn(key, file)),
+    )
+    if (extra)
+      findings.push({ level: 'note', text: `installed twice: also as ${extra.key}`, fix: 'Remove that entry.' })
+    return findings
   },
 }

@@ -5,6 +5,7 @@ import { join } from 'node:path'
 import { isFields } from '../../event.ts'
 import { messageOf } from '../../failure.ts'
 import { attempt } from '../../store/files.ts'
+import { pausedUntil } from '../../store/pause.ts'
 import { adapterFor } from '../names.ts'
 import { ourCommand, quoted } from './command-line.ts'
 import { readSettings } from './settings-file.ts'
@@ -63,7 +64,8 @@ async function wiringFindings(setup: Setup, wiring: Wiring, site: Site, installe
   const findings: Finding[] = []
   const fixFor = (inProject?: boolean) => `Run \`xiangxin-hook install ${setup.name}${inProject ? ' --project' : ''}\`.`
   if (installed.length === 0) return [{ level: 'fail', text: 'our hooks are not installed', fix: fixFor() }]
-  for (const { file, inProject, hooks } of installed) {
+  // While paused nothing is denied, which `doctor` reports by itself.
+  for (const { file, inProject, hooks } of pausedUntil(site.home) ? [] : installed) {
     for (const command of new Set(hooks.map((hook) => hook.command))) {
       const { current, throughRunner, flags = [] } = ourCommand(command, site) ?? {}
       const fix = flags.length > 0 ? `Correct that line in ${file}.` : fixFor(inProject)
