@@ -93,7 +93,7 @@ describe('writing', () => {
       'other.1700000000000-1.jsonl',
     ]
     for (const name of names) box.write(`~/.xiangxin/${name}`, '')
-    truncateSync(box.path(`~/.xiangxin/${names[1]}`), 512 << 20)
+    truncateSync(box.path(`~/.xiangxin/${names[1]}`), 1 << 30)
     truncateSync(box.write(LOG, ''), 16 << 20)
     await work(box, ['ls'])
     const left = readdirSync(box.path('~/.xiangxin'))

@@ -27,7 +27,7 @@ function guesses({ selection }: RuleTrace, rule: Rule, { root, home }: Place): D
 }
 
 const scalar = (text: string): string =>
-  /^(?:[a-z]{6}|[a-z]*[-/]|\.[a-z]+\.|~\/)[\w./-]*$/.test(text) ? text : JSON.stringify(text)
+  /^(?:[a-z]{6}|[a-z]*[-/]|\.(?!inf$|nan$)[a-z]|~\/)[\w./-]*$/.test(text) ? text : JSON.stringify(text)
 
 function entryText({ id, ...selectors }: Disabled): string {
   const parts = Object.entries(selectors).map(([key, value]) => {
@@ -56,12 +56,13 @@ export async function disableView(it: Case, decision: Decision, groups: RuleGrou
   if (narrow.size === 0) return []
   const [least, all] = [[...narrow.values()].join(', '), [...narrow.keys()].map(scalar).join(', ')]
   const line = (entries: string) => styled('cyan', `disable: [${entries}]`)
+  const these = narrow.size > 1 ? 'these rules' : 'this rule'
   const where = 'add this to ~/.xiangxin/hooks.yaml, or to the disable list that it has:'
   return [
     '',
     ...(least === all
-      ? paragraph(dim(`To switch ${narrow.size > 1 ? 'these rules' : 'this rule'} off, ${where}`))
-      : [...paragraph(dim(`To exempt just this, ${where}`)), line(least), dim('To switch it off altogether:')]),
+      ? paragraph(dim(`To switch ${these} off, ${where}`))
+      : [...paragraph(dim(`To exempt just this, ${where}`)), line(least), dim(`To switch ${these} off altogether:`)]),
     line(all),
   ]
 }

@@ -33,7 +33,9 @@ export function fallbackText(action: Action, event: string, host: HostTraits): s
   if (!Object.hasOwn(host.can, event)) return 'never applies: the host has no such event'
   const fallback = fallbackFor(action, event, host)
   if (fallback === action) return undefined
-  if (fallback === 'warn' && isAfterTool(event)) return 'cannot act on a tool result, so it only warns'
+  if (isAfterTool(event) && (fallback === 'warn' || fallback === 'later')) {
+    return `cannot act on a tool result, so it ${fallback === 'warn' ? 'only warns' : INSTEAD.later}`
+  }
   return INSTEAD[fallback] ?? `becomes ${fallback}`
 }
 
@@ -61,7 +63,11 @@ export async function departuresOf(rules: GroupedRule[], hosts: readonly HostTra
     if (!action || shadow) continue
     const mayLift = action === 'allow' && !(await needsReadonly(grouped))
     for (const host of hosts) {
-      const failed = events.includes('PostToolUse') && host.can.PostToolUseFailure ? ['PostToolUseFailure'] : []
+      const [passing, failing] = ['PostToolUse', 'PostToolUseFailure'].map((name) => fallbackFor(action, name, host))
+      const failed =
+        events.includes('PostToolUse') && host.can.PostToolUseFailure && passing !== failing
+          ? ['PostToolUseFailure']
+          : []
       for (const event of [...events, ...failed].filter((name) => name !== 'Review')) {
         const lifts = mayLift && event === 'PermissionRequest' && host.approvalLiftsSandbox
         const instead = fallbackText(action, event, host) ?? (lifts ? LIFTS_SANDBOX : undefined)

@@ -30,7 +30,7 @@ judges it. The command is never executed, and nothing is logged.
   --cwd DIR       the folder that it happens in
   --profile NAME  with this profile active
   --config FILE   use this rule file alone
-  --all           judge every rule, even after a local one has refused
+  --all           judge on after a local refusal, and list quiet pack rules too
   --run           execute the rules' \`run\` programs
   --json          print the decision as the library gives it`
 
@@ -111,10 +111,15 @@ export async function run(args: string[]): Promise<number> {
       event.host && decision.action && fallbackText(decision.action, event.hook_event_name, hostNamed(event.host))
     const isUnrun = decision.trace.rules.some(({ outcome, problem }) => outcome === 'unknown' && !problem)
     print(
-      ...decisionView(shown.event, shown.decision, [
-        [`on ${event.host}`, fallback],
-        ['not final', isUnrun && "a rule's program was not run. Add --run to execute it"],
-      ]),
+      ...decisionView(
+        shown.event,
+        shown.decision,
+        [
+          [`on ${event.host}`, fallback],
+          ['not final', isUnrun && "a rule's program was not run. Add --run to execute it"],
+        ],
+        flags.all,
+      ),
       ...(await disableView(it, shown.decision, layers.groups)),
     )
   }

@@ -12,7 +12,7 @@ import {
 } from 'node:fs'
 import { basename, dirname, extname, join } from 'node:path'
 import type { ActiveProfile } from '../engine/context.ts'
-import type { Decision } from '../engine/decision.ts'
+import type { Decision, RuleTrace } from '../engine/decision.ts'
 import { type HookEvent, isFields } from '../event.ts'
 import type { Outcome } from '../hosts/host.ts'
 import { mask } from '../secrets/mask.ts'
@@ -43,7 +43,7 @@ export interface LogEntry extends Judged {
 export const LOG_VERSION = 1
 
 const FILE_BYTES = 16 << 20
-const KEPT_BYTES = 512 << 20
+const KEPT_BYTES = 1 << 30
 const LINE_CHARS = 1 << 18
 
 /** Tried in turn until the line fits: the longest string, and the most items in a list or object. */
@@ -54,6 +54,7 @@ const CUTS = [
   [200, 24],
 ] as const
 const DEEPEST = 24
+const REQUEST_CHARS = 1000
 
 /** A copy within the limits. Adds the path of each value that it cuts to `cut`. */
 function shorten(value: unknown, chars: number, items: number, cut: Set<string>, path: string[] = []): unknown {
@@ -82,12 +83,24 @@ function outline({ event, decision, outcome, lifted }: Judged): Judged {
   }
 }
 
-function lineFor(judged: Judged): string {
+/** Whether a trace is worth telling. A pack rule that looks at every call and finds nothing is not. */
+export const isNotable = ({ origin, outcome, answers, run, selection }: RuleTrace): boolean =>
+  origin !== 'pack' || outcome !== 'passed' || Boolean(answers ?? run ?? selection)
+
+function lineFor({ decision, ...rest }: Judged): string {
+  const trace = { ...decision.trace, rules: decision.trace.rules.filter(isNotable) }
+  const judged = { ...rest, decision: { ...decision, trace } }
   const id = Math.random().toString(36).slice(2, 11).padEnd(9, '0')
   const head = { v: LOG_VERSION, id, time: new Date().toISOString() }
   const cut = new Set<string>()
   // What the model judged is worth more room, since it can be labelled and tuned on.
-  const cuts = CUTS.slice(judged.decision.trace.requests.length > 0 ? 0 : 1)
+  const cuts = CUTS.slice(trace.requests.length > 0 ? 0 : 1)
+  // Every event of a turn repeats its prompt.
+  if (trace.requests.length === 0 && judged.userRequest && judged.userRequest.length > REQUEST_CHARS) {
+    judged.userRequest = shorten(mask(judged.userRequest.slice(0, 8000)), REQUEST_CHARS, 0, cut, [
+      'userRequest',
+    ]) as string
+  }
   // Masking comes before the last cut, which could leave half a secret that no longer looks like one.
   let body = mask(shorten(judged, CUTS[0][0] * 2, CUTS[0][1], cut))
   for (const [chars, items] of cuts) {

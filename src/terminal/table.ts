@@ -2,7 +2,7 @@ import { clip, dim, screenWidth, type Text, widthOf, wrap } from './text.ts'
 
 const GAP = '  '
 const WIDEST_CELL = 48
-const NARROWEST_CELL = 17
+const NARROWEST_CELL = 12
 
 const padding = (text: Text, width: number): string => ' '.repeat(Math.max(0, width - widthOf(text)))
 
@@ -24,7 +24,7 @@ export function table(rows: Text[][], { header, right = [], indent = 0, wraps }:
   const widths = Array.from({ length: last }, (_, at) => widestIn(at))
   const startOfLast = () => widths.reduce((sum, width) => sum + width + GAP.length, indent)
   // On a narrow screen, the widest columns give way until the last has room to say something.
-  const wanted = Math.min(widestIn(last), 28)
+  const wanted = Math.min(widestIn(last), 22)
   while (screenWidth() - startOfLast() < wanted && Math.max(...widths) > NARROWEST_CELL) {
     widths[widths.indexOf(Math.max(...widths))] = Math.max(...widths) - 1
   }

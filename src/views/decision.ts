@@ -3,6 +3,7 @@ import type { Decision, RequestTrace, RuleTrace } from '../engine/decision.ts'
 import { plainText } from '../engine/output.ts'
 import type { HookEvent } from '../event.ts'
 import { shellWord } from '../hosts/tools.ts'
+import { isNotable } from '../store/log.ts'
 import { fields } from '../terminal/table.ts'
 import { bold, count, dim, grouped, styled, type Text } from '../terminal/text.ts'
 import { answersView } from './answers.ts'
@@ -103,8 +104,10 @@ export function decisionView(
   event: HookEvent,
   decision: Decision,
   remarks: [string, Text | undefined | false][],
+  everyRule = false,
 ): Text[] {
-  const { place, effects, rules, requests, ms } = decision.trace
+  const { place, effects, requests, ms } = decision.trace
+  const rules = decision.trace.rules.filter((rule) => everyRule || isNotable(rule))
   const title = [event.hook_event_name, event.tool_name].filter(Boolean).join(' ')
   const root = place.root === place.cwd ? '' : dim(`  (project ${shortPath(place.root, place.home)})`)
   const verdict = verdictOf(decision)

@@ -1,7 +1,7 @@
 import type { Label } from '../store/labels.ts'
 import type { LogEntry } from '../store/log.ts'
-import { table } from '../terminal/table.ts'
-import { bold, dim, type Text } from '../terminal/text.ts'
+import { fields, table } from '../terminal/table.ts'
+import { bold, dim, screenWidth, type Text } from '../terminal/text.ts'
 import { answersText } from './answers.ts'
 import { decisionView } from './decision.ts'
 import { actionText, eventText, rulesText, timeText, verdictOf, verdictText } from './summary.ts'
@@ -10,7 +10,7 @@ import { actionText, eventText, rulesText, timeText, verdictOf, verdictText } fr
 export function entriesView(entries: LogEntry[], rule?: string): Text[] {
   const answersTo = ({ decision }: LogEntry) => decision.trace.rules.find((it) => it.rule === rule)?.answers
   const hasAnswers = entries.some(answersTo)
-  const hasHosts = entries.some(({ event }) => event.host !== entries[0]?.event.host)
+  const hasHosts = screenWidth() >= 100 && entries.some(({ event }) => event.host !== entries[0]?.event.host)
   const rows = entries.map((entry) => [
     entry.id,
     dim(timeText(entry.time)),
@@ -34,11 +34,8 @@ export function entryView(entry: LogEntry, labels: Label[]): Text[] {
   const { event, decision, outcome, lifted, profiles = [], shortened } = entry
   const isFitted = outcome.action !== undefined && outcome.action !== verdictOf(decision)
   return [
-    [
-      bold(entry.id),
-      `  ${timeText(entry.time, true)}`,
-      dim(event.session_id ? `  conversation ${event.session_id}` : ''),
-    ],
+    [bold(entry.id), `  ${timeText(entry.time, true)}`],
+    ...fields([['conversation', event.session_id]]),
     '',
     ...decisionView(event, decision, [
       ['sent as', isFitted && actionText(outcome.action ?? '')],

@@ -30,7 +30,7 @@ export const shadowsOf = ({ trace }: Decision): RuleTrace[] => trace.rules.filte
 /** The rules' verdict, and what became of it if the host was told something else. */
 export function verdictText({ decision, outcome, lifted }: LogEntry): Text {
   const verdict = verdictOf(decision)
-  const [shadow] = shadowsOf(decision)
+  const shadow = shadowsOf(decision).find(({ action }) => action !== verdict)
   if (lifted) return [actionText(verdict), dim(` (${lifted})`)]
   if (outcome.action && outcome.action !== verdict) return [actionText(verdict), dim(' → '), actionText(outcome.action)]
   return [actionText(verdict), shadow ? [dim(' (would '), actionText(shadow.action ?? ''), dim(')')] : '']
@@ -58,7 +58,9 @@ export function subjectOf(event: HookEvent): string {
 export function eventText(event: HookEvent, mostChars = 1000): Text {
   const tool = typeof event.tool_input?.command === 'string' ? '$' : event.tool_name
   const kind = [event.hook_event_name === 'PreToolUse' ? '' : event.hook_event_name, tool].filter(Boolean).join(' ')
-  return [dim(`${kind} `), subjectOf(event).slice(0, mostChars).toWellFormed()]
+  const subject = subjectOf(event).slice(0, mostChars).toWellFormed()
+  const isNearby = event.tool_input?.file_path === subject && subject.startsWith(`${event.cwd}/`)
+  return [dim(`${kind} `), isNearby ? subject.slice(`${event.cwd}/`.length) : subject]
 }
 
 /** Local time: to the second for today, and to the minute with the date for other days. */
