@@ -1,10 +1,11 @@
 import { execSync } from 'node:child_process'
 import * as fs from 'node:fs'
+import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { parse as parseYaml } from 'yaml'
 import type { Diagnosis } from '../src/commands/doctor.ts'
 import { quoted } from '../src/hosts/setup/command-line.ts'
-import { BINARY, machine, shellCall } from './support/machine.ts'
+import { BINARY, machine, REPO, shellCall } from './support/machine.ts'
 import { startStandIn } from './support/stand-in.ts'
 
 const CLAUDE = '~/.claude/settings.json'
@@ -73,7 +74,7 @@ describe('install', () => {
     const copy = box.write("~/my $tools/it's 工具/xiangxin-hook-linux-x64", '')
     fs.copyFileSync(BINARY, copy)
     fs.chmodSync(copy, 0o755)
-    execSync(`${quoted([copy])} install claude-code`, { env: box.env, cwd: box.project })
+    execSync(`${quoted([copy])} install claude-code`, { env: { ...box.env, PATH: '' }, cwd: box.project })
     const { command } = box.json(CLAUDE).hooks.PreToolUse[0].hooks[0]
     const input = JSON.stringify({ ...shellCall('git checkout -- a.txt'), cwd: box.project })
     expect(execSync(command, { env: box.env, input, encoding: 'utf8' })).toMatch(/"permissionDecision":"(deny|ask)"/)
@@ -195,6 +196,15 @@ describe('install', () => {
     expect(box.json(CODEX).hooks).toHaveProperty('Stop')
   })
 
+  test('the npm package writes a line for Node, which the binary knows as ours', async () => {
+    const box = bare({ [CLAUDE]: settingsWith(group('node /another/dist/cli.js claude-code')) })
+    const launcher = [process.execPath, join(REPO, 'dist/cli.js')]
+    execSync(`${quoted(launcher)} install claude-code`, { env: { ...box.env, PATH: '' }, cwd: box.project })
+    expect(box.json(CLAUDE).hooks.Stop).toMatchObject([group(`${quoted(launcher)} claude-code`)])
+    await box.run('uninstall')
+    expect(box.read(CLAUDE)).toBe(settingsWith(group('node /another/dist/cli.js claude-code')))
+  })
+
   test('--dry-run writes nothing', async () => {
     const box = bare()
     expect((await box.run('install codex --dry-run')).stdout).toContain(`+ Stop: ${lineFor('codex')}`)
@@ -213,6 +223,7 @@ describe('install', () => {
     expect((await box.run('install claude-code codex --project')).stdout).toContain('out of the project')
     expect(['.claude/settings.local.json', CLAUDE, '~/other/hooks.json'].map(box.has)).toEqual([true, false, false])
     expect((await box.run('install hermes --project')).stderr).toContain('leave out --project')
+    expect((await box.run('uninstall')).stdout).toContain('add --project')
     await box.run('uninstall claude-code --project')
     expect(box.has('.claude/settings.local.json')).toBe(false)
   })
@@ -259,6 +270,9 @@ describe('doctor', () => {
   test("runs no program that a repository's settings name", async () => {
     const box = bare({ '.claude/settings.json': settingsWith(group('./xiangxin-hook claude-code')) })
     box.program('xiangxin-hook', '#!/bin/sh\n: > marker')
+    expect((await box.doctor('claude-code')).said).toContain('was not tested')
+    box.write('r.yaml', 'rules: [{event: PreToolUse, run: [/bin/sh, -c, ": > marker"]}]')
+    box.write('.claude/settings.json', settingsWith(group(`${lineFor('claude-code')} --config r.yaml #`)))
     expect((await box.doctor('claude-code')).said).toContain('was not tested')
     expect(box.has('marker')).toBe(false)
   })

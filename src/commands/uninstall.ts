@@ -22,6 +22,12 @@ export async function run(args: string[]): Promise<number> {
     .flatMap((setup) => rewire('uninstall', setup, site, values))
     .filter(({ removed, refused }) => removed.length > 0 || refused)
   const steps = values.project ? [] : chosen.flatMap((setup) => setup.removal?.(site) ?? [])
+  const remaining = chosen.flatMap((setup) =>
+    rewire('uninstall', setup, site, { project: !values.project, 'dry-run': true }),
+  )
+  for (const { file, removed } of remaining)
+    if (removed.length > 0)
+      steps.push(`Our hooks are also in ${file}: ${values.project ? 'leave out' : 'add'} --project to remove those.`)
   const lines = [...changes.flatMap((change) => describeChange(change, values['dry-run'])), ...steps]
   if (values.json) printJson({ changes, steps })
   else if (lines.length > 0) print(...lines)

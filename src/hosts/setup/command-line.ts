@@ -1,5 +1,7 @@
-import { basename } from 'node:path'
+import { basename, join } from 'node:path'
+import manifest from '../../../package.json' with { type: 'json' }
 import { HOOK_NAMES } from '../names.ts'
+import { settingsIn } from './settings-file.ts'
 import type { Setup, Site } from './setup.ts'
 
 /**
@@ -30,8 +32,6 @@ function wordsOf(command: string): string[] {
 
 /** A command line that runs us as a hook. */
 export interface OurCommand {
-  /** It names this very copy of the program. */
-  current: boolean
   /** It goes through a package runner, which is slow to start. */
   throughRunner: boolean
   /** The user gave it `--config` or `--profile`. */
@@ -47,9 +47,10 @@ export function ourCommand(command: string, site: Site): OurCommand | undefined 
   const indirect = throughRunner || /^(node|bun)(\.exe)?$/.test(starter)
   const at = current ? site.program.length - 1 : words.findIndex((word, at) => !indirect || (at > 0 && word[0] !== '-'))
   const program = words[at] ?? ''
-  if (!current && !/xiangxin-hook|@xiangxinai\/agent-hooks/.test(indirect ? program : starter)) return undefined
+  const isOurPackage = () =>
+    settingsIn<typeof manifest>(join(program, '../../package.json'), JSON.parse).name === manifest.name
+  const named = /xiangxin-hook|@xiangxinai\/agent-hooks/.test(indirect ? program : starter)
+  if (!current && !named && !(program.endsWith('/dist/cli.js') && isOurPackage())) return undefined
   const flags = words.slice(at + (HOOK_NAMES.includes(words[at + 1] ?? '') ? 2 : 1))
-  return flags.length === 0 || /^--(config|profile)/.test(flags[0] ?? '')
-    ? { current, throughRunner, flags }
-    : undefined
+  return flags.length === 0 || /^--(config|profile)/.test(flags[0] ?? '') ? { throughRunner, flags } : undefined
 }

@@ -7,7 +7,7 @@ import { messageOf } from '../../failure.ts'
 import { attempt } from '../../store/files.ts'
 import { pausedUntil } from '../../store/pause.ts'
 import { adapterFor } from '../names.ts'
-import { ourCommand, quoted } from './command-line.ts'
+import { commandLineFor, ourCommand, quoted } from './command-line.ts'
 import { readSettings } from './settings-file.ts'
 import type { Finding, Installed, Setup, Site, Wiring } from './setup.ts'
 import { filesOf } from './wire.ts'
@@ -67,13 +67,13 @@ async function wiringFindings(setup: Setup, wiring: Wiring, site: Site, installe
   // While paused nothing is denied, which `doctor` reports by itself.
   for (const { file, inProject, hooks } of pausedUntil(site.home) ? [] : installed) {
     for (const command of new Set(hooks.map((hook) => hook.command))) {
-      const { current, throughRunner, flags = [] } = ourCommand(command, site) ?? {}
+      const { throughRunner, flags = [] } = ourCommand(command, site) ?? {}
       const fix = flags.length > 0 ? `Correct that line in ${file}.` : fixFor(inProject)
       // A project's settings came with the repository, which must not get to run a program through us.
       const problem = throughRunner
         ? 'starts a package runner on every call, which is slow and may fetch a different package'
-        : inProject && !current
-          ? 'names another program than this one, so it was not tested'
+        : inProject && command !== commandLineFor(setup, site)
+          ? 'is not the line that `install` writes here, so it was not tested'
           : await probe(setup, wiring, site, command)
       if (problem) findings.push({ level: 'fail', text: `${file}: ${command} ${problem}`, fix })
       else findings.push({ level: 'ok', text: `${file}: a test call through ${command} was denied` })
