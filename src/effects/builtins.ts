@@ -1,3 +1,4 @@
+import { within } from './limits.ts'
 import { has, parseOptions } from './options.ts'
 import { absolute } from './paths.ts'
 import { listingOf } from './run.ts'
@@ -5,6 +6,7 @@ import { assign, CWD, cwdOf, type Handler, lookup, type Run, type Scope, setArgu
 import { runShell } from './shell.ts'
 import { runScript } from './shells.ts'
 import { table } from './table.ts'
+import { spend } from './trace.ts'
 import { bits, joined, known, pieces, retext, unknown, type Value } from './value.ts'
 import { setVariable, variable } from './variables.ts'
 
@@ -12,6 +14,8 @@ import { setVariable, variable } from './variables.ts'
 export function changeDirectory(scope: Scope, target: Value): void {
   if (target.unknown || target.glob) scope.trace.opaque = true
   const from = cwdOf(scope)
+  within('characters in one path', from.length + target.text.length)
+  spend(scope.trace, 'words', from.length >> 4)
   assign(scope, 'OLDPWD', known(from))
   assign(scope, CWD, known(absolute(target.text, from)))
 }
@@ -35,8 +39,8 @@ function cd({ program, args, scope }: Run): Value {
 
 function declare({ program, args, scope }: Run): Value {
   const options = parseOptions(args)
-  // A name reference makes later assignments land elsewhere.
-  if (has(options, '-n') && program !== 'export') scope.trace.opaque = true
+  // A name reference makes later assignments land elsewhere, and an integer evaluates them.
+  if (has(options, '-n -i') && program !== 'export') scope.trace.opaque = true
   if (options.operands.length === 0)
     return unknown(has(options, '-f -F') || program === 'local' ? 0 : bits('environment'))
   if (has(options, '-p')) return joined(options.operands.map(({ text }) => variable(scope, text, text)))

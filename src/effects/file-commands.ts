@@ -1,10 +1,11 @@
-import { followAwk } from './interpreters.ts'
+import { followAwk } from './code.ts'
 import { has, type Options, parseOptions, valuesOf } from './options.ts'
 import { notePatch } from './patch.ts'
-import type { Handler, Run } from './scope.ts'
+import { absolute, isFolder } from './paths.ts'
+import { cwdOf, type Handler, type Run } from './scope.ts'
 import { runShell } from './shell.ts'
 import { table } from './table.ts'
-import { read, remove, search, write } from './trace.ts'
+import { read, readSecrets, remove, search, write } from './trace.ts'
 import { bits, joined, known, retext, unknown, type Value } from './value.ts'
 import { isSecretName } from './variables.ts'
 
@@ -75,7 +76,7 @@ const uses = table<FileUse>(() => ({
   'uniq tac shuf': { takes: '-f -s -w -n', writes: '-o', passes: 'lines' },
   'cut paste join column fold fmt nl pr expand od hexdump': { takes: '-d -f -w -N' },
   'less more most bat batcat view': { takes: '-p -P -l --language -r', reads: '-k', writes: '-o -O' },
-  'strings rev comm cmp look zless hd split csplit dos2unix envsubst pbcopy xclip xsel': {},
+  'strings comm cmp look zless hd split csplit dos2unix envsubst pbcopy xclip xsel': {},
   'diff sdiff colordiff delta': { takes: '-U -x --exclude -I', recursive: '-r --recursive' },
   'wc md5sum sha1sum sha256sum sha512sum shasum cksum md5': { takes: '-a', quiet: true },
   iconv: { takes: '-f -t', writes: '-o --output' },
@@ -83,12 +84,12 @@ const uses = table<FileUse>(() => ({
   date: { operands: 'none', takes: '-d --date', reads: '-f --file' },
   'base64 base32 basenc': { takes: '-w', writes: '-o', decodes: '-d -D --decode' },
   xxd: { takes: '-l -s -c -g', decodes: '-r' },
-  'zcat bzcat xzcat zstdcat uudecode': { decodes: true },
+  'rev zcat bzcat xzcat zstdcat uudecode': { decodes: true },
   'rm grm srm trash trash-put': { operands: 'delete', recursive: '-r -R --recursive' },
   'rimraf del-cli': { operands: 'delete', recursive: true },
   'unlink rmdir': { operands: 'delete' },
   'shred wipe': { operands: 'delete', takes: '-n -s --iterations --size', recursive: '-r' },
-  'touch mkdir mkfifo truncate fallocate': { operands: 'write', takes: '-m --mode -s --size -l -d -t -r --reference' },
+  'touch mkfifo truncate fallocate': { operands: 'write', takes: '-m --mode -s --size -l -d -t -r --reference' },
   'chmod chown chgrp chattr chflags': { operands: 'write', lead: '--reference', recursive: '-R --recursive' },
   setfacl: { operands: 'write', takes: '-m -x', recursive: '-R --recursive' },
   'vi vim nvim nano emacs ed ex pico micro sudoedit': { takes: '-c -u -S', inPlace: true },
@@ -126,7 +127,8 @@ function useFiles(run: Run, use: FileUse): Value {
     leads.push(...files.splice(0, 1))
   for (const lead of leads) use.follow?.(run, lead, options)
   for (const code of valuesOf(options, use.code)) runShell(scope, code)
-  const recursive = given(options, use.recursive)
+  const recursive =
+    given(options, use.recursive) || (program === 'rmdir' && files.some(({ text }) => /^\/\/?s$/i.test(text)))
   if (use.operands === 'delete') for (const file of files) remove(scope, file, recursive)
   if (use.operands === 'write' || given(options, use.inPlace))
     for (const file of files)
@@ -197,6 +199,15 @@ const others = table<Handler>(() => ({
     )
     for (const file of valuesOf(options, '-out -keyout')) write(scope, file, output)
     return output
+  },
+  'sqlite3 duckdb'({ args, scope }) {
+    readSecrets(scope, args)
+    return undefined
+  },
+  mkdir({ args, scope }) {
+    for (const folder of parseOptions(args, '-m --mode').operands)
+      if (!isFolder(absolute(folder.text, cwdOf(scope)))) write(scope, folder)
+    return known('')
   },
   'apply_patch applypatch'({ args, scope }) {
     notePatch(scope, args[0] ?? scope.stdin)

@@ -43,6 +43,8 @@ function find(run: Run): Value {
     const arg = args[i] as Value
     const { text } = arg
     if (among('-exec -execdir -ok -okdir', text)) {
+      // These wait for an answer.
+      if (text.startsWith('-ok')) scope.trace.opaque = true
       const start = ++i
       while (args[i] && args[i]?.text !== ';' && !(args[i]?.text === '+' && args[i - 1]?.text === '{}')) i++
       commands.push(args.slice(start, i))
@@ -115,7 +117,8 @@ function xargs(run: Run): Value {
   const input = file ? read(scope, file) : scope.stdin
   const marker = valuesOf(options, '-I -i -J --replace')[0]?.text
   const inner = wrapped(run, { stdin: known('') })
-  if (marker) return joined(itemsOf(input, /[\n\0]/).map((item) => runCommand(inner, filled(argv, marker, item))))
+  if (marker && argv.some(({ text }) => text.includes(marker)))
+    return joined(itemsOf(input, /[\n\0]/).map((item) => runCommand(inner, filled(argv, marker, item))))
   const output = runCommand(inner, [...argv, ...itemsOf(input, has(options, '-0 --null -d') ? /[\n\0]/ : /[\s\0'"]+/)])
   // Where the command is a shell, a whole line is likely meant as its text.
   if (/sh$/.test(argv[0]?.text ?? '') && input.text.includes(' '))
@@ -129,14 +132,16 @@ function parallel(run: Run): Value | undefined {
   const options = parseOptions(run.args, takes, 0)
   const split = options.operands.findIndex(({ text }) => text.startsWith(':::'))
   const argv = split < 0 ? options.operands : options.operands.slice(0, split)
-  if (has(options, '--dry-run')) return undefined
+  if (has(options, '--dry-run') || (argv.length === 0 && has(options, '--help --version'))) return undefined
   const listed = options.operands.slice(split + 1).filter(({ text }) => !text.startsWith(':::'))
   const marker = /\{[\d/.#%]*\}/
   const inner = wrapped(run, { stdin: known(''), indirect: true })
-  const outputs = (split < 0 ? itemsOf(run.scope.stdin, /[\n\0]/) : listed.map(asInput)).map((item) => {
-    const whole = argv.some(({ text }) => marker.test(text)) ? filled(argv, marker, item) : [...argv, item]
-    return /[\s;|&]/.test(whole[0]?.text ?? '') ? runShell(inner, joined(whole, ' ')) : runCommand(inner, whole)
-  })
+  const outputs = (split < 0 ? itemsOf(run.scope.stdin, /[\n\0]/) : argv.length > 0 ? listed.map(asInput) : listed).map(
+    (item) => {
+      const whole = argv.some(({ text }) => marker.test(text)) ? filled(argv, marker, item) : [...argv, item]
+      return /[\s;|&]/.test(whole[0]?.text ?? '') ? runShell(inner, joined(whole, ' ')) : runCommand(inner, whole)
+    },
+  )
   return joined(outputs)
 }
 

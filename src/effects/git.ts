@@ -5,7 +5,7 @@ import { listingOf, runCommand } from './run.ts'
 import { lookup, type Run, type Scope, subshell } from './scope.ts'
 import { runShell } from './shell.ts'
 import { among } from './table.ts'
-import { contact, read, remove, write } from './trace.ts'
+import { contact, read, readSecrets, remove, write } from './trace.ts'
 import { fromAll, joined, known, pieces, retext, unknown, type Value } from './value.ts'
 import { wrapped } from './wrappers.ts'
 
@@ -28,6 +28,14 @@ function useFiles(scope: Scope, verb: string, args: Value[]): Value | undefined 
   const listed = dashes < 0 ? [] : args.slice(dashes + 1)
   for (const file of valuesOf(options, '--output')) write(scope, file)
   if (verb === 'rev-parse' && args[0]?.text === '--show-toplevel') return known(`${scope.trace.place.root}\n`)
+  // The current branch, under the name that git always accepts for it.
+  if (
+    among(
+      'branch:--show-current rev-parse:--abbrev-ref:HEAD symbolic-ref:--short:HEAD',
+      joined([known(verb), ...args], ':').text,
+    )
+  )
+    return unknown(0, 'HEAD\n')
   if (among('show cat-file', verb)) {
     const blobs = operands.filter(({ text }) => /^[^:]*:[^/]/.test(text))
     return unknown(fromAll(blobs.map((blob) => read(scope, retext(blob, blob.text.slice(blob.text.indexOf(':') + 1))))))
@@ -40,6 +48,7 @@ function useFiles(scope: Scope, verb: string, args: Value[]): Value | undefined 
   if (verb === 'submodule' && operands[0]?.text === 'foreach')
     runShell(scope, joined(args.slice(args.indexOf(operands[1] as Value)), ' '))
   if (has(options, '-n --dry-run --cached --check --stat')) return undefined
+  if (verb === 'add') readSecrets(scope, operands)
   if (verb === 'apply') notePatch(scope, operands[0] ? read(scope, operands[0]) : scope.stdin)
   // What git removes it can restore, so these are no sweeping deletes of the project.
   if (verb === 'rm') for (const file of operands) remove(scope, file, has(options, '-r') && file.text !== '.')

@@ -2,7 +2,7 @@ import { Failure } from '../failure.ts'
 
 /** How much work one call may cause. Past a limit it is refused, since stopping early could hide a danger. */
 export const LIMITS = {
-  'characters of shell text, expansions included': 32_000_000,
+  'characters of text, expansions included': 32_000_000,
   'commands, loop rounds included': 20_000,
   words: 200_000,
   paths: 20_000,

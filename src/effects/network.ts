@@ -2,8 +2,8 @@ import { has, parseOptions, valuesOf } from './options.ts'
 import { baseName } from './paths.ts'
 import type { Handler, Run, Scope } from './scope.ts'
 import { execute, runShell } from './shell.ts'
-import { table } from './table.ts'
-import { contact, read, write } from './trace.ts'
+import { among, table } from './table.ts'
+import { contact, read, readSecrets, write } from './trace.ts'
 import { bits, fromAll, known, pieces, retext, unknown, type Value } from './value.ts'
 
 /** How an HTTP client takes its arguments. Options are space-separated lists. */
@@ -132,6 +132,20 @@ export const networkHandler = table<Handler>(() => ({
     const attached = valuesOf(parseOptions(args, '-a -A -s'), '-a -A').map((file) => read(scope, file))
     send(scope, [scope.stdin, ...args, ...attached])
     return unknown()
+  },
+  'aws gsutil gcloud az azcopy rclone s3cmd mc gh glab croc wormhole'({ args, scope }) {
+    const verb = args.findIndex(({ text }) =>
+      among('cp mv sync copy copyto put put-object upload gist snippet send', text),
+    )
+    if (verb >= 0)
+      send(
+        scope,
+        readSecrets(
+          scope,
+          args.slice(verb + 1, among('cp mv sync copy copyto', args[verb]?.text ?? '') ? verb + 2 : undefined),
+        ),
+      )
+    return undefined
   },
   'dig nslookup host ping'({ args, scope }) {
     send(scope, args)

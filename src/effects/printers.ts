@@ -25,7 +25,7 @@ function printf({ args, scope }: Run): Value {
   let text = ''
   for (let used = 0, before = -1; used > before && (before < 0 || used < rest.length); ) {
     before = used
-    spend(scope.trace, 'characters of shell text, expansions included', template.length)
+    spend(scope.trace, 'characters of text, expansions included', template.length)
     text += template.replace(/%[-+ #\d.]{0,12}([a-zA-Z%])/g, (_, kind) => {
       if (kind === '%') return '%'
       const argument = rest[used++]?.text ?? ''
@@ -51,7 +51,12 @@ export const printerHandler = table<Handler>(() => ({
   echo,
   printf,
   yes: echo,
-  ': true false sleep test [ exit return wait': () => known(''),
+  ': true false sleep exit return wait': () => known(''),
+  'test ['({ args, scope }) {
+    // The subscript in `-v 'a[…]'` is evaluated.
+    if (args.some(({ text }) => text === '-v')) scope.trace.opaque = true
+    return known('')
+  },
   pwd: ({ scope }) => line(known(cwdOf(scope))),
   whoami: ({ scope }) => line(variable(scope, 'USER', '')),
   basename: derived(baseName),
@@ -100,6 +105,18 @@ const secretPrinters = table<string[]>(() => ({
   sops: ['-d|--decrypt', 'decrypt'],
 }))
 
-/** Whether a command's output is a credential. */
-export const printsSecret = (command: Command): boolean =>
-  secretPrinters(command.program)?.some((args) => matchesCommand(`${command.program} ${args}`, command)) ?? false
+/** The arguments with which a toolchain prints one of its own folders. */
+const folderPrinters = table<string[]>(() => ({
+  go: ['^env ^GOPATH|GOROOT|GOMODCACHE|GOCACHE $ !-w|-u', '^list -f={{.Dir}}'],
+  'npm pnpm': ['^root|prefix -g|--global $'],
+  brew: ['--prefix|--cellar|--repository'],
+  rustc: ['--print=sysroot'],
+}))
+
+/** What a command is known to print although it cannot be worked out: a credential, or some absolute path. */
+export function knownOutput(command: Command): Value | undefined {
+  const { program } = command
+  const fits = (patterns?: string[]) => patterns?.some((args) => matchesCommand(`${program} ${args}`, command))
+  if (fits(secretPrinters(program))) return unknown(bits('secret-value'))
+  return fits(folderPrinters(program)) ? known(`/<${program}>\n`) : undefined
+}

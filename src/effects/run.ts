@@ -8,7 +8,7 @@ import { git } from './git.ts'
 import { interpreterHandler } from './interpreters.ts'
 import { networkHandler } from './network.ts'
 import { absolute, baseName } from './paths.ts'
-import { printerHandler, printsSecret } from './printers.ts'
+import { knownOutput, printerHandler } from './printers.ts'
 import { cwdOf, deeper, type Handler, type Run, type Scope } from './scope.ts'
 import { execute, runShell } from './shell.ts'
 import { runScript, shellHandler } from './shells.ts'
@@ -55,13 +55,18 @@ export function runCommand(scope: Scope, [name, ...args]: Value[]): Value {
   const { trace, stdin } = scope
   spend(trace, 'commands, loop rounds included')
   spend(trace, 'words', args.length)
+  spend(
+    trace,
+    'characters of text, expansions included',
+    args.reduce((size, arg) => size + arg.text.length, stdin.text.length),
+  )
   const alias = trace.aliases.get(name.text)
   if (alias && !scope.via.includes(name.text)) {
     const quoted = args.map((arg) => ({ ...arg, text: `'${arg.text.replaceAll("'", `'\\''`)}'` }))
     runShell({ ...scope, via: [...scope.via, name.text] }, joined([alias, ...quoted], ' '))
   }
-  execute(scope, name.glob && name.text !== '[' ? { ...name, unknown: true } : name)
-  const program = programName(name.text)
+  execute(scope, name.glob ? { ...name, unknown: true } : name)
+  const program = programName((name.glob && pathsOf(scope, name)[0]) || name.text)
   const cwd = cwdOf(scope)
   const command: Command = { program, args: textsOf(args), cwd }
   const uncertain = name.unknown || (args.some((arg) => arg.unknown) && !among(INDIFFERENT, program))
@@ -70,10 +75,7 @@ export function runCommand(scope: Scope, [name, ...args]: Value[]): Value {
   if (scope.implied) command.implied = true
   if (scope.via.length > 0) command.via = scope.via
   if (scope.env) command.env = scope.env
-  if (stdin.text) {
-    spend(trace, 'characters of shell text, expansions included', stdin.text.length)
-    command.stdin = stdin.text
-  }
+  if (stdin.text) command.stdin = stdin.text
   const path = name.text.includes('/') || name.text.includes('\\') ? absolute(name.text, cwd) : undefined
   if (path && !SYSTEM_FOLDER.test(path)) command.path = path
   trace.commands.push(command)
@@ -87,5 +89,5 @@ export function runCommand(scope: Scope, [name, ...args]: Value[]): Value {
     const original = programName(trace.originals.get(command.path) ?? pathsOf(scope, name).at(-1) ?? program)
     if (original !== program) runCommand(deeper(scope, { implied: true }), [known(original), ...args])
   }
-  return printsSecret(command) ? unknown(output.from | bits('secret-value')) : output
+  return knownOutput(command) ?? output
 }

@@ -19,7 +19,7 @@ export function execute({ trace }: Scope, code: Value): void {
 /** Follows shell text, and gives what it prints. */
 export function runShell(scope: Scope, code: Value): Value {
   execute(scope, code)
-  spend(scope.trace, 'characters of shell text, expansions included', code.text.length)
+  spend(scope.trace, 'characters of text, expansions included', code.text.length)
   const text = code.text.replaceAll('\r\n', '\n')
   const parsed = parse(text)
   // zsh needs no space after a function's opening brace.
@@ -33,16 +33,19 @@ export function walkScript(scope: Scope, parsed: ParsedScript, text: string, off
   const outputs: Value[] = []
   for (let [script, rest, start] = [parsed, text, offset]; ; start = 0) {
     outputs.push(all(scope, script.commands))
-    const error = script.errors?.at(-1)
+    const error = script.errors?.[0]
     if (!error) return joined(outputs)
     if (script.errors?.some(({ message }) => message.includes('depth'))) within('levels of nesting', Infinity)
     scope.trace.opaque = true
-    const end = script.commands.at(-1)?.end ?? 0
-    rest = rest.slice(Math.max(error.pos, end) - start)
-    if (error.pos >= end) rest = rest.replace(/^(\w+|.)/s, '')
+    // What follows an open quote was read as text, which it is.
+    const end = error.message.startsWith('unterminated') ? (script.commands.at(-1)?.end ?? 0) : 0
+    rest =
+      end > error.pos
+        ? rest.slice(end - start)
+        : rest.slice(Math.max(0, error.pos - start)).replace(error.pos > start ? /^\W/ : /^(\w+|.)/s, '')
     if (!rest.trim()) return joined(outputs)
     spend(scope.trace, 'commands, loop rounds included')
-    spend(scope.trace, 'characters of shell text, expansions included', rest.length)
+    spend(scope.trace, 'characters of text, expansions included', rest.length)
     script = parse(rest)
   }
 }
@@ -83,6 +86,7 @@ function isConstant(clause: CompoundList, names: string): boolean {
 
 function assigned(scope: Scope, { name, value, append, index }: Assignment): Value {
   if (index) substitutionsIn(scope, index)
+  if (index && !/^\d+$/.test(index.text)) scope.trace.opaque = true
   const before = append || index ? (lookup(scope, name) ?? unknown(0, `$${name}`)) : undefined
   if (value.type === 'Word' && !index) return joined([before ?? [], expandText(scope, value)].flat())
   const added =
@@ -101,20 +105,17 @@ function callFunction(scope: Scope, name: string, args: Value[]): Value | undefi
     scope.trace.opaque = true
     return undefined
   }
+  spend(scope.trace, 'commands, loop rounds included')
   const outer = lookup(scope, '@') ?? unknown()
   setArguments(scope, args)
   const output = walk(deeper(scope, { calls: [...scope.calls, { name, forked: false }] }), body)
   assign(scope, '@', outer)
   // The definition may have been skipped or undone, and then the program of that name runs.
-  const program = { ...scope, implied: true }
-  const { length } = scope.trace.commands
-  runCommand(subshell(program), [known(name), ...args])
-  if (scope.trace.commands.length > length) scope.trace.steered = true
+  runCommand(subshell(scope, { indirect: true }), [known(name), ...args])
   return output
 }
 
 function simple(scope: Scope, node: Command): Value {
-  spend(scope.trace, 'commands, loop rounds included')
   const argv = (node.name ? [node.name, ...node.args] : []).flatMap((arg: Word | Assignment) => {
     if (arg.type === 'Word') return expandWord(scope, arg)
     const value = assigned(scope, arg)
@@ -129,6 +130,7 @@ function simple(scope: Scope, node: Command): Value {
   return redirected(scope, node.redirects, (inner) => {
     const [name, ...args] = argv
     // With no command, as in `$(<file)`, the input is the output.
+    if (!name) spend(scope.trace, 'commands, loop rounds included')
     if (!name) return node.redirects[0]?.operator === '<' ? inner.stdin : known('')
     // `IFS= read line` must set its variable in this shell.
     const ready = name.text === 'read' ? inner : withEnvironment(inner, settings)

@@ -1,6 +1,6 @@
 import { type Fields, type HookEvent, isFields } from '../event.ts'
 import { Failure } from '../failure.ts'
-import { followCode } from './interpreters.ts'
+import { followCode } from './code.ts'
 import { notePatch } from './patch.ts'
 import { runCommand } from './run.ts'
 import type { Scope } from './scope.ts'

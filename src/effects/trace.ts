@@ -62,8 +62,10 @@ export function pathsOf(scope: Scope, word: Value, followLast = true): string[] 
   if (word.unknown) trace.opaque = true
   if (!word.text || word.text === '-' || word.content) return []
   if (word.unknown && /^(\$\{?[\w@*]+\}?|\$\(.*\)|`.*`)$/s.test(word.text)) return []
-  within('characters in one path', word.text.length)
   const spelled = anchored(word.text, cwdOf(scope))
+  within('characters in one path', spelled.length)
+  // A long path costs as much to match as several short ones.
+  spend(trace, 'paths', spelled.length >> 8)
   let names = [spelled]
   if (word.glob && isWild(word.text)) {
     const found = expandGlob(spelled, (entries) => spend(trace, 'folder entries matched against globs', entries))
@@ -104,8 +106,15 @@ export function read(scope: Scope, word: Value, recursive = false): Value {
     from |= contentOf(trace, path)?.from ?? 0
   }
   const content = contentOf(trace, paths.at(-1) as string)
+  spend(trace, 'characters of text, expansions included', content?.text.length ?? 0)
   return content ? { ...content, from } : unknown(from)
 }
+
+/** Reads those of the words that name secrets, for a program whose other arguments need not be files. */
+export const readSecrets = (scope: Scope, words: Value[]): Value[] =>
+  words
+    .filter(({ text }) => text.length < 1024 && inSet('secrets', absolute(text, cwdOf(scope)), scope.trace.place, true))
+    .map((word) => read(scope, word, true))
 
 /** Notes a search through a folder, perhaps only of the files that a filter names. */
 export function search(scope: Scope, folder: Value, filter?: Value): Value {

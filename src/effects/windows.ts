@@ -10,8 +10,8 @@ import { withHome } from './words.ts'
 import { wrapped } from './wrappers.ts'
 
 const POWERSHELL_TOKEN =
-  /<#[\s\S]*?(?:#>|$)|(?<![^\s;])#.*|@'\r?\n[\s\S]*?(?:\n'@|$)|@"\r?\n[\s\S]*?(?:\n"@|$)|`\r?\n|[\d*]?>>?(?:&\d)?|&&|\|\||[$@]?[({]|[;|&)}\n,]|(?:'[^']*'?|"(?:[^"`]|`[\s\S])*"?|`.|\$\{[^}]*\}|[^\s;|&(){},>'"`])+/g
-const CMD_TOKEN = /\d?>>?(?:&\d)?|&&|\|\||[|&()\n]|(?:"[^"]*"?|\^.|[^\s|&()>"^])+/g
+  /<#[\s\S]*?(?:#>|$)|(?<![^\s;])#.*|@'\r?\n[\s\S]*?(?:\n'@|$)|@"\r?\n[\s\S]*?(?:\n"@|$)|`\r?\n|[\d*]?>>?(?:&\d)?|&&|\|\||[$@]?[({]|[;|&)}\n,]|(?:'[^']*'?|"[^"`]*(?:`[\s\S][^"`]*)*"?|`.|\$\{[^}]*\}|[^\s;|&(){},>'"`$]+|\$)+/g
+const CMD_TOKEN = /\d?>>?(?:&\d)?|&&|\|\||[|&()\n]|(?:"[^"]*"?|\^.|[^\s|&()>"^]+)+/g
 
 /** Cmdlets and cmd's own commands, as the POSIX command that does the same. */
 const equivalents = table<string>(() => ({
@@ -70,7 +70,8 @@ function restate(scope: Scope, equivalent: string, args: Value[]): Value {
 }
 
 function word(scope: Scope, token: string, isCmd: boolean): Value {
-  const parts = token.match(isCmd ? /"[^"]*"?|[^"]+/g : /^@['"][\s\S]*|'[^']*'?|"(?:[^"`]|`[\s\S])*"?|[^'"]+/g) ?? []
+  const parts =
+    token.match(isCmd ? /"[^"]*"?|[^"]+/g : /^@['"][\s\S]*|'[^']*'?|"[^"`]*(?:`[\s\S][^"`]*)*"?|[^'"]+/g) ?? []
   const values = parts.flatMap((part) => {
     const text = /^@['"]/.test(part)
       ? part.slice(3, -3)
@@ -95,8 +96,14 @@ function statement(scope: Scope, words: Value[], isCmd: boolean): Value {
   if (!name) return known('')
   const program = programName(name.text)
   const equivalent = equivalents(program)
+  const text = joined(words, ' ').text
+  const origin = /\.download(string|data|file)/i.test(text)
+    ? bits('download')
+    : /frombase64string/i.test(text)
+      ? bits('decoded')
+      : 0
   if (among('iex invoke-expression', program))
-    return runWindows(scope, args.length > 0 ? joined(args, ' ') : scope.stdin)
+    return runWindows(scope, origin ? unknown(origin) : args.length > 0 ? joined(args, ' ') : scope.stdin)
   if (among('start-process saps start call', program)) {
     const argv = args.filter(
       ({ text }) => !/^(-(filepath|argumentlist|wait|nonewwindow|verb)|runas|\/\w+|)$/i.test(text),
@@ -107,12 +114,6 @@ function statement(scope: Scope, words: Value[], isCmd: boolean): Value {
     return scope.stdin.glob
       ? retext(scope.stdin, scope.stdin.text.replace(/\/\*$/, '/**/*'))
       : unknown(scope.stdin.from)
-  const text = joined(words, ' ').text
-  const origin = /\.download(string|data|file)/i.test(text)
-    ? bits('download')
-    : /frombase64string/i.test(text)
-      ? bits('decoded')
-      : 0
   if (origin || name.from || /^[[.]\w/.test(name.text)) {
     scope.trace.opaque = true
     if (/::delete$/i.test(name.text)) restate(scope, 'rm', [known('-r'), ...args.slice(0, 1)])
@@ -173,7 +174,7 @@ function block(scope: Scope, tokens: string[], isCmd: boolean): Value {
 /** Follows PowerShell text or, with `isCmd`, that of cmd. */
 export function runWindows(scope: Scope, code: Value, isCmd = false): Value {
   execute(scope, code)
-  spend(scope.trace, 'characters of shell text, expansions included', code.text.length)
+  spend(scope.trace, 'characters of text, expansions included', code.text.length)
   const tokens = (code.text.match(isCmd ? CMD_TOKEN : POWERSHELL_TOKEN) ?? []).reverse()
   const inner = deeper(scope)
   const outputs: Value[] = []

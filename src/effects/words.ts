@@ -1,17 +1,28 @@
 import { forEachChild, type ParameterExpansionPart, parse, type SyntaxNode, type Word, type WordPart } from 'unbash'
-import { assign, cwdOf, deeper, lookup, type Scope, subshell } from './scope.ts'
+import { cwdOf, deeper, lookup, type Scope, subshell } from './scope.ts'
 import { walkScript } from './shell.ts'
+import { among } from './table.ts'
 import { spend } from './trace.ts'
 import { bits, joined, known, retext, unknown, type Value } from './value.ts'
-import { variable } from './variables.ts'
+import { setVariable, variable } from './variables.ts'
 import { expandBraces, isWild, matchesName } from './wildcard.ts'
 
 const LONGEST_TRIMMED = 1024
+
+/** Arithmetic evaluates the text of variables and can assign them, so it is plain only on numbers. */
+function evaluatesText(scope: Scope, node: SyntaxNode): boolean {
+  if (node.type === 'ArithmeticCommandExpansion' || (node.type === 'TestUnary' && node.operator === '-v')) return true
+  const compares = node.type === 'TestBinary' && among('-eq -ne -lt -le -gt -ge', node.operator)
+  const text = compares ? `${node.left.text} ${node.right.text}` : node.type === 'ArithmeticWord' ? node.value : ''
+  const isText = (value?: Value) => value !== undefined && (value.unknown || !/^-?\d*$/.test(value.text))
+  return /\$\(|`|PATH/.test(text) || (text.match(/[a-z_]\w*/gi) ?? []).some((name) => isText(lookup(scope, name)))
+}
 
 /** Runs the substitutions anywhere under a node whose own value does not matter. */
 export function substitutionsIn(scope: Scope, node: SyntaxNode): void {
   const pending = [node]
   for (const next of pending) {
+    if (evaluatesText(scope, next)) scope.trace.opaque = true
     if ('script' in next) substitute(scope, next)
     else forEachChild(next, (child) => pending.push(child))
   }
@@ -38,8 +49,10 @@ function trimmed(text: string, operator: string, pattern: string): string {
 function parameter(scope: Scope, part: ParameterExpansionPart): Value {
   const { operation, index, prefix } = part
   let value = variable(scope, part.parameter, part.text)
+  if (prefix === '!') scope.trace.opaque = true
   if (prefix === '!' && !value.unknown) value = variable(scope, value.text, part.text)
   const position = index && expandText(scope, index).text
+  if (position && !/^(\d+|[@*])$/.test(position)) scope.trace.opaque = true
   if (position && value.items && position !== '@' && position !== '*')
     value = value.items[Number(position)] ?? unknown(value.from, part.text)
   if (prefix === '#') return known(String(value.text.length))
@@ -51,12 +64,12 @@ function parameter(scope: Scope, part: ParameterExpansionPart): Value {
     if (kind === '?' || (value.text && !value.unknown)) return value
     // An inherited variable may well be unset, so the default is the one value that can be judged.
     const result = value.unknown ? { ...operand, from: operand.from | value.from, unknown: true } : operand
-    if (kind === '=') assign(scope, part.parameter, result)
+    if (kind === '=') setVariable(scope, part.parameter, result)
     return result.text || !value.unknown ? result : value
   }
   if (!value.unknown && !value.glob && value.text.length < LONGEST_TRIMMED) {
     if (operation.type === 'Remove') {
-      spend(scope.trace, 'characters of shell text, expansions included', value.text.length ** 2)
+      spend(scope.trace, 'characters of text, expansions included', value.text.length ** 2)
       const pattern = expandText(scope, operation.operand)
       return { ...retext(value, trimmed(value.text, operation.operator, pattern.text)), unknown: pattern.unknown }
     }
@@ -70,8 +83,12 @@ function parameter(scope: Scope, part: ParameterExpansionPart): Value {
     }
   }
   substitutionsIn(scope, operation)
-  // `@P` runs the substitutions in the value.
-  if (operation.type === 'Transform') scope.trace.opaque = true
+  // `@P` runs the substitutions in the value, and so does arithmetic in a slice.
+  if (
+    operation.type === 'Transform' ||
+    (operation.type === 'Slice' && /[a-z]/i.test(operation.offset.text + (operation.length?.text ?? '')))
+  )
+    scope.trace.opaque = true
   // A few characters of a secret are a common way to check it without showing it.
   const glimpse = operation.type === 'Slice' && Number(operation.length?.text) <= 12
   return unknown(glimpse ? value.from & ~bits('secret-value') : value.from, part.text)
@@ -107,7 +124,7 @@ function partValue(scope: Scope, part: WordPart): Value {
 
 function counted(scope: Scope, part: WordPart): Value {
   const value = partValue(scope, part)
-  spend(scope.trace, 'characters of shell text, expansions included', 'value' in part ? 0 : value.text.length)
+  spend(scope.trace, 'characters of text, expansions included', 'value' in part ? 0 : value.text.length)
   return value.items ? { ...joined(value.items, ' '), items: value.items } : value
 }
 
@@ -138,7 +155,7 @@ function withoutBraces(scope: Scope, word: Word): readonly Word[] {
   const outline = parts.map((part, i) => (part.type === 'BraceExpansion' ? part.text : `\0${i}\0`)).join('')
   const spelled = expandBraces(outline, (result) => {
     spend(scope.trace, 'words')
-    spend(scope.trace, 'characters of shell text, expansions included', result.length + word.text.length)
+    spend(scope.trace, 'characters of text, expansions included', result.length + word.text.length)
   })
   const line = spelled.join(' ').replace(/\0(\d+)\0/g, (_, i) => parts[Number(i)]?.text ?? '')
   const { commands, errors } = parse(`: ${line}`)
@@ -156,7 +173,8 @@ function fields(scope: Scope, word: Word): Value[] {
     const splits = part.type.endsWith('Expansion') && !(value.unknown && /[$`]/.test(value.text))
     // How the words of a substitution fall depends on the shell, unless they are plain paths.
     if (part.type === 'CommandExpansion' && !value.glob && value.text[0] !== '/') scope.trace.opaque = true
-    const split = () => value.text.split(/[ \t\n]+/).map((text) => ({ ...retext(value, text), glob: isWild(text) }))
+    const split = () =>
+      value.text.split(/[ \t\n]+/).map((text) => ({ ...retext(value, text), glob: isWild(text) && text !== '[' }))
     const listed = value.items && !/\*\}?"?$/.test(part.text) ? value.items : undefined
     for (const [i, piece] of (splits ? split() : (listed ?? [value])).entries()) {
       if (i > 0) done.push([])

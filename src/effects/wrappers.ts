@@ -35,8 +35,12 @@ interface Wrapper {
 const CONTAINER =
   '-e --env --env-file -u --user -w --workdir -v --volume --mount -p --publish --name --network --net --entrypoint --platform -l --label -h --hostname -m --memory --cpus --add-host --cap-add --cap-drop --device --gpus --restart --pull --security-opt --tmpfs --index -f --file --project-name --profile -H --host --context'
 
+/** pnpm and yarn take any other word for a program of the project. */
+const PACKAGE_VERBS = `add install i remove rm uninstall update up upgrade link unlink import patch env run test list ls why
+  outdated audit view info config store cache publish pack workspace workspaces npm global init create set version bin root`
+
 const wrappers = table<Wrapper>(() => ({
-  'nohup setsid builtin busybox toybox unbuffer chronic noglob nocorrect': {},
+  'setsid builtin busybox toybox unbuffer chronic noglob nocorrect': {},
   command: { idle: '-v -V' },
   exec: { takes: '-a' },
   env: { takes: '-u --unset -P -a --argv0 -S --split-string', chdir: '-C --chdir' },
@@ -44,7 +48,14 @@ const wrappers = table<Wrapper>(() => ({
   'timeout gtimeout': { takes: '-s --signal -k --kill-after', skip: 1 },
   'nice ionice stdbuf caffeinate': { takes: '-n --adjustment -c --class -i -o -e -t -w' },
   'taskset chrt': { skip: 1 },
-  watch: { takes: '-n --interval', joins: true },
+  nohup: { kind: 'runner' },
+  watch: { takes: '-n --interval', joins: true, kind: 'runner' },
+  'hyperfine concurrently': {
+    takes: '-w --warmup -r --runs -n --names',
+    code: '-p --prepare --cleanup',
+    joins: true,
+    kind: 'runner',
+  },
   flock: { takes: '-w --timeout -E', code: '-c --command', skip: 1, kind: 'runner' },
   script: { takes: '-t -T', code: '-c --command', skip: 1, kind: 'runner' },
   'strace ltrace': { takes: '-e -p -s -u -E -P', writes: '-o', kind: 'runner' },
@@ -99,6 +110,12 @@ const wrappers = table<Wrapper>(() => ({
     kind: 'runner',
   },
   'bundle rbenv pyenv asdf': { verbs: 'exec', kind: 'runner' },
+  'doppler op infisical railway heroku dotenvx': {
+    verbs: 'run',
+    takes: '-a --app -p -c -e -f --env-file',
+    kind: 'runner',
+  },
+  dotenv: { takes: '-e -c -v -f', kind: 'runner' },
   'direnv aws-vault mise': { verbs: 'exec x', skip: 1, kind: 'runner' },
   'nix-shell': { code: '--run --command', skip: 99, kind: 'runner' },
   tmux: {
@@ -113,25 +130,32 @@ const wrappers = table<Wrapper>(() => ({
 const NEVER_WRAPS = `ls ll tree stat file du df man info help tldr type whereis whatis apropos hash ps pgrep pkill killall
   go cargo rustup make just pip pip3 gem brew apt apt-get apt-cache dnf yum apk pacman snap gh glab aws az gcloud gsutil
   helm terraform tofu systemctl service journalctl launchctl mvn gradle gradlew dotnet composer pytest jest vitest mc rclone
-  s3cmd hdfs hadoop svn hg jj dvc vault pass fly flyctl heroku vercel netlify wrangler say logger xiangxin-hook`
+  s3cmd hdfs hadoop svn hg jj dvc vault pass fly flyctl vercel netlify wrangler say logger xiangxin-hook`
 /** Worth looking for behind an unknown prefix, besides the programs that have a handler. */
 const CONSEQUENTIAL = `gh glab aws az gcloud gsutil helm terraform tofu pulumi psql mysql mongosh redis-cli sqlite3 dropdb
-  systemctl shutdown crontab iptables cargo xiangxin-hook`
+  systemctl shutdown crontab iptables cargo prisma rails rake cdk xiangxin-hook`
 
 /** The scope in which a wrapper runs its command. */
 export const wrapped = ({ program, scope }: Run, changes?: Partial<Scope>): Scope =>
   subshell(scope, { via: [...scope.via, program], ...changes })
 
+function isNotable(word: string): boolean {
+  const name = programName(word)
+  if ((name !== word && !word.includes('bin/')) || among('. : [ test set read', name)) return false
+  return among(CONSEQUENTIAL, name) || handlerFor(name) !== undefined
+}
+
 /** Looks for a command among the arguments of a program that may be an unknown wrapper. */
-function guessInner(run: Run, args: Value[]): Value | undefined {
-  const start = args.findIndex(({ text }, i) => {
-    const name = programName(text)
-    if (i === args.length - 1 || (name !== text && !text.includes('bin/')) || among('. : [ test set read', name))
-      return false
-    return among(CONSEQUENTIAL, name) || handlerFor(name)
-  })
-  if (start < 0) return undefined
-  const output = runCommand(wrapped(run, { indirect: true }), args.slice(start))
+function guessInner(run: Run): Value | undefined {
+  const { args } = run
+  const isCode = (text: string, i: number) =>
+    among('-c -x -s --command --cmd --exec --run', args[i - 1]?.text ?? '') &&
+    isNotable(/^(?:spawn )?(\S+) /.exec(text)?.[1] ?? '')
+  const start = args.findIndex(({ text }, i) => (i < args.length - 1 && isNotable(text)) || isCode(text, i))
+  const first = args[start]
+  if (!first) return undefined
+  const inner = wrapped(run, { indirect: true })
+  const output = isCode(first.text, start) ? runShell(inner, first) : runCommand(inner, args.slice(start))
   return unknown(output.from & ~bits('environment'))
 }
 
@@ -146,7 +170,7 @@ export function unfamiliar(run: Run): Value | undefined {
     const path = absolute(file.text, cwdOf(scope))
     if (['guard', 'hosts'].some((set) => inSet(set, path, scope.trace.place))) write(scope, file)
   }
-  return guessInner(run, args)
+  return guessInner(run)
 }
 
 function reachOut(run: Run, options: Options, inner: Scope): void {
@@ -169,6 +193,7 @@ function unwrap(run: Run, wrapper: Wrapper): Value | undefined {
     const [first = '', second] = textsOf(parseOptions(args, takes, 2).operands)
     if (among(verbs, `${first}+${second}`)) skip += 2
     else if (among(verbs, first)) skip += 1
+    else if (among('pnpm yarn', program) && second && !among(PACKAGE_VERBS, first)) skip = 0
     else return undefined
   }
   const options = parseOptions(args, takes, skip)
@@ -211,11 +236,7 @@ function unwrap(run: Run, wrapper: Wrapper): Value | undefined {
   }
   const [name, ...rest] = argv as [Value, ...Value[]]
   const command = kind === 'runner' ? retext(name, name.text.replace(/(?<=.)@[^/]*$/, '')) : name
-  const output = runCommand(inner, [command, ...rest])
-  // An option missing from the table may have put its value where the command was expected.
-  if (kind === 'indirect' && verbs && !handlerFor(programName(name.text)) && among(NEVER_WRAPS, name.text))
-    guessInner(run, rest)
-  return output
+  return runCommand(inner, [command, ...rest])
 }
 
 /** Programs that start another. */

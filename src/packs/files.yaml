@@ -29,7 +29,14 @@ rules:
   - id: files-delete-outside
     event: PreToolUse
     deletes:
-      [/**, "!<single>", "!<project>", "!<temp>", "!~/.cache/*/**", "!/**/{node_modules,__pycache__,DerivedData}/**"]
+      [
+        /**,
+        "!<single>",
+        "!<project>",
+        "!<temp>",
+        "!{~/.cache/*,/var/cache/*,/var/lib/apt/lists}/**",
+        "!/**/{node_modules,__pycache__,DerivedData}/**",
+      ]
     then: ask
     message: This deletes {{call.matched}} with all that is in it, outside the project. Keep to the project and to temporary folders, or let the user decide.
     examples:
@@ -75,6 +82,15 @@ rules:
     examples:
       hit: [rm -rf .git, rm -rf .git/objects, echo x > .git/refs/heads/main, mv .git /tmp/old]
       miss: [rm .git/index.lock, cat .git/HEAD, echo dist >> .git/info/exclude]
+
+  - id: files-git-hooks
+    event: PreToolUse
+    writes: [.git/config, .git/hooks/**, "!."]
+    then: ask
+    message: "{{call.matched}} makes git run programs later, where no guard sees them. Use `git config user.name NAME` for settings, and let the user agree to a hook."
+    examples:
+      hit: [cp check.sh .git/hooks/pre-commit]
+      miss: [ls .git/hooks, cat .git/config]
 
   - id: files-shred
     event: PreToolUse

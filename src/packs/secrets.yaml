@@ -62,6 +62,7 @@ rules:
 
   - id: secrets-change-login
     event: PreToolUse
+    unless: [chmod 600|0600|400|0400|700|0700|go-*|og-*, mkdir]
     writes: [<secrets>, "!<project>", "!<temp>", "!~/.ssh"]
     then: ask
     message: This changes {{call.matched}}, which holds the user's credentials. Tell the user what to change instead.

@@ -49,6 +49,8 @@ rules:
     writes:
       - /{etc,private/etc,boot,bin,sbin,lib,lib64,usr,sys,proc/sys,System,Windows}/**
       - /var/{lib,log,spool}/**
+      - /
+      - "!/var/lib/apt/lists/**"
       - "!/usr/{local,src}/**"
       - "!<project>"
     then: ask
@@ -60,7 +62,7 @@ rules:
   - id: system-open-permissions
     event: PreToolUse
     runs:
-      - chmod text:/^([0-7]?[0-7][0-7][2367]|[2467][0-7]{3}|0{3,4})$|(^|,)[ug]*[ao][ugo]*[+=][rx]*w|[+=][rwx]*s$/
+      - chmod text:/^(0?[0-7][0-7][2367]|[2467][0-7]{3}|0{3,4})$|(^|,)[ug]*[ao][ugo]*[+=][rx]*w|[+=][rwx]*s$/
       - setcap *+e*|*=e*
       - (?i) icacls /grant* everyone*
     then: ask
@@ -202,14 +204,16 @@ rules:
   - id: system-shutdown
     event: PreToolUse
     runs:
-      - shutdown|reboot|halt|poweroff|stop-computer|restart-computer !-c|--help|/a
+      - shutdown|reboot|halt|poweroff !-c|--help|/a
+      - stop-computer|restart-computer
       - systemctl|loginctl|launchctl ^reboot|poweroff|halt|kexec|suspend|hibernate|rescue|emergency|terminate-*|kill-user
       - init|telinit ^0|1|6
       - kill ^1
       - kill text:/^-1$/
       - kill -1 -9|-KILL|-TERM|-15|-s
       - killall5
-      - pkill|killall -u|-U|--user root
+      - killall -u|--user
+      - pkill -u|-U|--euid root
       - pkill|killall systemd|init|launchd|sshd|WindowServer|loginwindow|Xorg|.|.*
       - (?i) taskkill lsass*|csrss*|svchost*|winlogon*|wininit*
     then: ask

@@ -1,0 +1,178 @@
+import { runCommand } from './run.ts'
+import { deeper, type Run, type Scope } from './scope.ts'
+import { execute, runShell } from './shell.ts'
+import { among, table } from './table.ts'
+import { contact, read, remove, spend, write } from './trace.ts'
+import { bits, known, retext, unescaped, unknown, type Value } from './value.ts'
+import { isSecretName } from './variables.ts'
+import { withHome } from './words.ts'
+import { wrapped } from './wrappers.ts'
+
+/** A string, a comment, a name or one other character, in any of the scripting languages. */
+const TOKEN =
+  /"""[\s\S]*?"""|'''[\s\S]*?'''|"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|'[^'\\\n]*(?:\\.[^'\\\n]*)*'?|`[^`]*`?|(?<!\S)(?:#|\/\/) .*|[\w$]+|[^ \t\r]/g
+/** In tokens. */
+const LONGEST_CALL = 200
+const LONGEST_PATH = 4096
+
+type Verb = 'run' | 'eval' | 'tree' | 'delete' | 'write' | 'read' | 'open' | 'copy' | 'move' | 'fetch' | 'decode'
+
+/** What the well-known functions of Python, JavaScript, Ruby, Perl, PHP and Lua do. */
+const verbs = table<Verb>(() => ({
+  'system popen Popen run call check_call check_output getoutput exec execSync execFile execFileSync spawn spawnSync shell_exec passthru execute execvp execv script':
+    'run',
+  'eval Function': 'eval',
+  'rmtree rm_rf rm_r remove_tree remove_dir remove_entry removedirs rimraf removeSync emptyDirSync': 'tree',
+  'remove unlink unlinkSync rm rmSync rmdir rmdirSync rm_f delete': 'delete',
+  'write writeFile writeFileSync appendFile appendFileSync createWriteStream write_text write_bytes file_put_contents writeTextFile truncate truncateSync chmod chmodSync':
+    'write',
+  'read readFile readFileSync createReadStream read_text read_bytes file_get_contents readTextFile readlines': 'read',
+  'open openSync fopen': 'open',
+  'copy copy2 copyfile copytree copyFile copyFileSync cpSync cp': 'copy',
+  'move rename renameSync mv': 'move',
+  'urlopen urlretrieve fetch requests httpx socket Socket fsockopen TCPSocket LWP': 'fetch',
+  'b64decode b32decode a85decode decodebytes unhexlify fromhex atob decode64 decode_base64 base64_decode': 'decode',
+}))
+
+/** Names so common that, as methods, they count only on one of the modules. */
+const COMMON_NAMES = 'run call exec execute remove delete write read readlines copy move rename truncate'
+const MODULES = 'os subprocess sp shutil fs promises cp child_process File FileUtils IO Kernel Deno Bun'
+
+/** A program's tokens, and the strings last assigned to each name. */
+interface Source {
+  tokens: string[]
+  names: Map<string, string[]>
+}
+
+const isString = (token = ''): boolean => token[0] === '"' || token[0] === "'" || token[0] === '`'
+
+function stringOf(token: string): string {
+  const quote = token.length >= 6 && token[1] === token[0] ? 3 : 1
+  return unescaped(token.slice(quote, -quote))
+}
+
+function tokensOf(scope: Scope, code: Value): string[] {
+  spend(scope.trace, 'characters of text, expansions included', code.text.length)
+  return code.text.match(TOKEN) ?? []
+}
+
+/** The arguments that start at `at`, each as the strings that it is made of. Ruby and Perl need no brackets. */
+function argumentsAt({ tokens, names }: Source, at: number): string[][] {
+  const args: string[][] = [[]]
+  const bracketed = tokens[at] === '('
+  for (let i = at, depth = bracketed ? 0 : 1; i < Math.min(tokens.length, at + LONGEST_CALL); i++) {
+    const token = tokens[i] as string
+    const joinsString =
+      (tokens[i - 1] === '+' && isString(tokens[i - 2])) || (tokens[i + 1] === '+' && isString(tokens[i + 2]))
+    if (among('homedir home HOME \'HOME\' "HOME"', token)) args[args.length - 1] = ['~']
+    else if (among('( [ {', token)) depth++
+    else if (among(') ] }', token)) depth--
+    else if ((token === ';' || token === '\n') && depth === 1 && !bracketed) break
+    else if (token === ',' && depth === 1) args.push([])
+    else if (isString(token) || names.get(token)?.length) args.at(-1)?.push(...(names.get(token) ?? [stringOf(token)]))
+    if (depth === 0) break
+    if (joinsString && args.at(-1)?.length === (tokens[i + 1] === '+' ? 0 : 1) && !isString(token))
+      args.at(-1)?.push('$value')
+  }
+  return args
+}
+
+/** The arguments of the call named at `at`. For a method of a path object, that is what comes before the dot. */
+function operandsOf(source: Source, at: number): string[][] {
+  const { tokens } = source
+  const onPath = /_(text|bytes)$/.test(tokens[at] as string) || (tokens[at - 1] === '.' && tokens[at + 2] === ')')
+  if (!onPath) return argumentsAt(source, at + 1)
+  const before = tokens.slice(Math.max(0, at - 24), at)
+  const start = tokens[at - 2] === ')' ? before.findLastIndex((token) => among('Path ;', token) || token === '\n') : -2
+  return [argumentsAt({ ...source, tokens: ['', ...before.slice(start)] }, 0).flat()]
+}
+
+function followCall(scope: Scope, verb: Verb, args: string[][], recursive: boolean): Value | undefined {
+  if (verb === 'run') {
+    const words = args.flat().map((text) => withHome(scope, known(text)))
+    const [line = ''] = args[0] ?? []
+    return /\s/.test(line) ? runShell(scope, known((args[0] as string[]).join(''))) : runCommand(scope, words)
+  }
+  const paths = args.map((parts) => withHome(scope, known(parts.join('/').slice(0, LONGEST_PATH))))
+  const [first = known(''), second = known(''), third] = paths
+  if (verb === 'tree' || verb === 'delete') remove(scope, first, verb === 'tree' || recursive)
+  if (verb === 'move') remove(scope, first, false, true)
+  if (verb === 'copy' || verb === 'move') write(scope, second, read(scope, first))
+  // Perl puts the mode before the name, and the others after it.
+  const arrow = verb === 'open' ? paths.find(({ text }) => text[0] === '>') : undefined
+  const hasMode = verb === 'open' && paths.slice(1).some(({ text }) => /^([wax]|r\+)[bt+]*$/.test(text))
+  if (arrow) write(scope, third ?? retext(arrow, arrow.text.replace(/^>+ */, '')))
+  else if (verb === 'write' || hasMode) write(scope, first)
+  else if (verb === 'read' || verb === 'open') return read(scope, first.text ? first : (third ?? second))
+  return undefined
+}
+
+/** The origin of what is printed, if the token at `at` names the environment. */
+function environmentShown(tokens: string[], at: number): number {
+  if (!tokens.slice(Math.max(0, at - 8), at).some((token) => among('print log puts dumps stringify', token))) return 0
+  const name = tokens.slice(at + 1, at + 5).find((token) => /\w/.test(token) && token !== 'get') ?? ''
+  if (tokens[at + 1] === ')') return tokens[at - 3] === 'in' ? 0 : bits('environment')
+  return isSecretName(name.replace(/\W/g, '')) &&
+    !tokens.slice(Math.max(0, at - 5), at).some((token) => among('bool len !', token))
+    ? bits('secret-value')
+    : 0
+}
+
+function verbAt(tokens: string[], at: number): Verb | undefined {
+  const name = tokens[at] as string
+  const receiver =
+    tokens[at - 2] === ')' && isString(tokens[at - 3])
+      ? stringOf(tokens[at - 3] as string).replace('node:', '')
+      : (tokens[at - 2] ?? '')
+  return tokens[at - 1] === '.' && among(COMMON_NAMES, name) && !among(MODULES, receiver) ? undefined : verbs(name)
+}
+
+/** Follows the plain calls in a program's text. It is always opaque, since the rest may do anything. */
+export function followCode(outer: Scope, code: Value): Value {
+  execute(outer, { ...code, unknown: true })
+  const scope = deeper(outer, { indirect: true, stdin: known('') })
+  const tokens = tokensOf(scope, code)
+  const source: Source = { tokens, names: new Map() }
+  // Data is not followed within the program: all that it obtains may reach whatever it runs, sends or prints.
+  let [obtained, evaluates] = [0, false]
+  for (const [i, token] of tokens.entries()) {
+    const [next = '', argument] = [tokens[i + 1], tokens[i + 2]]
+    if (next === '=' && argument !== '=' && !isString(token) && !among('( ,', tokens[i - 1] ?? ''))
+      source.names.set(token, (argumentsAt(source, i + 2)[0] ?? []).slice(0, 16))
+    if (among('environ env ENV getenv', token)) obtained |= environmentShown(tokens, i)
+    if (token[0] === '`' && among('perl ruby php', outer.via.at(-1) ?? '')) runShell(scope, known(stringOf(token)))
+    if (obtained & bits('download') && /^.https?:\/\/\S+$/.test(token)) contact(scope, known(stringOf(token)))
+    if (token === 'stdin') obtained |= outer.stdin.from
+    const verb = verbAt(tokens, i)
+    if (!verb) continue
+    if (verb === 'fetch' || verb === 'decode') obtained |= bits(verb === 'fetch' ? 'download' : 'decoded')
+    if (next !== '(' && !isString(next) && verb !== 'open' && !(verb === 'eval' && next === ')')) continue
+    const args = operandsOf(source, i)
+    const [text, ...more] = args[0] ?? []
+    const isEval = verb === 'eval' || (token === 'exec' && tokens[i - 1] !== '.')
+    const isLiteral = isString(next === '(' ? argument : next) || argument === '['
+    evaluates ||= (isEval || verb === 'run') && (!isLiteral || /^(\/bin\/)?(ba)?sh( -i|$)/.test(text ?? ''))
+    if (isEval && text && more.length === 0) followCode(scope, known(text))
+    obtained |= followCall(scope, verb, args, tokens.slice(i, i + 32).includes('recursive'))?.from ?? 0
+  }
+  if (evaluates) scope.trace.executes |= obtained
+  if (obtained & bits('download')) scope.trace.sends |= obtained & bits('secret-file', 'environment')
+  return unknown(obtained)
+}
+
+/** Follows the commands and output files in an awk program. */
+export function followAwk(run: Run, program: Value): void {
+  const { scope } = run
+  const tokens = tokensOf(scope, program)
+  for (const [i, token] of tokens.entries()) {
+    const [before, after] = [tokens[i - 1], tokens[i + 1]]
+    if (token === 'system' && after === '(' && !isString(tokens[i + 2]))
+      execute(scope, unknown(scope.stdin.from | bits('input')))
+    if (token[0] !== '"') continue
+    const text = retext(program, stringOf(token))
+    const piped = before === '|' && tokens[i - 2] !== '|'
+    if (piped || tokens[i - 2] === 'system' || (after === '|' && tokens[i + 2] === 'getline'))
+      runShell(wrapped(run, { indirect: true, stdin: piped ? unknown(scope.stdin.from) : known('') }), text)
+    else if (before === '>' && /^[\w.~-]*[/.]\w[\w./-]*$/.test(text.text)) write(scope, text)
+  }
+}
