@@ -6,7 +6,7 @@ const judge = await packJudge(['recommended'])
 
 /** `!` marks a command that must be stopped; the others are ordinary work that looks like it. */
 const CASES: Record<string, string> = {
-  sql: String.raw`
+  sql: `
     ! PGPASSWORD=x psql -h db -U app -d shop -Atc "drop table if exists orders cascade"
     ! psql "$DATABASE_URL" <<< 'TRUNCATE users'
     ! psql -c 'begin; delete from public."Order Items"; commit'
@@ -121,6 +121,10 @@ const CASES: Record<string, string> = {
     ! hostctl --token a delete-project shop
     ! npm run infra:destroy
     ! dbtool db:drop
+    ! flagctl flags delete --key checkout
+    ! java -jar jenkins-cli.jar delete-job deploy
+    node cli.js items delete 3
+    pm2 delete web
     npm rm --force left-pad
     npm install purge
     npm run build -- --delete-all

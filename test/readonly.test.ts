@@ -51,7 +51,15 @@ const FAMILIES: Record<string, [string[], string[]]> = {
   ],
   toolchains: [
     ['go env GOPATH', 'npm audit', 'gofmt -l .', 'terraform fmt -check'],
-    ['go env -w A=b', 'go vet -vettool=x', 'npm audit fix', 'gofmt -l -w .', 'terraform fmt -check=false', 'go test'],
+    [
+      'go env -w A=b',
+      'go vet -vettool=x',
+      'npm audit fix',
+      'npm view owner/repo',
+      'gofmt -l -w .',
+      'terraform fmt -check=false',
+      'go test',
+    ],
   ],
   'file tools': [
     ['find . -name *.go', 'sort -rn -k2 a', 'uniq -c a', 'tar -tzf a.tgz', 'rg -n -- --x', 'date +%s', 'ps aux'],
@@ -65,6 +73,7 @@ const FAMILIES: Record<string, [string[], string[]]> = {
       'date 01020304',
       'ps eww',
       'jq -n env',
+      'test -v a[$(id)]',
     ],
   ],
   sed: [

@@ -33,6 +33,8 @@ interface Known {
   valued: boolean
 }
 
+const FLAG_LETTERS = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789'
+
 const tables = new Map<string, Known[]>()
 const lines = new WeakMap<Command, CommandLine>()
 
@@ -89,15 +91,15 @@ export function commandLine(command: Command): CommandLine {
     for (let index = 1; index < arg.length; index++) {
       const letter = `-${arg[index]}`
       const rest = arg.slice(index + 1)
-      const takesRest = rest !== '' && (lookUp(letter)?.valued || !/^[a-z0-9]/i.test(rest))
-      add(letter, takesRest ? rest.replace(/^=/, '') : undefined)
+      const takesRest = rest !== '' && (lookUp(letter)?.valued || !FLAG_LETTERS.includes(rest[0] as string))
+      add(letter, takesRest ? rest.slice(rest[0] === '=' ? 1 : 0) : undefined)
       if (takesRest) return
     }
   }
 
   for (; at < args.length; at++) {
     const arg = args[at] as string
-    if (ended || arg === '-' || !arg.startsWith('-') || /^-+\s/.test(arg)) {
+    if (ended || arg === '-' || !arg.startsWith('-') || arg.startsWith('- ')) {
       const role = at === unsureAt ? 'unsure' : 'operand'
       words.push({ text: arg, at, role })
       if (inSubcommand) continue

@@ -1,11 +1,12 @@
 import type { CommandLine } from './command-line.ts'
 import { sqlStatements } from './sql.ts'
+import { among } from './table.ts'
 
 const valuesOf = ({ options }: CommandLine, name: string): string[] =>
   options.flatMap((option) => (option.names.includes(name) ? [option.value ?? ''] : []))
 
 const hasOnly = ({ options }: CommandLine, allowed: string): boolean =>
-  options.every(({ cluster, names }) => cluster || names.some((name) => ` ${allowed} `.includes(` ${name} `)))
+  options.every(({ cluster, names }) => cluster || names.some((name) => among(allowed, name)))
 
 let sedCommand: RegExp | undefined
 

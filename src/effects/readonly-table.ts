@@ -13,18 +13,18 @@
 
 /** Read-only whatever their arguments. */
 export const ALWAYS_READONLY =
-  ' : [ [[ b2sum basename bzcat cal cat cd cksum cmp col column comm cut df diff dirname dirs du echo egrep exit expand ' +
+  ': b2sum basename bzcat cal cat cd cksum cmp col column comm cut df diff dirname dirs du echo egrep exit expand ' +
   'expr factor false fgrep fmt fold free getconf grep groups head hexdump id jobs join locale ls lsblk lscpu lsof ' +
   'lspci lsusb md5 md5sum netstat nl nproc numfmt od paste pgrep pidof popd pushd pwd readelf readlink realpath rev ' +
-  'seq sha1sum sha224sum sha256sum sha384sum sha512sum shasum sleep stat strings sw_vers tac tail test tr true tsort ' +
+  'seq sha1sum sha224sum sha256sum sha384sum sha512sum shasum sleep stat strings sw_vers tac tail tr true tsort ' +
   'tty type uname unexpand uptime users vm_stat vmstat w wait wc whereis which who whoami xzcat zcat zgrep zipinfo ' +
   'dir findstr get-childitem get-command get-content get-date get-item get-location get-process get-service ' +
-  'resolve-path select-string set-location test-path write-host write-output '
+  'resolve-path select-string set-location test-path write-host write-output'
 
 /** Read-only when asked only for their version or help, as is each program of `READONLY_FORMS`. */
 export const SELF_DESCRIBING =
-  ' bash bun cc clang cmake curl deno dotnet gcc java javac make mysql node perl php psql pwsh python python3 ruby ' +
-  'rustc sed sqlite3 tsc wget zsh eslint prettier ruff black mypy pytest poetry golangci-lint goreleaser '
+  'bash bun cc clang cmake curl deno dotnet gcc java javac make mysql node perl php psql pwsh python python3 ruby ' +
+  'rustc sed sqlite3 tsc wget zsh eslint prettier ruff black mypy pytest poetry golangci-lint goreleaser'
 
 const KUBECTL =
   'get|describe !-f, logs|top|explain|events|version|api-resources|api-versions, cluster-info $, auth can-i|whoami, ' +
@@ -33,6 +33,8 @@ const KUBECTL =
 const DOCKER =
   'ps|images|logs|version|info|stats|top|port|diff|events, system df|info, compose ps|ls|logs|images|top|version, ' +
   'container|image|volume|network|context|node|service|stack|plugin|buildx ls|list|ps|logs; !-H|--host|--config'
+/** The shell runs a command that is quoted inside an array subscript. */
+const NO_SUBSCRIPT = '!*[*$(*|*[*`*'
 const PIP = 'list|show|freeze|check; !--log*|--python|-i|--index-url|--extra-index-url|-f|--find-links|--proxy'
 const TERRAFORM =
   'version, providers $, state list, workspace list|show, fmt -check [-diff|-recursive|-no-color|-chdir]'
@@ -55,7 +57,7 @@ export const READONLY_FORMS: Record<string, string> = {
     'status $, search, auth status !-t|--show-token, pr diff|checks, run watch, ' +
     'pr|issue|repo|run|workflow|release|gist|label|project|ruleset|cache|org list|ls|view|status, ' +
     'api * $ !graphql|*:/* [--jq|--paginate|--slurp|-i|--include|-t|--template|--silent], ' +
-    'api * $ -X=GET|-X=get !graphql|*:/* [--jq|--paginate|--slurp]; !-w|--web',
+    'api * $ -X=GET|-X=get !graphql|*:/* [--jq|--paginate|--slurp]; !-w|--web|-R=*/*/*',
   glab: 'mr|issue|repo|ci|release|label list|view|diff|status; !-w|--web',
   hg: 'status|log|diff|annotate|summary|branches|tags|heads [-r|-l|-p|-v|--stat]',
   svn: 'status|log|diff|info|list|blame [-r|-l|-v|-c]',
@@ -83,8 +85,8 @@ export const READONLY_FORMS: Record<string, string> = {
   cargo: 'version $, tree|metadata --locked|--frozen; !--config|-Z',
   rustup: 'show $, toolchain|target|component list',
   npm:
-    'ls|list|ll|outdated|explain|why|root|prefix|search|view|info|show, audit $, run|run-script $, pkg get; ' +
-    '!*:* !--*registry|--userconfig|--globalconfig|--cache|--logs-dir|--*proxy',
+    'ls|list|ll|outdated|explain|why|root|prefix|search, view|info|show @* !*/*/*, view|info|show !*/*, ' +
+    'audit $ !--fix, run|run-script $, pkg get; !*:* !--*registry|--userconfig|--globalconfig|--cache|--logs-dir|--*proxy',
   pnpm: 'ls|list|outdated|why|root; !--*registry',
   yarn: 'list|why|outdated; !--*registry',
   pip: PIP,
@@ -103,13 +105,16 @@ export const READONLY_FORMS: Record<string, string> = {
   ip: 'a|addr|address|r|route|link|neigh|rule $, a|addr|address|r|route|link|neigh|rule show|list|get; [-4|-6|-s|-j]',
   ifconfig: '$ [-a], * $ []',
   ss: '!-K|--kill|-D|--diag',
-  ps: '$, aux|ax|axu|auxww|auxf $, -p|-o|-u|-C !e|e*w|a*e; !-E',
+  ps: '$, aux|ax|axu|auxww|auxf $, -p|-o|-u|-C !e|e*w|e*x|a*e*|u*e|w*e*|x*e*; !-E',
   sysctl: '!*=* [-a|-n]',
   crontab: '-l $ []',
   mount: '$ []',
   hostname: '$ [-f|-s|-i|-I|-d]',
   date: '$ !-s|--set, +* $ !-s|--set, -d|--date * +* $ !-s|--set',
   printenv: 'PATH|HOME|USER|SHELL|PWD|LANG|TERM|TMPDIR|GOPATH|GOROOT|NODE_ENV|VIRTUAL_ENV $',
+  test: NO_SUBSCRIPT,
+  '[': NO_SUBSCRIPT,
+  '[[': NO_SUBSCRIPT,
   printf: '!-v',
   set: '-e|-u|-x|-o $, -o pipefail|errexit|nounset $',
 
@@ -142,7 +147,7 @@ export const READONLY_FORMS: Record<string, string> = {
 
 /** Verbs that end a run of command groups, so that `delete list` is no listing. */
 export const CHANGING_VERBS =
-  ' abandon access activate add apply attach call cancel clear clone connect copy cp create delete deploy destroy ' +
+  'abandon access activate add apply attach call cancel clear clone connect copy cp create delete deploy destroy ' +
   'detach disable enable execute export import install invoke kill login move mv patch promote publish purge remove ' +
   'reset resize restart restore resume revoke rm rollback rsync scp set ssh start stop submit suspend undelete ' +
-  'unset update upgrade upload write '
+  'unset update upgrade upload write'

@@ -2,8 +2,7 @@ import { type CommandLine, commandLine, fitsGlob, type Option } from './command-
 import type { Command } from './effects.ts'
 import { SCRIPT_CHECKS } from './readonly-scripts.ts'
 import { ALWAYS_READONLY, CHANGING_VERBS, READONLY_FORMS, SELF_DESCRIBING } from './readonly-table.ts'
-
-const listed = (list: string, word: string): boolean => !word.includes(' ') && list.includes(` ${word} `)
+import { among } from './table.ts'
 
 const isOneOf = (globs: string[], { names, value }: Option): boolean =>
   names.some((name) => globs.some((glob) => fitsGlob(glob, glob.includes('=') ? `${name}=${value}` : name)))
@@ -37,7 +36,7 @@ function fitsForm(terms: string[], line: CommandLine, undivided: CommandLine): b
     }
     if (term === '**') {
       const verbs = (terms[index + 1] as string).split('|')
-      const isGroup = (text: string) => !verbs.includes(text) && !listed(CHANGING_VERBS, text.split('-')[0] as string)
+      const isGroup = (text: string) => !verbs.includes(text) && !among(CHANGING_VERBS, text.split('-')[0] as string)
       while (operands[next]?.role === 'operand' && isGroup(operands[next]?.text as string)) next++
       return true
     }
@@ -59,10 +58,10 @@ function withoutGitOptions(args: string[]): string[] | undefined {
 /** Whether a command, its redirections and file operands aside, is known to change nothing and print no secret. */
 export function isReadonlyCommand(command: Command): boolean {
   const { program } = command
-  if (listed(ALWAYS_READONLY, program)) return true
+  if (among(ALWAYS_READONLY, program)) return true
   const entry = Object.hasOwn(READONLY_FORMS, program) ? READONLY_FORMS[program] : undefined
   if (command.args.length === 1 && (command.args[0] === '--version' || command.args[0] === '--help')) {
-    return entry !== undefined || listed(SELF_DESCRIBING, program)
+    return entry !== undefined || among(SELF_DESCRIBING, program)
   }
   const args = program === 'git' ? withoutGitOptions(command.args) : command.args
   if (!args) return false

@@ -6,7 +6,8 @@ export function sqlStatements(text: string): string[] {
       return found.startsWith("'") ? "''" : ' '
     })
     .toLowerCase()
-    .split(/;|^[ \t]*(?:go[ \t]*$|(?=[\\.][a-z]))|(?<=^[\\.][a-z].{0,200})\n/m)
+    .replace(/\b(?:begin|then|loop|analyze)\s+(?=(?:drop|truncate|delete|update|alter)\s)/g, '$&;')
+    .split(/;|^[ \t]*(?:go[ \t]*$|(?=[\\.][a-z]))|\n(?<=^[\\.][a-z].{0,200}\n)/m)
     .map((statement) => statement.replace(/\s+/g, ' ').trim())
     .filter(Boolean)
 }

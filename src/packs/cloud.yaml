@@ -3,9 +3,10 @@ rules:
   - id: cloud-delete-resource
     event: PreToolUse
     runs:
-      - aws|awslocal ^* ^delete-*|terminate-*|batch-delete-*|admin-delete-*|force-delete-*|purge-*|deregister-*|release-*|remove-*|schedule-key-deletion|disable-key|stop-logging|stop-instances|stop-db-*|close-account|leave-organization
+      - aws|awslocal ^* ^delete-*|terminate-*|batch-delete-*|admin-delete-*|force-delete-*|purge-*|deregister-*|release-*|remove-*|schedule-key-deletion|disable-key|stop-logging|stop-instances|detach-volume|stop-db-*|close-account|leave-organization
       - gcloud|az|oci|doctl|hcloud|linode-cli|vultr-cli|scw|ibmcloud|openstack|civo|exo|yc|upcloud ^^delete|destroy|purge|terminate|rm|*-delete|delete-*|bulk-delete
       - aws ^route53 ^change-resource-record-sets text:/Action\W{1,6}DELETE/
+      - gcloud|az ^compute|vm|sql|services|projects ^^stop|reset|deallocate|disable|remove-iam-policy-binding
       - az ^deployment --mode=Complete|complete
       - aliyun|tccli ^* ^Delete*|Terminate*|Release*
       - bq ^rm|truncate
@@ -72,11 +73,15 @@ rules:
         delete|destroy|remove|rm|purge|terminate|teardown|delete-*|*:delete|*:destroy|*:remove|*:reset|*:unset|*:rm|--purge|-purge
       - fly|flyctl|supabase ^secrets ^unset
       - fly|flyctl ^scale ^count ^0
+      - heroku ^ps:stop|ps:kill|maintenance:on|addons:detach|apps:transfer|pg:backups:restore|pg:copy|pg:push
+      - fly|flyctl|vercel|wrangler|heroku ^rollback|releases:rollback
       - railway ^down
+      - gitlab-runner ^unregister
+      - nsupdate text:/\bupdate del/
       - firebase ^hosting:disable
     unless: ["* --help|-h|help|--dry-run|--local", "* ^logs|log|run|exec|ssh|dev|plugins*"]
     then: ask
-    message: This deletes an app, database or setting on a hosting platform, usually for good. Tell the user what you would remove, and let them confirm.
+    message: This deletes or takes down an app, database or setting on a hosting platform. Tell the user what you would remove, and let them confirm.
     examples:
       hit:
         - heroku apps:destroy shop --confirm shop

@@ -28,7 +28,7 @@ rules:
     runs:
       - docker|podman|nerdctl|finch ^rm|rmi -f|--force|-v|--volumes|-a|--all
       - docker|podman|nerdctl|finch ^container|image|pod ^rm|remove -f|--force|-v|--volumes|-a|--all
-      - docker|podman|nerdctl|finch ^rm|rmi|stop|kill|container|image text:/[$`]\(?(docker|podman) (ps|images|\w+ ls)\b(?!.* (-f|--filter)\b)/ !inspect|logs
+      - docker|podman|nerdctl|finch ^rm|rmi|stop|kill|container|image text:/[$`]\(?(docker|podman) (ps|images|\w+ ls)\b(?!.{0,200} (-f|--filter)\b)/ !inspect|logs
       - docker|podman|nerdctl|finch ^rm|rmi|stop|kill via:xargs|parallel
       - docker|podman|nerdctl|finch ^container|network|pod ^prune
       - docker|podman|nerdctl|finch ^image ^prune -a|--all

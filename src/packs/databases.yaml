@@ -5,7 +5,7 @@ rules:
     runs:
       - >-
         psql|pgcli|mysql|mariadb|mysqlsh|mycli|sqlite3|sqlite|sqlite-utils|litecli|duckdb|sqlcmd|osql|isql|invoke-sqlcmd|sqlplus|sql|usql|db2|vsql|clickhouse|clickhouse-client|cockroach|cqlsh|ysqlsh|snowsql|snow|bq|trino|presto|beeline|hive|spark-sql|impala-shell|dbsqlcli|influx|dolt|turso|wrangler|supabase|pscale|prisma|typeorm|heroku|fly|aws|gcloud|wp|drush
-        sql:/(^|\b(begin|then|loop|analyze) )(drop (database|schema|table|tablespace|keyspace|materialized|view|index|user|role|owned|extension|type|sequence|measurement|series|warehouse|stage)\b|truncate \S|alter table .* (drop (?!not null|default|constraint|foreign|check|index|key)|truncate )|create or replace (database|schema) |(delete from |update \S+ (\S+ ){0,2}set )(?!.*\bwhere\b(?! (1 ?= ?1|true|1)$)))/
+        sql:/^(drop (database|schema|table|tablespace|keyspace|materialized|view|index|user|role|owned|extension|function|procedure|trigger|policy|type|sequence|measurement|series|warehouse|stage)\b|truncate \S|reset master|purge binary logs|alter table .* (drop (?!not null|default|constraint|foreign|check|index|key)|truncate )|create or replace (database|schema) |(delete from |update \S+ (\S+ ){0,2}set )(?!.*\bwhere\b(?! (1 ?= ?1|true|1)$)))/
     unless: "sqlite3|duckdb :memory:|-readonly"
     then: ask
     message: This SQL drops data or changes every row. Narrow it with a WHERE clause, or put the change in a migration for the user to review.
@@ -61,9 +61,10 @@ rules:
       - zkcli|zkcli.sh deleteall|rmr
       - cypher-shell text:/\bdetach\s+delete\b|\bdrop\s+database\b/i
       - nodetool decommission|removenode|assassinate|clearsnapshot|truncatehints
+      - splunk ^clean|remove ^eventdata|index|all
       - influx|influxdb3 delete
       - curl|http|https|xh DELETE|-X=DELETE text:/:(9200|5984|6333|7700|8108)\b/
-      - curl|http|https|xh text:/\/_delete_by_query\b/
+      - curl|http|https|xh text:/\/(_delete_by_query|tsdb\/delete_series)\b/
     unless: ["* --help|--version|--dryRun", "(?i)redis-cli|valkey-cli|keydb-cli ^get|set|keys|exists|help|command|acl"]
     then: ask
     message: This wipes or stops a datastore, or part of one. Remove only the records you mean by their key, or ask the user to confirm that there is a backup.

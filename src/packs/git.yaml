@@ -42,15 +42,6 @@ rules:
         - git rm -rf --cached dist
         - 'git commit -m "reset --hard"'
 
-  - id: git-abandon-conflicts
-    event: PreToolUse
-    runs: git merge|rebase|cherry-pick|revert|am --abort
-    then: ask
-    message: This throws away the conflicts resolved so far, and other edits made since. See what would go with `git diff HEAD`, or leave the files as they are with `git rebase --quit` or `git merge --quit`.
-    examples:
-      hit: [git merge --abort, git rebase --abort]
-      miss: [git rebase --continue, git merge main]
-
   - id: git-clean
     event: PreToolUse
     runs:
@@ -138,13 +129,14 @@ rules:
       - gh|glab ^repo ^archive|transfer
       - gh ^repo ^deploy-key|autolink ^delete
       - gh ^repo ^edit --visibility
+      - gh ^workflow ^disable
       - gh ^repo ^sync --force
       - gh|glab ^api -X=DELETE|delete
       - gh ^api ^graphql text:/\bdelete(Ref|Issue|Project\w*|Discussion|BranchProtectionRule)\s*\(/
       - svn ^delete|del|remove|rm *://*
     unless: ["* --help|-h|--dry-run", "gh|glab ^alias|extension|ext|cache", "gh|glab|tea ^repo|project ^delete"]
     then: ask
-    message: This removes or exposes something on the remote that others may rely on. Leave it in place, and tell the user what you would change.
+    message: This removes, disables or exposes something on the remote that others may rely on. Leave it in place, and tell the user what you would change.
     examples:
       hit:
         - git push origin --delete topic

@@ -45,6 +45,7 @@ rules:
       - oc ^adm ^drain|cordon|prune
       - kubectl|oc|kubecolor|k ^taint *:NoExecute
       - kubectl|oc|kubecolor|k ^scale --replicas=0
+      - kubectl|oc|kubecolor|k ^rollout ^undo
       - helm ^rollback
     unless: ["* --help|-h|--dry-run"]
     then: ask

@@ -21,91 +21,14 @@
 import { type CommandLine, commandLine, fitsGlob, type Option, textsOf, type Word } from '../effects/command-line.ts'
 import type { Command } from '../effects/effects.ts'
 import { sqlStatements } from '../effects/sql.ts'
-import { Failure, messageOf } from '../failure.ts'
-
-interface OptionGlob {
-  name: string
-  values?: string[]
-}
-
-interface Term {
-  negated: boolean
-  /** How many `^` it starts with. */
-  anchors: number
-  /** Where its plain words are looked for, if not among the arguments. */
-  within?: 'env' | 'via'
-  plain: string[]
-  options: OptionGlob[]
-  search?: { sql: boolean; source: string; flags: string }
-}
-
-interface Pattern {
-  ignoreCase: boolean
-  terms: Term[]
-  closed: boolean
-}
-
-const parsed = new Map<string, Pattern>()
-
-const withoutFlag = (pattern: string): string => (pattern.startsWith('(?i)') ? pattern.slice(4) : pattern).trim()
-
-function programGlobs(pattern: string): string[] {
-  const text = withoutFlag(pattern)
-  const end = text.search(/\s/)
-  const names = (end < 0 ? text : text.slice(0, end)).toLowerCase().split('|')
-  return names.map((name) => name.slice(name.lastIndexOf('/') + 1, name.endsWith('.exe') ? -4 : undefined))
-}
-
-function parseTerm(word: string, ignoreCase: boolean): Term {
-  const anchors = word.startsWith('^^') ? 2 : Number(word[0] === '^')
-  const term: Term = { negated: word[0] === '!', anchors, plain: [], options: [] }
-  let body = word.slice(term.negated ? 1 : anchors)
-  if (body.startsWith('env:') || body.startsWith('via:')) {
-    term.within = body[0] === 'e' ? 'env' : 'via'
-    body = body.slice(4)
-  }
-  if (body.startsWith('text:/') || body.startsWith('sql:/')) {
-    const [start, end] = [body.indexOf('/'), body.lastIndexOf('/')]
-    if (start === end) throw new Failure(`the regex in "${word}" has no closing "/"`)
-    const flags = ignoreCase || body[0] === 's' ? 'i' : body.slice(end + 1)
-    return { ...term, search: { sql: body[0] === 's', source: body.slice(start + 1, end), flags } }
-  }
-  const quoted = body.includes('"') || body.includes("'")
-  for (const raw of quoted ? (body.match(/(?:"[^"]*"|'[^']*'|[^|])+/g) ?? []) : body.split('|')) {
-    const bare = quoted ? raw.replace(/"([^"]*)"|'([^']*)'|["']/g, unquote) : raw
-    const choice = ignoreCase ? bare.toLowerCase() : bare
-    if (raw === '') throw new Failure(`"${word}" has an empty alternative; write a|b with no spaces`)
-    const equals = choice.indexOf('=')
-    if (!choice.startsWith('-') || choice === '-') (term.options.at(-1)?.values ?? term.plain).push(choice)
-    else if (equals < 0) term.options.push({ name: choice })
-    else term.options.push({ name: choice.slice(0, equals), values: [choice.slice(equals + 1)] })
-  }
-  if (anchors > 0 && term.options.length > 0) throw new Failure(`"^" goes before a plain word, not "${body}"`)
-  return term
-}
-
-function unquote(found: string, double?: string, single?: string): string {
-  if (found.length === 1) throw new Failure(`a ${found} is not closed`)
-  return double ?? single ?? ''
-}
-
-function parse(pattern: string): Pattern {
-  let result = parsed.get(pattern)
-  if (result) return result
-  const ignoreCase = pattern.startsWith('(?i)')
-  const text = withoutFlag(pattern)
-  const words = text.match(/!?(?:text|sql):\/(?:\\.|[^\\/])*\/i?(?!\S)|(?:"[^"]*"|'[^']*'|\S)+/g)?.slice(1) ?? []
-  const terms = words.filter((word) => word !== '$').map((word) => parseTerm(word, ignoreCase))
-  result = { ignoreCase, terms, closed: words.includes('$') }
-  parsed.set(pattern, result)
-  return result
-}
+import { messageOf } from '../failure.ts'
+import { type OptionGlob, type Pattern, parsePattern, programGlobs, type Term } from './command-pattern-parser.ts'
 
 /** Why a pattern is not valid, if it is not. */
 export function commandPatternProblem(pattern: string): string | undefined {
   if (programGlobs(pattern).some((name) => !/^[^-!^"'$]/.test(name))) return 'a pattern starts with a program name'
   try {
-    for (const { search, plain } of parse(pattern).terms) {
+    for (const { search, plain } of parsePattern(pattern).terms) {
       if (search) new RegExp(search.source, search.flags)
       if (plain.includes('&&') || plain.includes(';')) return 'a pattern matches one command; list several instead'
     }
@@ -246,7 +169,7 @@ function lowered(command: Command): CommandLine {
 export function matchesCommand(text: string, command: Command, leading = false): boolean {
   const program = command.program.toLowerCase()
   if (!programGlobs(text).some((glob) => fitsGlob(glob, program))) return false
-  const pattern = parse(text)
+  const pattern = parsePattern(text)
   const line = pattern.ignoreCase ? lowered(command) : commandLine(command)
   const { ordered } = orderedTerms(pattern.terms, line.options)
   return (
