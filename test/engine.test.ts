@@ -289,6 +289,7 @@ describe('rewrite, replace and halt', () => {
       host: 'codex',
     })
     expect(reply.hookSpecificOutput.permissionDecision).toBe('deny')
+    expect(reply.hookSpecificOutput.permissionDecisionReason).toContain('sandbox/a')
   })
 
   test('text filled into a command stays text', async () => {

@@ -35,6 +35,10 @@ export function matchesTools(tools: string, event: HookEvent): boolean {
   const names = event.tool_name ? toolNames(event) : event.turn_tools
   if (!names) return true
   if (/^[\w|-]+$/.test(tools)) return tools.split('|').some((name) => names.includes(name))
+  // Compiling a regex costs more than all else that most rules do, so first try the letters that it must start with.
+  const start = /^\w+(?=\w)/.exec(tools)?.[0]
+  if (start && !tools.replace(/\([^()\\[]*\)/g, '').includes('|') && !names.some((name) => name.startsWith(start)))
+    return false
   const whole = tools.startsWith('(?i)') ? `(?i)^(?:${tools.slice(4)})$` : `^(?:${tools})$`
   return names.some((name) => matchesRegex(whole, name))
 }
@@ -74,7 +78,7 @@ function candidate({ rule, group }: GroupedRule, view: View, context: Context): 
   const effects = () => exemptions.reduce((left, entry) => exempt(entry, left, place), view.effects())
   if (!hasSelectors(rule)) {
     const isExempt = exemptions.some((entry) => select(entry, view.effects(), place, true))
-    return isExempt ? undefined : { rule, group, ...view }
+    return isExempt ? undefined : { rule, group, event: view.event, effects }
   }
   const left = effects()
   const mayHaveWritten = rule.writes && left.opaque && isStop(view.event.hook_event_name)

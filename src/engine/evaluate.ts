@@ -73,7 +73,7 @@ async function withRewrite(trial: Trial, event: HookEvent, groups: RuleGroup[], 
   const input = rewrittenFields(trial.rule, trial)
   const lacking = Object.keys(input).find((field) => event.tool_input?.[field] === undefined)
   if (lacking) {
-    const message = `This call has no "${lacking}" to rewrite. Use a tool that has one.`
+    const message = `This call has no "${lacking}" to rewrite. Make it again so that it amounts to: ${JSON.stringify(input)}`
     return decide([...fired, { rule: trial.rule.id, action: 'deny', message }], trace)
   }
   const rewritten = { ...event, tool_input: { ...event.tool_input, ...input }, native_input: undefined }

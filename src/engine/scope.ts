@@ -18,6 +18,9 @@ export interface Evidence {
   absent: Set<string>
 }
 
+/** Those of `CALL_FACTS` that look at the disk, which may have changed by the time of a replay. */
+const DISK_FACTS = ['branch', 'pushes']
+
 function descend(value: unknown, keys: string[]): unknown {
   let found = value
   for (const key of keys) {
@@ -64,7 +67,7 @@ function callValue(name: string, { event, effects, selection }: Candidate, conte
       recorded(() => (effects().scripts ?? []).flatMap((path) => context.readScript(path) ?? []).join('\n'))
     )
   const work = () => CALL_FACTS[name]?.(effects(), context.place)
-  return name in effects() ? work() : recorded(work)
+  return DISK_FACTS.includes(name) ? recorded(work) : work()
 }
 
 function eventValue(name: string, { event }: Candidate, context: Context): unknown {

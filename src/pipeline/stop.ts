@@ -2,6 +2,7 @@ import type { Effects } from '../effects/effects.ts'
 import { toolNames } from '../engine/candidates.ts'
 import type { Decision, Fired } from '../engine/decision.ts'
 import { without } from '../engine/verdict.ts'
+import type { Fields } from '../event.ts'
 import type { RuleGroup } from '../rules/rule.ts'
 import { mask } from '../secrets/mask.ts'
 import { attempt } from '../store/files.ts'
@@ -35,23 +36,24 @@ export function noteCall({ conversation, event }: Delivery, whole: Effects): voi
   )
 }
 
+function merged(parts: Effects[]): Effects {
+  const all: Fields = {}
+  for (const key of new Set(parts.flatMap((part) => Object.keys(part) as (keyof Effects)[]))) {
+    const values = parts.map((part) => part[key])
+    all[key] = values.some(Array.isArray)
+      ? [...new Set(values.flatMap<unknown>((list) => list ?? []))]
+      : values.includes(true)
+  }
+  return { ...(all as unknown as Effects), readonly: parts.every((part) => part.readonly) }
+}
+
 /** The tools and effects of the turn that is ending. If they could not be recorded, it may have done anything. */
 export function turnSoFar({ conversation, event }: Delivery): Call {
   const all = conversation.list<Call>('calls')
   const calls = event.hook_event_name === 'SubagentStop' ? all.filter((call) => call.agent === event.agent_id) : all
-  const parts = [effectsWithoutCall(event), ...calls.map((call) => call.effects)]
-  const paths = (key: 'reads' | 'writes' | 'deletes') => [...new Set(parts.flatMap((part) => part[key]))]
-  const isRecorded = attempt(
-    () => conversation.add('calls', { tools: [], effects: effectsWithoutCall({ hook_event_name: '' }) }) ?? true,
-  )
-  const effects = {
-    commands: parts.flatMap((part) => part.commands),
-    reads: paths('reads'),
-    writes: paths('writes'),
-    deletes: paths('deletes'),
-    opaque: !isRecorded || parts.some((part) => part.opaque),
-    readonly: Boolean(isRecorded) && parts.every((part) => part.readonly),
-  }
+  const isRecorded = attempt(() => conversation.write('writable', {}) ?? true)
+  const effects = merged([effectsWithoutCall(event), ...calls.map((call) => call.effects)])
+  if (!isRecorded) Object.assign(effects, { opaque: true, readonly: false })
   return { tools: [...new Set(calls.flatMap((call) => call.tools))], effects }
 }
 
