@@ -59,12 +59,14 @@ describe('install', () => {
   ])('%s gets the absolute path, and fails closed only before a tool', async (host, file) => {
     const box = bare()
     await box.run(`install ${host}`)
-    const { PreToolUse, ...others } = box.json(file).hooks
+    const { PreToolUse, SessionEnd, Interrupt, ...others } = box.json(file).hooks
     const handler = { type: 'command', command: lineFor(host), timeout: 600 }
     expect(PreToolUse).toEqual([{ hooks: [{ ...handler, onFailure: 'block' }] }])
     expect(Object.keys(others)).toEqual(
       expect.arrayContaining(['Stop', 'PostToolUse', 'UserPromptSubmit', 'SessionStart']),
     )
+    for (const groups of [SessionEnd, Interrupt])
+      expect(groups).toEqual([{ hooks: [{ ...handler, timeout: host === 'codex' ? 3 : 600 }] }])
     expect(others).not.toHaveProperty('WorktreeCreate')
     for (const groups of Object.values(others)) expect(groups).toEqual([{ hooks: [handler] }])
   })

@@ -4,15 +4,7 @@ import { parse } from 'jsonc-parser'
 import { host } from '../claude-code.ts'
 import { jsonHooks } from './json-hooks.ts'
 import { settingsIn, strictJsonFlaw } from './settings-file.ts'
-import {
-  actionableEvents,
-  claudeStyleHandler,
-  claudeStyleProbe,
-  type Finding,
-  type Installed,
-  type Setup,
-  type Site,
-} from './setup.ts'
+import { claudeStyleHandler, claudeStyleProbe, type Finding, type Installed, type Setup, type Site } from './setup.ts'
 import { onPath } from './site.ts'
 
 interface Settings {
@@ -29,6 +21,9 @@ const MANAGED: Partial<Record<NodeJS.Platform, string>> = {
 
 // Our command line holds this machine's path, so in a project it goes into the file that is not committed.
 const PROJECT_FILES = ['.claude/settings.local.json', '.claude/settings.json']
+
+/** A hook on the first two replaces the host's own work; the third needs a list of files, and the last fires as text streams. */
+const UNHOOKED = ['WorktreeCreate', 'WorktreeRemove', 'FileChanged', 'MessageDisplay']
 
 const folder = ({ env, home }: Site) => resolve(env.CLAUDE_CONFIG_DIR || join(home, '.claude'))
 
@@ -80,7 +75,7 @@ export const setup: Setup = {
     userFile: 'settings.json',
     projectFiles: PROJECT_FILES,
     otherFiles: pluginFiles,
-    events: actionableEvents(host),
+    events: Object.keys(host.can).filter((event) => !UNHOOKED.includes(event)),
     format: jsonHooks({ handler: claudeStyleHandler }),
     probe: claudeStyleProbe('PreToolUse', 'Bash'),
   },

@@ -9,13 +9,13 @@ import { ourCommand } from './command-line.ts'
 import { jsonHooks } from './json-hooks.ts'
 import { hasBom, landingOf, readSettings, settingsIn, strictJsonFlaw } from './settings-file.ts'
 import {
-  actionableEvents,
   claudeStyleHandler,
   claudeStyleProbe,
   type Finding,
   type Installed,
   type Setup,
   type Site,
+  type Wired,
 } from './setup.ts'
 import { onPath } from './site.ts'
 
@@ -119,6 +119,12 @@ function trustOf(
   }
 }
 
+/** Codex allows these two events three seconds, and complains at every start about a longer timeout. */
+const handler = (hook: Wired) => ({
+  ...claudeStyleHandler(hook),
+  ...(/^(SessionEnd|Interrupt)$/.test(hook.event) && { timeout: 3 }),
+})
+
 /** Codex's `hooks.json`, and the trust without which it is skipped. */
 export const setup: Setup = {
   name: host.name,
@@ -127,10 +133,10 @@ export const setup: Setup = {
   wiring: {
     userFile: 'hooks.json',
     projectFiles: ['.codex/hooks.json'],
-    events: actionableEvents(host),
+    events: Object.keys(host.can),
     powershell: true,
     rejectsBom: true,
-    format: jsonHooks({ keepPlaces: true, handler: claudeStyleHandler }),
+    format: jsonHooks({ keepPlaces: true, handler }),
     probe: claudeStyleProbe('PreToolUse', 'Bash'),
   },
 
