@@ -2,7 +2,7 @@
 rules:
   - id: frozen-migrations
     event: PreToolUse
-    writes: migrations/**/*.*
+    writes: migrations/**
     run: [git, --literal-pathspecs, ls-tree, --name-only, HEAD, --, "{{call.matched}}"]
     # Git lists those that are committed. Any complaint of its denies too, but for a repository with no commit yet.
     when: run.output != "" and not (run.failed and run.output matches "HEAD")

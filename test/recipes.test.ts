@@ -173,17 +173,20 @@ describe('team recipes', () => {
       'git push -u origin "$(git branch --show-current)"': 'pass',
       'git push origin +feature:main': 'deny',
       'git push origin --delete main': 'deny',
+      'git push origin "$TARGET"': 'deny',
       'git checkout main && git merge feature && git push': 'deny',
       'git -C ../trunk push': 'deny',
       'cd ../trunk && git push origin': 'deny',
       'cd ../trunk && git push -u origin HEAD': 'deny',
+      'cd ../trunk && git checkout notes.md && git push': 'deny',
       'cd ../trunk && git checkout feature && git push': 'pass',
       'cd ../trunk && git checkout -b fix && git push -u origin HEAD': 'pass',
       'cd ../trunk && git push origin feature': 'pass',
       'cd ../trunk && git push --tags': 'pass',
+      'git -c push.default=matching push': 'deny',
     })
     git('branch', '--set-upstream-to', 'main')
-    git('config', 'push.default', 'upstream')
+    git('config', '--global', 'push.default', 'upstream')
     await expectVerdicts({ 'git push': 'deny' })
   })
 
