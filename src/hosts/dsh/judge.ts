@@ -5,6 +5,7 @@ import { printable } from '../../terminal/printable.ts'
 import type { Environment, HostTraits, Outcome } from '../host.ts'
 import { withClaudeToolShape } from '../tools.ts'
 import type { Agent, PluginContext } from './api.ts'
+import { refusalOfHandover } from './handover.ts'
 import { host } from './traits.ts'
 
 /** The plugin's `config`, which stands for the binary's `--config` and `--profile`. */
@@ -19,6 +20,8 @@ const WITHOUT_PROMPTS: HostTraits = {
   ...host,
   can: { ...host.can, PreToolUse: host.can.PreToolUse?.filter((capability) => capability !== 'ask') },
 }
+
+export const refuses = ({ action }: Outcome): boolean => action === 'deny' || action === 'halt'
 
 export const isSubagent = (agent: Agent | undefined): boolean => agent?.session.header.origin === 'subagent'
 
@@ -57,6 +60,7 @@ export function judgeFor(ctx: PluginContext, { config, profile }: PluginConfig):
     try {
       const options = { env: usersEnvironment(ctx), config, profiles: [profile ?? []].flat() }
       outcome = await handle(withClaudeToolShape(event), traits, options)
+      if (!refuses(outcome)) outcome = { ...outcome, ...refusalOfHandover(event, options) }
     } catch (error) {
       outcome = unjudged(event, traits, messageOf(error))
     }

@@ -1,4 +1,3 @@
-import type { Outcome } from '../host.ts'
 import {
   type Agent,
   contentOf,
@@ -9,7 +8,7 @@ import {
   type Session,
   textOf,
 } from './api.ts'
-import { isSubagent, type Judge } from './judge.ts'
+import { isSubagent, type Judge, refuses } from './judge.ts'
 
 export const PLUGIN = 'xiangxin-hook'
 
@@ -30,11 +29,11 @@ interface AgentState {
   calls: Map<string, Pending>
   /** How the session began, until its first step announces it. */
   start?: string
+  /** The context for that start, until a step reaches the model. */
+  opening?: string
   lastMessage?: string
   steeredTurn?: number
 }
-
-const refuses = ({ action }: Outcome): boolean => action === 'deny' || action === 'halt'
 
 const toolEvent = (hook_event_name: string, call: Execution) => ({
   hook_event_name,
@@ -106,7 +105,12 @@ export function listeners(judge: Judge): Seams {
     async 'agent/pre-step'({ agent, messages: incoming }, next) {
       const state = stateOf(agent.session)
       const delegated = isSubagent(agent)
-      const notes: (string | undefined)[] = []
+      if (state.start) {
+        const event = { hook_event_name: delegated ? 'SubagentStart' : 'SessionStart', source: state.start }
+        state.start = undefined
+        state.opening = (await judge(agent, event)).context
+      }
+      const notes = [state.opening]
       // A `coordinator` message is a parent's follow-up task.
       for (const { content } of incoming.filter(({ source }) => ['user', 'coordinator'].includes(source.kind))) {
         const origin = delegated ? { prompt_origin: 'delegated' as const } : {}
@@ -116,11 +120,7 @@ export function listeners(judge: Judge): Seams {
       }
       const entry = await next()
       if (entry.kind !== 'enter') return entry
-      if (state.start) {
-        const event = { hook_event_name: delegated ? 'SubagentStart' : 'SessionStart', source: state.start }
-        state.start = undefined
-        notes.unshift((await judge(agent, event)).context)
-      }
+      state.opening = undefined
       return { ...entry, messages: [...entry.messages, ...messages(agent, notes)] }
     },
 

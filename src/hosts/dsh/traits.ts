@@ -6,6 +6,7 @@ const STOP: Capability[] = ['deny', 'halt', 'notice']
 /** dsh freezes a call's arguments, so there is no `rewrite`, and its pre-tool `allow` skips no prompt. */
 export const host: HostTraits = {
   name: 'dsh',
+  testedWith: '0.1.0-rc.8',
   approvalLiftsSandbox: true,
   can: {
     PreToolUse: ['ask', 'deny', 'context', 'halt', 'notice'],
