@@ -4,7 +4,7 @@ import { execFileSync, spawnSync } from 'node:child_process'
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
-import { installPins } from './harness/pins.ts'
+import { installPins, packOurselves } from './harness/pins.ts'
 
 if (process.platform !== 'linux') {
   console.error('The real-host tests need Linux, for its network namespaces.')
@@ -12,6 +12,7 @@ if (process.platform !== 'linux') {
 }
 
 installPins(process.env.PINS?.split(','))
+packOurselves()
 
 const node = execFileSync('node', ['-p', 'process.execPath'], { encoding: 'utf8' }).trim()
 const vitest = [node, 'node_modules/vitest/vitest.mjs', 'run', '--config', 'test/real-hosts/vitest.config.ts']

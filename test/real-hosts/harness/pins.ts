@@ -1,9 +1,10 @@
 import { execFileSync } from 'node:child_process'
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 
 const PINS = resolve(import.meta.dirname, '../pins')
-const CACHE = resolve(import.meta.dirname, '../../../.cache/hosts')
+const REPO = resolve(PINS, '../../..')
+const CACHE = join(REPO, '.cache/hosts')
 const NODE_24 = 'nodejs=24.16.0'
 
 /** A path in the `node_modules` that `pins/NAME` was installed into. */
@@ -11,6 +12,9 @@ export const installed = (name: string, ...parts: string[]): string => join(CACH
 
 /** To go in front of PATH for a host that needs Node 24 or pnpm. The first is absent if PATH has such a Node. */
 export const MODERN_TOOLS = `${join(CACHE, 'node/bin')}:${installed('pnpm', '.bin')}`
+
+/** Our own package, as `npm pack` makes it. */
+export const TARBALL = join(CACHE, 'xiangxin-hook.tgz')
 
 function run(cwd: string, program: string, ...args: string[]): void {
   execFileSync(program, args, {
@@ -55,4 +59,11 @@ export function installPins(names = readdirSync(PINS)): void {
   installPin('pnpm')
   installNode()
   for (const name of names) installPin(name)
+}
+
+/** Packs what is in dist/ now. */
+export function packOurselves(): void {
+  const args = ['pack', '--ignore-scripts', '--silent', '--pack-destination', CACHE]
+  const file = execFileSync('npm', args, { cwd: REPO, encoding: 'utf8' }).trim().split('\n').at(-1) ?? ''
+  renameSync(join(CACHE, file), TARBALL)
 }
