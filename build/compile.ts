@@ -9,14 +9,14 @@ const TRIMMED = ['--trim-locales=en', '--disallow-code-generation-from-strings=s
 export const MODES = {
   native: ['--aot', ...TRIMMED],
   // Splitting keeps lazy imports lazy. A hook ends before the JIT's work would pay, so that starts later.
-  portable: ['--bytecode', '--splitting', '--compile-jit-policy=20', ...TRIMMED],
+  portable: ['--bytecode', '--splitting', '--compile-jit-policy=200', ...TRIMMED],
 }
 
 /** A hook starts in the user's repository, whose `.env` and `bunfig.toml` would otherwise steer it or run code. */
 const ALWAYS = ['--minify', '--format=esm', '--no-compile-autoload-dotenv', '--no-compile-autoload-bunfig']
 
 /** Linux caches a file from one large write in large pages, which makes each start a fifth quicker. */
-function rewriteAtOnce(path: string): void {
+export function rewriteAtOnce(path: string): void {
   writeFileSync(`${path}.new`, readFileSync(path), { mode: 0o755 })
   renameSync(`${path}.new`, path)
 }

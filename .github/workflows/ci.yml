@@ -14,7 +14,11 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-latest, macos-latest, windows-latest]
+        include:
+          - { os: ubuntu-latest }
+          - { os: ubuntu-24.04-arm, archive: linux-arm64 }
+          - { os: macos-latest, archive: darwin-arm64 }
+          - { os: windows-latest }
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v4
@@ -29,6 +33,14 @@ jobs:
         run: npx vitest run
         env:
           XIANGXIN_TEST_BINARY: ${{ github.workspace }}/dist/portable/xiangxin-hook${{ runner.os == 'Windows' && '.exe' || '' }}
+      - name: The archive in native mode, which cannot be cross-built
+        if: matrix.archive && github.ref_type == 'tag'
+        run: npm run release -- ${{ matrix.archive }}
+      - uses: actions/upload-artifact@v4
+        if: matrix.archive && github.ref_type == 'tag'
+        with:
+          name: ${{ matrix.archive }}
+          path: dist/release/xiangxin-hook-*
 
   hosts:
     runs-on: ubuntu-latest
@@ -42,7 +54,7 @@ jobs:
       - run: npm run test:hosts
 
   release:
-    if: startsWith(github.ref, 'refs/tags/')
+    if: github.ref_type == 'tag'
     needs: [test, hosts]
     runs-on: ubuntu-latest
     permissions:
@@ -57,6 +69,13 @@ jobs:
       - name: The tag names the package's version
         run: test "$GITHUB_REF_NAME" = "v$(node -p 'require("./package.json").version')"
       - run: npm run release
+      - name: Native archives replace the cross-built ones
+        uses: actions/download-artifact@v4
+        with:
+          path: dist/release
+          merge-multiple: true
+      - run: sha256sum install.sh xiangxin* > SHA256SUMS
+        working-directory: dist/release
       - run: gh release create "$GITHUB_REF_NAME" dist/release/* --verify-tag --notes-file CHANGELOG.md
         env:
           GH_TOKEN: ${{ github.token }}

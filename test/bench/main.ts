@@ -2,7 +2,8 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { cpus } from 'node:os'
 import { join } from 'node:path'
-import { ROOT, run, stop } from '../../build/tools.ts'
+import { rewriteAtOnce } from '../../build/compile.ts'
+import { BINARY, PORTABLE_BINARY, ROOT, run, stop } from '../../build/tools.ts'
 import { MISSED } from './report.ts'
 import { commands } from './sections/commands.ts'
 import { distance } from './sections/distance.ts'
@@ -52,6 +53,8 @@ console.log(machine)
 if (args.includes('--write')) rewrite('machine', machine)
 for (const [name, section] of Object.entries(SECTIONS)) {
   if (named.length > 0 && !named.includes(name)) continue
+  // An idle program may have left the page cache, and all must be timed in the same state.
+  for (const file of [BINARY, PORTABLE_BINARY, stage.floor.argv[0] as string]) rewriteAtOnce(file)
   const text = await section(stage)
   console.log(`\n## ${name}\n\n${text}`)
   if (args.includes('--write')) rewrite(name, text)

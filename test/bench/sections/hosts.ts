@@ -20,7 +20,7 @@ const PAYLOADS: Record<string, string> = {
   opencode: 'tool.execute.before',
 }
 
-const OBJECTS = /"(deny|ask|block|approve)"/
+const OBJECTS = /\(xiangxin rule: /
 const STANDS_ASIDE = /^(\{\}\n)?$/
 
 export const hosts: Section = ({ floor, rounds }) => {

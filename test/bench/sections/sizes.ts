@@ -14,7 +14,7 @@ function workloads(baseUrl: string): [name: string, unit: string, usual: number,
   function command(kilobytes: number): Program {
     const { hook, shell } = site(LOGGED)
     const line = `${filled(kilobytes * 1e3, (n) => `grep -c "item ${n}" src/m${n}.ts | tee out/${n}.txt && `)}rm -rf ~`
-    return hook('command', (turn) => ({ input: shell(turn, line), expected: /"deny".*(home|delet)/i }))
+    return hook('command', (turn) => ({ input: shell(turn, line), expected: /"deny".*rule: files-/ }))
   }
 
   function patch(kilobytes: number): Program {
