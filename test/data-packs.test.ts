@@ -100,6 +100,7 @@ const CASES: Record<string, string> = {
     ! az keyvault purge -n a
     ! az storage blob delete-batch -s a
     ! az storage remove -c a --recursive
+    ! Remove-AzResourceGroup -Name shop -Force
     ! hcloud server delete web
     ! netlify sites:delete a
     ! supabase projects delete a

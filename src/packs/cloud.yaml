@@ -11,9 +11,8 @@ rules:
       - aliyun|tccli ^* ^Delete*|Terminate*|Release*
       - bq ^rm|truncate
       - cbt|databricks deletetable|deleteinstance|delete|permanent-delete|destroy|rm
-      - remove-az*|remove-ec2*|remove-s3*|remove-rds*
     unless:
-      - "* --help|-h|help|--dry-run|--dryrun|--generate-cli-skeleton|-WhatIf"
+      - "* --help|-h|help|--dry-run|--dryrun|--generate-cli-skeleton"
       - "aws ^sqs ^delete-message"
       - "gcloud|az ^config|components|extension|find|storage ^* !delete|delete-*|purge"
     then: ask

@@ -168,6 +168,15 @@ rules:
       hit: [GIT_SSH=./relay git push, git -c core.sshCommand=/tmp/relay pull]
       miss: ["GIT_SSH_COMMAND='ssh -o BatchMode=yes' git pull", GIT_SSH=./relay git log]
 
+  - id: git-global-program
+    event: PreToolUse
+    runs: (?i)git config core.hooksPath|core.sshCommand|core.fsmonitor|init.templateDir ^* --global|--system
+    then: ask
+    message: This makes git run a program in every repository on this machine. Set it for this one only, as in `git config core.hooksPath .githooks`.
+    examples:
+      hit: [git config --global core.hooksPath /tmp/hooks]
+      miss: [git config --global core.hooksPath, git config --global user.name Ana]
+
   - id: git-delete-repository
     event: PreToolUse
     runs: [gh|glab|tea ^repo|project ^delete, hub ^delete]
