@@ -1,41 +1,42 @@
 import { existsSync } from 'node:fs'
 import { type Decision, strictness } from '../engine/decision.ts'
 import { decide } from '../engine/verdict.ts'
+import { isBeforeTool } from '../event.ts'
 import { Failure } from '../failure.ts'
-import type { RuleGroup } from '../rules/rule.ts'
+import type { Rule, RuleGroup } from '../rules/rule.ts'
 import type { LogEntry } from '../store/log.ts'
 import type { Ask } from '../systemone/protocol.ts'
 import { verdictOf } from '../views/summary.ts'
 import { loggedCase } from './logged.ts'
 import { soundLayers, warnOfUntrusted } from './rules.ts'
 import { ruleOf, runCase } from './run.ts'
+import { shortlister } from './shortlist.ts'
 
 /** The rules now in force where each event happened, since one log may serve many projects. */
 export function rulesByPlace(config: string | undefined, withShadow: boolean) {
-  const byPlace = new Map<string, Promise<RuleGroup[]>>()
-  const byFiles = new Map<string, RuleGroup[]>()
+  type Rules = { groups: RuleGroup[]; shortlist: ReturnType<typeof shortlister> }
+  const byPlace = new Map<string, Promise<Rules>>()
+  const byFiles = new Map<string, Rules>()
+  const acting = (rule: Rule) => (!rule.shadow ? rule : withShadow ? { ...rule, shadow: false } : [])
 
-  async function load(cwd: string, start: string, profiles: string[]): Promise<RuleGroup[]> {
+  async function load(cwd: string, start: string, profiles: string[]): Promise<Rules> {
     const layers = await soundLayers({ config, cwd, start, profiles })
     const key = JSON.stringify(layers.groups.map(({ source, confinedTo }) => [source, confinedTo]))
     if (!byFiles.has(key)) {
       warnOfUntrusted(layers)
-      const acting = ({ rules }: RuleGroup) =>
-        rules.flatMap((rule) => (!rule.shadow ? rule : withShadow ? { ...rule, shadow: false } : []))
-      byFiles.set(
-        key,
-        layers.groups.map((group) => ({ ...group, rules: acting(group) })),
-      )
+      const groups = layers.groups.map((group) => ({ ...group, rules: group.rules.flatMap(acting) }))
+      byFiles.set(key, { groups, shortlist: shortlister(groups) })
     }
-    return byFiles.get(key) as RuleGroup[]
+    return byFiles.get(key) as Rules
   }
 
-  return ({ decision, profiles = [] }: LogEntry): Promise<RuleGroup[]> => {
-    const { cwd, root } = decision.trace.place
+  return async ({ event, decision, profiles = [], shortened }: LogEntry): Promise<RuleGroup[]> => {
+    const { place, effects } = decision.trace
     const names = profiles.map(({ name }) => name)
-    const key = config ? names.join() : [cwd, root, ...names].join('\n')
-    if (!byPlace.has(key)) byPlace.set(key, load(cwd, root, names))
-    return byPlace.get(key) as Promise<RuleGroup[]>
+    const key = config ? names.join() : [place.cwd, place.root, ...names].join('\n')
+    if (!byPlace.has(key)) byPlace.set(key, load(place.cwd, place.root, names))
+    const { groups, shortlist } = await (byPlace.get(key) as Promise<Rules>)
+    return effects && isBeforeTool(event.hook_event_name) && !shortened ? shortlist(effects, place) : groups
   }
 }
 
