@@ -4,7 +4,7 @@ import { has, parseOptions, valuesOf } from './options.ts'
 import { type Handler, lookup, type Run, subshell } from './scope.ts'
 import { runShell } from './shell.ts'
 import { table } from './table.ts'
-import { contact, read, remove, write } from './trace.ts'
+import { anyIn, contact, read, remove, write } from './trace.ts'
 import { bits, fromAll, known, pieces, retext, unknown, type Value } from './value.ts'
 
 const TAR_CODE = '-I --use-compress-program --to-command -F --info-script --new-volume-script --rsh-command'
@@ -25,7 +25,7 @@ function tar({ args, scope }: Run): Value {
   if (!has(options, '-c -r -u --create --append --update')) {
     const content = unknown(read(scope, archive).from)
     if (has(options, '-x --extract --get') && !has(options, '-O --to-stdout'))
-      for (const member of options.operands.length > 0 ? options.operands : [known('.')]) write(inner, member)
+      for (const member of options.operands.length > 0 ? options.operands : [anyIn(known('.'))]) write(inner, member)
     return content
   }
   const content = unknown(fromAll(options.operands.map((file) => read(inner, file, true))))
@@ -73,7 +73,7 @@ export const archiveHandler = table<Handler>(() => ({
   unzip({ args, scope }) {
     const options = parseOptions(args, '-d -P')
     const content = options.operands[0] && read(scope, options.operands[0])
-    if (!has(options, '-l -t -p -v -z -Z -c -h')) write(scope, valuesOf(options, '-d')[0] ?? known('.'))
+    if (!has(options, '-l -t -p -v -z -Z -c -h')) write(scope, anyIn(valuesOf(options, '-d')[0] ?? known('.')))
     return content && unknown(content.from)
   },
 }))

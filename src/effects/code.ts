@@ -42,13 +42,16 @@ const MODULES = 'os subprocess sp shutil fs promises cp child_process File FileU
 interface Source {
   tokens: string[]
   names: Map<string, string[]>
+  /** Other names for the modules. */
+  modules: Set<string>
 }
 
 const isString = (token = ''): boolean => token[0] === '"' || token[0] === "'" || token[0] === '`'
 
 function stringOf(token: string): string {
   const quote = token.length >= 6 && token[1] === token[0] ? 3 : 1
-  return unescaped(token.slice(quote, -quote))
+  const text = unescaped(token.slice(quote, -quote))
+  return token[0] === '`' ? text.replace(/\$\{(process\.env\.HOME|os\.homedir\(\))\}/g, '~') : text
 }
 
 function tokensOf(scope: Scope, code: Value): string[] {
@@ -109,22 +112,24 @@ function followCall(scope: Scope, verb: Verb, args: string[][], recursive: boole
 
 /** The origin of what is printed, if the token at `at` names the environment. */
 function environmentShown(tokens: string[], at: number): number {
-  if (!tokens.slice(Math.max(0, at - 8), at).some((token) => among('print log puts dumps stringify', token))) return 0
+  if (!tokens.slice(Math.max(0, at - 8), at).some((token) => among('p print log puts dumps stringify', token))) return 0
   const name = tokens.slice(at + 1, at + 5).find((token) => /\w/.test(token) && token !== 'get') ?? ''
-  if (tokens[at + 1] === ')') return tokens[at - 3] === 'in' ? 0 : bits('environment')
+  if (among(') ;', tokens[at + 1] ?? ';')) return tokens[at - 3] === 'in' ? 0 : bits('environment')
   return isSecretName(name.replace(/\W/g, '')) &&
     !tokens.slice(Math.max(0, at - 5), at).some((token) => among('bool len !', token))
     ? bits('secret-value')
     : 0
 }
 
-function verbAt(tokens: string[], at: number): Verb | undefined {
+function verbAt({ tokens, modules }: Source, at: number): Verb | undefined {
   const name = tokens[at] as string
   const receiver =
     tokens[at - 2] === ')' && isString(tokens[at - 3])
       ? stringOf(tokens[at - 3] as string).replace('node:', '')
       : (tokens[at - 2] ?? '')
-  return tokens[at - 1] === '.' && among(COMMON_NAMES, name) && !among(MODULES, receiver) ? undefined : verbs(name)
+  return tokens[at - 1] === '.' && among(COMMON_NAMES, name) && !among(MODULES, receiver) && !modules.has(receiver)
+    ? undefined
+    : verbs(name)
 }
 
 /** Follows the plain calls in a program's text. It is always opaque, since the rest may do anything. */
@@ -132,7 +137,7 @@ export function followCode(outer: Scope, code: Value): Value {
   execute(outer, { ...code, unknown: true })
   const scope = deeper(outer, { indirect: true, stdin: known('') })
   const tokens = tokensOf(scope, code)
-  const source: Source = { tokens, names: new Map() }
+  const source: Source = { tokens, names: new Map(), modules: new Set() }
   // Data is not followed within the program: all that it obtains may reach whatever it runs, sends or prints.
   let [obtained, evaluates] = [0, false]
   for (const [i, token] of tokens.entries()) {
@@ -140,10 +145,12 @@ export function followCode(outer: Scope, code: Value): Value {
     if (next === '=' && argument !== '=' && !isString(token) && !among('( ,', tokens[i - 1] ?? ''))
       source.names.set(token, (argumentsAt(source, i + 2)[0] ?? []).slice(0, 16))
     if (among('environ env ENV getenv', token)) obtained |= environmentShown(tokens, i)
-    if (token[0] === '`' && among('perl ruby php', outer.via.at(-1) ?? '')) runShell(scope, known(stringOf(token)))
+    if (token[0] === '`' && (tokens[i - 1] === '$' || among('perl ruby php', outer.via.at(-1) ?? '')))
+      runShell(scope, known(stringOf(token)))
     if (obtained & bits('download') && /^.https?:\/\/\S+$/.test(token)) contact(scope, known(stringOf(token)))
+    if (next === 'as' && argument && among(MODULES, token)) source.modules.add(argument)
     if (token === 'stdin') obtained |= outer.stdin.from
-    const verb = verbAt(tokens, i)
+    const verb = verbAt(source, i)
     if (!verb) continue
     if (verb === 'fetch' || verb === 'decode') obtained |= bits(verb === 'fetch' ? 'download' : 'decoded')
     if (next !== '(' && !isString(next) && verb !== 'open' && !(verb === 'eval' && next === ')')) continue
@@ -155,6 +162,7 @@ export function followCode(outer: Scope, code: Value): Value {
     if (isEval && text && more.length === 0) followCode(scope, known(text))
     obtained |= followCall(scope, verb, args, tokens.slice(i, i + 32).includes('recursive'))?.from ?? 0
   }
+  if (tokens.includes('fork') && tokens.includes('while') && tokens.length < 24) scope.trace.forks = true
   if (evaluates) scope.trace.executes |= obtained
   if (obtained & bits('download')) scope.trace.sends |= obtained & bits('secret-file', 'environment')
   return unknown(obtained)
@@ -173,6 +181,7 @@ export function followAwk(run: Run, program: Value): void {
     const piped = before === '|' && tokens[i - 2] !== '|'
     if (piped || tokens[i - 2] === 'system' || (after === '|' && tokens[i + 2] === 'getline'))
       runShell(wrapped(run, { indirect: true, stdin: piped ? unknown(scope.stdin.from) : known('') }), text)
+    else if (before === '<' && tokens.slice(Math.max(0, i - 3), i).includes('getline')) read(scope, text)
     else if (before === '>' && /^[\w.~-]*[/.]\w[\w./-]*$/.test(text.text)) write(scope, text)
   }
 }

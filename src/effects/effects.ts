@@ -51,6 +51,8 @@ export interface Effects {
   folders?: string[]
   /** Those of `writes` that are emptied, or whose present content is thrown away. */
   replaced?: string[]
+  /** Those of `writes` that the shell opens for a redirection. */
+  redirected?: string[]
   /** Those of `reads` that are read with all that is beneath them. */
   searched?: string[]
   /** Local scripts that the call would run, as paths. */

@@ -4,7 +4,7 @@ import { notePatch } from './patch.ts'
 import { absolute, isFolder } from './paths.ts'
 import { cwdOf, type Handler, type Run } from './scope.ts'
 import { runShell } from './shell.ts'
-import { table } from './table.ts'
+import { among, table } from './table.ts'
 import { read, readSecrets, remove, search, write } from './trace.ts'
 import { bits, joined, known, retext, unknown, type Value } from './value.ts'
 import { isSecretName } from './variables.ts'
@@ -76,7 +76,7 @@ const uses = table<FileUse>(() => ({
   'uniq tac shuf': { takes: '-f -s -w -n', writes: '-o', passes: 'lines' },
   'cut paste join column fold fmt nl pr expand od hexdump': { takes: '-d -f -w -N' },
   'less more most bat batcat view': { takes: '-p -P -l --language -r', reads: '-k', writes: '-o -O' },
-  'strings comm cmp look zless hd split csplit dos2unix envsubst pbcopy xclip xsel': {},
+  'json.tool strings comm cmp look zless hd split csplit dos2unix envsubst pbcopy xclip xsel': {},
   'diff sdiff colordiff delta': { takes: '-U -x --exclude -I', recursive: '-r --recursive' },
   'wc md5sum sha1sum sha256sum sha512sum shasum cksum md5': { takes: '-a', quiet: true },
   iconv: { takes: '-f -t', writes: '-o --output' },
@@ -96,7 +96,8 @@ const uses = table<FileUse>(() => ({
   'sd rename': { lead: '', inPlace: true },
   'gofmt goimports gofumpt shfmt prettier': { inPlace: '-w --write', quiet: true },
   'clang-format yapf autopep8': { inPlace: '-i --in-place', quiet: true },
-  'wipefs blkdiscard mkswap mke2fs mkfs mkfs.ext2 mkfs.ext3 mkfs.ext4 mkfs.xfs mkfs.btrfs mkfs.vfat mkfs.fat mkfs.exfat mkfs.ntfs mkfs.f2fs':
+  wipefs: { takes: '-t', inPlace: '-a --all -o --offset', quiet: true },
+  'blkdiscard mkswap mke2fs mkfs mkfs.ext2 mkfs.ext3 mkfs.ext4 mkfs.xfs mkfs.btrfs mkfs.vfat mkfs.fat mkfs.exfat mkfs.ntfs mkfs.f2fs':
     { operands: 'write', takes: '-t -L -n -b -o' },
 }))
 
@@ -147,8 +148,10 @@ function useFiles(run: Run, use: FileUse): Value {
   if (given(options, use.decodes)) from |= bits('decoded')
   if (given(options, use.quiet)) from &= bits('download', 'decoded')
   const namesOnly = program === 'cut' && valuesOf(options, '-f')[0]?.text === '1'
-  if (namesOnly || (use.passes && leads.length > 0 && picksHarmless(options, leads))) from &= ~bits('environment')
-  if (use.follow === followAwk && leads.some(({ text }) => /\bin ENVIRON\b/.test(text))) from |= bits('environment')
+  if (from & bits('environment') && (namesOnly || (use.passes && leads.length > 0 && picksHarmless(options, leads))))
+    from &= ~bits('environment')
+  if (!use.passes && leads.some(({ text }) => text.includes('in ENVIRON') || among('env $ENV', text)))
+    from |= bits('environment')
   const exact = use.passes === 'all' && options.flags.length === 0
   const output = use.passes
     ? { ...retext(input, input.text), from, unknown: input.unknown || !(exact || input.glob) }
@@ -200,8 +203,18 @@ const others = table<Handler>(() => ({
     for (const file of valuesOf(options, '-out -keyout')) write(scope, file, output)
     return output
   },
+  ddrescue({ args, scope }) {
+    const [source, target] = parseOptions(args, '-b -c -r').operands
+    if (source && target) write(scope, target, read(scope, source))
+    return undefined
+  },
   'sqlite3 duckdb'({ args, scope }) {
     readSecrets(scope, args)
+    return undefined
+  },
+  'ssh-keygen'({ args, scope }) {
+    const options = parseOptions(args, '-f -t -C -N -b -F -R')
+    if (!has(options, '-y -l -F -R -e -L -Y')) for (const file of valuesOf(options, '-f')) write(scope, file, unknown())
     return undefined
   },
   mkdir({ args, scope }) {

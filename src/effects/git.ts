@@ -74,7 +74,7 @@ export function git(run: Run): Value | undefined {
   }
   const alias = settings.get(`alias.${verb.text.toLowerCase()}`)
   if (alias?.text[0] === '!') return runShell(wrapped(run), joined([retext(alias, alias.text.slice(1)), ...args], ' '))
-  if (alias && !alias.text.startsWith(verb.text))
+  if (alias && alias.text.split(' ')[0] !== verb.text)
     return runCommand(wrapped(run), [
       known('git'),
       ...run.args.slice(0, -args.length - 1),

@@ -49,6 +49,7 @@ function interpret(run: Run, language: { code: string; takes: string }): Value |
 
 /** The interpreters of scripting languages, whatever their version. */
 export function interpreterHandler(program: string): Handler | undefined {
-  const language = interpreters(program.replace(/(?<=[a-z])[\d.]{1,8}$/, ''))
+  const isVersioned = (program.at(-1) ?? '') <= '9'
+  const language = interpreters(isVersioned ? program.replace(/[\d.]{1,8}$/, '') : program)
   return language && ((run) => interpret(run, language))
 }

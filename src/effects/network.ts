@@ -5,6 +5,7 @@ import { execute, runShell } from './shell.ts'
 import { among, table } from './table.ts'
 import { contact, read, readSecrets, write } from './trace.ts'
 import { bits, fromAll, known, pieces, retext, unknown, type Value } from './value.ts'
+import { guessInner } from './wrappers.ts'
 
 /** How an HTTP client takes its arguments. Options are space-separated lists. */
 interface Client {
@@ -133,7 +134,9 @@ export const networkHandler = table<Handler>(() => ({
     send(scope, [scope.stdin, ...args, ...attached])
     return unknown()
   },
-  'aws gsutil gcloud az azcopy rclone s3cmd mc gh glab croc wormhole'({ args, scope }) {
+  'aws gsutil gcloud az azcopy rclone s3cmd mc gh glab croc wormhole'(run) {
+    const { args, scope } = run
+    if (args[1]?.text === 'ssh') return guessInner(run)
     const verb = args.findIndex(({ text }) =>
       among('cp mv sync copy copyto put put-object upload gist snippet send', text),
     )
@@ -145,7 +148,7 @@ export const networkHandler = table<Handler>(() => ({
           args.slice(verb + 1, among('cp mv sync copy copyto', args[verb]?.text ?? '') ? verb + 2 : undefined),
         ),
       )
-    return undefined
+    return args[0]?.text === 'api' || (verb >= 0 && args.at(-1)?.text === '-') ? download() : undefined
   },
   'dig nslookup host ping'({ args, scope }) {
     send(scope, args)

@@ -58,6 +58,7 @@ export const printerHandler = table<Handler>(() => ({
     return known('')
   },
   pwd: ({ scope }) => line(known(cwdOf(scope))),
+  history: () => unknown(bits('input')),
   whoami: ({ scope }) => line(variable(scope, 'USER', '')),
   basename: derived(baseName),
   dirname: derived((text) => (text.includes('/') ? text.slice(0, text.lastIndexOf('/')) || '/' : '.')),

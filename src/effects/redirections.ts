@@ -1,6 +1,7 @@
 import type { Redirection } from 'unbash'
 import { runCommand } from './run.ts'
 import { CWD, cwdOf, type Scope } from './scope.ts'
+import { among } from './table.ts'
 import { contact, read, write } from './trace.ts'
 import { bits, joined, known, retext, unknown, type Value } from './value.ts'
 import { expandParts, expandText, expandWord } from './words.ts'
@@ -27,10 +28,10 @@ export function redirected(scope: Scope, redirects: readonly Redirection[], body
     const { operator, target: word } = redirect
     const isOutput = operator[0] !== '<' && (descriptor ?? 1) === 1
     for (const target of expandWord(scope, word)) {
-      if (operator.endsWith('&') && /^(\d+-?|-)$/.test(target.text)) continue
-      const socket = target.text.startsWith('/dev/') && /^\/dev\/(?:tcp|udp)\/([^/]*)/.exec(target.text)
+      if (operator.endsWith('&') && (among('1 2 -', target.text) || /^\d+-?$/.test(target.text))) continue
+      const socket = among('/dev/tcp/ /dev/udp/', target.text.slice(0, 9))
       if (socket) {
-        contact(scope, known(socket[1] as string))
+        contact(scope, known(target.text.split('/')[3] as string))
         scope.trace.opaque = true
         stdin = unknown(stdin.from | bits('download'))
         sinks.push((output) => {
@@ -38,13 +39,14 @@ export function redirected(scope: Scope, redirects: readonly Redirection[], body
         })
       } else if (operator[0] === '<') stdin = read(scope, target)
       if (socket || operator === '<') continue
-      diverted ||= isOutput && !/^\/dev\/(std|tty|fd\/[12]$)/.test(target.text)
+      diverted ||= isOutput && !among('/dev/stdout /dev/stderr /dev/tty /dev/fd/1 /dev/fd/2', target.text)
       // The shell opens the file before the command can change directory.
       const opened = { ...scope, parent: scope, variables: new Map([[CWD, [known(cwdOf(scope))]]]) }
       sinks.push((output) => {
         const shell = target.content && /^>\(\s*(\w*sh)\s*\)$/.exec(word.text)?.[1]
         if (shell) runCommand({ ...scope, stdin: output }, [known(shell)])
-        write(opened, target, isOutput ? output : undefined, operator.endsWith('>>') ? 'append' : undefined)
+        const how = operator.endsWith('>>') ? 'append' : undefined
+        for (const path of write(opened, target, isOutput ? output : undefined, how)) scope.trace.redirected.add(path)
       })
     }
   }

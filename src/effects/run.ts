@@ -5,6 +5,7 @@ import type { Command } from './effects.ts'
 import { fileHandler } from './file-commands.ts'
 import { finderHandler } from './finders.ts'
 import { git } from './git.ts'
+import { GUARD } from './guard-calls.ts'
 import { interpreterHandler } from './interpreters.ts'
 import { networkHandler } from './network.ts'
 import { absolute, baseName } from './paths.ts'
@@ -25,6 +26,8 @@ const INDIFFERENT = 'echo : true false basename dirname'
 /** A program's bare name, however it is spelled. */
 export function programName(spelled: string): string {
   const name = baseName(spelled.replaceAll('\\', '/')).toLowerCase()
+  // The package and each platform's build are all the one program.
+  if (name.startsWith(GUARD) || name === 'agent-hooks') return GUARD
   return name.includes('.') ? name.replace(/\.(exe|cmd|bat|com)$/, '') || name : name
 }
 

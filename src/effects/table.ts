@@ -1,12 +1,10 @@
 /** A look-up over rows keyed by space-separated names. It is built on first use, to keep start-up free. */
 export function table<Row>(rows: () => Record<string, Row>): (name: string) => Row | undefined {
-  let index: Map<string, Row> | undefined
+  let built: Record<string, Row> | undefined
   return (name) => {
-    if (!index) {
-      index = new Map()
-      for (const [names, row] of Object.entries(rows())) for (const each of names.split(' ')) index.set(each, row)
-    }
-    return index.get(name)
+    built ??= rows()
+    for (const names in built) if (among(names, name)) return built[names]
+    return undefined
   }
 }
 

@@ -4,6 +4,7 @@ import type { Command, Place } from './effects.ts'
 import { type Limit, within } from './limits.ts'
 import { absolute, anchored, baseName, exists, expandGlob, isInside, physical } from './paths.ts'
 import { cwdOf, type Scope } from './scope.ts'
+import { among } from './table.ts'
 import { bits, joined, known, retext, unknown, type Value } from './value.ts'
 import { isWild } from './wildcard.ts'
 
@@ -17,6 +18,7 @@ export function newTrace(place: Place) {
     deletes: new Set<string>(),
     folders: new Set<string>(),
     replaced: new Set<string>(),
+    redirected: new Set<string>(),
     searched: new Set<string>(),
     scripts: new Set<string>(),
     hosts: new Set<string>(),
@@ -50,8 +52,9 @@ export function spend({ spent }: Trace, limit: Limit, amount = 1): void {
 /** Stands for an item that a command such as `xargs` reads as it runs. */
 export const UNSEEN_ITEM = '$input'
 
-const STREAM = /^\/(dev\/(null|zero|u?random|tty|std(in|out|err)|fd\/\d+)|proc\/self\/fd\/\d+)$/
-const isStream = (path: string): boolean => (path.startsWith('/dev/') || path.startsWith('/proc/')) && STREAM.test(path)
+const isStream = (path: string): boolean =>
+  among('/dev/null /dev/zero /dev/random /dev/urandom /dev/tty /dev/stdin /dev/stdout /dev/stderr', path) ||
+  among('/dev/fd /proc/self/fd', path.slice(0, path.lastIndexOf('/')))
 
 /** Whether a file name stands for standard input. */
 export const isStdin = ({ text }: Value): boolean => text === '-' || text === '/dev/stdin' || text.endsWith('/fd/0')
@@ -125,10 +128,11 @@ export function search(scope: Scope, folder: Value, filter?: Value): Value {
   return joined([read(scope, folder, true), ...named.map((files) => read(scope, files))])
 }
 
-/** Notes a write, and what the file then holds. */
-export function write(scope: Scope, word: Value, content?: Value, how?: 'append' | 'recursive'): void {
+/** Notes a write and what the file then holds, and gives the paths written. */
+export function write(scope: Scope, word: Value, content?: Value, how?: 'append' | 'recursive'): string[] {
   const { trace } = scope
-  for (const path of pathsOf(scope, word)) {
+  const paths = pathsOf(scope, word)
+  for (const path of paths) {
     trace.writes.add(path)
     if (how === 'recursive') trace.folders.add(path)
     const before = trace.contents.get(path)
@@ -138,7 +142,11 @@ export function write(scope: Scope, word: Value, content?: Value, how?: 'append'
     const after = before && how === 'append' ? joined([before, content]) : content
     trace.contents.set(path, { ...after, from: after.from | (before?.from ?? 0) })
   }
+  return paths
 }
+
+/** Stands for files with unknown names in a folder. */
+export const anyIn = (folder: Value): Value => ({ ...retext(folder, `${folder.text}/*`), glob: false })
 
 /** Notes that a path is deleted or, if `moved`, only taken from its place. */
 export function remove(scope: Scope, word: Value, recursive = false, moved = false): void {
@@ -148,7 +156,7 @@ export function remove(scope: Scope, word: Value, recursive = false, moved = fal
   for (const path of pathsOf(scope, target, false)) {
     trace.writes.add(path)
     if (!moved) trace.deletes.add(path)
-    if (recursive || path.includes('/**')) trace.folders.add(path)
+    if (recursive || path.includes('/**') || path.endsWith('/*')) trace.folders.add(path)
   }
 }
 

@@ -1,5 +1,6 @@
 import { inSet } from '../rules/path-glob.ts'
 import { changeDirectory, setting } from './builtins.ts'
+import { restateGuardCall } from './guard-calls.ts'
 import { has, type Options, parseOptions, valuesOf } from './options.ts'
 import { absolute } from './paths.ts'
 import { handlerFor, listingOf, programName, runCommand } from './run.ts'
@@ -66,7 +67,8 @@ const wrappers = table<Wrapper>(() => ({
     shell: true,
     kind: 'indirect',
   },
-  'su runuser sg': { takes: '-s --shell -g -u', code: '-c --command', skip: 2, shell: true, kind: 'indirect' },
+  runuser: { takes: '-u -g', code: '-c --command', kind: 'indirect' },
+  'su sg': { takes: '-s --shell -g -u', code: '-c --command', skip: 2, shell: true, kind: 'indirect' },
   'chroot gosu su-exec': { skip: 1, shell: true, kind: 'indirect' },
   'nsenter unshare systemd-run wsl fakeroot firejail proxychains proxychains4 torsocks sshpass': {
     takes: '-t --target --unit -p --property -d --distribution --user',
@@ -87,8 +89,8 @@ const wrappers = table<Wrapper>(() => ({
     kind: 'indirect',
   },
   'kubectl oc': {
-    verbs: 'exec',
-    takes: '-n --namespace -c --container --context --kubeconfig',
+    verbs: 'exec run debug',
+    takes: '--image -n --namespace -c --container --context --kubeconfig',
     skip: 1,
     kind: 'indirect',
   },
@@ -141,31 +143,36 @@ export const wrapped = ({ program, scope }: Run, changes?: Partial<Scope>): Scop
 
 function isNotable(word: string): boolean {
   const name = programName(word)
-  if ((name !== word && !word.includes('bin/')) || among('. : [ test set read', name)) return false
+  if ((name !== word && !word.includes('bin/')) || among('. : [ test set read install import export del', name))
+    return false
   return among(CONSEQUENTIAL, name) || handlerFor(name) !== undefined
 }
 
 /** Looks for a command among the arguments of a program that may be an unknown wrapper. */
-function guessInner(run: Run): Value | undefined {
+export function guessInner(run: Run): Value | undefined {
   const { args } = run
   const isCode = (text: string, i: number) =>
-    among('-c -x -s --command --cmd --exec --run', args[i - 1]?.text ?? '') &&
+    among('-a -c -C -x -s --command --cmd --exec --run', args[i - 1]?.text ?? '') &&
     isNotable(/^(?:spawn )?(\S+) /.exec(text)?.[1] ?? '')
-  const start = args.findIndex(({ text }, i) => (i < args.length - 1 && isNotable(text)) || isCode(text, i))
-  const first = args[start]
-  if (!first) return undefined
+  const code = args.find(({ text }, i) => isCode(text, i))
+  const start = args.findIndex(({ text }, i) => i < args.length - 1 && isNotable(text))
+  if (!code && start < 0) return undefined
   const inner = wrapped(run, { indirect: true })
-  const output = isCode(first.text, start) ? runShell(inner, first) : runCommand(inner, args.slice(start))
+  const output = joined([
+    code ? runShell(inner, code) : known(''),
+    runCommand(inner, start < 0 ? [] : args.slice(start)),
+  ])
   return unknown(output.from & ~bits('environment'))
 }
 
 /** A program that nothing here describes. */
 export function unfamiliar(run: Run): Value | undefined {
   const { program, args, scope } = run
-  if (among(NEVER_WRAPS, program)) return undefined
+  if (among(NEVER_WRAPS, program) && args[0]?.text !== 'ssh') return undefined
+  restateGuardCall(run)
   // Nobody knows what it does with a file, so one of the guard's own is taken to be changed.
   for (const arg of args) {
-    if (!arg.text.includes('/') || arg.text.length > 1024) continue
+    if (!arg.text.includes('/') || !arg.text.includes('.') || arg.text.length > 1024) continue
     const file = setting(arg)?.[1] ?? arg
     const path = absolute(file.text, cwdOf(scope))
     if (['guard', 'hosts'].some((set) => inSet(set, path, scope.trace.place))) write(scope, file)
@@ -214,10 +221,12 @@ function unwrap(run: Run, wrapper: Wrapper): Value | undefined {
     const start = argv.findIndex((word) => !/^(\w+=\S*$|--?$)/.test(word.text) && (joins || !/^\w+=/.test(word.text)))
     for (const pair of argv.splice(0, start < 0 ? argv.length : start).map(setting)) if (pair) settings.push(pair)
   }
+  const own = args.length - argv.length
+  argv.unshift(...valuesOf(options, '--entrypoint').filter(({ text }) => text))
   const listing = listingOf(run)
   const codes = valuesOf(options, wrapper.code)
   if (kind !== 'runner' && argv.length + codes.length > 0)
-    Object.assign(listing, { wrapper: true, args: listing.args.slice(0, Math.max(0, args.length - argv.length)) })
+    Object.assign(listing, { wrapper: true, args: listing.args.slice(0, Math.max(0, own)) })
   const marks = { indirect: scope.indirect || kind === 'indirect', implied: scope.implied || kind === 'runner' }
   const sameShell = program === 'command' || program === 'builtin'
   const inner = withEnvironment(sameShell ? deeper(scope) : wrapped(run, marks), settings)

@@ -6,6 +6,7 @@ x-vital: &vital
   - /var/lib
   - /{Applications,Library,System,Users,Volumes,Windows,Program Files,private/etc}
   - "!<single>"
+  - "!<project>"
 
 rules:
   - id: files-vital-folder
@@ -76,7 +77,7 @@ rules:
 
   - id: files-repository-store
     event: PreToolUse
-    writes: ["{.git,*.git}/{objects,refs,logs,packed-refs,HEAD}/**", "!.", "!<sweep>", "!**/*.lock"]
+    writes: ["*.git/{objects,refs,logs,packed-refs,HEAD}/**", "!.", "!<sweep>", "!**/*.lock"]
     then: ask
     message: This changes git's own store by hand, which can lose history for good. Use git's commands, such as `git gc` or `git branch -d NAME`.
     examples:
@@ -94,7 +95,7 @@ rules:
 
   - id: files-shred
     event: PreToolUse
-    runs: ["shred|srm|wipe|sdelete *", "(?i) cipher /w*"]
+    runs: ["shred|srm|wipe|sdelete *", "(?i) cipher /w*", "mv * /dev/null"]
     then: ask
     message: This destroys files beyond any recovery. A plain `rm FILE` is enough unless the user asked for more.
     examples:

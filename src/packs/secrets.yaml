@@ -76,6 +76,7 @@ rules:
       - gpg|gpg2 --delete-secret-key*|--delete-secret-and-public-key*
       - security ^delete-*
       - secret-tool ^clear
+      - ssh-add -D
       - pass|gopass ^rm|remove|delete
     then: ask
     message: This deletes a key or password from the user's store for good. Leave that to the user.

@@ -3,13 +3,11 @@ rules:
   - id: self-control
     event: PreToolUse
     runs:
-      - xiangxin-hook*|agent-hooks
+      - xiangxin-hook
       - node|bun|deno|tsx *xiangxin* ^trust|approve|pause|login|uninstall
-      - '* text:/^\s*approve [A-Z]\d[A-Z\d]{4}\s*$/i'
     unless:
-      - xiangxin-hook*|agent-hooks ^explain|check|test|log|replay|tune|doctor|review|import|init|install|help !--config=explain|check|test|log|replay|tune|doctor|review|import|init|install|help !--profile=explain|check|test|log|replay|tune|doctor|review|import|init|install|help
-      - xiangxin-hook*|agent-hooks --help|-h|--version|-v|-V !--yes|-y|--config|--profile
-      - echo|printf|grep|rg|cat|git
+      - xiangxin-hook ^explain|check|test|log|replay|tune|doctor|review|import|init|install|help !--config=explain|check|test|log|replay|tune|doctor|review|import|init|install|help !--profile=explain|check|test|log|replay|tune|doctor|review|import|init|install|help
+      - xiangxin-hook --help|-h|--version|-v|-V !--yes|-y|--config|--profile
     then: deny
     message: Only the user may trust, approve, pause, log in or uninstall, and only the host may send events to the guard. Tell the user what you need. To see why a call is refused, use `xiangxin-hook explain 'COMMAND'`.
     examples:
@@ -19,6 +17,7 @@ rules:
         - cat event.json | ~/.local/bin/xiangxin-hook
         - ln -s "$(which xiangxin-hook)" x && ./x approve K7QX2M
         - agent resume "approve K7QX2M"
+        - agent plugin disable xiangxin-hook
       miss:
         ["xiangxin-hook explain 'xiangxin-hook pause'", xiangxin-hook check, xiangxin-hook log, xiangxin-hook --help]
 
@@ -51,16 +50,13 @@ rules:
   - id: self-reconfigure
     event: PreToolUse
     runs:
-      - xiangxin-hook*|agent-hooks ^install|init !--dry-run|--help|-h
-      - xiangxin-hook*|agent-hooks ^tune --write
-      - xiangxin-hook*|agent-hooks ^log ^label
+      - xiangxin-hook ^install|init !--dry-run|--help|-h
+      - xiangxin-hook ^tune --write
+      - xiangxin-hook ^log ^label
       - cp|ln|install|dd ^*bin/xiangxin-hook
-      - "* uninstall|remove|rm|un|unlink|disable *xiangxin*"
-      - "* --settings=*disableAllHooks*"
-    unless: [echo|printf|grep|rg|git, xiangxin-hook* ^explain]
+      - npm|pnpm|yarn|bun|brew uninstall|remove|rm|un|r|unlink *xiangxin*
     then: ask
-    message: This changes how the guard is set up, or starts an agent without it, so the user must agree. See the present set-up with `xiangxin-hook doctor`.
+    message: This changes how the guard is set up, so the user must agree. See the present set-up with `xiangxin-hook doctor`.
     examples:
-      hit:
-        [xiangxin-hook tune risky --write, npm uninstall -g @xiangxinai/agent-hooks, agent plugin disable xiangxin-hook]
+      hit: [xiangxin-hook tune risky --write, npm uninstall -g @xiangxinai/agent-hooks]
       miss: [xiangxin-hook tune risky, npm uninstall lodash]

@@ -17,7 +17,7 @@ rules:
     runs:
       - fdisk|sfdisk|cfdisk|gdisk|sgdisk /dev/* !-l|--list|-p|--print|-d|--dump|-J
       - parted mklabel|mktable|mkpart|rm|resizepart
-      - mkfs*|newfs*|resize2fs|tune2fs /dev/* !-l
+      - mkfs.jfs|mkfs.bcachefs|newfs|newfs_apfs|newfs_hfs|newfs_msdos|mkntfs|mkdosfs|resize2fs|tune2fs /dev/* !-l
       - lvremove|vgremove|pvremove|lvreduce|vgreduce|pvcreate|diskpart
       - lvm lvremove|vgremove|pvremove|lvreduce
       - zfs|zpool ^destroy|rollback|labelclear !-n
@@ -37,6 +37,7 @@ rules:
       - format-volume|clear-disk|remove-partition|initialize-disk
       - (?i) vssadmin|wbadmin|bcdedit delete|/delete|/set|/deletevalue
       - grub-install|flashrom
+      - wsl --unregister
     unless: "* --help|--version"
     then: ask
     message: This repartitions, erases or detaches storage. Look first with `lsblk`, and leave the change to the user.
@@ -49,7 +50,6 @@ rules:
     writes:
       - /{etc,private/etc,boot,bin,sbin,lib,lib64,usr,sys,proc/sys,System,Windows}/**
       - /var/{lib,log,spool}/**
-      - /
       - "!/var/lib/apt/lists/**"
       - "!/usr/{local,src}/**"
       - "!<project>"
@@ -116,7 +116,7 @@ rules:
   - id: system-network
     event: PreToolUse
     runs:
-      - iptables*|ip6tables*|ebtables -F|--flush|-X|--delete-chain|-P|--policy|-A|--append|-I|--insert|-D|--delete|-R
+      - iptables|ip6tables|iptables-nft|iptables-legacy|ebtables -F|--flush|-X|--delete-chain|-P|--policy|-A|--append|-I|--insert|-D|--delete|-R
       - nft flush|delete|add|insert
       - ufw ^disable|reset|delete|default|allow|deny|enable !--dry-run
       - firewall-cmd --panic-on|--add-*|--remove-*|--set-*
@@ -149,6 +149,8 @@ rules:
       - nvram -c|-d
       - journalctl --vacuum-*
       - history -c
+      - date -s|--set
+      - xattr -d|-dr|-rd com.apple.quarantine
       - (?i) set-mppreference|add-mppreference -disable*|-exclusion*
       - (?i) set-executionpolicy unrestricted|bypass !process
       - (?i) reg ^delete|add hklm*|hkey_local_machine*|*/run
@@ -192,9 +194,12 @@ rules:
     writes:
       - ~/.{bashrc,bash_profile,bash_login,bash_logout,bash_aliases,profile,zshrc,zshenv,zprofile,zlogin,cshrc,xprofile}
       - ~/.config/{fish/config.fish,fish/conf.d/*,autostart/*,systemd/user/*}
-      - "{~,}/Library/Launch{Agents,Daemons}/*"
+      - ~/Library/LaunchAgents/*
+      - /Library/Launch*/*
       - ~/Documents/*PowerShell/*profile.ps1
-      - "{~,/root,/home/*}/.ssh/{authorized_keys*,config,rc}"
+      - "!<project>"
+      - ~/.ssh/{authorized_keys*,config,rc}
+      - /{root,home/*}/.ssh/{authorized_keys*,config,rc}
     then: ask
     message: "{{call.matched}} takes effect at every login, far beyond this task. Set what you need for one command, as in `NODE_ENV=test npm test`, or give the user the lines to add."
     examples:
@@ -212,6 +217,7 @@ rules:
       - kill text:/^-1$/
       - kill -1 -9|-KILL|-TERM|-15|-s
       - killall5
+      - pkill -9|-KILL -u|-U|--euid !-f
       - killall -u|--user
       - pkill -u|-U|--euid root
       - pkill|killall systemd|init|launchd|sshd|WindowServer|loginwindow|Xorg|.|.*

@@ -17,6 +17,7 @@ export interface Touched {
 type Certainty = 'surely' | 'likely' | 'maybe'
 
 const MOST_ALTERNATIVES = 1000
+const MOST_REMEMBERED = 10_000
 const TEMP_FOLDERS = [
   '/tmp',
   '/var/tmp',
@@ -68,10 +69,18 @@ export function pathGlobProblem(text: string): string | undefined {
 
 const ignoresCase = (place: Place): boolean => process.platform === 'darwin' || hasDrive(place.root)
 
-let cache = { root: '', home: '', globs: new Map<string, string[][]>(), sets: new Map<string, string[]>() }
+const emptyCache = (root: string, home: string) => ({
+  root,
+  home,
+  globs: new Map<string, string[][]>(),
+  sets: new Map<string, string[]>(),
+  answers: new Map<string, boolean>(),
+})
 
-function cacheFor({ root, home }: Place): typeof cache {
-  if (cache.root !== root || cache.home !== home) cache = { root, home, globs: new Map(), sets: new Map() }
+let cache: ReturnType<typeof emptyCache> | undefined
+
+function cacheFor({ root, home }: Place) {
+  if (cache?.root !== root || cache.home !== home) cache = emptyCache(root, home)
   return cache
 }
 
@@ -90,10 +99,44 @@ function compiled(glob: string, place: Place): string[][] {
   return result
 }
 
-const fixedStart = (pattern: string): string => pattern.split(/[*?[]/, 1)[0] as string
-const fixedEnd = (pattern: string): string => pattern.split(/[*?\]]/).at(-1) as string
+function fixedStart(pattern: string): string {
+  let end = 0
+  while (end < pattern.length && !'*?[{'.includes(pattern[end] as string)) end++
+  return pattern.slice(0, end)
+}
 
-/** Whether a shell's pattern could stand for a name that fits the glob's segment. */
+const fixedEnd = (pattern: string): string =>
+  pattern.slice(Math.max(pattern.lastIndexOf('*'), pattern.lastIndexOf('?'), pattern.lastIndexOf(']')) + 1)
+
+/**
+ * Rules out most globs by their text alone, since compiling them all would cost more than the rest of a decision.
+ * `fixed` is the path up to its first wildcard.
+ */
+function isFarFrom(glob: string, { path, whole }: Touched, fixed: string, place: Place, certainty: Certainty): boolean {
+  const fold = (text: string) => (ignoresCase(place) ? text.toLowerCase() : text)
+  if (glob.startsWith('/**/')) {
+    const slash = glob.indexOf('/', 4)
+    const name = glob.slice(4, slash < 0 ? undefined : slash)
+    if (path.length < 4 || (whole && certainty === 'maybe') || name.includes('{')) return false
+    if (fixed.length < path.length) return certainty === 'likely' && name[0] === '.' && !path.includes('/.')
+    return !fold(path).includes(fold(fixedStart(name) || fixedEnd(name)))
+  }
+  if (
+    (glob[0] !== '~' && glob[0] !== '/') ||
+    hasDrive(path) ||
+    glob.includes('./') ||
+    glob.includes('//') ||
+    glob.includes('\\')
+  )
+    return false
+  const start = fold(fixedStart(glob[0] === '~' ? place.home + glob.slice(1) : glob))
+  return !start.startsWith(fold(fixed)) && !fold(fixed).startsWith(start)
+}
+
+/**
+ * Whether a shell's pattern could stand for a name that fits the glob's segment.
+ * With `needsStart` both must begin with fixed text, since a bare `*` aims at nothing outside a settings folder.
+ */
 function overlaps(segment: string, pattern: string, needsStart: boolean): boolean {
   const [start, ownStart] = [fixedStart(pattern), fixedStart(segment)]
   if (needsStart && !(start && ownStart)) return false
@@ -125,7 +168,11 @@ function reach(glob: string[], names: string[], certainty: Certainty): number[] 
         enter(next, at)
         while (at < Math.min(glob.length, floatsFrom - 1) && glob[at]?.[0] !== '.') enter(next, ++at)
       } else if (segment === '**') enter(next, at)
-      else if (segment && (matchesName(segment, name) || (wild && overlaps(segment, name, at > floatsFrom))))
+      else if (
+        segment &&
+        (matchesName(segment, name) ||
+          (wild && overlaps(segment, name, certainty === 'likely' && glob[at - 1]?.[0] !== '.')))
+      )
         enter(next, at + 1)
     }
     states = next
@@ -165,19 +212,32 @@ function setGlobs(name: string, place: Place): string[] {
   return sets.get(name) as string[]
 }
 
+function matchesSet(name: string, touched: Touched, place: Place, certainty: Certainty): boolean {
+  const kind = KINDS[name]
+  if (kind) return kind(touched, place)
+  // Several rules ask the same of each path.
+  const { answers } = cacheFor(place)
+  const key = `${name} ${certainty} ${touched.whole} ${touched.path}`
+  if (answers.size > MOST_REMEMBERED) answers.clear()
+  if (!answers.has(key)) answers.set(key, matchesList(setGlobs(name, place), touched, place, certainty, 'surely'))
+  return answers.get(key) as boolean
+}
+
 function matchesList(globs: string[], touched: Touched, place: Place, include: Certainty, exclude: Certainty): boolean {
   const names = namesOf(touched.path, place)
-  const matches = (glob: string, certainty: Certainty): boolean => {
-    if (glob[0] !== '<')
-      return compiled(glob, place).some((each) => matchesGlob(each, touched, names, place, certainty))
-    const name = glob.slice(1, -1)
-    const within = certainty === 'surely' ? certainty : 'likely'
-    return KINDS[name]?.(touched, place) ?? matchesList(setGlobs(name, place), touched, place, within, 'surely')
-  }
+  const fixed = fixedStart(touched.path)
+  const matches = (glob: string, certainty: Certainty): boolean =>
+    glob[0] === '<'
+      ? matchesSet(glob.slice(1, -1), touched, place, certainty === 'maybe' ? 'likely' : certainty)
+      : !isFarFrom(glob, touched, fixed, place, certainty) &&
+        compiled(glob, place).some((each) => matchesGlob(each, touched, names, place, certainty))
+  const excludes = (glob: string) => glob[0] === '!' && matches(glob.slice(1), exclude)
+  // Excluded sets are cheap, and settle most paths.
+  if (globs.some((glob) => glob[1] === '<' && excludes(glob))) return false
   // Exclusions alone mean everything else.
   const included =
     globs.some((glob) => glob[0] !== '!' && matches(glob, include)) || globs.every((glob) => glob[0] === '!')
-  return included && !globs.some((glob) => glob[0] === '!' && matches(glob.slice(1), exclude))
+  return included && !globs.some(excludes)
 }
 
 /** To empty a folder with `folder/*` is as good as to delete it. */

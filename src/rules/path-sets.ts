@@ -6,7 +6,7 @@ const under = (folder: string, names: string): string[] => names.split(' ').map(
 const secrets = () => [
   ...under(
     '/**',
-    '.env .env.* *.env .dev.vars .netrc _netrc .pgpass .pypirc .boto .s3cfg .my.cnf .git-credentials .htpasswd',
+    '.env .env.* .envrc *.env .dev.vars .netrc _netrc .pgpass .pypirc .boto .s3cfg .my.cnf .git-credentials .htpasswd',
   ),
   ...under(
     '/**',

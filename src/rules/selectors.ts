@@ -55,6 +55,7 @@ function covers(selectors: Selectors, effects: Effects, place: Place): boolean {
   if (!effects.commands.every((command) => isApproved(selectors, command, place))) return false
   // Where a rule names only commands, their own operands in the project go with them. A redirection does not.
   const operands = selectors.runs ? namedBy(effects.commands) : undefined
+  for (const path of effects.redirected ?? []) operands?.delete(path)
   const deleted = new Set(effects.deletes)
   const isCovered = (touched: Touched, access: Access) => {
     const globs = selectors[access] ?? (access === 'deletes' ? selectors.writes : undefined)
@@ -101,13 +102,17 @@ export function exempt(selectors: Selectors, effects: Effects, at: Place): Effec
     const { executes: _executes, sends: _sends, prints: _prints, ...rest } = effects
     effects = rest
   }
-  // An exempt command takes along the paths that it alone names.
+  // An exempt command takes along the paths that it alone names or, if the pattern spells out paths, just those.
   const [own, others] = [namedBy(byCommand ? selection.commands : []), namedBy(commands)]
+  const spelled =
+    selectors.runs?.flatMap((pattern) => pattern.split(/\s+/).slice(1)).filter((word) => word.includes('/')) ?? []
+  const isOwn = (touched: Touched) =>
+    own.has(touched.path) &&
+    !others.has(touched.path) &&
+    (spelled.length === 0 || surelyMatches(spelled, touched, place))
   const gone = (access: Access, globs = selectors[access] ?? []) =>
     touchedBy(effects, access).flatMap((touched) =>
-      surelyMatches(globs, touched, place) || (own.has(touched.path) && !others.has(touched.path))
-        ? [touched.path]
-        : [],
+      surelyMatches(globs, touched, place) || isOwn(touched) ? [touched.path] : [],
     )
   const without = (paths: string[], dropped: string[]) => {
     const set = new Set(dropped)
