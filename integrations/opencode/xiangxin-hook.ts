@@ -1,6 +1,7 @@
 // OpenCode plugin for xiangxin-hook: it hands each event to the program, and carries out the reply.
 // `xiangxin-hook install opencode` writes this file with the program's absolute path, and `uninstall` removes it.
 import { exec } from 'node:child_process'
+import { isMainThread } from 'node:worker_threads'
 
 const COMMAND = 'xiangxin-hook opencode'
 const TIMEOUT_MS = 600_000
@@ -42,7 +43,14 @@ export async function XiangxinHook({ client, directory }: { client: Client; dire
   if (LOADED in client) return {}
   Object.assign(client, { [LOADED]: true })
   const roots = new Map<string, string>()
-  const warn = (message: string) => void client.tui.showToast({ body: { message, variant: 'error' } }).catch(() => {})
+
+  /** The terminal interface runs us in a worker, where printing would spoil the screen. */
+  function warn(message: string): void {
+    if (isMainThread) console.error(message)
+    // Late, or it would be covered by OpenCode's own toast, which calls a refused prompt a server error.
+    const toast = { body: { message, variant: 'error', duration: 15_000 } }
+    setTimeout(() => client.tui.showToast(toast).catch(() => {}), 1000).unref()
+  }
 
   /** The user's own session, of which a sub-agent's is a descendant. */
   async function rootOf(id: string): Promise<string> {

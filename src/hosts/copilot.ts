@@ -1,5 +1,5 @@
 import { type Fields, type HookEvent, isFields } from '../event.ts'
-import { attempt, readIfPresent } from '../store/files.ts'
+import { attempt } from '../store/files.ts'
 import { block, permission, present, readClaudeStyle } from './claude-style.ts'
 import type { Host } from './host.ts'
 import { withMcpAliases } from './mcp-names.ts'
@@ -43,13 +43,6 @@ function toolFields(payload: Fields): Fields {
   }
 }
 
-/** Stop carries no message, but the transcript has it by then. */
-function lastMessage(transcript: unknown): unknown {
-  const lines = (typeof transcript === 'string' && readIfPresent(transcript)) || ''
-  const start = lines.lastIndexOf('{"type":"assistant.message",')
-  return attempt(() => JSON.parse(lines.slice(start).split('\n', 1)[0] ?? '').data.content)
-}
-
 /** GitHub Copilot CLI, through its own hook files or a project's `.claude/settings.json`. Both give the same event. */
 export const host: Host = {
   name: 'copilot',
@@ -63,7 +56,6 @@ export const host: Host = {
     Stop: ['deny'],
     SubagentStop: ['deny'],
     SessionStart: ['context'],
-    SubagentStart: [],
     SessionEnd: [],
   },
 
@@ -81,9 +73,6 @@ export const host: Host = {
       project_dir: env.COPILOT_PROJECT_DIR,
       timestamp: attempt(() => new Date(payload.timestamp as string | number).toISOString()),
       ...(name === 'UserPromptSubmit' && parent ? { prompt_origin: 'delegated' } : {}),
-      ...(name === 'Stop' && {
-        last_assistant_message: lastMessage(payload.transcript_path ?? payload.transcriptPath),
-      }),
     } as Partial<HookEvent>)
     return withMcpAliases(event, name === 'PermissionRequest' ? '/' : '-')
   },

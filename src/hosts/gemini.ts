@@ -10,6 +10,7 @@ export const GEMINI_EVENTS: Record<string, EventName> = {
   BeforeAgent: 'UserPromptSubmit',
   AfterAgent: 'Stop',
   SessionStart: 'SessionStart',
+  SessionEnd: 'SessionEnd',
 }
 
 /** Under `-p`, the context from SessionStart is put in front of what the user wrote. */
@@ -23,12 +24,11 @@ export const host: Host = {
   can: {
     PreToolUse: ['deny', 'rewrite', 'halt', 'notice'],
     PostToolUse: ['deny', 'context', 'replace', 'halt', 'notice'],
-    PostToolUseFailure: ['deny', 'context', 'replace', 'notice'],
+    PostToolUseFailure: ['deny', 'replace', 'notice'],
     UserPromptSubmit: ['deny', 'context', 'notice'],
     Stop: ['deny', 'notice'],
     SessionStart: ['context', 'notice'],
     SessionEnd: [],
-    Notification: [],
   },
 
   read(payload) {

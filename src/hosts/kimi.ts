@@ -14,7 +14,6 @@ export const host: Host = {
     UserPromptSubmit: ['deny', 'context', 'notice'],
     Stop: ['deny'],
     SessionStart: ['context'],
-    SessionEnd: [],
   },
 
   read(payload) {

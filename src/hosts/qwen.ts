@@ -15,11 +15,6 @@ export const host: Host = {
     Stop: ['deny', 'notice'],
     SubagentStop: ['deny'],
     SessionStart: ['context'],
-    SubagentStart: [],
-    SessionEnd: [],
-    Notification: [],
-    PreCompact: [],
-    PostCompact: [],
   },
 
   read(payload) {

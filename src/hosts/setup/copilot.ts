@@ -1,7 +1,8 @@
 import { join, resolve } from 'node:path'
 import { host } from '../copilot.ts'
 import { jsonHooks } from './json-hooks.ts'
-import { actionableEvents, claudeStyleProbe, type Setup, type Site, TIMEOUT_SECONDS } from './setup.ts'
+import { hasBom, strictJsonFlaw } from './settings-file.ts'
+import { claudeStyleProbe, type Finding, type Setup, type Site, TIMEOUT_SECONDS } from './setup.ts'
 import { disabledByFiles } from './switches.ts'
 import { alsoThroughClaude } from './through-claude.ts'
 
@@ -12,6 +13,12 @@ const PROJECT_FILES = ['.github/copilot/settings.local.json', '.github/copilot/s
 
 const folder = ({ env, home }: Site) => resolve(env.COPILOT_HOME || join(home, '.copilot'))
 
+function discarded(file: string): Finding[] {
+  const flaw = hasBom(file) ? 'it starts with a byte order mark' : strictJsonFlaw(file)
+  const fix = 'Delete it, and run `xiangxin-hook install copilot`.'
+  return flaw ? [{ level: 'fail', text: `Copilot silently discards ${file}, because ${flaw}`, fix }] : []
+}
+
 /** Copilot CLI's hook files. It needs no option to refuse a call whose hook fails. */
 export const setup: Setup = {
   name: host.name,
@@ -20,8 +27,9 @@ export const setup: Setup = {
   wiring: {
     userFile: 'hooks/xiangxin-hook.json',
     projectFiles: PROJECT_FILES,
-    events: actionableEvents(host),
+    events: Object.keys(host.can),
     powershell: true,
+    rejectsBom: true,
     format: jsonHooks({
       flat: true,
       commandKey: SHELL,
@@ -36,6 +44,7 @@ export const setup: Setup = {
       ...PROJECT_FILES.map((file) => join(site.root, file)),
       ...['settings.json', 'config.json'].map((file) => join(folder(site), file)),
     ),
+    ...installed.filter(({ inProject }) => !inProject).flatMap(({ file }) => discarded(file)),
     ...(installed.length > 0 ? alsoThroughClaude(site, 'project') : []),
   ],
 }

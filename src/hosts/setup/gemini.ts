@@ -34,6 +34,7 @@ export const setup: Setup = {
     projectFiles: [PROJECT_FILE],
     events: Object.keys(GEMINI_EVENTS),
     powershell: true,
+    rejectsBom: true,
     format: failingClosed(
       'BeforeTool',
       jsonHooks({

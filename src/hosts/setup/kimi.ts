@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path'
 import { host } from '../kimi.ts'
 import { failingClosed } from './fail-closed.ts'
-import { actionableEvents, claudeStyleProbe, type Setup, TIMEOUT_SECONDS } from './setup.ts'
+import { claudeStyleProbe, type Setup, TIMEOUT_SECONDS } from './setup.ts'
 import { tomlHooks } from './toml-hooks.ts'
 
 /** Kimi Code's `config.toml`. A project has no hooks of its own. */
@@ -11,7 +11,7 @@ export const setup: Setup = {
   folder: ({ env, home }) => resolve(env.KIMI_CODE_HOME || join(home, '.kimi-code')),
   wiring: {
     userFile: 'config.toml',
-    events: actionableEvents(host),
+    events: Object.keys(host.can),
     format: failingClosed('PreToolUse', tomlHooks({ timeout: TIMEOUT_SECONDS })),
     probe: claudeStyleProbe('PreToolUse', 'Bash'),
   },

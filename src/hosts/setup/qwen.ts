@@ -2,7 +2,7 @@ import { join, resolve } from 'node:path'
 import { host } from '../qwen.ts'
 import { failingClosed } from './fail-closed.ts'
 import { jsonHooks } from './json-hooks.ts'
-import { actionableEvents, claudeStyleProbe, type Setup, type Site, TIMEOUT_SECONDS } from './setup.ts'
+import { claudeStyleProbe, type Setup, type Site, TIMEOUT_SECONDS } from './setup.ts'
 import { disabledByFiles, disabledByVariables } from './switches.ts'
 
 const PROJECT_FILE = '.qwen/settings.json'
@@ -17,7 +17,7 @@ export const setup: Setup = {
   wiring: {
     userFile: 'settings.json',
     projectFiles: [PROJECT_FILE],
-    events: actionableEvents(host),
+    events: Object.keys(host.can),
     format: failingClosed(
       'PreToolUse',
       jsonHooks({ handler: ({ command }) => ({ type: 'command', command, timeout: TIMEOUT_SECONDS }) }),

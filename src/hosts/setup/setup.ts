@@ -1,5 +1,5 @@
 import type { Fields } from '../../event.ts'
-import type { Environment, HostTraits } from '../host.ts'
+import type { Environment } from '../host.ts'
 
 /** This machine, as the set-up commands see it. */
 export interface Site {
@@ -82,10 +82,6 @@ export const TIMEOUT_SECONDS = 600
 export const claudeStyleProbe =
   (hook_event_name: string, tool_name: string) =>
   (command: string, cwd: string): Fields => ({ hook_event_name, cwd, tool_name, tool_input: { command } })
-
-/** The events on which a host honours some rule, for a host that uses Claude Code's names for them. */
-export const actionableEvents = ({ can }: HostTraits): string[] =>
-  Object.entries(can).flatMap(([event, actions]) => (actions.some((action) => action !== 'notice') ? event : []))
 
 /** Our handler in Claude Code's form. Failing closed on any other event would block prompts, or loop on Stop. */
 export const claudeStyleHandler = ({ event, command }: Wired): Fields => ({
