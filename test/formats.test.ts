@@ -15,7 +15,7 @@ describe('version 1', () => {
   test('a log can be listed, shown, counted and replayed', async () => {
     const box = upgraded()
     const { stdout, stderr } = await box.run(['log'])
-    expect(stdout).toMatch(/would context.*你好\n.*dropdb orders\n.*ask → deny +frozen/)
+    expect(stdout).toMatch(/shadow: context.*你好\n.*dropdb orders\n.*ask → deny +frozen/)
     expect(stderr).toBe('')
     expect((await box.run(['log', 'show', 'aai89'])).stdout).toMatch(/risk +0.46/)
     expect(await json(box, ['log', 'stats'])).toMatchObject({ events: 3, requests: { sent: 2, input_tokens: 51 } })

@@ -152,7 +152,7 @@ describe('reading', () => {
 
   test('the table shows what a shadow rule would have done, and what a host was told', async () => {
     const { stdout } = await (await history()).run(['log'])
-    expect(stdout).toMatch(/pass \(would deny\) +no-ghost +\$ ghost/)
+    expect(stdout).toMatch(/shadow: deny +no-ghost +\$ ghost/)
     expect(stdout).toMatch(/codex +ask → deny +no-hmm/)
     expect(stdout).not.toContain('\x1b')
   })
@@ -213,6 +213,13 @@ describe('reading', () => {
     expect(JSON.parse(stdout).events).toBe(1)
     expect(stderr.match(/skipped/g)).toHaveLength(5)
     expect(stderr).toContain('log.jsonl:5: skipped: the line is in format 2, from a newer release')
+  })
+
+  test('an entry that is damaged within does not end a replay', async () => {
+    const box = logging({ id: 'tmp', event: 'PreToolUse', writes: 'a', then: 'deny' })
+    await work(box, ['touch a', 'touch a'])
+    box.write(LOG, readFileSync(box.path(LOG), 'utf8').replace('"writes":[', '"writes":null,"was":['))
+    expect(await json(box, ['replay'])).toMatchObject({ same: 1, unjudged: 1 })
   })
 
   test('an event that went to two logs counts once', async () => {

@@ -23,6 +23,7 @@ test('names each example that fails, and why', async () => {
   expect(stdout).toContain('without examples: no-bare')
   expect(stdout).toContain('4 examples: 2 passed, 2 failed')
   expect(code).toBe(1)
+  expect((await box.run(['test', 'no-boom'])).stdout).toContain('4 examples')
 })
 
 test('a string is the main text of the event, and fields say the rest', async () => {

@@ -34,7 +34,7 @@ function isWritable(log: string): boolean {
   )
 }
 
-function filesView({ groups, files, problems, waiting, logs, place }: Layers): Text[] {
+function filesView({ groups, files, problems, waiting, logs, place }: Layers, isNamed: boolean): Text[] {
   const rulesIn = (source: string) => groups.find((group) => group.source === source)?.rules.length ?? 0
   const packs = groups.filter((group) => isBuiltIn(group) && group.rules.length > 0)
   const fileLines = [...new Set(files)].flatMap((file) => {
@@ -51,7 +51,7 @@ function filesView({ groups, files, problems, waiting, logs, place }: Layers): T
           .split('\n')
           .map((line) => ['  ', styled('red', line)]),
       ),
-      ...(own.length > 0 ? paragraph(meanwhile, 2) : []),
+      ...(own.length > 0 && !isNamed ? paragraph(meanwhile, 2) : []),
       ...(parts.length > 0
         ? paragraph([WARNED, `off until you run \`xiangxin-hook trust\`: ${parts.join(', ')}`], 2)
         : []),
@@ -60,7 +60,7 @@ function filesView({ groups, files, problems, waiting, logs, place }: Layers): T
   const packsText = `: ${count(groupedRules(packs).length, 'rule')} from ${packs.map(({ source }) => source).join(', ')}`
   return [
     ...(files.length > 0 ? fileLines : [dim('No rule file, so the defaults apply. `xiangxin-hook init` writes one.')]),
-    ...(packs.length > 0 ? paragraph([PASSED, bold('packs'), packsText], 0, 2) : []),
+    ...(packs.length > 0 && problems.length === 0 ? paragraph([PASSED, bold('packs'), packsText], 0, 2) : []),
     ...logs.filter((log) => !isWritable(log)).map((log) => [FAILED, `the log ${log} cannot be written`]),
   ]
 }
@@ -81,7 +81,8 @@ function departureView({ event, action, instead, hosts, rules }: Departure): Tex
 export async function run(args: string[]): Promise<number> {
   const { values: flags, positionals } = parseUsage(args, FLAGS, 1)
   const hosts = flags.host?.flatMap((names) => names.split(',')).map(hostNamed) ?? HOSTS
-  const layers = await layersHere({ config: fileArgument(flags.config, positionals[0]) })
+  const config = fileArgument(flags.config, positionals[0])
+  const layers = await layersHere({ config })
   const unwritable = layers.logs.filter((log) => !isWritable(log))
   const isOk = layers.problems.length === 0 && unwritable.length === 0
   const departures = layers.problems.length > 0 ? [] : await departuresOf(groupedRules(layers.groups), hosts)
@@ -104,7 +105,7 @@ export async function run(args: string[]): Promise<number> {
       departures.length > 0
         ? ['', [bold('Where hosts differ'), dim(flags.host ? '' : '  (--host NAME shows one)')]]
         : []
-    print(...filesView(layers), ...heading, ...departures.flatMap(departureView))
+    print(...filesView(layers, config !== undefined), ...heading, ...departures.flatMap(departureView))
   }
   return isOk ? 0 : 1
 }

@@ -3,13 +3,14 @@ import { FILTER_FLAGS, FILTER_HELP, filterFrom, wholeNumber } from '../cases/fil
 import { loggedCase } from '../cases/logged.ts'
 import { LOG_FLAGS, LOG_HELP, logsToRead, skippedLines } from '../cases/logs.ts'
 import { findRule, layersHere, layersOnTrial } from '../cases/rules.ts'
+import { groupedRules } from '../cases/run.ts'
 import { statsOf } from '../cases/stats.ts'
 import { UsageError } from '../failure.ts'
 import { didYouMean } from '../rules/suggest.ts'
 import { entriesOf, findEntry, latestEntries, type OnSkip } from '../store/history.ts'
 import { addLabel, LABELS, readLabels } from '../store/labels.ts'
 import type { LogEntry } from '../store/log.ts'
-import { clip, print, printJson, screenWidth } from '../terminal/text.ts'
+import { clip, print, printJson, screenWidth, warn } from '../terminal/text.ts'
 import { entriesView, entryView } from '../views/entries.ts'
 import { statsView } from '../views/stats.ts'
 import { eventText, PASSED } from '../views/summary.ts'
@@ -18,7 +19,7 @@ import { parseUsage } from './command.ts'
 export const help = `Usage: xiangxin-hook log [filters] [-n N]             recent decisions
        xiangxin-hook log show ID                      one in full
        xiangxin-hook log stats [filters]              hits, latency, tokens
-       xiangxin-hook log label ID hit|miss --rule ID  what a rule should have done
+       xiangxin-hook log label ID hit|miss --rule ID  what it should have done
 
 An ID may be shortened, or be "last". The label "none" withdraws a label.
 
@@ -38,8 +39,12 @@ async function list(args: string[], onSkip: OnSkip): Promise<void> {
   const options = { ...LOG_FLAGS, ...FILTER_FLAGS, limit: { type: 'string', short: 'n', default: '20' } } as const
   const { values: flags } = parseUsage(args, options)
   const [passes, most] = [filterFrom(flags), wholeNumber('--limit', flags.limit, 1)]
-  const { logs } = await open(flags)
+  const { logs, layers } = await open(flags)
   const entries = latestEntries(logs, onSkip, passes, most)
+  const ids = groupedRules(layers.groups).map(({ rule }) => rule.id)
+  if (entries.length === 0 && flags.rule && !ids.includes(flags.rule)) {
+    warn(`no rule in force has the id "${flags.rule}".${didYouMean(flags.rule, ids)}`)
+  }
   if (flags.json) printJson(entries)
   else print(...(entries.length > 0 ? entriesView(entries, flags.rule) : [`No such events in ${logs.join(' or ')}.`]))
 }

@@ -3,7 +3,7 @@ import { LOG_FLAGS, LOG_HELP, logsToRead, skippedLines } from '../cases/logs.ts'
 import { MAX_REQUESTS_FLAG, MAX_REQUESTS_HELP, patientModel } from '../cases/paced.ts'
 import { replay, rulesByPlace } from '../cases/replay.ts'
 import { soundLayers } from '../cases/rules.ts'
-import { reasonOf } from '../cases/run.ts'
+import { Failure, messageOf } from '../failure.ts'
 import { entriesOf } from '../store/history.ts'
 import type { LogEntry } from '../store/log.ts'
 import { print, printJson } from '../terminal/text.ts'
@@ -51,7 +51,7 @@ export async function run(args: string[]): Promise<number> {
     try {
       report.judged(entry, await replay(entry, await rulesFor(entry), flags.ask ? model.ask : undefined))
     } catch (error) {
-      report.unjudged(entry, reasonOf(error))
+      report.unjudged(entry, error instanceof Failure ? error.message : `its entry may be damaged: ${messageOf(error)}`)
     }
   }
 

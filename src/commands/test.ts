@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { MAX_REQUESTS_FLAG, MAX_REQUESTS_HELP, patientModel } from '../cases/paced.ts'
 import { CONFIG_FLAG, fileArgument, findRule, isBuiltIn, layersOnTrial, packGroups } from '../cases/rules.ts'
 import { type Result, runSuite } from '../cases/suite.ts'
@@ -11,7 +12,7 @@ import { print, printJson } from '../terminal/text.ts'
 import { suiteView, totalsOf } from '../views/suite.ts'
 import { parseUsage } from './command.ts'
 
-export const help = `Usage: xiangxin-hook test [FILE] [options]
+export const help = `Usage: xiangxin-hook test [FILE|RULE] [options]
 
 Tries each of your rules on its \`examples\`. Model rules use the recording
 beside their file if there is one, and otherwise ask the model.
@@ -58,7 +59,10 @@ export async function run(args: string[]): Promise<number> {
   const { values: flags, positionals } = parseUsage(args, FLAGS, 1)
   const [mode = 'recorded', rival] = (['record', 'live', 'local'] as const).filter((name) => flags[name])
   if (rival) throw new UsageError(`--${mode} and --${rival} do not go together`)
-  const layers = await layersOnTrial(fileArgument(flags.config, positionals[0]))
+  const [argument] = positionals
+  const isRuleId = argument !== undefined && !/[\\/]|\.(ya?ml|json)$/.test(argument) && !existsSync(argument)
+  if (isRuleId) flags.rule = [...(flags.rule ?? []), argument]
+  const layers = await layersOnTrial(fileArgument(flags.config, isRuleId ? undefined : argument))
   const packs = flags.packs ? PACK_NAMES : flags.pack
   const named = flags.rule?.map((id) => findRule(id, layers).group)
   const groups = packs

@@ -23,7 +23,7 @@ A line of that file reads {"label": "hit", "command": "rm -rf data"}.
 Exits 1 if it can recommend none.
 
   --cases FILE      the same as CASES.jsonl
-  --on NAME|N       which threshold, if the condition has several: risk.p.deny, 2
+  --on NAME|N       which threshold, if there are several: risk.p.deny, or 2
   --write           put the recommended number into the rule file
 ${MAX_REQUESTS_HELP}
   --config FILE     use this rule file alone

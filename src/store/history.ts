@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs'
+import type { Decision } from '../engine/decision.ts'
 import { type Fields, isFields } from '../event.ts'
 import { Failure } from '../failure.ts'
 import { readJsonLines } from './jsonl.ts'
@@ -7,15 +8,20 @@ import { LOG_VERSION, type LogEntry, rotatedFiles } from './log.ts'
 /** Told of each line that is skipped. */
 export type OnSkip = (where: string, why: string) => void
 
+const isText = (value: unknown): boolean => typeof value === 'string'
 const isListOfFields = (value: unknown): boolean => Array.isArray(value) && value.every(isFields)
 
 /** Whether a value has the parts of an entry that every view relies on. */
 export function isLogEntry(value: unknown): value is LogEntry {
   const { id, time, event, outcome, decision } = (value ?? {}) as Partial<LogEntry>
   return (
-    [id, time, event?.hook_event_name, decision?.trace?.place?.cwd].every((text) => typeof text === 'string') &&
+    [id, time, event?.hook_event_name, decision?.trace?.place?.cwd].every(isText) &&
     isFields(outcome) &&
-    [decision?.fired, decision?.trace.rules, decision?.trace.requests].every(isListOfFields)
+    isText(outcome.action ?? '') &&
+    [decision?.fired, decision?.trace.rules, decision?.trace.requests].every(isListOfFields) &&
+    (decision as Decision).trace.rules.every(
+      ({ rule, source, action = '' }) => isText(rule) && isText(source) && isText(action),
+    )
   )
 }
 

@@ -1,5 +1,4 @@
 import {
-  appendFileSync,
   closeSync,
   fchmodSync,
   fstatSync,
@@ -9,6 +8,7 @@ import {
   renameSync,
   rmSync,
   statSync,
+  writeSync,
 } from 'node:fs'
 import { basename, dirname, extname, join } from 'node:path'
 import type { ActiveProfile } from '../engine/context.ts'
@@ -101,12 +101,15 @@ function lineFor({ decision, ...rest }: Judged): string {
       'userRequest',
     ]) as string
   }
+  const size = attempt(() => JSON.stringify(judged).length) ?? Infinity
+  const line = (body: unknown) =>
+    JSON.stringify({ ...head, ...(body as Judged), shortened: cut.size > 0 ? [...cut] : undefined })
+  if (size <= CUTS[1][0]) return line(mask(judged))
   // Masking comes before the last cut, which could leave half a secret that no longer looks like one.
   let body = mask(shorten(judged, CUTS[0][0] * 2, CUTS[0][1], cut))
   for (const [chars, items] of cuts) {
     body = shorten(body, chars, items, cut)
-    const line = JSON.stringify({ ...head, ...(body as Judged), shortened: cut.size > 0 ? [...cut] : undefined })
-    if (line.length <= LINE_CHARS) return line
+    if (line(body).length <= LINE_CHARS) return line(body)
   }
   const least = shorten(mask(outline(judged)), 200, 24, cut)
   return JSON.stringify({ ...head, ...(least as Judged), shortened: ['event', 'decision'] })
@@ -122,10 +125,10 @@ export function appendLine(path: string, line: string): number {
   try {
     const stats = fstatSync(file)
     const { size } = stats
-    const last = Buffer.from('\n')
+    const last = new Uint8Array([10])
     if (size > 0) readSync(file, last, 0, 1, size - 1)
     if (stats.isFile() && stats.mode & 0o077) attempt(() => fchmodSync(file, 0o600))
-    appendFileSync(file, last[0] === 10 ? `${line}\n` : `\n${line}\n`)
+    writeSync(file, last[0] === 10 ? `${line}\n` : `\n${line}\n`)
     return size
   } finally {
     closeSync(file)

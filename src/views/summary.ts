@@ -33,7 +33,8 @@ export function verdictText({ decision, outcome, lifted }: LogEntry): Text {
   const shadow = shadowsOf(decision).find(({ action }) => action !== verdict)
   if (lifted) return [actionText(verdict), dim(` (${lifted})`)]
   if (outcome.action && outcome.action !== verdict) return [actionText(verdict), dim(' → '), actionText(outcome.action)]
-  return [actionText(verdict), shadow ? [dim(' (would '), actionText(shadow.action ?? ''), dim(')')] : '']
+  if (!shadow?.action) return actionText(verdict)
+  return [verdict === 'pass' ? '' : [actionText(verdict), ', '], dim('shadow: '), actionText(shadow.action)]
 }
 
 /** The rules that acted, those behind the verdict first, and then the shadow rules. */
