@@ -94,6 +94,13 @@ describe('paths', () => {
     expect(shell("cat *.txt '*.md' *.go", placeOf(box)).reads).toEqual(['a.txt', '*.md', '*.go'].map(box.path))
   })
 
+  test('a glob that could expand to an option is opaque', () => {
+    const box = machine({ 'a.txt': '' })
+    expect(shell('rg x *', placeOf(box)).readonly).toBe(true)
+    box.write('--pre=sh', '')
+    expect(shell('rg x *', placeOf(box))).toMatchObject({ opaque: true, readonly: false })
+  })
+
   test('Windows paths are spelled one way', () => {
     const place = { home: 'C:\\Users\\me', root: 'C:\\Users\\me\\p', cwd: 'C:\\Users\\me\\p' }
     const command = 'Remove-Item -LiteralPath ..\\a, $env:USERPROFILE\\b; cmd /c "del d:\\c"'

@@ -42,6 +42,12 @@ test('deleting a folder touches a glob of any depth only if the folder holds a m
   expect(matches({ deletes: ['**/*.sql'] }, 'rm -r build', false, place)).toBe(false)
 })
 
+test('a project in a temporary folder is not temporary', () => {
+  const place = { home: '/h', root: '/tmp/p', cwd: '/tmp/p' }
+  expect(matches({ deletes: ['<temp>'] }, 'rm a', false, place)).toBe(false)
+  expect(matches({ deletes: ['<temp>'] }, 'rm ../a', false, place)).toBe(true)
+})
+
 test('a project folder may have wildcards in its name', () => {
   const place = { home: '/h', root: '/h/[p]{a,b}', cwd: '/h/[p]{a,b}' }
   expect(matches({ writes: ['db/*'] }, 'touch db/a', false, place)).toBe(true)

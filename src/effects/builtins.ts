@@ -1,5 +1,5 @@
 import { within } from './limits.ts'
-import { has, parseOptions } from './options.ts'
+import { has, parseOptions, valuesOf } from './options.ts'
 import { absolute } from './paths.ts'
 import { listingOf } from './run.ts'
 import { assign, CWD, cwdOf, type Handler, lookup, type Run, type Scope, setArguments, subshell } from './scope.ts'
@@ -9,6 +9,8 @@ import { table } from './table.ts'
 import { spend } from './trace.ts'
 import { bits, joined, known, pieces, retext, unknown, type Value } from './value.ts'
 import { setVariable, variable } from './variables.ts'
+
+const MOST_LINES_APART = 16
 
 /** Moves a scope to another directory. */
 export function changeDirectory(scope: Scope, target: Value): void {
@@ -53,16 +55,18 @@ function declare({ program, args, scope }: Run): Value {
 }
 
 function readInto({ program, args, scope }: Run): Value {
-  const { operands } = parseOptions(args, '-d -n -N -p -t -u -i'.replace(program === 'read' ? '' : ' -t', ''))
-  const lines = pieces(scope.stdin, /[\n\0]/)
+  const options = parseOptions(args, program === 'read' ? '-d -n -N -p -t -u -i' : '-d -n -O -s -u -C -c')
+  const { operands } = options
+  const [descriptor] = valuesOf(options, '-u')
+  const input = descriptor ? (lookup(scope, `&${descriptor.text}`) ?? unknown()) : scope.stdin
+  // Trimming and backslashes may change a line, so only the names that a search found count as known.
+  const lines = pieces({ ...input, unknown: input.unknown || !input.glob || options.flags.length > 1 }, /[\n\0]/)
+  const whole = { ...joined(lines, ' '), from: input.from, unknown: true, items: lines.length > 0 ? lines : undefined }
   for (const { text: name } of operands) {
-    if (program !== 'read') setVariable(scope, name, { ...scope.stdin, items: lines.length > 0 ? lines : undefined })
-    else if (operands.length > 1 || lines.length === 0) setVariable(scope, name, unknown(scope.stdin.from))
-    else {
-      // In a loop it takes each line in turn.
-      setVariable(scope, name, scope.stdin)
-      scope.variables.set(name, lines.length > 32 ? [{ ...joined(lines, ' '), unknown: true, items: lines }] : lines)
-    }
+    setVariable(scope, name, whole)
+    // In a loop it takes each line in turn.
+    if (program === 'read' && operands.length === 1 && lines.length > 0 && lines.length <= MOST_LINES_APART)
+      scope.variables.set(name, lines)
   }
   return known('')
 }

@@ -28,14 +28,14 @@ const verbs = table<Verb>(() => ({
     'write',
   'read readFile readFileSync createReadStream read_text read_bytes file_get_contents readTextFile readlines': 'read',
   'open openSync fopen': 'open',
-  'copy copy2 copyfile copytree copyFile copyFileSync cpSync cp': 'copy',
-  'move rename renameSync mv': 'move',
+  'copy copy2 copyfile copytree copyFile copyFileSync cpSync cp symlink symlinkSync': 'copy',
+  'move rename renameSync replace mv': 'move',
   'urlopen urlretrieve fetch requests httpx socket Socket fsockopen TCPSocket LWP': 'fetch',
   'b64decode b32decode a85decode decodebytes unhexlify fromhex atob decode64 decode_base64 base64_decode': 'decode',
 }))
 
 /** Names so common that, as methods, they count only on one of the modules. */
-const COMMON_NAMES = 'run call exec execute remove delete write read readlines copy move rename truncate'
+const COMMON_NAMES = 'run call exec execute remove delete write read readlines copy move rename replace truncate'
 const MODULES = 'os subprocess sp shutil fs promises cp child_process File FileUtils IO Kernel Deno Bun'
 
 /** A program's tokens, and the strings last assigned to each name. */
@@ -84,10 +84,11 @@ function argumentsAt({ tokens, names }: Source, at: number): string[][] {
 function operandsOf(source: Source, at: number): string[][] {
   const { tokens } = source
   const onPath = /_(text|bytes)$/.test(tokens[at] as string) || (tokens[at - 1] === '.' && tokens[at + 2] === ')')
-  if (!onPath) return argumentsAt(source, at + 1)
+  const opensPath = tokens[at] === 'open' && /^.[rwax][bt+]*.$/.test(tokens[at + 2] ?? '') && tokens[at - 1] === '.'
+  if (!onPath && !opensPath) return argumentsAt(source, at + 1)
   const before = tokens.slice(Math.max(0, at - 24), at)
   const start = tokens[at - 2] === ')' ? before.findLastIndex((token) => among('Path ;', token) || token === '\n') : -2
-  return [argumentsAt({ ...source, tokens: ['', ...before.slice(start)] }, 0).flat()]
+  return [argumentsAt({ ...source, tokens: ['', ...before.slice(start)] }, 0).flat(), ...argumentsAt(source, at + 1)]
 }
 
 function followCall(scope: Scope, verb: Verb, args: string[][], recursive: boolean): Value | undefined {

@@ -1,9 +1,9 @@
 import { has, parseOptions, valuesOf } from './options.ts'
-import { absolute, anchored, baseName, exists, expandGlob, hasDrive, isFolder } from './paths.ts'
+import { absolute, anchored, baseName, hasDrive, isFolder } from './paths.ts'
 import { cwdOf, type Handler, type Run, type Scope } from './scope.ts'
 import { runShell } from './shell.ts'
 import { among } from './table.ts'
-import { anyIn, contact, read, remove, spend, write } from './trace.ts'
+import { anyIn, contact, filesMatching, read, remove, write } from './trace.ts'
 import { bits, known, retext, unknown, type Value } from './value.ts'
 
 const TAKES: Record<string, string> = {
@@ -24,11 +24,7 @@ const farPath = (scope: Scope, word: Value): Value =>
 
 /** Each file that a glob matches now, since each keeps its own name in the destination. */
 function spelledOut(scope: Scope, source: Value): Value[] {
-  const found = source.glob
-    ? expandGlob(anchored(source.text, cwdOf(scope)), (entries) =>
-        spend(scope.trace, 'folder entries matched against globs', entries),
-      )
-    : []
+  const found = source.glob ? filesMatching(scope.trace, anchored(source.text, cwdOf(scope))) : []
   return found?.length ? found.map((path) => ({ ...retext(source, path), glob: false })) : [source]
 }
 
@@ -61,10 +57,7 @@ function copy({ program, args, scope }: Run): Value {
   if (sending) contact(scope, last)
   // Moving to the null device, as people imagine it, is a way to destroy.
   const destroys = target.text === '/dev/null'
-  for (const source of moving ? sources : []) {
-    const path = absolute(source.text, cwd)
-    remove(scope, source, isFolder(path) || !exists(path), !destroys)
-  }
+  for (const source of moving ? sources : []) remove(scope, source, true, !destroys)
   for (const source of sources.flatMap((each) => spelledOut(scope, each))) {
     const fetching = networked && isRemote(source)
     if (fetching) contact(scope, source)

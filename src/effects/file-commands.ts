@@ -42,7 +42,9 @@ const GREP: FileUse = {
 }
 
 function followSed({ scope }: Run, script: Value): void {
-  for (const [, verb, rest] of script.text.matchAll(/(?:^|[;\n{])[\d$,]*([wer]) +([^\n]+)/g)) {
+  for (const [whole, verb, rest] of script.text.matchAll(/(?:^|[;\n{/])[\d$,gp]{0,20}([wer]) +([^\n]+)/g)) {
+    // This is the replacement of an `s` command.
+    if (/\/[gip]?(;|$)/.test(rest as string) && whole[0] === '/') continue
     const operand = retext(script, rest as string)
     if (verb === 'e') runShell(scope, operand)
     else if (verb === 'w') write(scope, operand)
@@ -153,9 +155,7 @@ function useFiles(run: Run, use: FileUse): Value {
   if (!use.passes && leads.some(({ text }) => text.includes('in ENVIRON') || among('env $ENV', text)))
     from |= bits('environment')
   const exact = use.passes === 'all' && options.flags.length === 0
-  const output = use.passes
-    ? { ...retext(input, input.text), from, unknown: input.unknown || !(exact || input.glob) }
-    : unknown(from)
+  const output = use.passes ? { ...retext(input, input.text), from, unknown: input.unknown || !exact } : unknown(from)
   for (const file of valuesOf(options, use.writes)) write(scope, file, output)
   return output
 }

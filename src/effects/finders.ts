@@ -72,6 +72,7 @@ function find(run: Run): Value {
     )
   const targets = found(filtered ? '*' : undefined)
   if (deletes) for (const target of targets) remove(scope, target)
+  if (commands.length === 0 && own.some(({ text }) => among('-printf -ls', text))) return unknown(bits('input'))
   if (commands.length === 0) return joined([...found('*'), known('')], '\n')
   const outputs = commands.flatMap((argv) =>
     targets.map((target) => runCommand(wrapped(run), filled(argv, '{}', target))),
@@ -91,7 +92,7 @@ function fd(run: Run): Value {
     start,
     extension ? `*.${extension}` : (pattern?.text.replace(/[\\^$]/g, '').replace(/^\.?\*?$/, '*') ?? '*'),
   )
-  if (split < 0) return target
+  if (split < 0) return { ...target, unknown: true }
   const argv = run.args.slice(split + 1)
   const marked = argv.some(({ text }) => text.includes('{'))
   return runCommand(wrapped(run), marked ? filled(argv, /\{[/.]*\}/, target) : [...argv, target])

@@ -50,8 +50,11 @@ export const portable = ({ cwd, root, home }: Place): Place => ({
 
 const entryAt = (path: string) => attempt(() => lstatSync(path, { throwIfNoEntry: false }))
 
-export const isFolder = (path: string): boolean =>
-  attempt(() => statSync(path, { throwIfNoEntry: false })?.isDirectory()) ?? false
+const targetAt = (path: string) => attempt(() => statSync(path, { throwIfNoEntry: false }))
+
+export const isFolder = (path: string): boolean => targetAt(path)?.isDirectory() ?? false
+
+export const isFile = (path: string): boolean => targetAt(path)?.isFile() ?? false
 
 export const exists = (path: string): boolean => entryAt(path) !== undefined
 

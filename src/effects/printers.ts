@@ -15,7 +15,9 @@ function echo({ args }: Run): Value {
   const flags = joined(start < 0 ? args : args.slice(0, start)).text
   const words = joined(start < 0 ? [] : args.slice(start), ' ')
   const output = flags.includes('e') ? retext(words, unescaped(words.text)) : words
-  return flags.includes('n') ? output : line(output)
+  // Shells disagree on backslashes.
+  const result = words.text.includes('\\') ? { ...output, unknown: true } : output
+  return flags.includes('n') ? result : line(result)
 }
 
 function printf({ args, scope }: Run): Value {
@@ -33,6 +35,8 @@ function printf({ args, scope }: Run): Value {
     })
   }
   const output = retext(joined(options.operands), text)
+  // Widths, conversions and rare escapes are only approximated.
+  output.unknown ||= /%[^s%]|\\[^nt]/.test(format.text)
   const [name] = valuesOf(options, '-v')
   if (name) setVariable(scope, name.text, output)
   return name ? known('') : output
@@ -43,7 +47,9 @@ const derived =
   (make: (text: string, run: Run) => string): Handler =>
   (run) => {
     const [operand, another] = parseOptions(run.args).operands
-    return operand && !another && !operand.unknown ? line(retext(operand, make(operand.text, run))) : undefined
+    if (!operand || another || operand.unknown) return undefined
+    const isPlain = run.args.length === 1 && run.program !== 'readlink' && !operand.text.endsWith('/')
+    return { ...line(retext(operand, make(operand.text, run))), unknown: !isPlain }
   }
 
 /** Commands whose output follows from their arguments. */

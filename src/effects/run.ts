@@ -14,7 +14,7 @@ import { cwdOf, deeper, type Handler, type Run, type Scope } from './scope.ts'
 import { execute, runShell } from './shell.ts'
 import { runScript, shellHandler } from './shells.ts'
 import { among } from './table.ts'
-import { pathsOf, spend } from './trace.ts'
+import { filesMatching, pathsOf, spend } from './trace.ts'
 import { bits, fromAll, joined, known, textsOf, unknown, type Value } from './value.ts'
 import { windowsHandler } from './windows.ts'
 import { unfamiliar, wrapperHandler } from './wrappers.ts'
@@ -69,10 +69,15 @@ export function runCommand(scope: Scope, [name, ...args]: Value[]): Value {
     runShell({ ...scope, via: [...scope.via, name.text] }, joined([alias, ...quoted], ' '))
   }
   execute(scope, name.glob ? { ...name, unknown: true } : name)
-  const program = programName((name.glob && pathsOf(scope, name)[0]) || name.text)
+  // zsh spells a program's full path as `=name`.
+  const program = programName((name.glob && pathsOf(scope, name)[0]) || name.text.slice(name.text[0] === '=' ? 1 : 0))
   const cwd = cwdOf(scope)
   const command: Command = { program, args: textsOf(args), cwd }
-  const uncertain = name.unknown || (args.some((arg) => arg.unknown) && !among(INDIFFERENT, program))
+  // A file named like an option becomes one when a bare glob matches it.
+  const mayGainOptions =
+    args.some((arg) => arg.glob && '*?[-'.includes(arg.text[0] ?? '/')) &&
+    filesMatching(trace, `${cwd}/-*`)?.length !== 0
+  const uncertain = mayGainOptions || name.unknown || (args.some((arg) => arg.unknown) && !among(INDIFFERENT, program))
   if (uncertain) trace.opaque = true
   if (uncertain || scope.indirect) command.indirect = true
   if (scope.implied) command.implied = true

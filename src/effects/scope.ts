@@ -5,6 +5,8 @@ import { known, type Value } from './value.ts'
 /** The variable that holds the working directory, under a name that no script can assign. */
 export const CWD = '.'
 
+const FEW_VALUES = 8
+
 /** The state of the shell at one point. It holds its own changes, and looks to its parent for the rest. */
 export interface Scope {
   trace: Trace
@@ -68,7 +70,21 @@ export const setArguments = (scope: Scope, items: Value[]): void => assign(scope
 export function merge(scope: Scope, branches: Scope[], exhaustive = false): void {
   for (const name of new Set(branches.flatMap((branch) => [...branch.variables.keys()]))) {
     const all = (exhaustive ? branches : [scope, ...branches]).flatMap((branch) => possible(branch, name) ?? [])
-    const values = [...new Map(all.map((value) => [value.items ?? `${value.from} ${value.text}`, value])).values()]
+    let values = [...new Map(all.map((value) => [value.items ?? `${value.from} ${value.text}`, value])).values()]
+    // A list that branches add to doubles its values each time. The fullest of them hold all its words.
+    if (values.length > FEW_VALUES && values.length < FEW_VALUES ** 2 * 2 && name !== CWD) {
+      const isPart = (value: Value) =>
+        values.some(
+          ({ text }) =>
+            text !== value.text &&
+            (value.text.includes('/')
+              ? text.startsWith(`${value.text} `)
+              : text.startsWith(value.text) || text.endsWith(value.text)),
+        )
+      const fullest = values.filter((value, i) => i === 0 || !isPart(value))
+      if (fullest.length < values.length) scope.trace.opaque = true
+      values = fullest
+    }
     within('possible values of one variable', values.length)
     scope.variables.set(name, values)
   }

@@ -153,9 +153,17 @@ function walk(scope: Scope, node: SyntaxNode): Value {
       return walk(subshell(scope), node.body)
     case 'Redirected':
       return redirected(scope, node.redirects, (inner) => walk(inner, node.command))
-    case 'Pipeline':
+    case 'Pipeline': {
       if (node.commands.length === 1) return all(scope, node.commands)
-      return node.commands.reduce((stdin, command) => walk(forked(scope, stdin), command), scope.stdin)
+      let last = scope
+      const output = node.commands.reduce((stdin, command) => {
+        last = forked(scope, stdin)
+        return walk(last, command)
+      }, scope.stdin)
+      // zsh runs the last stage in the shell itself.
+      merge(scope, [last])
+      return output
+    }
     case 'AndOr': {
       // Ordinary commands are taken to succeed; what follows a test or `||` may not run.
       const doubt = node.operators.findIndex(

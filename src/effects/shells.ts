@@ -3,7 +3,7 @@ import { listingOf } from './run.ts'
 import { assign, type Handler, lookup, type Run, type Scope, setArguments, subshell } from './scope.ts'
 import { execute, runShell } from './shell.ts'
 import { among } from './table.ts'
-import { contentOf, isStdin, pathsOf, read } from './trace.ts'
+import { contentOf, pathsOf, read, streamOf } from './trace.ts'
 import { bits, retext, unknown, type Value } from './value.ts'
 
 /** Follows code in some language, and gives what it prints. */
@@ -16,14 +16,15 @@ export type Language = (scope: Scope, code: Value) => Value
 export function runScript({ program, scope }: Run, file: Value, args: Value[], language?: Language): Value | undefined {
   const sourced = program === 'source' || program === '.'
   const path = pathsOf(scope, file).at(-1)
-  const supplied = isStdin(file) ? scope.stdin : (file.content ?? (path ? contentOf(scope.trace, path) : undefined))
+  const supplied = streamOf(scope, file) ?? (path ? contentOf(scope.trace, path) : undefined)
   if (path) scope.trace.scripts.add(path)
   if (sourced && path) {
     read(scope, file)
     scope.trace.steered = true
   }
+  if (!supplied && !path) scope.trace.opaque = true
   if (!supplied) return undefined
-  const inner = sourced ? scope : subshell(scope, { stdin: isStdin(file) ? unknown() : scope.stdin })
+  const inner = sourced ? scope : subshell(scope, { stdin: supplied === scope.stdin ? unknown() : scope.stdin })
   if (args.length > 0 || !sourced) setArguments(inner, args)
   if (language || !/^#!(?!.*sh\b)/.test(supplied.text)) return (language ?? runShell)(inner, supplied)
   execute(scope, { ...supplied, unknown: true })
@@ -35,6 +36,8 @@ function shell(run: Run): Value | undefined {
   const args = run.args.map((arg) => (/^\+[a-zA-Z]$/.test(arg.text) ? retext(arg, `-${arg.text.slice(1)}`) : arg))
   const options = parseOptions(args, '-o -O --rcfile --init-file', 0)
   const listing = listingOf(run)
+  // Their syntax only resembles what is parsed here.
+  if (among('fish csh tcsh', program)) scope.trace.opaque = true
   if (has(options, '-n --version --help') && !run.args.some(({ text }) => text === '+n')) return undefined
   const startup = [...valuesOf(options, '--rcfile --init-file'), lookup(scope, 'BASH_ENV') ?? []].flat()
   for (const file of startup) runScript(run, file, [], runShell)
@@ -46,9 +49,7 @@ function shell(run: Run): Value | undefined {
   setArguments(inner, inline ? rest.slice(1) : options.operands)
   if (inline && rest[0]) assign(inner, '0', rest[0])
   const code = inline ? (valuesOf(options, '--command')[0] ?? first ?? unknown(bits('input'))) : scope.stdin
-  const output = runShell(inner, code)
-  // Known text such as `cat` may pass the shell's own input on.
-  return code.unknown ? unknown(output.from) : output
+  return runShell(inner, code)
 }
 
 /** The POSIX shells, and those near enough to be read as one. */

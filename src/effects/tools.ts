@@ -69,8 +69,10 @@ export function followTool(scope: Scope, event: HookEvent): boolean {
   const [patch, code, url] = [text(input.patch), text(input.code), text(input.url)]
 
   if (is('Bash PowerShell')) scope.trace.prints |= followShell(scope, event, input.command).from
-  else if (patch && is('Write Edit MultiEdit')) notePatch(scope, patch)
-  else if (file && is('Write Edit MultiEdit NotebookEdit'))
+  else if (patch && is('Write Edit MultiEdit')) {
+    notePatch(scope, patch)
+    if (file) write(scope, file)
+  } else if (file && is('Write Edit MultiEdit NotebookEdit'))
     write(scope, file, is('Edit MultiEdit') ? undefined : text(input.content))
   else if (file && is('Delete')) remove(scope, file, true)
   else if (file && is('Read NotebookRead')) read(scope, file)

@@ -2,8 +2,8 @@ import type { Function as ShellFunction } from 'unbash'
 import { inSet } from '../rules/path-glob.ts'
 import type { Command, Place } from './effects.ts'
 import { type Limit, within } from './limits.ts'
-import { absolute, anchored, baseName, exists, expandGlob, isInside, physical } from './paths.ts'
-import { cwdOf, type Scope } from './scope.ts'
+import { absolute, anchored, baseName, exists, expandGlob, isFile, isInside, physical } from './paths.ts'
+import { cwdOf, lookup, type Scope } from './scope.ts'
 import { among } from './table.ts'
 import { bits, joined, known, retext, unknown, type Value } from './value.ts'
 import { isWild } from './wildcard.ts'
@@ -56,8 +56,15 @@ const isStream = (path: string): boolean =>
   among('/dev/null /dev/zero /dev/random /dev/urandom /dev/tty /dev/stdin /dev/stdout /dev/stderr', path) ||
   among('/dev/fd /proc/self/fd', path.slice(0, path.lastIndexOf('/')))
 
-/** Whether a file name stands for standard input. */
-export const isStdin = ({ text }: Value): boolean => text === '-' || text === '/dev/stdin' || text.endsWith('/fd/0')
+/** What a word gives that names a stream rather than a file: standard input, a descriptor or a substitution. */
+export function streamOf(scope: Scope, { text, content }: Value): Value | undefined {
+  if (text === '-' || text === '/dev/stdin' || text.endsWith('/fd/0')) return scope.stdin
+  return content ?? (text.includes('/fd/') ? lookup(scope, `&${baseName(text)}`) : undefined)
+}
+
+/** The files that an anchored glob matches now, or nothing if they are too many. */
+export const filesMatching = (trace: Trace, pattern: string): string[] | undefined =>
+  expandGlob(pattern, (entries) => spend(trace, 'folder entries matched against globs', entries))
 
 /** The paths that a word names: as spelled, as its glob matches and as links lead. */
 export function pathsOf(scope: Scope, word: Value, followLast = true): string[] {
@@ -71,7 +78,7 @@ export function pathsOf(scope: Scope, word: Value, followLast = true): string[] 
   spend(trace, 'paths', spelled.length >> 8)
   let names = [spelled]
   if (word.glob && isWild(word.text)) {
-    const found = expandGlob(spelled, (entries) => spend(trace, 'folder entries matched against globs', entries))
+    const found = filesMatching(trace, spelled)
     // `folder/*` stays beside its matches, because it says that the folder is emptied.
     if (found?.length) names = spelled.endsWith('/*') && !followLast ? [spelled, ...found] : found
   }
@@ -89,8 +96,8 @@ export function contentOf({ contents }: Trace, path: string): Value | undefined 
 
 /** Notes a read, and gives what it yields. */
 export function read(scope: Scope, word: Value, recursive = false): Value {
-  if (isStdin(word)) return scope.stdin
-  if (word.content) return word.content
+  const stream = streamOf(scope, word)
+  if (stream) return stream
   const { trace } = scope
   const paths = pathsOf(scope, word)
   if (paths.length === 0) return word.unknown ? unknown(bits('file')) : known('')
@@ -156,7 +163,7 @@ export function remove(scope: Scope, word: Value, recursive = false, moved = fal
   for (const path of pathsOf(scope, target, false)) {
     trace.writes.add(path)
     if (!moved) trace.deletes.add(path)
-    if (recursive || path.includes('/**') || path.endsWith('/*')) trace.folders.add(path)
+    if ((recursive && !isFile(path)) || path.includes('/**') || path.endsWith('/*')) trace.folders.add(path)
   }
 }
 

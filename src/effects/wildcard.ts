@@ -43,24 +43,28 @@ export function matchesName(pattern: string, name: string): boolean {
 export const shellMatches = (pattern: string, name: string): boolean =>
   (name[0] !== '.' || pattern[0] === '.') && matchesName(pattern, name)
 
+/** The numbers or letters from one to the other. A long run says no more than its ends do. */
+function range(first: string, last: string): string[] {
+  const radix = first > '9' ? 36 : 10
+  const [from, to] = [Number.parseInt(first, radix), Number.parseInt(last, radix)]
+  const length = Math.abs(to - from) + 1
+  return length <= 32
+    ? Array.from({ length }, (_, i) => (from + i * Math.sign(to - from)).toString(radix))
+    : [first, last]
+}
+
 /** Spells out `{a,b}` and `{1..3}`. `count` hears of each result, and may throw to end a runaway. */
 export function expandBraces(text: string, count: (result: string) => void): string[] {
   const results: string[] = []
   const pending = [text]
   for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
     count(next)
-    const group = next.includes('{') && /(?<![$\\])\{(?:(-?\d+)\.\.(-?\d+)|([^{},]*,[^{}]*))\}/.exec(next)
+    const group = next.includes('{') && /(?<![$\\])\{(?:(-?\d+|[a-z])\.\.(-?\d+|[a-z])|([^{},]*,[^{}]*))\}/.exec(next)
     if (!group) {
       results.push(next)
       continue
     }
-    // A long run of numbers says no more than its ends do.
-    const [first, last] = [Number(group[1]), Number(group[2])]
-    const choices =
-      group[3]?.split(',') ??
-      (last > first && last - first < 32
-        ? Array.from({ length: last - first + 1 }, (_, i) => first + i)
-        : [first, last])
+    const choices = group[3]?.split(',') ?? range(group[1] as string, group[2] as string)
     for (const choice of choices.reverse())
       pending.push(next.slice(0, group.index) + choice + next.slice(group.index + group[0].length))
   }

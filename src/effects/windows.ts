@@ -53,12 +53,15 @@ function restate(scope: Scope, equivalent: string, args: Value[]): Value {
     else if (among('-body -infile', name)) flags.push(known(name === '-body' ? '-d' : '-T'), args[++i] as Value)
     else if (OTHER_PARAMETER.test(name)) i++
   }
-  if (among('ls cat', equivalent) && /^env:[/*]*$/i.test(operands[0]?.text ?? '')) return unknown(bits('environment'))
+  const named = among('ls cat', equivalent) ? /^env:\/?(.*)/i.exec(operands[0]?.text ?? '')?.[1] : undefined
+  if (named !== undefined)
+    return /^\w+$/.test(named) ? variable(scope, named.toUpperCase(), '') : unknown(bits('environment'))
   if (equivalent.startsWith('tee') && operands.length > 1) stdin = operands.pop() as Value
   if (equivalent === 'rm' && operands.length === 0) operands.push(stdin.text ? stdin : unknown())
   if (equivalent === 'curl' && targets.length > 0) targets.unshift(known('-o'))
   const files = operands.map((operand) => ({ ...operand, glob: true }))
-  const output = runCommand({ ...scope, stdin }, [
+  // Most parameters of a request are dropped here, so nothing may approve it.
+  const output = runCommand({ ...scope, stdin, indirect: scope.indirect || equivalent === 'curl' }, [
     ...equivalent.split(' ').map((word) => known(word)),
     ...flags,
     ...files,
@@ -135,7 +138,13 @@ function block(scope: Scope, tokens: string[], isCmd: boolean): Value {
   for (;;) {
     const token = tokens.pop() ?? ')'
     spend(scope.trace, 'words')
-    if (/^(<#|#|`\r?\n|,$|[\d*]?>&)/.test(token) || (token === '&' && words.length === 0)) continue
+    if (/^(<#|#|`\r?\n|,$|[\d*]?>&)/.test(token)) continue
+    if (words.length === 0 && (token === '&' || token === '.')) {
+      // The call operator: what follows names a program, however it is quoted.
+      const name = tokens.at(-1) ?? ''
+      if (/^['"$](?![({])/.test(name)) words.push(word(scope, tokens.pop() as string, isCmd))
+      continue
+    }
     if (/^[$@]?[({]$/.test(token)) {
       // Script blocks and method calls can do anything, so only their plain commands are followed.
       scope.trace.opaque = true
@@ -175,7 +184,15 @@ function block(scope: Scope, tokens: string[], isCmd: boolean): Value {
 export function runWindows(scope: Scope, code: Value, isCmd = false): Value {
   execute(scope, code)
   spend(scope.trace, 'characters of text, expansions included', code.text.length)
-  const tokens = (code.text.match(isCmd ? CMD_TOKEN : POWERSHELL_TOKEN) ?? []).reverse()
+  // PowerShell takes typographic quotes and dashes for plain ones, and a lone CR for a line's end.
+  const plain = isCmd
+    ? code.text
+    : code.text
+        .replace(/[‘’‚‛]/g, "'")
+        .replace(/[“”„]/g, '"')
+        .replace(/[–—―]/g, '-')
+        .replace(/\r(?!\n)/g, '\n')
+  const tokens = (plain.match(isCmd ? CMD_TOKEN : POWERSHELL_TOKEN) ?? []).reverse()
   const inner = deeper(scope)
   const outputs: Value[] = []
   while (tokens.length > 0) outputs.push(block(inner, tokens, isCmd))

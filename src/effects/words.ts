@@ -49,7 +49,8 @@ function trimmed(text: string, operator: string, pattern: string): string {
 function parameter(scope: Scope, part: ParameterExpansionPart): Value {
   const { operation, index, prefix } = part
   let value = variable(scope, part.parameter, part.text)
-  if (prefix === '!') scope.trace.opaque = true
+  // Indirection and zsh's flags can evaluate text.
+  if (prefix === '!' || operation?.type === 'Unknown' || part.text[2] === '(') scope.trace.opaque = true
   if (prefix === '!' && !value.unknown) value = variable(scope, value.text, part.text)
   const position = index && expandText(scope, index).text
   if (position && !/^(\d+|[@*])$/.test(position)) scope.trace.opaque = true
@@ -71,9 +72,17 @@ function parameter(scope: Scope, part: ParameterExpansionPart): Value {
     if (operation.type === 'Remove') {
       spend(scope.trace, 'characters of text, expansions included', value.text.length ** 2)
       const pattern = expandText(scope, operation.operand)
-      return { ...retext(value, trimmed(value.text, operation.operator, pattern.text)), unknown: pattern.unknown }
+      return {
+        ...retext(value, trimmed(value.text, operation.operator, pattern.text)),
+        unknown: pattern.unknown || /[[(\\'"]/.test(operation.operand.text),
+      }
     }
-    if (operation.type === 'Replace' && !isWild(operation.pattern.text) && operation.operator.endsWith('/')) {
+    if (
+      operation.type === 'Replace' &&
+      /^[\w ./:,-]+$/.test(operation.pattern.text) &&
+      /^[\w ./:,-]*$/.test(operation.replacement.text) &&
+      operation.operator.endsWith('/')
+    ) {
       const [pattern, replacement] = [expandText(scope, operation.pattern), expandText(scope, operation.replacement)]
       const text = value.text[operation.operator === '/' ? 'replace' : 'replaceAll'](
         pattern.text,
@@ -117,6 +126,9 @@ function partValue(scope: Scope, part: WordPart): Value {
       substitutionsIn(scope, part)
       return known('0')
     default:
+      // zsh reads these brackets as qualifiers, which can run code, and a range that is left was not understood.
+      if (part.type === 'ExtendedGlob' || (part.type === 'BraceExpansion' && part.text.includes('..')))
+        scope.trace.opaque = true
       substitutionsIn(scope, part)
       return { text: part.type === 'ExtendedGlob' ? '*' : part.text, from: 0, glob: part.type !== 'BraceExpansion' }
   }

@@ -2,7 +2,7 @@ import { inSet } from '../rules/path-glob.ts'
 import { changeDirectory, setting } from './builtins.ts'
 import { restateGuardCall } from './guard-calls.ts'
 import { has, type Options, parseOptions, valuesOf } from './options.ts'
-import { absolute } from './paths.ts'
+import { absolute, isInside } from './paths.ts'
 import { handlerFor, listingOf, programName, runCommand } from './run.ts'
 import { cwdOf, deeper, type Handler, type Run, type Scope, subshell } from './scope.ts'
 import { runShell } from './shell.ts'
@@ -35,6 +35,8 @@ interface Wrapper {
 
 const CONTAINER =
   '-e --env --env-file -u --user -w --workdir -v --volume --mount -p --publish --name --network --net --entrypoint --platform -l --label -h --hostname -m --memory --cpus --add-host --cap-add --cap-drop --device --gpus --restart --pull --security-opt --tmpfs --index -f --file --project-name --profile -H --host --context'
+
+const PLAIN_SWITCHES = '--foreground --preserve-status --ignore-environment --verbose'
 
 /** pnpm and yarn take any other word for a program of the project. */
 const PACKAGE_VERBS = `add install i remove rm uninstall update up upgrade link unlink import patch env run test list ls why
@@ -170,12 +172,14 @@ export function unfamiliar(run: Run): Value | undefined {
   const { program, args, scope } = run
   if (among(NEVER_WRAPS, program) && args[0]?.text !== 'ssh') return undefined
   restateGuardCall(run)
+  const { root } = scope.trace.place
   // Nobody knows what it does with a file, so one of the guard's own is taken to be changed.
   for (const arg of args) {
-    if (!arg.text.includes('/') || !arg.text.includes('.') || arg.text.length > 1024) continue
+    if (!arg.text.includes('.') || arg.text.length > 1024) continue
     const file = setting(arg)?.[1] ?? arg
     const path = absolute(file.text, cwdOf(scope))
-    if (['guard', 'hosts'].some((set) => inSet(set, path, scope.trace.place))) write(scope, file)
+    const isOrdinary = isInside(path, root) && !path.includes('/.', root.length)
+    if (!isOrdinary && ['guard', 'hosts'].some((set) => inSet(set, path, scope.trace.place))) write(scope, file)
   }
   return guessInner(run)
 }
@@ -221,6 +225,9 @@ function unwrap(run: Run, wrapper: Wrapper): Value | undefined {
     const start = argv.findIndex((word) => !/^(\w+=\S*$|--?$)/.test(word.text) && (joins || !/^\w+=/.test(word.text)))
     for (const pair of argv.splice(0, start < 0 ? argv.length : start).map(setting)) if (pair) settings.push(pair)
   }
+  // It may be short for an option that writes a file or names another command.
+  const isStrange = ({ name }: { name: string }) => name[1] === '-' && !among(`${takes} ${PLAIN_SWITCHES}`, name)
+  if (!kind && options.flags.some(isStrange)) scope.trace.opaque = true
   const own = args.length - argv.length
   argv.unshift(...valuesOf(options, '--entrypoint').filter(({ text }) => text))
   const listing = listingOf(run)

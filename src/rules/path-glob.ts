@@ -28,10 +28,11 @@ const TEMP_FOLDERS = [
   '/dev/shm',
 ]
 
-function isTemporary(path: string, { home }: Place): boolean {
+function isTemporary(path: string, { home, root }: Place): boolean {
   const folder = [...TEMP_FOLDERS, `${home}/AppData/Local/Temp`].find((each) => isInside(path, each))
-  // A home that lies in a temporary folder is still a home.
-  return folder !== undefined && !(isInside(home, folder) && (isInside(`${home}/.`, path) || isInside(path, home)))
+  if (!folder) return false
+  // A home or a project that lies in a temporary folder is still one.
+  return ![home, root].some((own) => isInside(own, folder) && (isInside(`${own}/.`, path) || isInside(path, own)))
 }
 
 /** The named sets that depend on where a path lies or on how it is touched. */
