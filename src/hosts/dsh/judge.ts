@@ -40,6 +40,7 @@ function usersEnvironment(ctx: PluginContext): Environment {
 export function judgeFor(ctx: PluginContext, { config, profile }: PluginConfig): Judge {
   /** A sub-agent at any depth belongs to the user's conversation, with its profiles. */
   const conversations = new Map<string, string>()
+  let env: Environment | undefined
 
   function identity(agent: Agent | undefined): Partial<HookEvent> {
     const { id, parentSession = '', cwd = process.cwd() } = agent?.session.header ?? {}
@@ -58,7 +59,8 @@ export function judgeFor(ctx: PluginContext, { config, profile }: PluginConfig):
     const event = { ...fields, ...identity(agent), ...(unattended && { unattended }) }
     let outcome: Outcome
     try {
-      const options = { env: usersEnvironment(ctx), config, profiles: [profile ?? []].flat() }
+      env ??= usersEnvironment(ctx)
+      const options = { env, config, profiles: [profile ?? []].flat() }
       outcome = await handle(withClaudeToolShape(event), traits, options)
       if (!refuses(outcome)) outcome = { ...outcome, ...refusalOfHandover(event, options) }
     } catch (error) {
