@@ -184,7 +184,8 @@ function fields(scope: Scope, word: Word): Value[] {
     const value = counted(scope, part)
     const splits = part.type.endsWith('Expansion') && !(value.unknown && /[$`]/.test(value.text))
     // How the words of a substitution fall depends on the shell, unless they are plain paths.
-    if (part.type === 'CommandExpansion' && !value.glob && value.text[0] !== '/') scope.trace.opaque = true
+    if (part.type === 'CommandExpansion' && !value.unknown && !value.glob && value.text[0] !== '/')
+      scope.trace.opaque = true
     const split = () =>
       value.text.split(/[ \t\n]+/).map((text) => ({ ...retext(value, text), glob: isWild(text) && text !== '[' }))
     const listed = value.items && !/\*\}?"?$/.test(part.text) ? value.items : undefined
