@@ -38,8 +38,8 @@ writeFileSync(
 export const PARSER_VERSION = '${parserVersion}'
 /** The packs that hold the profile of their own name. */
 export const PROFILE_PACKS: string[] = ${JSON.stringify(names.filter((name) => rules.some((rule) => rule.profile === name)))}
-export const PACKS: Record<string, string> = {
-${bare.map((pack) => `  '${pack.source}': ${asText(pack)},`).join('\n')}
+export const PACKS: Record<string, () => unknown> = {
+${bare.map((pack) => `  '${pack.source}': () => (${JSON.stringify(pack)}),`).join('\n')}
 }
 `,
 )

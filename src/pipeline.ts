@@ -10,6 +10,7 @@ import { liveContext } from './pipeline/context.ts'
 import type { Delivery } from './pipeline/delivery.ts'
 import { can, fitVerdict } from './pipeline/fit.ts'
 import { deliver, tellAboutLayers, tellAboutRules, tellOnce } from './pipeline/notices.ts'
+import { activeProfiles } from './pipeline/profiles.ts'
 import { builtInPack } from './rules/groups.ts'
 import { type Layers, loadLayers } from './rules/layers.ts'
 import { DEFAULT_SETTINGS, type Rule, type RuleGroup } from './rules/rule.ts'
@@ -36,16 +37,6 @@ const GUARD_PACK = 'self-protection'
 
 const someRule = ({ groups }: Layers, test: (rule: Rule) => boolean): boolean =>
   groups.some((group) => group.rules.some(test))
-
-function activeProfiles({ env, conversation }: Delivery, flagged: string[] = []): ActiveProfile[] {
-  const chosen = [...flagged, env.XIANGXIN_HOOKS_PROFILE ?? '']
-    .flatMap((names) => names.split(','))
-    .map((name) => name.trim())
-  return [
-    ...chosen.filter(Boolean).map((name) => ({ name, trusted: true })),
-    ...(conversation.turn?.profiles ?? []).map((name) => ({ name, trusted: false })),
-  ]
-}
 
 /** A pause leaves self-protection on. Without that pack, an agent that was shown a code still may not use it. */
 function groupsInForce({ conversation }: Delivery, { groups }: Layers, isPaused: boolean): RuleGroup[] {
@@ -98,9 +89,9 @@ async function judge(delivery: Delivery, options: HookOptions): Promise<Outcome>
       return deliver(delivery, fitVerdict({ action: 'deny', reason: refusal, context: [], fired: [] }, name, host))
   }
 
-  const profiles = activeProfiles(delivery, options.profiles)
+  const profiles = activeProfiles(env, options.profiles, conversation.turn?.profiles)
   const start = event.project_dir ?? conversation.turn?.start
-  const layers = await loadLayers({ env, cwd, start, config: options.config, profiles: profiles.map((it) => it.name) })
+  const layers = await loadLayers({ env, cwd, start, config: options.config, profiles })
   tellAboutLayers(delivery, layers, profiles)
   const pauseEnd = pausedUntil(conversation.home)
   if (pauseEnd)

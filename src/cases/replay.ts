@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs'
+import type { ActiveProfile } from '../engine/context.ts'
 import { type Decision, strictness } from '../engine/decision.ts'
 import { decide } from '../engine/verdict.ts'
 import { isBeforeTool } from '../event.ts'
@@ -19,7 +20,7 @@ export function rulesByPlace(config: string | undefined, withShadow: boolean) {
   const byFiles = new Map<string, Rules>()
   const acting = (rule: Rule) => (!rule.shadow ? rule : withShadow ? { ...rule, shadow: false } : [])
 
-  async function load(cwd: string, start: string, profiles: string[]): Promise<Rules> {
+  async function load(cwd: string, start: string, profiles: ActiveProfile[]): Promise<Rules> {
     const layers = await soundLayers({ config, cwd, start, profiles })
     const key = JSON.stringify(layers.groups.map(({ source, confinedTo }) => [source, confinedTo]))
     if (!byFiles.has(key)) {
@@ -34,7 +35,7 @@ export function rulesByPlace(config: string | undefined, withShadow: boolean) {
     const { place, effects } = decision.trace
     const names = profiles.map(({ name }) => name)
     const key = config ? names.join() : [place.cwd, place.root, ...names].join('\n')
-    if (!byPlace.has(key)) byPlace.set(key, load(place.cwd, place.root, names))
+    if (!byPlace.has(key)) byPlace.set(key, load(place.cwd, place.root, profiles))
     const { groups, shortlist } = await (byPlace.get(key) as Promise<Rules>)
     return effects && isBeforeTool(event.hook_event_name) && !shortened ? shortlist(effects, place) : groups
   }

@@ -11,6 +11,7 @@ import { Failure, UsageError } from '../failure.ts'
 import { adapterFor, HOOK_NAMES } from '../hosts/names.ts'
 import { withClaudeToolShape } from '../hosts/tools.ts'
 import { liveContext } from '../pipeline/context.ts'
+import { activeProfiles } from '../pipeline/profiles.ts'
 import { didYouMean } from '../rules/suggest.ts'
 import { mask } from '../secrets/mask.ts'
 import { attempt } from '../store/files.ts'
@@ -84,16 +85,14 @@ export async function run(args: string[]): Promise<number> {
       ? await eventOnStdin(flags.host)
       : withClaudeToolShape({ ...eventFromText(name, text), host: flags.host })
   const event: HookEvent = { ...given, cwd: resolve(flags.cwd ?? given.cwd ?? '.') }
-  const profiles = [...(flags.profile ?? []), process.env.XIANGXIN_HOOKS_PROFILE ?? ''].flatMap(
-    (names) => names.match(/[^,\s]+/g) ?? [],
-  )
+  const profiles = activeProfiles(process.env, flags.profile)
   const layers = await soundLayers({ config: flags.config, cwd: event.cwd, start: event.project_dir, profiles })
   const live = liveContext(layers.place, process.env)
   const it: Case = {
     event,
     context: (ask) => ({
       place: layers.place,
-      profiles: profiles.map((name) => ({ name, trusted: true })),
+      profiles,
       exhaustive: flags.all,
       run: flags.run && ask ? live.run : undefined,
     }),

@@ -17,7 +17,7 @@ function optionsFrom(flags: string[]): HookOptions {
       throw new Failure(`the hook's command line has an unknown argument "${flag}"`)
     if (!value) throw new Failure(`the hook's command line has no value after ${flag}`)
     if (flag === '--config') options.config = value
-    else options.profiles = [...(options.profiles ?? []), ...value.split(',')]
+    else options.profiles = [...(options.profiles ?? []), value]
   }
   return options
 }
@@ -67,7 +67,7 @@ async function answer(args: string[]): Promise<Fields | undefined> {
     if (!event) return undefined
     const judged = handle(event, host, optionsFrom(args.slice(name ? 1 : 0)))
     // An error thrown in some callback would end the process with no reply, which lets the tool run.
-    const crashed = new Promise<never>((_, fail) => process.on('uncaughtException', fail))
+    const crashed = new Promise<never>((_, fail) => void process.on('uncaughtException', fail))
     return host.reply(await Promise.race([judged, crashed]), event, payload)
   } catch (error) {
     event ??= presumedEvent(host, payload)

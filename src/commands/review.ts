@@ -1,10 +1,12 @@
 import { isatty } from 'node:tty'
 import { listensTo } from '../engine/candidates.ts'
+import type { ActiveProfile } from '../engine/context.ts'
 import type { Decision, RuleTrace } from '../engine/decision.ts'
 import { evaluateRules } from '../engine/evaluate.ts'
 import { Failure, messageOf, UsageError } from '../failure.ts'
 import { readInput } from '../hosts/stdio.ts'
 import { liveContext } from '../pipeline/context.ts'
+import { activeProfiles } from '../pipeline/profiles.ts'
 import { type Layers, loadLayers } from '../rules/layers.ts'
 import type { Rule } from '../rules/rule.ts'
 import { mask } from '../secrets/mask.ts'
@@ -33,7 +35,7 @@ interface Report {
 }
 
 /** Throws unless all the rules that were meant to judge a review are in force. */
-function assertComplete({ problems, waiting, groups }: Layers, profiles: string[]): void {
+function assertComplete({ problems, waiting, groups }: Layers, profiles: ActiveProfile[]): void {
   if (problems.length > 0) throw new Failure(problems.map(({ message }) => message).join('\n'))
   const needed = waiting.filter(({ name, value }) => name === 'base_url' || (value as Rule).event?.includes('Review'))
   if (needed.length > 0) {
@@ -41,7 +43,7 @@ function assertComplete({ problems, waiting, groups }: Layers, profiles: string[
     throw new Failure(`these wait for trust: ${names}. Run "xiangxin-hook trust --yes" first, or pass --config`)
   }
   const rules = groups.flatMap((group) => group.rules).filter((rule) => listensTo(rule, 'Review'))
-  if (!rules.some(({ profile }) => !profile || profiles.includes(profile)))
+  if (!rules.some(({ profile }) => !profile || profiles.some(({ name }) => name === profile)))
     throw new Failure('no rule in force has "event: Review"')
 }
 
@@ -55,14 +57,13 @@ function withProgress(ask: Ask): Ask {
   }
 }
 
-async function judge(text: string, config: string | undefined, names: string[]): Promise<Decision> {
+async function judge(text: string, config: string | undefined, profiles: ActiveProfile[]): Promise<Decision> {
   const { env } = process
-  const layers = await loadLayers({ env, cwd: process.cwd(), config, profiles: names })
+  const layers = await loadLayers({ env, cwd: process.cwd(), config, profiles })
   const live = liveContext(layers.place, env)
-  assertComplete(layers, names)
+  assertComplete(layers, profiles)
   console.error(`Reviewing ${count(text.length, 'character')}…`)
   const event = { hook_event_name: 'Review', cwd: layers.place.cwd, text }
-  const profiles = names.map((name) => ({ name, trusted: true }))
   const decision = await evaluateRules(event, layers.groups, {
     ...live,
     profiles,
@@ -124,7 +125,7 @@ export async function run(args: string[]): Promise<number> {
   })
   if (isatty(0)) throw new UsageError('pipe in the text to review')
   const { text, whole } = readInput(MOST_MB * 2 ** 20)
-  const profiles = [...(values.profile ?? []), process.env.XIANGXIN_HOOKS_PROFILE ?? ''].join().match(/[^,\s]+/g) ?? []
+  const profiles = activeProfiles(process.env, values.profile)
   const nothing = { rules: [], requests: [] }
   let report: Report
   try {

@@ -108,8 +108,8 @@ export function findCandidates(whole: View, groups: RuleGroup[], context: Contex
     for (const rule of group.rules) {
       if (!listensTo(rule, event.hook_event_name) || !isActive(rule, context)) continue
       if (rule.programs) {
-        programs ??= new Set(whole.effects().commands.map((command) => command.program.toLowerCase()))
-        if (!rule.programs.some((name) => programs?.has(name.toLowerCase()))) continue
+        programs ??= new Set(whole.effects().commands.map((command) => command.program))
+        if (!rule.programs.some((name) => programs?.has(name))) continue
       }
       if (rule.tools && !matchesTools(rule.tools, event)) continue
       if (rule.perFile) perFile ??= viewsPerFile(whole, context.place.cwd)

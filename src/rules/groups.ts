@@ -27,8 +27,13 @@ export interface Sources {
 
 export const PACK_NAMES = Object.keys(PACKS)
 
+const built: Record<string, Config> = {}
+
 /** A built-in pack, without its examples. */
-export const builtInPack = (name: string): Config => JSON.parse(PACKS[name] as string)
+export function builtInPack(name: string): Config {
+  built[name] ??= PACKS[name]?.() as Config
+  return built[name]
+}
 
 /** Resolves `~` and relative paths. */
 export const pathFrom = (folder: string, path: string, home: string): string =>

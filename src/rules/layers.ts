@@ -1,5 +1,6 @@
 import { resolve } from 'node:path'
 import type { Place } from '../effects/effects.ts'
+import type { ActiveProfile } from '../engine/context.ts'
 import { messageOf } from '../failure.ts'
 import type { Environment } from '../hosts/host.ts'
 import { homeOf, storePath } from '../store/files.ts'
@@ -18,7 +19,7 @@ export interface LayerOptions {
   /** `--config`: this file alone, trusted. */
   config?: string
   /** The active profiles, since a built-in one brings its pack. */
-  profiles?: string[]
+  profiles?: ActiveProfile[]
   /** Include what awaits trust, to test rules without acting on them. */
   untrusted?: boolean
 }
@@ -106,7 +107,11 @@ export async function loadLayers(options: LayerOptions): Promise<Layers> {
   }
   const admitPack = (pack: Config, { config, projectRoot }: Layer) =>
     projectRoot ? gate.admitPack(pack, config.source) : pack
-  const groups = await groupsOf(layers, { home, loadPack, admitPack }, options.profiles)
+  const groups = await groupsOf(
+    layers,
+    { home, loadPack, admitPack },
+    options.profiles?.map((it) => it.name),
+  )
   const logs = [...new Set(groups.flatMap((group) => group.settings.log ?? []))]
   return { place: { cwd: resolve(options.cwd), root, home }, groups, files, logs, problems, waiting: gate.waiting }
 }

@@ -57,7 +57,7 @@ async function probe(setup: Setup, wiring: Wiring, site: Site, command: string):
         )
     })
     child.stdin?.on('error', () => {}).end(JSON.stringify(payload))
-  }).finally(() => rmSync(scratch, { recursive: true }))
+  }).finally(() => attempt(() => rmSync(scratch, { recursive: true })))
 }
 
 async function wiringFindings(setup: Setup, wiring: Wiring, site: Site, installed: Installed[]): Promise<Finding[]> {
