@@ -1,4 +1,4 @@
-import { chmodSync, copyFileSync } from 'node:fs'
+import { chmodSync, copyFileSync, rmSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { stripVTControlCharacters } from 'node:util'
 import { expect, onTestFinished, vi } from 'vitest'
@@ -33,6 +33,7 @@ export interface RealHost {
   /** The claims, as `Event` or `Event-action`, that can be seen only while a user is attached. */
   attended?: string[]
   stopLacksMessage?: boolean
+  lacksProjectSettings?: boolean
   tools: {
     shell(command: string): Call
     write(path: string): Call
@@ -49,6 +50,8 @@ export const eventually = (check: () => unknown) => vi.waitFor(check, { timeout:
 /** A real host on a scratch machine, protected by `install` with just these rules. */
 export async function agentWith(real: RealHost, rules: Fields[], files: Record<string, string> = {}) {
   const box = scratch({ '~/.xiangxin/hooks.yaml': JSON.stringify({ packs: [], rules }), ...files })
+  // A hook that the host started last may still be writing there.
+  onTestFinished(async () => void (await eventually(() => rmSync(box.home, { recursive: true, force: true }))))
   const model = await scriptedModel(real.wire)
   const prepared = real.prepare(box, model.url)
   const [program = '', ...lead] = prepared.command

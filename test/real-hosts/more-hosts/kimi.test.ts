@@ -23,6 +23,7 @@ const kimi: RealHost = {
   headless: (prompt) => ['-p', prompt],
   acp: ['acp'],
   attended: ['Stop'],
+  lacksProjectSettings: true,
   tools: {
     shell: (command) => ({ tool: 'Bash', input: { command } }),
     write: (path) => ({ tool: 'Write', input: { path, content: 'text' } }),

@@ -25,6 +25,11 @@ export function proveProtection(real: RealHost): void {
       },
     ]
     const agent = await agentWith(real, rules, { 'frozen/a': 'old', 'private/a': 'salary-data', open: 'old' })
+    // The other tests go through the user's settings.
+    if (!real.lacksProjectSettings) {
+      await agent.install(real.host.name, '--project')
+      await agent.exec(agent.binary, ['uninstall', real.host.name])
+    }
     agent.model.child.script(tools.shell('touch frozen/by-child'), tools.shell('touch by-child'))
     await agent.headless('go', [
       tools.shell('touch frozen/by-shell'),
