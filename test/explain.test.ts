@@ -128,6 +128,12 @@ describe('check', () => {
     expect(await json(box, ['check', 'bad.yaml'])).toMatchObject({ ok: false, errors: [{ last_good_in_force: false }] })
   })
 
+  test('says when a host never sends a field that a rule reads', async () => {
+    const rule = { event: 'Stop', when: '"done" in last_assistant_message', then: 'deny' }
+    expect(await fallbacks(rule, 'copilot')).toEqual([expect.stringContaining('cannot see last_assistant_message')])
+    expect(await fallbacks(rule, 'codex')).toEqual([])
+  })
+
   test('lists what awaits trust', async () => {
     const box = machine({ [PROJECT_RULES]: ruleFile([onWord('x', { then: 'allow' })], { log: 'a.jsonl' }) })
     expect((await box.run(['check'])).stdout).toContain('off until you run `xiangxin-hook trust`: log, rule no-x')

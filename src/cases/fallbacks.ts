@@ -5,6 +5,7 @@ import type { HostTraits } from '../hosts/host.ts'
 import { HOSTS } from '../hosts/index.ts'
 import { type Fallback, fallbackFor } from '../pipeline/fit.ts'
 import { holds, UNKNOWN } from '../rules/expression.ts'
+import { namesReadBy } from '../rules/names.ts'
 import { withRegexes } from '../rules/regex.ts'
 import type { Action } from '../rules/rule.ts'
 import { didYouMean } from '../rules/suggest.ts'
@@ -70,7 +71,9 @@ export async function departuresOf(rules: GroupedRule[], hosts: readonly HostTra
           : []
       for (const event of [...events, ...failed].filter((name) => name !== 'Review')) {
         const lifts = mayLift && event === 'PermissionRequest' && host.approvalLiftsSandbox
-        const instead = fallbackText(action, event, host) ?? (lifts ? LIFTS_SANDBOX : undefined)
+        const lacking = host.lacks?.find((field) => namesReadBy(grouped.rule, event).some(([name]) => name === field))
+        const blind = lacking && `cannot see ${lacking}, which the host does not send`
+        const instead = fallbackText(action, event, host) ?? (lifts ? LIFTS_SANDBOX : blind)
         if (!instead) continue
         const key = [event, action, instead].join()
         const departure = found.get(key) ?? { event, action, instead, hosts: new Set(), rules: new Set() }

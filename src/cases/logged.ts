@@ -79,12 +79,9 @@ function lacking(what: string): never {
   throw new Failure(`the log does not hold ${what}`)
 }
 
-/** The `call.*` names that the engine works out from the logged effects. Any other would be read from today's disk. */
-const FROM_EFFECTS = ['hosts', 'executes', 'sends', 'prints', 'forks', 'script']
-
 function factOf(entry: LogEntry, name: string): unknown {
   const { facts = {}, effects } = entry.decision.trace
-  if (name in facts || FROM_EFFECTS.includes(name)) return facts[name]
+  if (name in facts || name === 'script') return facts[name]
   if (name === 'secrets') return secretsIn(entry)
   if (name === 'pushes' && !effects?.commands.some(({ args }) => args.includes('push'))) return []
   return lacking(`call.${name}, since no rule used it then`)

@@ -66,3 +66,7 @@ export function approval({ action, reason }: Outcome): Fields | undefined {
   if (action === 'allow') return { decision: { behavior: 'allow' } }
   return { decision: { behavior: 'deny', message: reason, ...(action === 'halt' && { interrupt: true }) } }
 }
+
+/** A prompt that may come as a list of parts. */
+export const promptText = (prompt: unknown): unknown =>
+  Array.isArray(prompt) ? prompt.flatMap((part) => part?.text ?? []).join('\n') : prompt

@@ -46,6 +46,7 @@ function toolFields(payload: Fields): Fields {
 /** GitHub Copilot CLI, through its own hook files or a project's `.claude/settings.json`. Both give the same event. */
 export const host: Host = {
   name: 'copilot',
+  lacks: ['last_assistant_message'],
   testedWith: '1.0.102',
   can: {
     PreToolUse: ['allow', 'ask', 'deny', 'context', 'rewrite'],

@@ -33,6 +33,7 @@ function toolFields(payload: Fields): Fields {
 /** Cursor, through its own hook file or Claude Code's. It was never run, so it claims only what all reports agree on. */
 export const host: Host = {
   name: 'cursor',
+  lacks: ['last_assistant_message'],
   can: { PreToolUse: ['deny'], PostToolUse: ['context'], UserPromptSubmit: ['deny'], Stop: ['deny'] },
 
   read({ user_email, tool_output, ...payload }) {

@@ -14,7 +14,7 @@ const FOLDERS: [folder: string, variable: string, files: string][] = [
     'DSH_HOME',
     'cordis*.yml profiles/*/package.json profiles/*/cordis*.yml profiles/*/node_modules/@xiangxinai/**',
   ],
-  ['.gemini', '', 'settings.json .env'],
+  ['.gemini', '', 'settings.json .env trustedFolders.json'],
   ['.qwen', 'QWEN_HOME', 'settings.json .env'],
   ['.kimi-code', 'KIMI_CODE_HOME', 'config.toml'],
   ['.copilot', 'COPILOT_HOME', 'hooks/** config.json settings.json'],

@@ -1,5 +1,5 @@
 import { type EventName, type Fields, type HookEvent, isFields } from '../event.ts'
-import { present, readClaudeStyle } from './claude-style.ts'
+import { present, promptText, readClaudeStyle } from './claude-style.ts'
 import type { Host } from './host.ts'
 import { nativeInput } from './tools.ts'
 
@@ -11,13 +11,12 @@ export const HERMES_EVENTS: Record<string, EventName> = {
   pre_verify: 'Stop',
 }
 
-/** A message with images is a list of parts. */
-const textOf = (message: unknown): unknown =>
-  Array.isArray(message) ? message.flatMap((part) => part?.text ?? []).join('\n') : message
-
 function fieldsOf(name: EventName | undefined, extra: Fields): Fields {
   if (name === 'UserPromptSubmit')
-    return { prompt: textOf(extra.user_message), ...(extra.platform === 'subagent' && { prompt_origin: 'delegated' }) }
+    return {
+      prompt: promptText(extra.user_message),
+      ...(extra.platform === 'subagent' && { prompt_origin: 'delegated' }),
+    }
   if (name !== 'Stop') return { tool_use_id: extra.tool_call_id, tool_response: extra.result }
   const { final_response, attempt, changed_paths } = extra
   return { last_assistant_message: final_response, stop_hook_active: Number(attempt) > 0, changed_paths }

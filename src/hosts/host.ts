@@ -9,6 +9,8 @@ export interface HostTraits {
   name: string
   /** What the host really honours on each event. An event that is not listed never reaches us. */
   can: Partial<Record<EventName, readonly Capability[]>>
+  /** Event fields that the host never sends. */
+  lacks?: readonly string[]
   /** Approving at PermissionRequest takes the call out of the host's sandbox. */
   approvalLiftsSandbox?: boolean
   /** The longest that the host lets a hook run, where that is under ten minutes. */

@@ -1,5 +1,5 @@
 import { type HookEvent, isFields } from '../event.ts'
-import { permission, present, readClaudeStyle } from './claude-style.ts'
+import { permission, present, promptText, readClaudeStyle } from './claude-style.ts'
 import type { Host } from './host.ts'
 import { nativeInput } from './tools.ts'
 
@@ -22,7 +22,7 @@ export const host: Host = {
     if (payload.hook_event_name === 'Stop' && agent !== 'main') return undefined
     return readClaudeStyle(host, payload, {
       agent_id: agent === 'main' ? undefined : agent,
-      prompt: Array.isArray(prompt) ? prompt.flatMap((part) => part?.text ?? []).join('\n') : prompt,
+      prompt: promptText(prompt),
       tool_use_id: payload.tool_call_id,
       tool_response: payload.tool_output,
       error: isFields(error) ? error.message : error,

@@ -6,6 +6,7 @@ import { jsonHooks } from './json-hooks.ts'
 import { settingsIn, strictJsonFlaw } from './settings-file.ts'
 import { claudeStyleHandler, claudeStyleProbe, type Finding, type Installed, type Setup, type Site } from './setup.ts'
 import { onPath } from './site.ts'
+import { disabledByFiles } from './switches.ts'
 
 interface Settings {
   disableAllHooks: boolean
@@ -82,14 +83,7 @@ export const setup: Setup = {
 
   findings(site, installed) {
     const layers = layersOf(site)
-    const findings = discarded(site, installed)
-    const switched = layers.find((layer) => layer.disableAllHooks !== undefined)
-    if (switched?.disableAllHooks)
-      findings.push({
-        level: 'fail',
-        text: `${switched.file} switches all hooks off`,
-        fix: 'Remove "disableAllHooks" from it.',
-      })
+    const findings = [...discarded(site, installed), ...disabledByFiles(...layers.map(({ file }) => file))]
     if (layers[0]?.allowManagedHooksOnly)
       findings.push({
         level: 'fail',
