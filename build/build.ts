@@ -1,5 +1,4 @@
 // npm run build [-- PART…]: writes the binary and the npm package into dist/, or only the parts named.
-import { existsSync } from 'node:fs'
 import { compile, MODES } from './compile.ts'
 import { buildPackage } from './package.ts'
 import { BINARY, bun, PORTABLE_BINARY, stop } from './tools.ts'
@@ -13,5 +12,5 @@ const PARTS: Record<string, () => void> = {
 const names = process.argv.length > 2 ? process.argv.slice(2) : ['binary', 'package']
 const steps = names.map((name) => PARTS[name] ?? stop(`No part "${name}". Parts: ${Object.keys(PARTS).join(', ')}`))
 
-if (existsSync('build/packs.ts')) bun('build/packs.ts')
+bun('build/packs.ts')
 for (const step of steps) step()

@@ -1,11 +1,9 @@
-import { chmodSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { bundledLicences, LICENCES } from './licences.ts'
-import { bun, DIST, ROOT, run, scratch } from './tools.ts'
+import { bun, DIST, run, scratch } from './tools.ts'
 
-const ENTRIES = ['src/index.ts', 'src/main.ts', 'src/hosts/dsh/plugin.ts'].filter((entry) =>
-  existsSync(join(ROOT, entry)),
-)
+const ENTRIES = ['src/index.ts', 'src/main.ts', 'src/hosts/dsh/plugin.ts']
 const LAUNCHER = "#!/usr/bin/env node\nimport './lib/main.js'\n"
 
 /** What npm ships, for Node 20: the library with its types, the dsh plugin and the command. Dependencies are bundled. */
@@ -16,6 +14,5 @@ export function buildPackage(): void {
   writeFileSync(join(DIST, LICENCES), bundledLicences(Object.keys(JSON.parse(readFileSync(report, 'utf8')).inputs)))
   writeFileSync(join(DIST, 'cli.js'), LAUNCHER)
   chmodSync(join(DIST, 'cli.js'), 0o755)
-  if (ENTRIES.includes('src/index.ts'))
-    run('node', ['node_modules/typescript/bin/tsc', '--project', 'build/tsconfig.types.json'])
+  run('node', ['node_modules/typescript/bin/tsc', '--project', 'build/tsconfig.types.json'])
 }

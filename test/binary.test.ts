@@ -1,6 +1,6 @@
-import { existsSync } from 'node:fs'
+import { existsSync, statSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { machine } from './support/machine.ts'
+import { BINARY, machine } from './support/machine.ts'
 
 const refusing = (word: string) =>
   `packs: []\nrules:\n  - {event: PreToolUse, when: tool_input.command == "${word}", then: deny, message: Refused.}\n`
@@ -33,4 +33,9 @@ test.for([
   { LOG_TOKENS: '1', LOG_STREAM: '1' },
 ])('%j, which is meant for the runtime or a library, does not spoil the verdict', async (env) => {
   expect(await machine({ '~/.xiangxin/hooks.yaml': refusing('marker') }).verdict('marker', { env })).toBe('deny')
+})
+
+// One value that the compiler cannot follow, such as `process` passed on, keeps every API. `--explain=trim` names the line.
+test.skipIf(process.env.XIANGXIN_TEST_BINARY || process.platform !== 'linux')('the binary is at most 65 MB', () => {
+  expect(statSync(BINARY).size).toBeLessThanOrEqual(65e6)
 })
