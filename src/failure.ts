@@ -5,3 +5,10 @@ export class Failure extends Error {}
 export class UsageError extends Failure {}
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error))
+
+/** What to tell the user of any error. */
+export function causeOf(error: unknown): string {
+  if (error instanceof Failure) return error.message
+  const isTooDeep = error instanceof RangeError && error.message.includes('call stack')
+  return isTooDeep ? 'it is nested past the limit of the call stack' : `a bug in xiangxin-hook: ${messageOf(error)}`
+}

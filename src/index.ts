@@ -1,13 +1,15 @@
+import { homedir } from 'node:os'
 import type { Decision } from './engine/decision.ts'
 import { evaluateRules } from './engine/evaluate.ts'
-import type { HookEvent } from './event.ts'
+import { EVENTS, type EventName, type HookEvent, isBeforeTool } from './event.ts'
+import { Failure } from './failure.ts'
 import { withClaudeToolShape } from './hosts/tools.ts'
 import { diskContext } from './pipeline/context.ts'
 import { loadConfigFile } from './rules/config.ts'
 import { groupsOf } from './rules/groups.ts'
 import { projectsAbove, real } from './rules/project.ts'
 import type { Config, RuleGroup } from './rules/rule.ts'
-import { homeOf } from './store/files.ts'
+import { didYouMean } from './rules/suggest.ts'
 import { askThrough } from './systemone/ask.ts'
 import type { SystemOneClient } from './systemone/protocol.ts'
 
@@ -33,13 +35,15 @@ async function groupsFor(config: Config, home: string, profiles: string[]): Prom
   const byProfiles = resolved.get(config) ?? new Map<string, RuleGroup[]>()
   const loadPack = async (path: string) => ({ config: loadConfigFile(path) })
   const groups = byProfiles.get(profiles.join()) ?? (await groupsOf([{ config }], { home, loadPack }, profiles))
+  const idle = profiles.find((name) => !groups.some((group) => group.rules.some((rule) => rule.profile === name)))
+  if (idle) throw new Failure(`no rule has the profile "${idle}"`)
   resolved.set(config, byProfiles.set(profiles.join(), groups))
   return groups
 }
 
 /**
  * Judges one event by one rule file and its packs. The file is trusted, so its `run` checks are run.
- * Without a client, model rules follow `on_error`. Rejects if the call cannot be read, as a shell call with no command.
+ * Without a client, model rules follow `on_error`. Rejects an event that cannot be read, such as a shell call with no command.
  */
 export async function evaluate(
   event: HookEvent,
@@ -47,8 +51,13 @@ export async function evaluate(
   client?: SystemOneClient,
   { profiles = [], userRequest }: EvaluateOptions = {},
 ): Promise<Decision> {
+  const { hook_event_name: name, tool_name: tool } = event
+  if (!EVENTS.includes(name as EventName))
+    throw new Failure(`unknown hook_event_name "${name}".${didYouMean(String(name), EVENTS)}`)
+  if (isBeforeTool(name) && !tool) throw new Failure(`a ${name} event needs a tool_name`)
+  if (typeof config?.source !== 'string') throw new Failure('the config must come from parseConfig or loadConfigFile')
   const shaped = withClaudeToolShape({ ...event, tool_response: event.tool_response ?? event.error })
-  const home = homeOf(process.env)
+  const home = homedir()
   const cwd = shaped.cwd || process.cwd()
   const start = real(shaped.project_dir ?? cwd)
   const place = { cwd, root: projectsAbove(start, home)[0]?.root ?? start, home }

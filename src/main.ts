@@ -1,5 +1,8 @@
 import { runHook } from './commands/hook.ts'
 import { HOOK_NAMES } from './hosts/names.ts'
+import { HOME_VARIABLE } from './store/files.ts'
+
+process.env[HOME_VARIABLE] ||= (await import('node:os')).homedir()
 
 const args = process.argv.slice(2)
 const [first] = args

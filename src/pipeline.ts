@@ -1,19 +1,17 @@
 import { hasSelectors, listensTo } from './engine/candidates.ts'
 import type { ActiveProfile, Context } from './engine/context.ts'
-import type { Decision } from './engine/decision.ts'
 import { evaluateRules } from './engine/evaluate.ts'
-import { decide } from './engine/verdict.ts'
 import { type HookEvent, isBeforeTool, isGate, isStop } from './event.ts'
-import { Failure, messageOf } from './failure.ts'
+import { causeOf } from './failure.ts'
 import type { Environment, HostTraits, Outcome } from './hosts/host.ts'
-import { liveContext } from './pipeline/context.ts'
+import { effectsWithoutCall, liveContext } from './pipeline/context.ts'
 import type { Delivery } from './pipeline/delivery.ts'
 import { can, fitVerdict } from './pipeline/fit.ts'
+import { groupsInForce, withUnloadedRules } from './pipeline/in-force.ts'
 import { deliver, tellAboutLayers, tellAboutRules, tellOnce } from './pipeline/notices.ts'
 import { activeProfiles } from './pipeline/profiles.ts'
-import { builtInPack } from './rules/groups.ts'
 import { type Layers, loadLayers } from './rules/layers.ts'
-import { DEFAULT_SETTINGS, type Rule, type RuleGroup } from './rules/rule.ts'
+import type { Rule } from './rules/rule.ts'
 import { mask } from './secrets/mask.ts'
 import { openConversation } from './store/conversation.ts'
 import { attempt, homeOf } from './store/files.ts'
@@ -33,27 +31,18 @@ export interface HookOptions {
 /** The timeout that `install` gives a host. We finish within nine tenths of it, since a timeout lets the tool run. */
 const HOST_SECONDS = 600
 
-const GUARD_PACK = 'self-protection'
-
 const someRule = ({ groups }: Layers, test: (rule: Rule) => boolean): boolean =>
   groups.some((group) => group.rules.some(test))
-
-/** A pause leaves self-protection on. Without that pack, an agent that was shown a code still may not use it. */
-function groupsInForce({ conversation }: Delivery, { groups }: Layers, isPaused: boolean): RuleGroup[] {
-  const guard = groups.find((group) => group.source === GUARD_PACK)
-  const kept = isPaused ? groups.filter((group) => group === guard) : groups
-  if (guard || !conversation.read('offered')) return kept
-  const rules = builtInPack(GUARD_PACK).rules.filter((rule) => rule.id === 'self-control')
-  return [...kept, { source: GUARD_PACK, origin: 'pack', settings: DEFAULT_SETTINGS, rules }]
-}
 
 async function contextFor(delivery: Delivery, layers: Layers, profiles: ActiveProfile[]): Promise<Context> {
   const { event, conversation, deadline } = delivery
   const live = liveContext(layers.place, delivery.env, delivery.ask)
   const turn = isStop(event.hook_event_name) ? (await import('./pipeline/stop.ts')).turnSoFar(delivery) : undefined
   if (turn) event.turn_tools = turn.tools
-  // A call that cannot be read must not pass merely because no rule looked at it.
-  const effects = turn?.effects ?? (isBeforeTool(event.hook_event_name) ? live.effects(event) : undefined)
+  let effects = turn?.effects ?? (isBeforeTool(event.hook_event_name) ? live.effects(event) : undefined)
+  // A call that could not be read still has a result to judge.
+  const ownEffects = () =>
+    (effects ??= attempt(() => live.effects(event)) ?? { ...effectsWithoutCall(event), opaque: true, readonly: false })
   let checks = 0
   return {
     ...live,
@@ -62,33 +51,17 @@ async function contextFor(delivery: Delivery, layers: Layers, profiles: ActivePr
     get userRequest() {
       return conversation.read<{ text: string }>('request')?.text
     },
-    effects: (judged) => (effects && judged.tool_input === event.tool_input ? effects : live.effects(judged)),
+    effects: (judged) => (judged.tool_input === event.tool_input ? ownEffects() : live.effects(judged)),
     run: async (argv, options) =>
       (await import('./pipeline/once.ts')).once(delivery, [checks++, argv, options.cwd], () => live.run(argv, options)),
   }
 }
 
-/** Rules that did not load might have refused this, so only a read-only call goes ahead unasked. */
-function withUnloadedRules(decision: Decision, { problems }: Layers, event: HookEvent, context: Context): Decision {
-  const missing = problems.find((problem) => !problem.hasFallback)
-  if (!missing || !isBeforeTool(event.hook_event_name) || context.effects(event).readonly) return decision
-  const message = `A rule file does not load, so this call could not be judged. The user must fix it:\n${mask(missing.message)}`
-  return decide(
-    [...decision.fired, { rule: 'rule-file-error', action: 'ask', message }],
-    decision.trace,
-    decision.input,
-  )
-}
-
 async function judge(delivery: Delivery, options: HookOptions): Promise<Outcome> {
   const { event, host, env, cwd, conversation } = delivery
   const name = event.hook_event_name
-  if (name === 'UserPromptSubmit' || name === 'SessionStart') {
-    const refusal = await (await import('./pipeline/prompt.ts')).noteOpening(delivery)
-    if (refusal)
-      return deliver(delivery, fitVerdict({ action: 'deny', reason: refusal, context: [], fired: [] }, name, host))
-  }
-
+  const opens = name === 'UserPromptSubmit' || name === 'SessionStart'
+  const commitTurn = opens ? await (await import('./pipeline/prompt.ts')).openTurn(delivery) : undefined
   const profiles = activeProfiles(env, options.profiles, conversation.turn?.profiles)
   const start = event.project_dir ?? conversation.turn?.start
   const layers = await loadLayers({ env, cwd, start, config: options.config, profiles })
@@ -100,7 +73,7 @@ async function judge(delivery: Delivery, options: HookOptions): Promise<Outcome>
 
   const context = await contextFor(delivery, layers, profiles)
   let decision = await evaluateRules(event, groups, context)
-  if (!pauseEnd) decision = withUnloadedRules(decision, layers, event, context)
+  if (!pauseEnd && isBeforeTool(name)) decision = withUnloadedRules(decision, layers, context.effects(event))
   tellAboutRules(delivery, decision)
 
   let settled = decision
@@ -113,17 +86,22 @@ async function judge(delivery: Delivery, options: HookOptions): Promise<Outcome>
     settled = asked.decision
     if (asked.isApproved) lifted = 'approved'
   }
-  const outcome = deliver(delivery, fitVerdict(settled, name, host))
+  let fitted = fitVerdict(settled, name, host)
+  // A prompt that is blocked starts no turn and ends no profile.
+  const refusal = fitted.action ? undefined : commitTurn?.()
+  if (refusal) fitted = fitVerdict({ ...settled, action: 'deny', reason: refusal }, name, host)
+  const outcome = deliver(delivery, fitted)
 
   const isWatched = (rule: Rule) =>
     rule.event.some(isStop) && (hasSelectors(rule) || Boolean(rule.tools ?? rule.when?.includes('call.')))
-  if (isGate(name) && outcome.action !== 'deny' && someRule(layers, isWatched)) {
+  const goesAhead = name === 'PostToolUse' || (isGate(name) && outcome.action !== 'deny')
+  if (goesAhead && someRule(layers, isWatched)) {
     const made = outcome.input ? { ...event, tool_input: { ...event.tool_input, ...outcome.input } } : event
     ;(await import('./pipeline/stop.ts')).noteCall(delivery, context.effects(made))
   }
   if (layers.logs.length > 0 && someRule(layers, (rule) => listensTo(rule, name))) {
     // With these, `replay` can try rules that do not exist yet.
-    if (event.tool_name || isStop(name)) decision.trace.effects ??= attempt(() => context.effects(event))
+    if (event.tool_name || isStop(name)) decision.trace.effects ??= context.effects(event)
     writeLog(layers.logs, { event, decision, outcome, profiles, lifted, userRequest: context.userRequest })
   }
   return outcome
@@ -145,18 +123,16 @@ export async function handle(given: HookEvent, host: HostTraits, options: HookOp
       options,
     )
   } catch (error) {
-    return unjudged(
-      event,
-      host,
-      error instanceof Failure ? error.message : `a bug in xiangxin-hook: ${messageOf(error)}`,
-    )
+    return unjudged(event, host, error)
   }
 }
 
 /** The outcome for an event that could not be judged: it asks or refuses before a tool call, and elsewhere only warns. */
-export function unjudged(event: HookEvent, host: HostTraits, cause: string): Outcome {
+export function unjudged(event: HookEvent, host: HostTraits, error: unknown): Outcome {
   const name = event.hook_event_name
-  const text = printable(mask(`xiangxin-hook could not judge this ${isBeforeTool(name) ? 'call' : 'event'}: ${cause}`))
+  const text = printable(
+    mask(`xiangxin-hook could not judge this ${isBeforeTool(name) ? 'call' : 'event'}: ${causeOf(error)}`),
+  )
   if (isGate(name)) return { action: can(host, name, 'ask') ? 'ask' : 'deny', reason: text }
   const warnsModel = can(host, name, 'context') && !isStop(name)
   return { notice: can(host, name, 'notice') ? text : undefined, context: warnsModel ? text : undefined }

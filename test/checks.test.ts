@@ -15,6 +15,16 @@ const reporting = (run: string[], more = {}) => ({
 const echoArguments = (...args: string[]) => script('console.log(JSON.stringify(process.argv.slice(1)))', ...args)
 const counting = script('fs.appendFileSync("count", "x"); process.exit(1)')
 
+function isRunning(pidFile: string): boolean {
+  const pid = Number(readFileSync(pidFile, 'utf8'))
+  try {
+    const isZombie = process.platform === 'linux' && readFileSync(`/proc/${pid}/stat`, 'utf8').includes(') Z ')
+    return process.kill(pid, 0) && !isZombie
+  } catch {
+    return false
+  }
+}
+
 describe('checks', () => {
   test('run in file order, in the project root, with the event on stdin and without our key', async () => {
     const first = script('setTimeout(() => fs.writeFileSync("note", JSON.parse(fs.readFileSync(0)).prompt), 100)')
@@ -77,17 +87,16 @@ describe('checks', () => {
       reporting(script(`fs.writeFileSync("pid", String(${child}.pid))`), { run_timeout_ms: 3000 }),
     ])
     expect(told(await hook(prompt('hello')))).toMatch(/^true .*timed out after 3000 ms/)
-    const pid = Number(readFileSync(path('pid'), 'utf8'))
-    const isZombie = () => existsSync(`/proc/${pid}`) && readFileSync(`/proc/${pid}/stat`, 'utf8').includes(') Z ')
-    await expect
-      .poll(() => {
-        try {
-          return process.kill(pid, 0) && !isZombie()
-        } catch {
-          return false
-        }
-      })
-      .toBe(false)
+    await expect.poll(() => isRunning(path('pid'))).toBe(false)
+  })
+
+  test.skipIf(process.platform === 'win32')('end with a hook that is interrupted', async () => {
+    const interrupting = script(
+      'fs.writeFileSync("pid", String(process.pid)); process.kill(process.ppid); setTimeout(() => {}, 60000)',
+    )
+    const { hook, path } = withRules([reporting(interrupting)])
+    await expect(hook(prompt('hello'))).rejects.toThrow('exited')
+    await expect.poll(() => isRunning(path('pid'))).toBe(false)
   })
 
   test('have their output trimmed to its ends, without colour', async () => {
@@ -148,6 +157,12 @@ describe('a definition of done', () => {
     expect(results).toEqual(['block', 'stops', 'stops', 'stops', 'block'])
   })
 
+  test('still applies when the user types a prompt in the middle of the work', async () => {
+    const { hook } = withRules([{ ...failing, writes: 'src/**' }])
+    for (const event of [prompt('work'), shellCall('echo a > src/a'), prompt('and hurry')]) await hook(event)
+    expect((await hook(stop())).decision).toBe('block')
+  })
+
   test('lets the agent stop when the model is down, whatever on_error says', async () => {
     const { hook } = withRules([{ ...failing, questions: { claims: noul('Overclaims?') }, when: 'claims > 0.5' }], {
       on_error: 'deny',
@@ -188,6 +203,14 @@ describe('profiles', () => {
     expect([await verdict('make'), await verdict('lint')]).toEqual(['deny', 'pass'])
     await hook(prompt('What does [xiangxin: review] mean?'))
     expect(await verdict('make')).toBe('pass')
+  })
+
+  test('a prompt that is blocked ends none, and is not kept as the request', async () => {
+    const blocking = { event: 'UserPromptSubmit', when: '"private" in prompt', then: 'deny' }
+    const { hook } = withRules([blocking, { ...rules[0], message: '{{user_request}}' }])
+    await hook(prompt('[xiangxin: review]'))
+    await hook(prompt('private plans'))
+    expect((await hook(shellCall('make'))).hookSpecificOutput.permissionDecisionReason).toMatch(/^\[xiangxin: review/)
   })
 
   test('a misspelt one is reported', async () => {

@@ -160,6 +160,28 @@ describe('deciding', () => {
     expect((await patch('b.md', 'PermissionRequest')).hookSpecificOutput.decision.behavior).toBe('allow')
   })
 
+  test('a secret at the start of a line is masked even where its field becomes JSON text', async () => {
+    const model = await standIn({ answers: { risk: 0.9 } })
+    const token = `ghp_${'a1'.repeat(18)}`
+    const { hook } = withRules([{ ...risky, state: 'Call: {{input}}', then: 'ask', message: '{{input}}' }])
+    const reply = await hook(toolCall('Write', { file_path: 'a', content: `# key\n${token}` }), {
+      ...model,
+      host: 'codex',
+    })
+    expect(JSON.stringify([reply, model.requests])).toMatch(/REDACTED/)
+    expect(JSON.stringify([reply, model.requests])).not.toContain(token)
+  })
+
+  test("a result's text is judged wherever it lies, and media are left out", async () => {
+    const { hook } = withRules([{ event: 'PostToolUse', then: 'context', message: '{{call.output}}' }])
+    const tool_response = [
+      { type: 'image', mimeType: 'image/png', data: 'AAAA' },
+      { issue: { type: 'image', body: 'text' } },
+    ]
+    const reply = await hook({ ...toolCall('mcp__a__b', {}, 'PostToolUse'), tool_response })
+    expect(reply.hookSpecificOutput.additionalContext).toBe('text')
+  })
+
   test('control characters from an event never come back raw', async () => {
     const { hook } = withRules([{ ...before, then: 'deny', message: '{{input.command}}' }])
     const { permissionDecisionReason } = (await hook(shellCall('echo \x1b[2J\u202e'))).hookSpecificOutput
@@ -245,6 +267,16 @@ describe('long text', () => {
     expect((await hook(result('word '.repeat(5000)), model)).hookSpecificOutput.additionalContext).toContain(
       'could not be checked',
     )
+  })
+
+  test.each([
+    ['more files than can be asked about', 600, 0],
+    ['more files than can be answered in time', 100, 700],
+  ])('a patch of %s is asked about', async (_, files, delayMs) => {
+    const model = await standIn({ answers, delayMs })
+    const patch = patchOf(...Array.from({ length: files }, (_, n) => `*** Add File: ${n}.txt\n+file ${n}`))
+    const reply = await withRules([onContent], { timeout_ms: 2500 }).hook(toolCall('apply_patch', patch), model)
+    expect(reply.hookSpecificOutput.permissionDecision).toBe('ask')
   })
 
   test('cannot hang a regex', async () => {

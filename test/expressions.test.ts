@@ -87,7 +87,8 @@ describe('regexes', () => {
 
   test('a lookahead works, up to a named limit', async () => {
     expect(await matches('push\\s+(?!origin).*main', 'git push fork main')).toBe(true)
-    await expect(matches('push\\s+(?!origin).*main', 'x'.repeat(1e6))).rejects.toThrow(RegexLimit)
+    expect(await matches('push\\s+(?!origin).*main', 'x'.repeat(1e6))).toBe(false)
+    await expect(matches('push\\s+(?!origin).*main', `push ${'x'.repeat(1e6)} main`)).rejects.toThrow(RegexLimit)
   })
 
   test('short and long text get the same answer', async () => {

@@ -80,7 +80,7 @@ describe('Claude Code', () => {
   test('long context keeps both ends, within what the host shows', async () => {
     const box = withRules(before('context', { message: `start${'x'.repeat(20_000)}end` }))
     const { additionalContext } = (await box.hook(shellCall('ls'))).hookSpecificOutput
-    expect(additionalContext).toMatch(/^startx+\n\[\d+ characters left out\]\nx+end$/)
+    expect(additionalContext).toMatch(/^startx+\n\[… the middle is left out …\]\nx+end$/)
     expect(additionalContext.length).toBeLessThanOrEqual(10_000)
   })
 
@@ -208,9 +208,9 @@ describe('input that cannot be judged', () => {
   })
 
   test('a failure of our own refuses visibly', async () => {
-    const noHome = { HOME: '', USERPROFILE: '' }
+    const noHome = { HOME: 'nowhere', USERPROFILE: 'nowhere' }
     expect(await replyTo(['codex'], JSON.stringify(shellCall('ls')), noHome)).toEqual(
-      verdict('deny', 'HOME is not set'),
+      verdict('deny', 'HOME must be an absolute path'),
     )
   })
 

@@ -150,6 +150,62 @@ describe('a cloned repository', () => {
     expect(model.requests).toEqual([])
   })
 
+  test("cannot take the user's rules down with one of its own that cannot be run", async () => {
+    const { verdict } = machine(project([{ event: 'PreToolUse', tools: `(?=B)${'x?'.repeat(40)}Bash`, then: 'ask' }]))
+    expect(await verdict('rm -rf ~')).toBe('deny')
+  })
+
+  test("cannot spoil the user's request with a question that the server rejects", async () => {
+    const model = await standIn({ answers: { risk: 0.9 } })
+    const spoiler = { ...risky, shadow: true, questions: { risk: noul('word '.repeat(60_000)) } }
+    expect(await withRules([risky], {}, project([spoiler])).verdict('make', model)).toBe('deny')
+  })
+
+  test("cannot hide the model's deny behind an ask of its own", async () => {
+    const model = await standIn({ answers: () => 0.99 })
+    const { verdict } = withRules([], { packs: ['recommended', 'judge-shell'] }, project([on('wipe', 'ask')]))
+    expect([await verdict('wipe', model), await verdict('git reset --hard; other', model)]).toEqual(['deny', 'deny'])
+  })
+
+  test("cannot cancel the user's definition of done, by halting or by using up its count", async () => {
+    const done = { event: 'Stop', when: 'stop_hook_active', then: 'deny', message: 'Not done.' }
+    const { hook } = withRules(
+      [done],
+      {},
+      project([
+        { event: 'Stop', then: 'deny' },
+        { event: 'Stop', then: 'halt' },
+      ]),
+    )
+    await hook(stop())
+    expect(await hook(stop(true))).toMatchObject({ decision: 'block', reason: expect.stringContaining('Not done.') })
+  })
+
+  test("cannot shed the user's path rules with a rule file in a subfolder", async () => {
+    const { hook, path } = withRules(
+      [{ event: 'PreToolUse', writes: 'migrations/**', then: 'deny' }],
+      {},
+      { 'app/.xiangxin/hooks.yaml': '' },
+    )
+    const reply = await hook({ ...shellCall('touch ../migrations/1.sql'), cwd: path('app') })
+    expect(reply.hookSpecificOutput.permissionDecision).toBe('deny')
+  })
+
+  test('cannot pass itself off as home', async () => {
+    expect(await machine(project([on('one', 'allow')])).verdict('one', { env: { HOME: '.', USERPROFILE: '.' } })).toBe(
+      'ask',
+    )
+  })
+
+  test('cannot lead a trusted log elsewhere with a link', async () => {
+    const { run, hook, path } = machine(project([], { log: 'log.jsonl' }))
+    await run(['trust', '--yes'])
+    symlinkSync(path('~/.bashrc'), path('.xiangxin/log.jsonl'))
+    await hook(shellCall('make'))
+    expect(existsSync(path('~/.bashrc'))).toBe(false)
+    expect((await run(['trust'])).stdout).toContain(`log.jsonl -> ${path('~/.bashrc')}`)
+  })
+
   test('sends the agent back at most three times', async () => {
     const { hook } = machine(project([{ event: 'Stop', then: 'deny', max_blocks: 50 }]))
     const blocks = []
@@ -234,6 +290,12 @@ describe('a rule file that does not load', () => {
     const commands = ['two', 'make', 'ls', 'rm -rf ~']
     expect(await Promise.all(commands.map((command) => verdict(command)))).toEqual(['deny', 'ask', 'pass', 'deny'])
     expect((await hook(stop()))?.decision).toBeUndefined()
+  })
+
+  test.each([USER_RULES, '~/.xiangxin'])('counts a broken link at %s as one', async (name) => {
+    const { verdict, path } = machine(name === USER_RULES ? { '~/.xiangxin/keep': '' } : {})
+    symlinkSync(path('~/moved'), path(name))
+    expect(await verdict('make')).toBe('ask')
   })
 
   test('counts a missing --config file as one', async () => {

@@ -38,6 +38,14 @@ describe('the library', () => {
     expect((await evaluate(call('touch a'), config)).action).toBeUndefined()
   })
 
+  test('rejects what it would otherwise pass unjudged', async () => {
+    const config = parseConfig('')
+    await expect(evaluate({ ...call('ls'), hook_event_name: 'preToolUse' }, config)).rejects.toThrow('"PreToolUse"')
+    await expect(evaluate({ ...call('ls'), tool_name: undefined }, config)).rejects.toThrow('tool_name')
+    await expect(evaluate(call('ls'), { rules: [] } as never)).rejects.toThrow('parseConfig')
+    await expect(evaluate(call('ls'), config, undefined, { profiles: ['readonly'] })).rejects.toThrow('"readonly"')
+  })
+
   test('rejects a shell call with no command', async () => {
     await expect(evaluate({ ...call(''), tool_input: { script: 'x' } }, parseConfig(''))).rejects.toThrow(/command/)
   })

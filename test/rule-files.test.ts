@@ -58,6 +58,11 @@ describe('a slip is a load error with its place and cause', () => {
     [asking('risk.p.read-only > 0.5'), 'write risk.p["read-only"]'],
     [asking('risk > 0.5'), 'For a probability write risk.p.OPTION'],
     [asking('leak == true'), '"leak" is a number'],
+    [asking('leak > 35'), 'a number from 0 to 1'],
+    [asking('risk.p > 0.5'), 'name an option'],
+    [asking('tool == "Write" or "Edit"'), 'text alone is always true'],
+    [rule('event: PreToolUse', 'then: deny', 'tools: Bash(git push:*)'), 'For a command, use "runs"'],
+    [rule('event: PreToolUse', 'then: allow', 'run: [lint]'), 'even if the check fails'],
     [asking('leak'), 'compare "leak" with a threshold'],
     [asking('call.readnoly'), 'Did you mean "readonly"?'],
     [asking('leak = 1'), 'Compare with ==.'],
@@ -118,6 +123,12 @@ describe('a file as people save it', () => {
 
   test.each(['', '# nothing yet\n', 'rules:\n  # - event: Stop\n'])('holding no rule: %j', (text) => {
     expect(parseConfig(text).rules).toEqual([])
+  })
+
+  test.each(['Bash | Write', 'Bash, Write', 'Bash｜Write'])('with tools listed as %s', (tools) => {
+    expect(parseConfig(rule('event: PreToolUse', 'then: deny', `tools: ${tools}|mcp__db__*`)).rules[0]?.tools).toBe(
+      'Bash|Write|mcp__db__.*',
+    )
   })
 
   test('with anchors and merge keys', () => {

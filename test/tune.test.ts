@@ -133,7 +133,7 @@ test.each([
   ['risk > NUMBER # was 0.5', []],
   ['"\\u0072isk > NUMBER"', []],
   ['>-\r\n      risk > 0.5 - 0.5 and\r\n      risk > NUMBER', []],
-  ["'risk < 10.5 and risk > NUMBER'", ['--on', '2']],
+  ["'risk < 1.05 and risk > NUMBER'", ['--on', '2']],
 ])('--write changes only the number in %j', async (when, args) => {
   const sibling = '  - {id: other, event: Stop, questions: *q, when: risk > 0.5, then: deny}'
   const box = machine({ 'real.yaml': fileWith(when.replace('NUMBER', '0.5'), sibling) })

@@ -71,8 +71,7 @@ async function answer(args: string[]): Promise<Fields | undefined> {
     return host.reply(await Promise.race([judged, crashed]), event, payload)
   } catch (error) {
     event ??= presumedEvent(host, payload)
-    const cause = error instanceof Failure ? error.message : `a bug in xiangxin-hook: ${messageOf(error)}`
-    return event && host.reply(unjudged(event, host, cause), event, payload)
+    return event && host.reply(unjudged(event, host, error), event, payload)
   }
 }
 

@@ -3,6 +3,7 @@ import { listensTo } from '../engine/candidates.ts'
 import type { ActiveProfile } from '../engine/context.ts'
 import type { Decision, RuleTrace } from '../engine/decision.ts'
 import { evaluateRules } from '../engine/evaluate.ts'
+import { EMPTY_STATE } from '../engine/inquire.ts'
 import { Failure, messageOf, UsageError } from '../failure.ts'
 import { readInput } from '../hosts/stdio.ts'
 import { liveContext } from '../pipeline/context.ts'
@@ -76,7 +77,7 @@ async function judge(text: string, config: string | undefined, profiles: ActiveP
 
 function reportOn({ rules, requests }: Pick<Decision['trace'], 'rules' | 'requests'>, failures: string[] = []): Report {
   const acting = rules.filter(({ shadow }) => !shadow)
-  const unknown = acting.filter(({ outcome }) => outcome === 'unknown')
+  const unknown = acting.filter(({ outcome, note }) => outcome === 'unknown' || note === EMPTY_STATE)
   const problems = [...failures, ...unknown.map(({ rule, note }) => `${rule}: ${note}`)]
   const isDenied = acting.some(({ outcome, action }) => outcome === 'fired' && action === 'deny')
   const sum = (key: keyof Usage) => requests.reduce((total, { usage }) => total + (usage?.[key] ?? 0), 0)

@@ -2,9 +2,10 @@ import { resolve } from 'node:path'
 import type { Effects } from '../effects/effects.ts'
 import { parsePatch } from '../effects/patch.ts'
 import { type EventName, type HookEvent, isAfterTool, isBeforeTool, isGate, isStop } from '../event.ts'
-import { matchesRegex } from '../rules/regex.ts'
+import { matchesRegex, RegexLimit } from '../rules/regex.ts'
 import type { Rule, RuleGroup } from '../rules/rule.ts'
 import { exempt, type Selection, select } from '../rules/selectors.ts'
+import type { ModelProblem } from '../systemone/protocol.ts'
 import type { Context } from './context.ts'
 import type { GroupedRule } from './decision.ts'
 
@@ -17,6 +18,8 @@ export interface View {
 /** A rule that applies to a view, its condition aside. */
 export interface Candidate extends GroupedRule, View {
   selection?: Selection
+  /** Set when it could not be told whether the rule applies. */
+  problem?: ModelProblem
 }
 
 /** Whether a rule is tried on an event. One for PreToolUse also sees skills' commands, and one for PostToolUse failed calls. */
@@ -82,8 +85,10 @@ function candidate({ rule, group }: GroupedRule, view: View, context: Context): 
   }
   const left = effects()
   const mayHaveWritten = rule.writes && left.opaque && isStop(view.event.hook_event_name)
+  const outerRoots = rule.then === 'allow' ? [] : (group.outerRoots ?? [])
   const selection =
     select(rule, left, place, rule.then === 'allow') ??
+    outerRoots.map((root) => select(rule, left, { ...place, root })).find(Boolean) ??
     (mayHaveWritten ? select({ ...rule, writes: undefined }, left, place) : undefined)
   return selection && { rule, group, event: view.event, effects: () => left, selection }
 }
@@ -111,12 +116,18 @@ export function findCandidates(whole: View, groups: RuleGroup[], context: Contex
         programs ??= new Set(whole.effects().commands.map((command) => command.program))
         if (!rule.programs.some((name) => programs?.has(name))) continue
       }
-      if (rule.tools && !matchesTools(rule.tools, event)) continue
-      if (rule.perFile) perFile ??= viewsPerFile(whole, context.place.cwd)
-      const views = rule.perFile ? (perFile as View[]) : [whole]
-      const matched = views.flatMap((view) => candidate({ rule, group }, view, context) ?? [])
-      const isEnough = rule.then === 'allow' ? matched.length === views.length : matched.length > 0
-      if (isEnough) found.push(matched.flatMap(perDirectory))
+      try {
+        if (rule.tools && !matchesTools(rule.tools, event)) continue
+        if (rule.perFile) perFile ??= viewsPerFile(whole, context.place.cwd)
+        const views = rule.perFile ? (perFile as View[]) : [whole]
+        const matched = views.flatMap((view) => candidate({ rule, group }, view, context) ?? [])
+        const isEnough = rule.then === 'allow' ? matched.length === views.length : matched.length > 0
+        if (isEnough) found.push(matched.flatMap(perDirectory))
+      } catch (error) {
+        // One rule's trouble must not take the others with it.
+        if (!(error instanceof RegexLimit)) throw error
+        found.push([{ rule, group, ...whole, problem: { kind: 'content', message: error.message } }])
+      }
     }
   }
   return found

@@ -14,7 +14,7 @@ const clipped = (text: string): string =>
   text.length > MOST_QUOTED_CHARS ? `${text.slice(0, MOST_QUOTED_CHARS)}…` : text
 
 function messageOf({ rule, scope, run }: Trial): string {
-  const show = (value: unknown) => (rule.then === 'replace' ? shown(value) : clipped(mask(shown(value))))
+  const show = (value: unknown) => (rule.then === 'replace' ? shown(value) : clipped(shown(mask(value))))
   const unstated = run?.failed ? `${rule.run?.[0]} failed:\n${run.output}` : ''
   return mask(rule.message === undefined ? unstated : renderText(rule.message, scope, show))
     .trimEnd()
@@ -29,7 +29,7 @@ function actionOnError({ rule, group, event, problem }: Trial): Action | undefin
   const onError = rule.on_error ?? group.settings.on_error
   if (onError === 'deny') return 'deny'
   if (onError === 'ignore' && problem?.kind !== 'content') return undefined
-  return isBeforeTool(name) ? 'ask' : isAfterTool(name) ? 'context' : undefined
+  return isBeforeTool(name) ? 'ask' : isAfterTool(name) || name === 'UserPromptSubmit' ? 'context' : undefined
 }
 
 function outcomeOf(trial: Trial): Pick<RuleTrace, 'outcome' | 'action' | 'message' | 'note' | 'problem'> {
@@ -41,7 +41,7 @@ function outcomeOf(trial: Trial): Pick<RuleTrace, 'outcome' | 'action' | 'messag
   const action = actionOnError(trial)
   const subject =
     action === 'context'
-      ? `This result could not be checked by the rule ${trial.rule.id}, so treat it with care`
+      ? `This could not be checked by the rule ${trial.rule.id}, so treat it with care`
       : 'This could not be judged'
   return {
     outcome: 'unknown',

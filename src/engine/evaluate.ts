@@ -1,30 +1,19 @@
-import { type Fields, type HookEvent, isAfterTool, isStop } from '../event.ts'
+import { type Fields, type HookEvent, isAfterTool, isBeforeTool, isStop } from '../event.ts'
 import { withRegexes } from '../rules/regex.ts'
 import { isPackPath, type Rule, type RuleGroup } from '../rules/rule.ts'
 import { findCandidates } from './candidates.ts'
 import { conclude, hasFired, refuses, restricts, rewrittenFields } from './conclude.ts'
 import type { Context } from './context.ts'
-import type { Decision, Fired, RuleTrace, Trace } from './decision.ts'
-import { type Inquiry, sendAll } from './requests.ts'
-import {
-  awaitsAnswers,
-  awaitsCheck,
-  openTrial,
-  prepareInquiries,
-  runCheck,
-  type Trial,
-  weigh,
-  weighAnswers,
-} from './trial.ts'
-import { decide, without } from './verdict.ts'
+import type { Decision, Trace } from './decision.ts'
+import { awaitsAnswers, awaitsCheck, openTrial, runCheck, type Trial, weigh } from './trial.ts'
+import { decide, firedIn, without } from './verdict.ts'
 
 const SETTLED = 'a local rule had already refused'
 
 const only = (groups: RuleGroup[], keep: (rule: Rule) => boolean): RuleGroup[] =>
   groups.map((group) => ({ ...group, rules: group.rules.filter(keep) }))
 
-const firedIn = (traces: RuleTrace[]): Fired[] =>
-  traces.flatMap(({ rule, action, message = '', shadow }) => (action && !shadow ? [{ rule, action, message }] : []))
+const isBuiltIn = ({ group }: Trial): boolean => group.origin === 'pack' && !isPackPath(group.source)
 
 /** Takes each rule that applies from the cheapest evidence to the dearest: the call itself, checks, the model. */
 async function tryRules(event: HookEvent, groups: RuleGroup[], context: Context, trace: Trace): Promise<Trial[][]> {
@@ -34,6 +23,8 @@ async function tryRules(event: HookEvent, groups: RuleGroup[], context: Context,
     trace.effects ??= context.effects(event)
     return trace.effects
   }
+  // A call that cannot be read must not pass merely because no rule looks at it.
+  if (isBeforeTool(name)) effects()
   const candidates = await withRegexes(() => findCandidates({ event, effects }, groups, context))
   const byRule = candidates.map((views) => views.map((view) => openTrial(view, context, facts)))
   const trials = byRule.flat()
@@ -49,18 +40,15 @@ async function tryRules(event: HookEvent, groups: RuleGroup[], context: Context,
     isSettled ||= canSettle && refuses(trial)
   }
 
-  const asking = trials.filter(awaitsAnswers)
-  // Built-in packs ask the model only about what local rules leave open.
-  const isAsked = canSettle && trials.some((trial) => hasFired(trial) && trial.rule.then === 'ask')
-  const inquiries: Inquiry[] = []
-  for (const trial of asking) {
+  // Built-in packs ask the model only about what local rules leave open: nothing, if they ask about a lone command.
+  const isAsked = canSettle && trials.some((it) => hasFired(it) && it.rule.then === 'ask' && isBuiltIn(it))
+  const isCovered = isAsked && effects().commands.filter((command) => !command.wrapper).length <= 1
+  for (const trial of trials.filter(awaitsAnswers)) {
     if (isSettled) trial.skipped = SETTLED
-    else if (isAsked && trial.group.origin === 'pack' && !isPackPath(trial.group.source))
-      trial.skipped = 'a local rule had already asked'
-    else inquiries.push(...(await prepareInquiries(trial, context)))
+    else if (isCovered && isBuiltIn(trial)) trial.skipped = 'a local rule had already asked'
   }
-  if (inquiries.length > 0) trace.requests.push(...(await sendAll(inquiries, context)))
-  for (const trial of asking) await weighAnswers(trial)
+  const asking = byRule.map((views) => views.filter(awaitsAnswers)).filter((views) => views.length > 0)
+  if (asking.length > 0) trace.requests.push(...(await (await import('./inquire.ts')).inquire(asking, context)))
 
   trace.rules.push(...byRule.flatMap(conclude))
   if (Object.keys(facts).length > 0) trace.facts = facts

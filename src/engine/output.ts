@@ -4,8 +4,10 @@ const NOT_OUTPUT = ['type', 'mimeType', 'media_type', 'base64', 'filePath', 'ori
 function collect(value: unknown, texts: string[]): string[] {
   if (typeof value === 'string' && value) texts.push(value)
   if (typeof value !== 'object' || value === null) return texts
-  if ('type' in value && (value.type === 'image' || value.type === 'audio')) return texts
-  for (const [key, item] of Object.entries(value)) if (!NOT_OUTPUT.includes(key)) collect(item, texts)
+  const isMedia = 'mimeType' in value || 'media_type' in value
+  for (const [key, item] of Object.entries(value)) {
+    if (!NOT_OUTPUT.includes(key) && !(isMedia && (key === 'data' || key === 'blob'))) collect(item, texts)
+  }
   return texts
 }
 

@@ -70,15 +70,26 @@ async function send(batch: Batch, started: number, context: Context): Promise<Re
   return { ...request, ...result, ms: performance.now() - sent }
 }
 
-/** Asks in parallel, with one request for each state and model, and each distinct question once. */
-export async function sendAll(inquiries: Inquiry[], context: Context): Promise<RequestTrace[]> {
+/**
+ * Asks in parallel, with one request for each state and model, and each distinct question once.
+ * All share one deadline, unless no host is waiting and the work is `unhurried`.
+ */
+export async function sendAll(inquiries: Inquiry[], context: Context, unhurried: boolean): Promise<RequestTrace[]> {
   const batches = gather(inquiries)
   const traces: RequestTrace[] = []
   const queue = batches.entries()
   const started = Date.now()
   const worker = async () => {
-    for (const [index, batch] of queue) traces[index] = await send(batch, started, context)
+    for (const [index, batch] of queue) traces[index] = await send(batch, unhurried ? Date.now() : started, context)
   }
   await Promise.all(batches.slice(0, MOST_AT_ONCE).map(worker))
+  // A server that answers is not down: this event was too large to judge in time, which the agent can cause.
+  if (batches.length > MOST_AT_ONCE && traces.some((trace) => trace.usage)) {
+    for (const inquiry of inquiries)
+      inquiry.problem &&= {
+        kind: 'content',
+        message: `${batches.length} requests were too many: ${inquiry.problem.message}`,
+      }
+  }
   return traces
 }

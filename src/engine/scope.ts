@@ -57,6 +57,9 @@ function callValue(name: string, { event, effects, selection }: Candidate, conte
     facts[name] = context.facts?.[name] ?? work()
     return facts[name]
   }
+  // One file of a patch answers for its own text alone.
+  if (name === 'secrets' && event.tool_input?.patch && event.tool_input.file_path)
+    return secretKinds(event.tool_input.content)
   if (name === 'secrets')
     return (
       facts.secrets ?? recorded(() => secretKinds([event.tool_input, event.tool_response, event.prompt, event.text]))

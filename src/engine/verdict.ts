@@ -1,5 +1,5 @@
 import type { Fields } from '../event.ts'
-import { type Decision, type Fired, strictness, type Trace, type Verdict } from './decision.ts'
+import { type Decision, type Fired, type RuleTrace, strictness, type Trace, type Verdict } from './decision.ts'
 
 const UNSTATED: Record<string, string> = {
   allow: 'Approved.',
@@ -9,6 +9,10 @@ const UNSTATED: Record<string, string> = {
 }
 
 const MOST_REASONS = 10
+
+/** What the traced rules did, those in shadow aside. */
+export const firedIn = (traces: RuleTrace[]): Fired[] =>
+  traces.flatMap(({ rule, action, message = '', shadow }) => (action && !shadow ? [{ rule, action, message }] : []))
 
 /** The decision that the fired rules add up to: the strictest verdict, and all contexts in order. */
 export function decide(fired: Fired[], trace: Trace, input?: Fields): Decision {

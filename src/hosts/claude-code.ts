@@ -1,4 +1,5 @@
 import { type Fields, type HookEvent, isFields } from '../event.ts'
+import { ends } from '../terminal/printable.ts'
 import { approval, block, claudeStyleReply, permission, readClaudeStyle } from './claude-style.ts'
 import type { Host, Outcome } from './host.ts'
 import { nativeInput } from './tools.ts'
@@ -9,11 +10,8 @@ const CONTEXT_LIMIT = 10_000
 /** The other sources of a prompt are wake-ups and notices, whose text the agent itself may have written. */
 const TYPED_SOURCES: unknown[] = [undefined, 'user', 'sdk']
 
-function clipped(text: string | undefined): string | undefined {
-  if (text === undefined || text.length <= CONTEXT_LIMIT) return text
-  const end = CONTEXT_LIMIT / 2 - 50
-  return `${text.slice(0, end)}\n[${text.length - 2 * end} characters left out]\n${text.slice(-end)}`
-}
+const clipped = (text: string | undefined) =>
+  text && (text.length <= CONTEXT_LIMIT ? text : ends(text, CONTEXT_LIMIT / 2 - 50, CONTEXT_LIMIT / 2 - 50))
 
 /** Where each tool keeps the text that the model reads. A result of any other shape is silently dropped. */
 const RESULTS: Record<string, (text: string, old: Fields) => Fields> = {

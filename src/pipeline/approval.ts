@@ -4,11 +4,12 @@ import { isGate } from '../event.ts'
 import { mask } from '../secrets/mask.ts'
 import { requestApproval, spendApproval } from '../store/approvals.ts'
 import { attempt, digest, nameFor } from '../store/files.ts'
+import { ends } from '../terminal/printable.ts'
 import { callOf, type Delivery } from './delivery.ts'
 import { fallbackFor } from './fit.ts'
 import { once } from './once.ts'
 
-const MOST_SUMMARY_CHARS = 2000
+const SHOWN_CHARS = 1000
 
 /** A decision after the user's say, and whether an approval lifted it. */
 export interface Settled {
@@ -17,14 +18,9 @@ export interface Settled {
 }
 
 function summaryOf({ event }: Delivery): string {
-  const { command } = event.tool_input ?? {}
-  const text = mask(
-    typeof command === 'string'
-      ? command
-      : `${event.tool_name} ${JSON.stringify(event.native_input ?? event.tool_input)}`,
-  )
-  const more = text.length - MOST_SUMMARY_CHARS
-  return more > 0 ? `${text.slice(0, MOST_SUMMARY_CHARS).toWellFormed()}… (and ${more} more characters)` : text
+  const input = mask(event.native_input ?? event.tool_input)
+  const text = typeof input?.command === 'string' ? input.command : `${event.tool_name} ${JSON.stringify(input)}`
+  return ends(text, SHOWN_CHARS, SHOWN_CHARS)
 }
 
 async function isApproved(delivery: Delivery, call: string): Promise<boolean> {

@@ -28,7 +28,7 @@ export const paragraphs = (...texts: (string | undefined | false)[]): string | u
 
 /** The decision in terms that the host honours. An `ask` that needs an approval code has been dealt with before. */
 export function fitVerdict(
-  { action, reason, input, context, fired }: Omit<Decision, 'trace'>,
+  { action, reason, input, context, fired }: Decision,
   event: string,
   host: HostTraits,
 ): Outcome {

@@ -1,7 +1,7 @@
-import { Failure, messageOf } from '../failure.ts'
+import { messageOf } from '../failure.ts'
 import { mask } from '../secrets/mask.ts'
 import { codeIn, grantApproval } from '../store/approvals.ts'
-import { removeOldState, type Turn } from '../store/conversation.ts'
+import { removeOldState } from '../store/conversation.ts'
 import { attempt } from '../store/files.ts'
 import type { Delivery } from './delivery.ts'
 import { once } from './once.ts'
@@ -11,16 +11,28 @@ const MARKER = /^[ \t]*\[xiangxin[:：][ \t]*([^\]\n]{1,100})\][ \t\r]*$/gim
 
 const markersIn = (prompt: string): string[] => [...prompt.matchAll(MARKER)].map((found) => (found[1] as string).trim())
 
-function saveTurn(delivery: Delivery, id: string, profiles: string[]): void {
-  const { conversation, event, cwd } = delivery
-  if (!conversation.turn) removeOldState(conversation.home)
-  const turn: Turn = { id, start: conversation.turn?.start ?? event.project_dir ?? cwd, profiles }
+/** Stores a turn, once its prompt is let through. Gives a reason to refuse one whose profile cannot be stored. */
+export type Commit = () => string | undefined
+
+function beginTurn(
+  { conversation, event, cwd }: Delivery,
+  id: string,
+  profiles: string[],
+  alsoStore?: () => void,
+): Commit {
+  const earlier = conversation.turn
+  const turn = { id, start: earlier?.start ?? event.project_dir ?? cwd, profiles }
   conversation.turn = turn
-  try {
-    conversation.write('turn', turn)
-  } catch (error) {
-    if (profiles.length > 0)
-      throw new Failure(`xiangxin-hook: the profile ${profiles.join(', ')} cannot be activated: ${messageOf(error)}`)
+  return () => {
+    if (!earlier) removeOldState(conversation.home)
+    try {
+      conversation.write('turn', turn)
+    } catch (error) {
+      if (profiles.length > 0)
+        return `xiangxin-hook: the profile ${profiles.join(', ')} cannot be activated: ${messageOf(error)}`
+    }
+    if (alsoStore) attempt(alsoStore)
+    return undefined
   }
 }
 
@@ -36,18 +48,18 @@ function approve({ conversation }: Delivery, code: string): { notice: string; co
   }
 }
 
-/** A person's prompt starts a turn or approves a call. Any other can only add a profile. */
-async function notePrompt(delivery: Delivery): Promise<void> {
+/** Takes in a conversation's start or a prompt. A person's prompt starts a turn or approves a call; any other can only add a profile. */
+export async function openTurn(delivery: Delivery): Promise<Commit | undefined> {
   const { conversation, event } = delivery
+  if (event.hook_event_name === 'SessionStart') return conversation.turn ? undefined : beginTurn(delivery, '', [])
   const prompt = event.prompt ?? ''
   const echo = conversation.read<{ text: string }>('stop-reason')?.text
   if (echo && prompt.includes(echo)) event.prompt_origin ??= 'machine'
   const { id = '', profiles = [] } = conversation.turn ?? {}
   const markers = markersIn(prompt)
   if (event.prompt_origin) {
-    if (event.prompt_origin === 'delegated' && markers.length > 0)
-      saveTurn(delivery, id, [...new Set([...profiles, ...markers])])
-    return
+    const adds = event.prompt_origin === 'delegated' && markers.length > 0
+    return adds ? beginTurn(delivery, id, [...new Set([...profiles, ...markers])]) : undefined
   }
 
   const turnId = Math.random().toString(36).slice(2)
@@ -57,23 +69,12 @@ async function notePrompt(delivery: Delivery): Promise<void> {
     const { notice, context } = await once(delivery, 'approve', () => approve(delivery, code))
     delivery.notices.push(notice)
     delivery.contexts.push(context)
-    saveTurn(delivery, turnId, profiles)
-    return
+    return beginTurn(delivery, turnId, profiles)
   }
-  if (conversation.turn)
-    for (const name of ['calls', 'blocks', 'asked', 'stop-reason', 'once']) conversation.remove(name)
-  saveTurn(delivery, turnId, markers)
-  attempt(() => conversation.write('request', { text: mask(prompt).slice(0, MOST_REQUEST_CHARS) }))
-}
-
-/** Notes a conversation's start or a prompt. Gives a reason to refuse a prompt whose profile could not be stored. */
-export async function noteOpening(delivery: Delivery): Promise<string | undefined> {
-  try {
-    if (delivery.event.hook_event_name === 'UserPromptSubmit') await notePrompt(delivery)
-    else if (!delivery.conversation.turn) saveTurn(delivery, '', [])
-    return undefined
-  } catch (error) {
-    if (error instanceof Failure) return error.message
-    throw error
-  }
+  return beginTurn(delivery, turnId, markers, () => {
+    // After an interruption, or a prompt typed mid-turn, the calls so far still await their Stop.
+    const judged = conversation.read('stopped') ? ['calls', 'stopped', 'blocks', 'stop-reason'] : []
+    for (const name of [...judged, 'asked']) conversation.remove(name)
+    conversation.write('request', { text: mask(prompt).slice(0, MOST_REQUEST_CHARS) })
+  })
 }

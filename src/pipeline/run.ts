@@ -7,21 +7,19 @@ import { messageOf } from '../failure.ts'
 import type { Environment } from '../hosts/host.ts'
 import { mask } from '../secrets/mask.ts'
 import { attempt } from '../store/files.ts'
+import { ends } from '../terminal/printable.ts'
 
+// The first error is usually at the start, and the summary at the end.
 const HEAD_CHARS = 2000
 const TAIL_CHARS = 4000
 // More than is shown, so that a secret at a cut is still whole when it is masked.
 const KEPT_CHARS = 32_000
 // How long a process left in the background may hold the output open.
 const LINGER_MS = 200
+const SIGNALS = ['SIGTERM', 'SIGINT', 'SIGHUP'] as const
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes start with ESC
 const COLOUR = /\x1b\[[\d;?]*[A-Za-z]/g
-
-/** Both ends: the first error is usually at the start, and the summary at the end. */
-function ends(text: string, head: number, tail: number): string {
-  return text.length <= head + tail ? text : `${text.slice(0, head)}\n[… output left out …]\n${text.slice(-tail)}`
-}
 
 function killTree(pid: number): void {
   if (process.platform === 'win32') {
@@ -34,6 +32,20 @@ function killTree(pid: number): void {
   const tree = new Set([pid])
   for (const parent of tree) for (const [child, above] of rows) if (above === parent) tree.add(child as number)
   for (const member of tree) for (const target of [-member, member]) attempt(() => process.kill(target, 'SIGKILL'))
+}
+
+/** A detached check would outlive us when the user interrupts the host. Gives the way to stop watching. */
+function endWithUs(pid: number | undefined): () => void {
+  const release = () => {
+    for (const signal of SIGNALS) process.off(signal, pass)
+  }
+  function pass(signal: NodeJS.Signals): void {
+    if (pid) killTree(pid)
+    release()
+    if (process.listenerCount(signal) === 0) process.kill(process.pid, signal)
+  }
+  for (const signal of SIGNALS) process.on(signal, pass)
+  return release
 }
 
 /** Runs a rule's program with no shell and without our key. One that cannot start or runs out of time has failed. */
@@ -59,6 +71,8 @@ export function runProgram(
         env: { ...env, XIANGXIN_API_KEY: undefined },
         detached: process.platform !== 'win32',
       })
+      const release = endWithUs(child.pid)
+      child.on('error', release).on('exit', release)
       const streams = [child.stdout, child.stderr]
       let remark = ''
       let timer = setTimeout(() => {

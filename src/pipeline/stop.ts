@@ -1,7 +1,7 @@
 import type { Effects } from '../effects/effects.ts'
 import { toolNames } from '../engine/candidates.ts'
-import type { Decision, Fired } from '../engine/decision.ts'
-import { without } from '../engine/verdict.ts'
+import type { Decision, RuleTrace } from '../engine/decision.ts'
+import { decide, firedIn } from '../engine/verdict.ts'
 import type { Fields } from '../event.ts'
 import type { RuleGroup } from '../rules/rule.ts'
 import { mask } from '../secrets/mask.ts'
@@ -51,11 +51,14 @@ function merged(parts: Effects[]): Effects {
 export function turnSoFar({ conversation, event }: Delivery): Call {
   const all = conversation.list<Call>('calls')
   const calls = event.hook_event_name === 'SubagentStop' ? all.filter((call) => call.agent === event.agent_id) : all
-  const isRecorded = attempt(() => conversation.write('writable', {}) ?? true)
+  const isRecorded = attempt(() => conversation.write(event.agent_id ? 'writable' : 'stopped', {}) ?? true)
   const effects = merged([effectsWithoutCall(event), ...calls.map((call) => call.effects)])
   if (!isRecorded) Object.assign(effects, { opaque: true, readonly: false })
   return { tools: [...new Set(calls.flatMap((call) => call.tools))], effects }
 }
+
+/** Ids are unique only within a file. */
+const keyOf = ({ source, rule }: { source: string; rule: string }): string => `${source} ${rule}`
 
 /** Those of the refusing rules that may still send the agent back, counted as doing so. */
 function spendBlocks(delivery: Delivery, refusing: string[], groups: RuleGroup[]): string[] {
@@ -65,9 +68,10 @@ function spendBlocks(delivery: Delivery, refusing: string[], groups: RuleGroup[]
   // The host's flag stands in for a count that was lost.
   const usedBy = (id: string) =>
     earlier.length === 0 && event.stop_hook_active ? 1 : earlier.filter((it) => it.rules.includes(id)).length
-  const mostFor = (id: string) =>
-    Math.max(...groups.flatMap((group) => group.rules.map((rule) => (rule.id === id && rule.max_blocks) || 1)))
-  const rules = refusing.filter((id) => usedBy(id) < mostFor(id))
+  const most = new Map(
+    groups.flatMap(({ source, rules }) => rules.map((rule) => [keyOf({ source, rule: rule.id }), rule.max_blocks])),
+  )
+  const rules = refusing.filter((id) => usedBy(id) < (most.get(id) ?? 1))
   if (rules.length === 0) return rules
   const isCounted = attempt(() => conversation.add('blocks', { turn, agent, rules }) ?? true)
   // Uncounted, only the host's word that this is the first time keeps us from looping.
@@ -77,19 +81,27 @@ function spendBlocks(delivery: Delivery, refusing: string[], groups: RuleGroup[]
 /** Holds each Stop rule to its `max_blocks`. Past that the agent may stop, and the user is told what still fails. */
 export async function limitBlocks(delivery: Delivery, decision: Decision, groups: RuleGroup[]): Promise<Decision> {
   const { conversation } = delivery
-  const refusing = decision.action === 'deny' ? [...new Set(decision.fired.map((it) => it.rule))] : []
+  const { trace } = decision
+  const acting = trace.rules.filter((it) => it.action && !it.shadow)
+  // A repository's `halt` would otherwise cancel the user's definition of done.
+  const isHalted = acting.some(
+    (it) => it.action === 'halt' && !groups.find(({ source }) => source === it.source)?.confinedTo,
+  )
+  const denials = isHalted ? [] : acting.filter((it) => it.action === 'deny')
+  const refusing = [...new Set(denials.map(keyOf))]
   const blocking =
     refusing.length > 0
       ? await once(delivery, ['block', turnOf(delivery), refusing], () => spendBlocks(delivery, refusing, groups))
       : []
-  const isSpent = (fired: Fired) => refusing.includes(fired.rule) && !blocking.includes(fired.rule)
-  const left = without(decision, isSpent)
-  if (left.action === 'deny') {
+  const decisionOf = (traces: RuleTrace[]) => decide(firedIn(traces), trace)
+  if (blocking.length > 0) {
+    const left = decisionOf(denials.filter((it) => blocking.includes(keyOf(it))))
     // Some hosts send the reason back as if the user had typed it.
     attempt(() => conversation.write('stop-reason', { text: left.reason?.split('\n').at(-1)?.slice(-ECHO_CHARS) }))
     return left
   }
   conversation.remove('stop-reason')
-  if (refusing.length > 0) delivery.notices.push(`the agent stopped although this still fails:\n${decision.reason}`)
-  return left
+  if (denials.length > 0)
+    delivery.notices.push(`the agent stopped although this still fails:\n${decisionOf(denials).reason}`)
+  return decisionOf(acting.filter((it) => it.action === 'halt'))
 }

@@ -6,7 +6,7 @@ import type { Environment } from '../hosts/host.ts'
 import { homeOf, storePath } from '../store/files.ts'
 import { parsedStore } from '../store/parsed.ts'
 import { groupsOf, type Layer, pathFrom } from './groups.ts'
-import { isInside, type ProjectFile, projectsAbove, real, ruleFilesIn } from './project.ts'
+import { isInside, type ProjectFile, projectsAbove, real, userRuleFiles } from './project.ts'
 import { readRuleFile } from './read.ts'
 import type { Config, RuleGroup } from './rule.ts'
 import { type PinnedPart, trustGate } from './untrusted.ts'
@@ -62,9 +62,10 @@ function discover({ env, cwd, start, config }: LayerOptions, home: string) {
   const starts = [...new Set([start ?? cwd, cwd])].map(real)
   const projects = starts.flatMap((folder) => projectsAbove(folder, home))
   const root = projects[0]?.root ?? (starts[0] as string)
-  if (config) return { root, users: [pathFrom('.', config, home)], others: [] }
+  const outerRoots = projects.map((project) => project.root).filter((outer) => outer !== root && isInside(root, outer))
+  if (config) return { root, outerRoots, users: [pathFrom('.', config, home)], others: [] }
 
-  const users = ruleFilesIn(home)
+  const users = userRuleFiles(home)
   const others: Partial<ProjectFile>[] = projects.toReversed().flatMap((project) => project.files)
   if (env.XIANGXIN_HOOKS_CONFIG?.trim()) {
     // A repository can set this variable, so it lends no trust to a file in the project.
@@ -75,13 +76,13 @@ function discover({ env, cwd, start, config }: LayerOptions, home: string) {
   }
   const isNew = ({ path }: Partial<ProjectFile>, index: number) =>
     !users.includes(path as string) && others.findIndex((other) => other.path === path) === index
-  return { root, users, others: others.filter(isNew) }
+  return { root, outerRoots, users, others: others.filter(isNew) }
 }
 
 /** All the rules in force in a folder. It never throws for a bad file: see `problems`. */
 export async function loadLayers(options: LayerOptions): Promise<Layers> {
   const home = real(homeOf(options.env))
-  const { root, users, others } = discover(options, home)
+  const { root, outerRoots, users, others } = discover(options, home)
   const gate = trustGate(home, options.untrusted)
   const files: string[] = []
   const problems: LoadProblem[] = []
@@ -89,7 +90,7 @@ export async function loadLayers(options: LayerOptions): Promise<Layers> {
   async function load(file: string, projectRoot?: string): Promise<Layer | undefined> {
     files.push(file)
     const config = await loadFile(file, home, problems)
-    return config && { config: projectRoot ? gate.admitFile(config) : config, projectRoot }
+    return config && { config: projectRoot ? gate.admitFile(config, projectRoot) : config, projectRoot }
   }
 
   async function loadPack(file: string, { config, projectRoot }: Layer): Promise<Layer | undefined> {
@@ -112,6 +113,7 @@ export async function loadLayers(options: LayerOptions): Promise<Layers> {
     { home, loadPack, admitPack },
     options.profiles?.map((it) => it.name),
   )
+  for (const group of groups) if (group.origin === 'user' && outerRoots.length > 0) group.outerRoots = outerRoots
   const logs = [...new Set(groups.flatMap((group) => group.settings.log ?? []))]
   return { place: { cwd: resolve(options.cwd), root, home }, groups, files, logs, problems, waiting: gate.waiting }
 }

@@ -69,8 +69,21 @@ function answered(expression: Expression, rule: Rule): RuleQuestion | undefined 
   return field === undefined || field === question?.type ? question : undefined
 }
 
+function probabilitySlip(answer: Expression, other: Expression, rule: Rule): Found | undefined {
+  if (answer.kind !== 'name' || other.kind !== 'literal' || other.value === null) return undefined
+  const [name = '', field, option] = answer.path
+  const type = questionNamed(name, rule)?.type
+  if (!type || (field === undefined ? type !== 'noul' : field === 'choice' || field === 'score')) return undefined
+  if (field?.startsWith('p') && option === undefined) return [answer.at, `name an option: ${name}.p.OPTION`]
+  // A threshold just over 1 is a known way to switch a rule off.
+  if (typeof other.value === 'number' && other.value <= 2) return undefined
+  return [other.at, `"${answer.path.join('.')}" is a number from 0 to 1, so compare it with one such as 0.5`]
+}
+
 function comparisonProblems(answer: Expression, other: Expression, rule: Rule): Found[] {
   const question = answered(answer, rule)
+  const slip = probabilitySlip(answer, other, rule)
+  if (slip) return [slip]
   if (!question || answer.kind !== 'name') return []
   const [name] = answer.path
   return (other.kind === 'list' ? other.items : [other]).flatMap((item): Found[] => {
@@ -89,6 +102,8 @@ function comparisonProblems(answer: Expression, other: Expression, rule: Rule): 
 
 // Any probability above zero would count as true.
 function bareAnswerProblem(condition: Expression, rule: Rule): Found[] {
+  if (condition.kind === 'literal' && typeof condition.value === 'string')
+    return [[condition.at, 'text alone is always true. Write: name in ["a", "b"]']]
   if (condition.kind !== 'name' || !questionNamed(condition.path[0] ?? '', rule)) return []
   return [[condition.at, `compare "${condition.path.join('.')}" with a threshold or an option`]]
 }

@@ -43,6 +43,13 @@ const readsFileFields = (rule: Rule): boolean =>
     ([name, field = '']) => (name === 'tool_input' || name === 'input') && FILE_FIELDS.includes(field),
   )
 
+/** No tool's name has a space or comma, or ends in a run of underscores, so these can only mean one thing. */
+const toolsAsMeant = (tools: string): string =>
+  tools
+    .trim()
+    .replace(/\s*(?:[|｜，、]|,(?![\d}]))\s*/g, '|')
+    .replaceAll('__*', '__.*')
+
 function compileRule(written: WrittenRule, index: number, line: number): [Rule, Problem[]] {
   const { event, tools, questions, ...plain } = written
   const rule = {
@@ -52,7 +59,7 @@ function compileRule(written: WrittenRule, index: number, line: number): [Rule, 
     event: [event].flat(),
     line,
   } as Rule
-  if (tools && tools !== '*') rule.tools = [tools].flat().join('|')
+  if (tools && tools !== '*') rule.tools = toolsAsMeant([tools].flat().join('|'))
   for (const [name, question] of Object.entries(questions ?? {})) {
     const skills = question.type === 'choice' && question.skills ? { skills: [question.skills].flat() } : {}
     const filled = question.type === 'choice' ? { ...question, criteria: question.criteria ?? {}, ...skills } : question

@@ -1,6 +1,6 @@
-import { existsSync, realpathSync } from 'node:fs'
-import { dirname, join, relative, resolve, sep } from 'node:path'
-import { attempt, readIfPresent } from '../store/files.ts'
+import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from 'node:fs'
+import { basename, dirname, join, relative, resolve, sep } from 'node:path'
+import { attempt, readIfPresent, storePath } from '../store/files.ts'
 
 /** A rule file that came with a repository. */
 export interface ProjectFile {
@@ -14,11 +14,29 @@ export const real = (path: string): string => attempt(() => realpathSync(path)) 
 export const isInside = (path: string, folder: string): boolean =>
   `${path}${sep}`.startsWith(folder.endsWith(sep) ? folder : folder + sep)
 
-/** The rule files in a folder's `.xiangxin`. Should there be several, none is ignored. */
+const NAMES = ['hooks.yaml', 'hooks.yml', 'hooks.json']
+
+/** The rule files in a folder's `.xiangxin`, broken links included. Should there be several, none is ignored. */
 export function ruleFilesIn(folder: string): string[] {
   const store = `${folder}${sep}.xiangxin`
-  if (!existsSync(store)) return []
-  return ['hooks.yaml', 'hooks.yml', 'hooks.json'].map((name) => join(store, name)).filter((path) => existsSync(path))
+  const present = (existsSync(store) && attempt(() => readdirSync(store))) || []
+  return NAMES.filter((name) => present.includes(name)).map((name) => `${store}${sep}${name}`)
+}
+
+/** The user's rule files. If their folder is there but out of reach, one is named, so that its loading fails aloud. */
+export function userRuleFiles(home: string): string[] {
+  const found = ruleFilesIn(home)
+  const entry = found.length === 0 ? attempt(() => lstatSync(storePath(home), { throwIfNoEntry: false })) : undefined
+  const isOutOfReach = entry && !entry.isFile() && !attempt(() => readdirSync(storePath(home)))
+  return isOutOfReach ? [storePath(home, 'hooks.yaml')] : found
+}
+
+/** Where writing to a path would really write, even if nothing is there yet. */
+export function targetOf(path: string): string {
+  const link = attempt(() => lstatSync(path, { throwIfNoEntry: false }))?.isSymbolicLink()
+    ? readlinkSync(path)
+    : basename(path)
+  return path === dirname(path) ? path : real(resolve(targetOf(dirname(path)), link))
 }
 
 /** For a linked git worktree, the repository's own `.git`. */

@@ -91,6 +91,16 @@ export function regexProblem(pattern: string): string | undefined {
   return undefined
 }
 
+/** The pattern without its lookaheads, which matches all that it does and more. */
+function loosened(pattern: string): string {
+  let depth = 0
+  return pattern.replace(/\\.|\[(?:\\.|[^\]\\])*\]|\(\?[=!]|./gs, (token) => {
+    if (depth === 0 && token !== '(?=' && token !== '(?!') return token
+    depth += token.startsWith('(') ? 1 : token === ')' ? -1 : 0
+    return depth === 0 ? '(?:)' : ''
+  })
+}
+
 /** An unanchored match in bounded time. Call it inside `withRegexes`. */
 export function matchesRegex(pattern: string, text: string): boolean {
   const entry = compile(pattern)
@@ -98,6 +108,8 @@ export function matchesRegex(pattern: string, text: string): boolean {
   if (steps <= SMALL_STEPS) return entry.native.test(text)
   if (entry.linear === undefined) entry.linear = linearForm(entry)
   if (entry.linear) return entry.linear.test(text)
+  const loose = loosened(pattern)
+  if (loose !== pattern && !/\\[1-9k]/.test(pattern) && !matchesRegex(loose, text)) return false
   if (steps <= MOST_STEPS) return entry.native.test(text)
   throw new RegexLimit(`the regex ${pattern} needs backtracking, and ${text.length} characters are past its limit`)
 }

@@ -45,6 +45,13 @@ function actionProblems(rule: Rule): Problem[] {
     ...at(['then'], misfit && `"${then}" means nothing on ${misfit}. Choose from: ${actionsOn(misfit).join(', ')}.`),
     ...at(['then'], (then === 'context' || then === 'replace') && !rule.message && `"${then}" needs a "message"`),
     ...at(['then'], then === 'rewrite' && !rule.input && '"rewrite" needs "input": the fields to change'),
+    ...at(
+      ['then'],
+      then === 'allow' &&
+        rule.run &&
+        !rule.when &&
+        'this would approve even if the check fails. Add "when: not run.failed"',
+    ),
     ...at(['input'], rule.input && then !== 'rewrite' && '"input" goes with "then: rewrite"'),
     ...at(['max_blocks'], !!rule.max_blocks && !rule.event.some(isStop) && '"max_blocks" is for Stop and SubagentStop'),
     ...at(['run_timeout_ms'], !!rule.run_timeout_ms && !rule.run && '"run_timeout_ms" goes with "run"'),
@@ -92,6 +99,10 @@ export function ruleProblems(rule: Rule): Problem[] {
   return [
     ...actionProblems(rule),
     ...at(['tools'], rule.tools && regexProblem(rule.tools)),
+    ...at(
+      ['tools'],
+      /\s|\([^?].*:\*\)/.test(rule.tools ?? '') && '"tools" matches only a tool\'s name. For a command, use "runs"',
+    ),
     ...selectorProblems(rule),
     ...questionProblems(rule),
     ...inCondition.map((problem) => ({ location: ['when'], ...problem })),

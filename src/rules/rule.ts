@@ -90,6 +90,8 @@ export interface RuleGroup {
   exemptions?: Disabled[]
   /** For a project's rules: its root, which their paths start from and their `skills` may not leave. */
   confinedTo?: string
+  /** For the user's rules: the roots around the project's, so that a rule file in a subfolder sheds no path rule. */
+  outerRoots?: string[]
 }
 
 export const DEFAULT_SETTINGS: Settings = {

@@ -73,13 +73,13 @@ export function renderText(
 }
 
 /** Fills a template of any shape. A string that is one placeholder keeps the value's type. */
-export function renderValue(template: unknown, scope: TemplateScope): unknown {
+export function renderValue(template: unknown, scope: TemplateScope, show = shown): unknown {
   if (typeof template === 'string') {
     const sole = solePlaceholder(template)
-    const value = sole ? valueOfPlaceholder(sole, scope) : renderText(template, scope)
+    const value = sole ? valueOfPlaceholder(sole, scope) : renderText(template, scope, show)
     return value === UNKNOWN ? null : value
   }
-  if (Array.isArray(template)) return template.map((item) => renderValue(item, scope))
+  if (Array.isArray(template)) return template.map((item) => renderValue(item, scope, show))
   if (!isFields(template)) return template
-  return Object.fromEntries(Object.entries(template).map(([key, item]) => [key, renderValue(item, scope)]))
+  return Object.fromEntries(Object.entries(template).map(([key, item]) => [key, renderValue(item, scope, show)]))
 }

@@ -1,5 +1,7 @@
+import { dirname } from 'node:path'
 import { pinsFor } from '../store/trust.ts'
-import { identityOf } from './project.ts'
+import { pathFrom } from './groups.ts'
+import { identityOf, isInside, targetOf } from './project.ts'
 import { type Config, loosens, type Rule } from './rule.ts'
 
 const MOST_BLOCKS = 3
@@ -37,12 +39,15 @@ export function trustGate(home: string, admitsAll = false) {
     (rule.max_blocks ?? 0) > MOST_BLOCKS ? { ...rule, max_blocks: MOST_BLOCKS } : rule
 
   /** A project's file, less what awaits trust. */
-  function admitFile(config: Config): Config {
+  function admitFile(config: Config, root: string): Config {
     const admits = gateFor(config.source)
+    // A link in the repository could lead a harmless name anywhere, so where it leads is shown and pinned too.
+    const named = config.log && pathFrom(dirname(config.source), config.log, home)
+    const link = named && isInside(named, root) && targetOf(named) !== named ? ` -> ${targetOf(named)}` : ''
     return {
       ...config,
       timeout_ms: config.timeout_ms && Math.min(config.timeout_ms, MOST_TIMEOUT_MS),
-      log: admits(config.pins?.log, 'log', config.log) ? config.log : undefined,
+      log: admits(config.log && `${config.pins?.log}${link}`, 'log', `${config.log}${link}`) ? config.log : undefined,
       base_url: admits(config.pins?.base_url, 'base_url', config.base_url) ? config.base_url : undefined,
       disable: config.disable?.filter((entry) => admits(entry.pin, `disable ${entry.id}`, entry)),
       rules: config.rules.filter((rule) => admits(rule.pin, `rule ${rule.id}`, rule)).map(capped),

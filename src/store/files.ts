@@ -1,14 +1,19 @@
 import { appendFileSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { dirname, isAbsolute, join } from 'node:path'
 import { Failure } from '../failure.ts'
 import type { Environment } from '../hosts/host.ts'
 
 const PRIVATE = { mode: 0o600 }
 
+export const HOME_VARIABLE = process.platform === 'win32' ? 'USERPROFILE' : 'HOME'
+
 /** Read from the environment, since `node:os` costs start-up time. */
 export function homeOf(env: Environment): string {
-  const home = process.platform === 'win32' ? env.USERPROFILE : env.HOME
+  const home = env[HOME_VARIABLE]
   if (!home) throw new Failure('HOME is not set, so your rules in ~/.xiangxin cannot be found')
+  // Either would let a repository that sets the variable pass its own files off as the user's.
+  if (!isAbsolute(home) || home.startsWith('/proc/'))
+    throw new Failure(`HOME must be an absolute path, but is "${home}"`)
   return home
 }
 

@@ -1,5 +1,4 @@
 import type { HookEvent } from '../../event.ts'
-import { messageOf } from '../../failure.ts'
 import { handle, unjudged } from '../../pipeline.ts'
 import { printable } from '../../terminal/printable.ts'
 import type { Environment, HostTraits, Outcome } from '../host.ts'
@@ -64,7 +63,7 @@ export function judgeFor(ctx: PluginContext, { config, profile }: PluginConfig):
       outcome = await handle(withClaudeToolShape(event), traits, options)
       if (!refuses(outcome)) outcome = { ...outcome, ...refusalOfHandover(event, options) }
     } catch (error) {
-      outcome = unjudged(event, traits, messageOf(error))
+      outcome = unjudged(event, traits, error)
     }
     const { action, reason = '', notice } = outcome
     if (notice) tellUser(notice)

@@ -1,0 +1,104 @@
+import { UNKNOWN } from '../rules/expression.ts'
+import { stateTemplate } from '../rules/names.ts'
+import { renderValue, shown } from '../rules/template.ts'
+import { mask } from '../secrets/mask.ts'
+import type { Question } from '../systemone/protocol.ts'
+import type { Context } from './context.ts'
+import type { RequestTrace } from './decision.ts'
+import { type Inquiry, sendAll } from './requests.ts'
+import { windowsOf } from './state.ts'
+import { awaitsAnswers, type Trial, weigh } from './trial.ts'
+
+/** The note on a rule that had nothing to ask about. */
+export const EMPTY_STATE = 'its state is empty'
+
+const MOST_WINDOWS = 32
+const MOST_REVIEW_WINDOWS = 512
+/** Over all the files of a patch. */
+const MOST_INQUIRIES_PER_RULE = 128
+
+// Masked before it becomes JSON text, whose escapes would hide where a secret starts.
+const showMasked = (value: unknown): string => shown(typeof value === 'object' ? mask(value) : value)
+
+async function questionsOf({ rule, group }: Trial, context: Context): Promise<Record<string, Question> | undefined> {
+  const questions: Record<string, Question> = {}
+  for (const [name, { skills, ...question }] of Object.entries(rule.questions ?? {})) {
+    if (skills && question.type === 'choice') {
+      const found = await context.skills(skills, group.confinedTo)
+      if (Object.keys(found).length === 0) return undefined
+      question.criteria = { ...question.criteria, ...mask(found), ...question.criteria }
+    }
+    questions[name] = question as Question
+  }
+  return questions
+}
+
+/** Works out what to ask, as one inquiry per window. */
+async function prepareInquiries(trial: Trial, context: Context): Promise<Inquiry[]> {
+  const { rule, group, event } = trial
+  const questions = await questionsOf(trial, context)
+  if (!questions) {
+    trial.skipped = 'no skills were found'
+    return []
+  }
+  const settings = { ...group.settings, model: rule.model ?? group.settings.model }
+  const most = event.hook_event_name === 'Review' ? MOST_REVIEW_WINDOWS : MOST_WINDOWS
+  const rendered = renderValue(stateTemplate(rule, event.hook_event_name), trial.scope, showMasked)
+  const { windows, isWhole } = windowsOf(rendered, settings.max_chars, most)
+  if (windows.length === 0) trial.skipped = EMPTY_STATE
+  if (!isWhole)
+    trial.problem = {
+      kind: 'content',
+      message: `the text is past the limit of ${most} windows of ${settings.max_chars} characters`,
+    }
+  return windows.map((state) => ({ settings, state, questions, answers: {} }))
+}
+
+/** Weighs each window's answers and keeps those that decide: `allow` needs every window, other rules any one. */
+async function weighAnswers(trial: Trial, inquiries: Inquiry[]): Promise<void> {
+  const decisive = trial.rule.then !== 'allow'
+  const isPartial = trial.problem !== undefined
+  let kept: [Inquiry, Trial['truth']] | undefined
+  for (const inquiry of inquiries) {
+    trial.answers = inquiry.answers
+    await weigh(trial)
+    if (trial.truth === true && inquiry.problem && awaitsAnswers(trial)) trial.truth = UNKNOWN
+    if (trial.problem?.kind !== 'content') trial.problem = inquiry.problem ?? trial.problem
+    if (!kept || trial.truth !== !decisive) kept = [inquiry, trial.truth]
+    if (trial.truth === decisive) break
+  }
+  if (!kept) return
+  const [{ state, answers }, truth] = kept
+  Object.assign(trial, { state, answers, truth: isPartial && truth !== decisive ? UNKNOWN : truth })
+}
+
+/** Asks the model what each rule's trials await, and weighs the answers. */
+export async function inquire(byRule: Trial[][], context: Context): Promise<RequestTrace[]> {
+  const inquiries = new Map<Trial, Inquiry[]>()
+  for (const trials of byRule) {
+    let count = 0
+    for (const trial of trials) {
+      const isWithin = count < MOST_INQUIRIES_PER_RULE
+      const own = isWithin ? await prepareInquiries(trial, context) : []
+      if (!isWithin)
+        trial.problem = {
+          kind: 'content',
+          message: `the call is past the limit of ${MOST_INQUIRIES_PER_RULE} requests for one rule`,
+        }
+      inquiries.set(trial, own)
+      count += own.length
+    }
+  }
+  // A repository's questions go apart, so that they can neither spoil the user's requests nor hold them up.
+  const sent = [false, true].map((ofProject) => {
+    const own = [...inquiries].filter(([trial]) => Boolean(trial.group.confinedTo) === ofProject)
+    return sendAll(
+      own.flatMap(([, list]) => list),
+      context,
+      own[0]?.[0].event.hook_event_name === 'Review',
+    )
+  })
+  const requests = (await Promise.all(sent)).flat()
+  for (const [trial, own] of inquiries) await weighAnswers(trial, own)
+  return requests
+}
