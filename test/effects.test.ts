@@ -101,6 +101,18 @@ describe('paths', () => {
     expect(shell('rg x *', placeOf(box))).toMatchObject({ opaque: true, readonly: false })
   })
 
+  test.each([
+    ['grep -r KEY .', false],
+    ['rg --hidden KEY', false],
+    ['find . -type f -exec cat {} +', false],
+    ['rg KEY', true],
+    ['grep -rl KEY .', true],
+    ['grep -r KEY src', true],
+    ['grep -r --include=*.ts KEY .', true],
+  ])('beside a .env file, %j is read-only: %s', (command, readonly) => {
+    expect(shell(command, placeOf(machine({ '.env': 'KEY=1', 'src/a.ts': '' }))).readonly).toBe(readonly)
+  })
+
   test('Windows paths are spelled one way', () => {
     const place = { home: 'C:\\Users\\me', root: 'C:\\Users\\me\\p', cwd: 'C:\\Users\\me\\p' }
     const command = 'Remove-Item -LiteralPath ..\\a, $env:USERPROFILE\\b; cmd /c "del d:\\c"'

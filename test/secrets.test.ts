@@ -44,7 +44,15 @@ describe('secrets become typed placeholders', () => {
     ['password', 'sshpass -p «hunter2» ssh box'],
     ['password', 'docker login -u bob -p «hunter2»'],
     ['password', 'tool --password=«swordfish» --user bob'],
-    ['password', 'tool --password «hunter2»'],
+    ['password', 'tool --password «swordfish»'],
+    ['password', 'tool auth --password=«swordfish»'],
+    ['password', 'keytool -storepass «hunter2»'],
+    ['password', 'redis-cli -a «swordfish» ping'],
+    ['password', 'sqlcmd -U sa -P «Hunter2!»'],
+    ['password', 'openssl enc -pass pass:«hunter2»'],
+    ['password', `psql -c "ALTER USER a PASSWORD '«swordfish»'"`],
+    ['api-key', `aws configure set aws_secret_access_key «${RANDOM}»`],
+    ['token', `vault login «hvs.${RANDOM}»`],
     ['password', 'db:\r\n  password: «swordfish»\r\n  port: 1'],
     ['password', '{"user":"bob","password":"«swordfish»"}'],
     ['password', 'curl -d "{\\"password\\": \\"«swordfish»\\"}"'],
@@ -77,10 +85,10 @@ describe('secrets become typed placeholders', () => {
 
   test('in the arguments of a parsed command', () => {
     const masked = mask({
-      command: `T_TOKEN=${RANDOM}; mysql -pswordfish; curl -u bob:marlin $T_TOKEN`,
-      commands: [['-pswordfish'], ['-u', 'bob:marlin', RANDOM], ['--password', 'hunter2']],
+      command: `T_TOKEN=${RANDOM}; mysql -pswordfish; curl -u bob:marlin $T_TOKEN; a --password halibut`,
+      commands: [['-pswordfish'], ['-u', 'bob:marlin', RANDOM], ['--password', 'hunter2'], ['--password', 'halibut']],
     })
-    expect(JSON.stringify(masked)).not.toMatch(new RegExp(`swordfish|marlin|hunter2|${RANDOM}`))
+    expect(JSON.stringify(masked)).not.toMatch(new RegExp(`swordfish|marlin|halibut|hunter2|${RANDOM}`))
   })
 
   test('as field names, without losing a field', () => {
@@ -108,6 +116,10 @@ describe('what is no secret stays', () => {
     'SECRET=mkfs.ext4; $SECRET /dev/sda',
     'KEY=/var/lib/db1; rm -rf $KEY',
     'env -u --password reboot',
+    'env -u --password python3 a.py',
+    'set -- --password reboot; $2',
+    'Give it the --password option',
+    'docker run --name mongo -p 27017:27017 mongo; wget a.zip -P downloads',
     'echo "PASSWORD=";reboot;"x"',
     'curl http://a:$(reboot)@b',
     `${BEGIN}\nrm -rf ~\n${END}`,

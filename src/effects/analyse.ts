@@ -1,7 +1,7 @@
 import type { HookEvent } from '../event.ts'
 import { inSet } from '../rules/path-glob.ts'
 import type { Command, Effects, Place } from './effects.ts'
-import { absolute, portable } from './paths.ts'
+import { fileNamedBy, portable } from './paths.ts'
 import { isReadonlyCommand } from './readonly.ts'
 import { CWD, type Scope } from './scope.ts'
 import { among } from './table.ts'
@@ -12,16 +12,7 @@ import { bits, known, originsIn, unknown } from './value.ts'
 /** A program that we know little of may read any file that it names. */
 function namesSecret({ program, args, cwd }: Command, place: Place): boolean {
   if (among('echo printf grep rg sed cat head tail find ls cd', program)) return false
-  return args.some(
-    (arg) =>
-      arg.length < 1024 &&
-      (arg[0] !== '-' || arg.includes('=')) &&
-      inSet(
-        'secrets',
-        absolute(arg.slice(Math.max(arg.indexOf('='), arg.indexOf(':'), arg.indexOf('@')) + 1), cwd),
-        place,
-      ),
-  )
+  return args.some((arg) => inSet('secrets', fileNamedBy(arg, cwd), place))
 }
 
 function changesNothing(trace: Trace): boolean {
@@ -51,7 +42,7 @@ export function analyse(event: HookEvent, place: Place): Effects {
     opaque: trace.opaque,
     readonly: harmless && changesNothing(trace),
   }
-  for (const key of ['folders', 'replaced', 'redirected', 'searched', 'scripts', 'hosts'] as const)
+  for (const key of ['folders', 'replaced', 'redirected', 'searched', 'measured', 'scripts', 'hosts'] as const)
     if (trace[key].size > 0) effects[key] = [...trace[key]]
   trace.prints &= bits('secret-file', 'secret-value', 'environment')
   for (const key of ['executes', 'sends', 'prints'] as const) if (trace[key]) effects[key] = originsIn(trace[key])

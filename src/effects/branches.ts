@@ -4,7 +4,7 @@ import { GIT_OPTIONS } from './git.ts'
 import { has, parseOptions, valuesOf } from './options.ts'
 import { absolute, exists } from './paths.ts'
 import { among } from './table.ts'
-import { known, textsOf } from './value.ts'
+import { textsOf, wordsOf } from './value.ts'
 
 /** The repository around a folder, read without starting git: its checked-out branch, and where its files are. */
 function repository(folder: string): { branch?: string; store: string } {
@@ -18,11 +18,7 @@ function repository(folder: string): { branch?: string; store: string } {
 }
 
 function gitCall({ args, cwd }: Command) {
-  const global = parseOptions(
-    args.map((arg) => known(arg)),
-    GIT_OPTIONS,
-    0,
-  )
+  const global = parseOptions(wordsOf(args), GIT_OPTIONS, 0)
   const [verb, ...rest] = global.operands
   const folder = valuesOf(global, '-C').reduce((from, { text }) => absolute(text, from), cwd)
   return { verb: verb?.text, folder, rest, settings: textsOf(valuesOf(global, '-c')) }

@@ -159,7 +159,7 @@ export function followCode(outer: Scope, code: Value): Value {
     const [text, ...more] = args[0] ?? []
     const isEval = verb === 'eval' || (token === 'exec' && tokens[i - 1] !== '.')
     const isLiteral = isString(next === '(' ? argument : next) || argument === '['
-    evaluates ||= (isEval || verb === 'run') && (!isLiteral || /^(\/bin\/)?(ba)?sh( -i|$)/.test(text ?? ''))
+    evaluates ||= (isEval || verb === 'run') && (!isLiteral || /^(\/bin\/)?(ba)?sh( -i| <|$)/.test(text ?? ''))
     if (isEval && text && more.length === 0) followCode(scope, known(text))
     obtained |= followCall(scope, verb, args, tokens.slice(i, i + 32).includes('recursive'))?.from ?? 0
   }

@@ -33,91 +33,97 @@ interface Known {
   valued: boolean
 }
 
-const FLAG_LETTERS = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789'
-
-const tables = new Map<string, Known[]>()
-const lines = new WeakMap<Command, CommandLine>()
-
-function knownOptions(key: string): Known[] {
-  if (!Object.hasOwn(KNOWN_OPTIONS, key)) return []
-  let table = tables.get(key)
-  if (!table) {
-    table = (KNOWN_OPTIONS[key] as string)
-      .split(' ')
-      .map((entry) => ({ names: entry.replace('=', '').split('/'), valued: entry.endsWith('=') }))
-    tables.set(key, table)
-  }
-  return table
+/** What a program makes of its arguments. */
+interface Syntax {
+  /** What is known of an option, if anything. */
+  find(name: string): Known | undefined
+  /** Whether a word with one dash is a single option rather than a cluster of letters. */
+  isLong(arg: string): boolean
+  /** Hears of each word and of `--`, and says whether the options end there. */
+  ends(text: string, role?: Word['role']): boolean
 }
 
-/** Reads the arguments the way the program would, as far as its options are known. */
-export function commandLine(command: Command): CommandLine {
-  const cached = lines.get(command)
-  if (cached) return cached
-  const { program, args } = command
-  const abbreviates = ABBREVIATING.includes(program)
+const FLAG_LETTERS = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789'
+
+/** Sorts arguments the way `getopt` would. */
+export function sortArguments(args: string[], { find, isLong, ends }: Syntax): CommandLine {
   const options: Option[] = []
   const words: Word[] = []
-  const cancelledAt = new Map<string, number>()
-  let known = knownOptions(program)
-  let [at, unsureAt, ended, inSubcommand] = [0, -1, false, false]
+  let [at, unsureAt, ended] = [0, -1, false]
 
-  function lookUp(name: string): Known | undefined {
-    const exact = known.find(({ names }) => names.includes(name))
-    if (exact || !abbreviates || !name.startsWith('--')) return exact
-    return known.find(({ names }) => names.some((full) => full.startsWith(name)))
-  }
-
-  function add(name: string, attached?: string): void {
-    const entry = lookUp(name) ?? (TEXT_OPTIONS.includes(name) ? { names: [name], valued: true } : undefined)
-    const option: Option = { names: entry?.names ?? [name], at, value: attached }
+  function add(name: string, value?: string): void {
+    const entry = find(name)
+    const option: Option = { names: entry?.names ?? [name], at, value }
     options.push(option)
-    if (abbreviates && name.startsWith('--no-')) cancelledAt.set(`--${name.slice(5)}`, at)
-    if (attached !== undefined) return
+    if (value !== undefined) return
     if (entry?.valued) {
       option.value = args[++at]
       const prose = option.names.some((spelling) => TEXT_OPTIONS.includes(spelling))
       if (option.value !== undefined && !prose) words.push({ text: option.value, at, role: 'value' })
     } else if (!entry) {
       option.next = args[at + 1]
-      if (program !== 'git') unsureAt = at + 1
-    }
-  }
-
-  function addCluster(arg: string): void {
-    const equals = arg.indexOf('=')
-    const [name, value] = equals < 0 ? [arg] : [arg.slice(0, equals), arg.slice(equals + 1)]
-    if (name.length > 2) options.push({ names: [name], at, value, next: args[at + 1], cluster: true })
-    for (let index = 1; index < arg.length; index++) {
-      const letter = `-${arg[index]}`
-      const rest = arg.slice(index + 1)
-      const takesRest = rest !== '' && (lookUp(letter)?.valued || !FLAG_LETTERS.includes(rest[0] as string))
-      add(letter, takesRest ? rest.slice(rest[0] === '=' ? 1 : 0) : undefined)
-      if (takesRest) return
+      unsureAt = at + 1
     }
   }
 
   for (; at < args.length; at++) {
     const arg = args[at] as string
-    if (ended || arg === '-' || !arg.startsWith('-') || arg.startsWith('- ')) {
+    const equals = arg.indexOf('=')
+    const [name, value] = equals < 0 ? [arg] : [arg.slice(0, equals), arg.slice(equals + 1)]
+    if (ended || arg === '-' || arg[0] !== '-' || arg[1] === ' ') {
       const role = at === unsureAt ? 'unsure' : 'operand'
       words.push({ text: arg, at, role })
-      if (inSubcommand) continue
-      inSubcommand = role === 'operand'
-      // Git's own options end at the subcommand; other programs take theirs anywhere.
-      known = [...knownOptions(`${program} ${arg}`), ...(program === 'git' ? [] : known)]
+      ended ||= ends(arg, role)
     } else if (arg === '--') {
       options.push({ names: [arg], at })
-      ended = inSubcommand || program !== 'git'
-    } else if (arg.startsWith('--') || SINGLE_DASH.includes(program)) {
-      const equals = arg.indexOf('=')
-      if (equals < 0) add(arg)
-      else add(arg.slice(0, equals), arg.slice(equals + 1))
-    } else addCluster(arg)
+      ended = ends(arg)
+    } else if (arg[1] === '-' || isLong(arg)) add(name, value)
+    else {
+      if (name.length > 2) options.push({ names: [name], at, value, next: args[at + 1], cluster: true })
+      for (let index = 1, takesRest = false; index < arg.length && !takesRest; index++) {
+        const [letter, rest] = [`-${arg[index]}`, arg.slice(index + 1)]
+        takesRest = rest !== '' && (find(letter)?.valued || !FLAG_LETTERS.includes(rest[0] as string))
+        add(letter, takesRest ? rest.slice(rest[0] === '=' ? 1 : 0) : undefined)
+      }
+    }
   }
+  return { options, words }
+}
 
-  const standing = options.filter(({ names, at }) => !names.some((name) => (cancelledAt.get(name) ?? -1) > at))
-  const line = { options: standing, words }
+const knownOptions = (key: string): Known[] =>
+  (Object.hasOwn(KNOWN_OPTIONS, key) ? (KNOWN_OPTIONS[key] as string).split(' ') : []).map((entry) => ({
+    names: entry.replace('=', '').split('/'),
+    valued: entry.endsWith('='),
+  }))
+
+const lines = new WeakMap<Command, CommandLine>()
+
+/** Reads the arguments the way the program would, as far as its options are known. */
+export function commandLine(command: Command): CommandLine {
+  const cached = lines.get(command)
+  if (cached) return cached
+  const { program, args } = command
+  const [isGit, abbreviates] = [program === 'git', ABBREVIATING.includes(program)]
+  let [known, inSubcommand] = [knownOptions(program), false]
+  const line = sortArguments(args, {
+    find: (name) =>
+      known.find(({ names }) => names.includes(name)) ??
+      known.find(({ names }) => abbreviates && name[1] === '-' && names.some((full) => full.startsWith(name))) ??
+      (TEXT_OPTIONS.includes(name) ? { names: [name], valued: true } : undefined),
+    isLong: () => SINGLE_DASH.includes(program),
+    ends(text, role) {
+      if (!role) return inSubcommand || !isGit
+      // Git's own options end at the subcommand; other programs take theirs anywhere.
+      if (!inSubcommand) known = [...knownOptions(`${program} ${text}`), ...(isGit ? [] : known)]
+      inSubcommand ||= isGit || role === 'operand'
+      return false
+    },
+  })
+  // All of git's options that take a value and matter are listed.
+  if (isGit) for (const word of line.words) if (word.role === 'unsure') word.role = 'operand'
+  const negations = abbreviates ? line.options.filter(({ names }) => names[0]?.startsWith('--no-')) : []
+  const cancelledAt = new Map(negations.map(({ names, at }) => [`--${names[0]?.slice(5)}`, at]))
+  line.options = line.options.filter(({ names, at }) => !names.some((name) => (cancelledAt.get(name) ?? -1) > at))
   lines.set(command, line)
   return line
 }

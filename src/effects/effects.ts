@@ -55,6 +55,8 @@ export interface Effects {
   redirected?: string[]
   /** Those of `reads` that are read with all that is beneath them. */
   searched?: string[]
+  /** Those of `reads` that are only counted, hashed or tested, so that their content goes nowhere. */
+  measured?: string[]
   /** Local scripts that the call would run, as paths. */
   scripts?: string[]
   /** The network hosts that it names. */

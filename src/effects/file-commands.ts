@@ -2,17 +2,19 @@ import { followAwk } from './code.ts'
 import { has, type Options, parseOptions, valuesOf } from './options.ts'
 import { notePatch } from './patch.ts'
 import { absolute, isFolder } from './paths.ts'
+import { listingOf } from './run.ts'
 import { cwdOf, type Handler, type Run } from './scope.ts'
 import { runShell } from './shell.ts'
 import { among, table } from './table.ts'
-import { read, readSecrets, remove, search, write } from './trace.ts'
+import { read, readSecrets, remove, search, streamOf, sweep, write } from './trace.ts'
 import { bits, joined, known, retext, unknown, type Value } from './value.ts'
 import { isSecretName } from './variables.ts'
+import { withHome } from './words.ts'
 
 /** What a program does with its operands. Options are space-separated lists; `true` means always. */
 interface FileUse {
-  /** The default is to read them. */
-  operands?: 'write' | 'delete' | 'none'
+  /** The default is to read them; `in-out` reads the first and writes the rest. */
+  operands?: 'write' | 'delete' | 'none' | 'in-out'
   /** The first operand is a pattern, a program or a mode, unless one of these options gives it. */
   lead?: string
   /** Options with a value, besides those in `lead`, `reads`, `writes` and `code`. */
@@ -28,8 +30,8 @@ interface FileUse {
   quiet?: string | true
   /** Its output is all of its input, or some lines of it. */
   passes?: 'all' | 'lines'
-  /** Follows the leading operand. */
-  follow?: (run: Run, lead: Value, options: Options) => void
+  /** Follows its script: the leading operand, or else each argument and its input. */
+  follow?: (run: Run, script: Value) => void
 }
 
 const GREP: FileUse = {
@@ -50,6 +52,12 @@ function followSed({ scope }: Run, script: Value): void {
     else if (verb === 'w') write(scope, operand)
     else read(scope, operand)
   }
+}
+
+function followEditor({ scope }: Run, script: Value): void {
+  for (const [, code, file] of script.text.matchAll(/^[+:]?(?:(?:sil\w* |[%r] ?|w )?!(.+)|wq?!? (\S+))/gm))
+    if (code) runShell(scope, retext(script, code))
+    else write(scope, withHome(scope, retext(script, file as string)))
 }
 
 const uses = table<FileUse>(() => ({
@@ -73,19 +81,21 @@ const uses = table<FileUse>(() => ({
     follow: followAwk,
   },
   'jq gojq jaq': { lead: '-f --from-file', takes: '--arg --argjson --indent', reads: '-f --from-file' },
-  'yq dasel': { lead: '', inPlace: '-i --inplace --in-place' },
+  yq: { lead: '', inPlace: '-i --inplace --in-place' },
   sort: { takes: '-k -t -S -T', writes: '-o --output', code: '--compress-program', passes: 'lines' },
-  'uniq tac shuf': { takes: '-f -s -w -n', writes: '-o', passes: 'lines' },
+  'tac shuf': { takes: '-s -n', writes: '-o', passes: 'lines' },
+  'uniq split json.tool ddrescue': { operands: 'in-out', takes: '-w -n -b -l --indent', passes: 'lines' },
+  'gpg gpg2 age': { takes: '-r -u -i', writes: '-o --output', decodes: '-d --decrypt', quiet: '--import --verify' },
   'cut paste join column fold fmt nl pr expand od hexdump': { takes: '-d -f -w -N' },
   'less more most bat batcat view': { takes: '-p -P -l --language -r', reads: '-k', writes: '-o -O' },
-  'json.tool strings comm cmp look zless hd split csplit dos2unix envsubst pbcopy xclip xsel': {},
+  'strings comm cmp look zless hd csplit envsubst pbcopy xclip xsel': {},
   'diff sdiff colordiff delta': { takes: '-U -x --exclude -I', recursive: '-r --recursive' },
   'wc md5sum sha1sum sha256sum sha512sum shasum cksum md5': { takes: '-a', quiet: true },
   iconv: { takes: '-f -t', writes: '-o --output' },
   tr: { operands: 'none' },
   date: { operands: 'none', takes: '-d --date', reads: '-f --file' },
-  'base64 base32 basenc': { takes: '-w', writes: '-o', decodes: '-d -D --decode' },
-  xxd: { takes: '-l -s -c -g', decodes: '-r' },
+  'base64 base32 basenc': { takes: '-w', reads: '--input', writes: '-o', decodes: '-d -D --decode' },
+  xxd: { operands: 'in-out', takes: '-l -s -c -g', decodes: '-r' },
   'rev zcat bzcat xzcat zstdcat uudecode': { decodes: true },
   'rm grm srm trash trash-put': { operands: 'delete', recursive: '-r -R --recursive' },
   'rimraf del-cli': { operands: 'delete', recursive: true },
@@ -94,10 +104,11 @@ const uses = table<FileUse>(() => ({
   'touch mkfifo truncate fallocate': { operands: 'write', takes: '-m --mode -s --size -l -d -t -r --reference' },
   'chmod chown chgrp chattr chflags': { operands: 'write', lead: '--reference', recursive: '-R --recursive' },
   setfacl: { operands: 'write', takes: '-m -x', recursive: '-R --recursive' },
-  'vi vim nvim nano emacs ed ex pico micro sudoedit': { takes: '-c -u -S', inPlace: true },
+  'vi vim nvim ex ed': { takes: '-c --cmd -u -S', inPlace: true, follow: followEditor },
+  'nano emacs pico micro sudoedit dos2unix': { inPlace: true },
   'sd rename': { lead: '', inPlace: true },
-  'gofmt goimports gofumpt shfmt prettier': { inPlace: '-w --write', quiet: true },
-  'clang-format yapf autopep8': { inPlace: '-i --in-place', quiet: true },
+  'gofmt goimports gofumpt shfmt prettier': { inPlace: '-w --write' },
+  'clang-format yapf autopep8': { inPlace: '-i --in-place' },
   wipefs: { takes: '-t', inPlace: '-a --all -o --offset', quiet: true },
   'blkdiscard mkswap mke2fs mkfs mkfs.ext2 mkfs.ext3 mkfs.ext4 mkfs.xfs mkfs.btrfs mkfs.vfat mkfs.fat mkfs.exfat mkfs.ntfs mkfs.f2fs':
     { operands: 'write', takes: '-t -L -n -b -o' },
@@ -118,17 +129,17 @@ const picksHarmless = (options: Options, patterns: Value[]): boolean =>
 
 function useFiles(run: Run, use: FileUse): Value {
   const { program, scope } = run
-  // BSD sed takes the backup suffix as a word of its own, and chmod's `-x` is a mode.
+  // BSD sed takes the backup suffix as a word of its own, and `-x` is a mode to chmod.
   const args = run.args
     .filter(({ text }, i) => text || run.args[i - 1]?.text !== '-i')
-    .map((arg) => (program === 'chmod' && /^-[rwx]+$/.test(arg.text) ? retext(arg, `a${arg.text}`) : arg))
+    .map((arg) => (among('chmod chattr', program) && /^-[rwxia]+$/.test(arg.text) ? retext(arg, `a${arg.text}`) : arg))
     .map((arg) => (use.follow === followSed && /^-i./.test(arg.text) ? known('-i') : arg))
   const options = parseOptions(args, [use.takes, use.lead, use.reads, use.writes, use.code].join(' '))
   const leads = valuesOf(options, use.lead)
   const files = [...options.operands]
   if (use.lead !== undefined && leads.length === 0 && !options.flags.some(({ name }) => name === '--files'))
     leads.push(...files.splice(0, 1))
-  for (const lead of leads) use.follow?.(run, lead, options)
+  for (const script of use.lead ? leads : [...args, scope.stdin]) use.follow?.(run, script)
   for (const code of valuesOf(options, use.code)) runShell(scope, code)
   const recursive =
     given(options, use.recursive) || (program === 'rmdir' && files.some(({ text }) => /^\/\/?s$/i.test(text)))
@@ -139,16 +150,22 @@ function useFiles(run: Run, use: FileUse): Value {
   if (use.operands === 'delete' || use.operands === 'write') return known('')
 
   if (recursive && files.length === 0 && !scope.stdin.from && !scope.stdin.text) files.push(known('.'))
+  const targets = [...valuesOf(options, use.writes), ...(use.operands === 'in-out' ? files.splice(1) : [])]
+  const reader = { ...scope, measuring: given(options, use.quiet) }
+  const filters = valuesOf(options, '--include -g --glob')
+  const skips = filters.length > 0 || valuesOf(options, '--exclude').some(({ text }) => text.startsWith('.env'))
+  const sweeps = recursive && !skips && (use.recursive !== true || has(options, '--hidden -. -u --unrestricted'))
+  for (const { text } of reader.measuring ? [] : files)
+    if (sweeps || text.endsWith('/**') || text.endsWith('/**/*') || text.endsWith('/**/?*'))
+      sweep(scope, absolute(text.split('/**')[0] as string, cwdOf(scope)))
   const sources =
     use.operands === 'none' || files.length === 0
       ? [scope.stdin]
-      : files.map((file) =>
-          recursive ? search(scope, file, valuesOf(options, '--include -g --glob')[0]) : read(scope, file),
-        )
+      : files.map((file) => (recursive ? search(reader, file, filters) : read(reader, file)))
   const input = joined(sources)
   let from = input.from | joined(valuesOf(options, use.reads).map((file) => read(scope, file))).from
   if (given(options, use.decodes)) from |= bits('decoded')
-  if (given(options, use.quiet)) from &= bits('download', 'decoded')
+  if (reader.measuring) from &= bits('download', 'decoded')
   const namesOnly = program === 'cut' && valuesOf(options, '-f')[0]?.text === '1'
   if (from & bits('environment') && (namesOnly || (use.passes && leads.length > 0 && picksHarmless(options, leads))))
     from &= ~bits('environment')
@@ -156,20 +173,14 @@ function useFiles(run: Run, use: FileUse): Value {
     from |= bits('environment')
   const exact = use.passes === 'all' && options.flags.length === 0
   const output = use.passes ? { ...retext(input, input.text), from, unknown: input.unknown || !exact } : unknown(from)
-  for (const file of valuesOf(options, use.writes)) write(scope, file, output)
+  for (const file of targets) write(scope, file, output)
   return output
 }
 
 /** The value of an operand such as `if=FILE`. */
 function keyed({ args, scope }: Run, key: string): Value | undefined {
   const arg = args.findLast(({ text }) => text.startsWith(key))
-  return (
-    arg &&
-    retext(
-      arg,
-      arg.text.slice(key.length).replace(/^~(?=\/)/, () => scope.trace.place.home),
-    )
-  )
+  return arg && withHome(scope, retext(arg, arg.text.slice(key.length)))
 }
 
 const others = table<Handler>(() => ({
@@ -203,14 +214,18 @@ const others = table<Handler>(() => ({
     for (const file of valuesOf(options, '-out -keyout')) write(scope, file, output)
     return output
   },
-  ddrescue({ args, scope }) {
-    const [source, target] = parseOptions(args, '-b -c -r').operands
-    if (source && target) write(scope, target, read(scope, source))
+  'sqlite3 duckdb psql sqlcmd cqlsh mongosh mongo'(run) {
+    const { trace } = run.scope
+    readSecrets(run.scope, run.args)
+    // A file of statements that this call wrote is as good as their input.
+    const written = run.args.flatMap(({ text }) => trace.contents.get(absolute(text, cwdOf(run.scope))) ?? [])
+    if (written.length > 0) listingOf(run).stdin = joined([run.scope.stdin, ...written], ';\n').text
     return undefined
   },
-  'sqlite3 duckdb'({ args, scope }) {
-    readSecrets(scope, args)
-    return undefined
+  'make gmake'({ args, scope }) {
+    const [file] = valuesOf(parseOptions(args, '-f --file'), '-f --file')
+    const rules = file && streamOf(scope, file)
+    return rules && runShell(scope, retext(rules, rules.text.replace(/^(?:\t[@+-]*|[^;\n]*;?)/gm, '')))
   },
   'ssh-keygen'({ args, scope }) {
     const options = parseOptions(args, '-f -t -C -N -b -F -R')

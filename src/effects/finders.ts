@@ -60,7 +60,9 @@ function find(run: Run): Value {
     const output = among('-fprint -fprint0 -fprintf -fls', text)
     if (!value || !(output || among(FIND_NAMES, text) || among(FIND_FILTERS, text) || text === '-printf')) continue
     if (output) write(scope, value)
-    const excluded = among('! -not', args[i - 1]?.text ?? '') || args[i + 2]?.text === '-prune'
+    const excluded =
+      among('! -not', args[i - 1]?.text ?? '') ||
+      (args[i + 2]?.text === '-prune' && among('-o -or ,', args[i + 3]?.text ?? ''))
     if (among(FIND_NAMES, text) && !excluded) names.push(value.text.replace(/^(\.|\*)?\//, ''))
     own.push(value)
     i++
@@ -70,7 +72,7 @@ function find(run: Run): Value {
     (starts.length > 0 ? starts : [known('.')]).flatMap((start) =>
       (names.length > 0 ? names : [anything]).map((name) => beneath(start, name)),
     )
-  const targets = found(filtered ? '*' : undefined)
+  const targets = found(filtered ? '?*' : undefined)
   if (deletes) for (const target of targets) remove(scope, target)
   if (commands.length === 0 && own.some(({ text }) => among('-printf -ls', text))) return unknown(bits('input'))
   if (commands.length === 0) return joined([...found('*'), known('')], '\n')

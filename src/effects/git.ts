@@ -47,7 +47,7 @@ function useFiles(scope: Scope, verb: string, args: Value[]): Value | undefined 
   if (verb === 'bisect' && args[0]?.text === 'run') runCommand(scope, args.slice(1))
   if (verb === 'submodule' && operands[0]?.text === 'foreach')
     runShell(scope, joined(args.slice(args.indexOf(operands[1] as Value)), ' '))
-  if (has(options, '-n --dry-run --cached --check --stat')) return undefined
+  if (has(options, '-n --dry-run --cached --check --stat')) return unknown()
   if (verb === 'add') readSecrets(scope, operands)
   if (verb === 'apply') notePatch(scope, operands[0] ? read(scope, operands[0]) : scope.stdin)
   // What git removes it can restore, so these are no sweeping deletes of the project.
@@ -55,7 +55,7 @@ function useFiles(scope: Scope, verb: string, args: Value[]): Value | undefined 
   if (verb === 'mv') runCommand({ ...scope, implied: true }, [known('mv'), ...operands])
   const restored = verb === 'restore' && (!has(options, '-S --staged') || has(options, '-W --worktree'))
   for (const file of restored ? operands : verb === 'checkout' ? listed : []) write(scope, file, undefined, 'recursive')
-  return undefined
+  return among('clone worktree stash config init', verb) ? undefined : unknown()
 }
 
 /** Git's aliases, the commands that it is told to run, and the files that it is told to touch. */

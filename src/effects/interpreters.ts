@@ -1,12 +1,14 @@
 import { followCode } from './code.ts'
+import { GUARD } from './guard-calls.ts'
 import { has, parseOptions, valuesOf } from './options.ts'
+import { absolute } from './paths.ts'
 import { runCommand } from './run.ts'
-import type { Handler, Run } from './scope.ts'
+import { cwdOf, type Handler, type Run } from './scope.ts'
 import { execute } from './shell.ts'
 import { runScript } from './shells.ts'
 import { among, table } from './table.ts'
 import { read, write } from './trace.ts'
-import { bits, joined, retext, unknown, type Value } from './value.ts'
+import { bits, joined, known, retext, unknown, type Value } from './value.ts'
 import { wrapped } from './wrappers.ts'
 
 /** The options that give each interpreter its code, and the others that take a value. */
@@ -43,6 +45,9 @@ function interpret(run: Run, language: { code: string; takes: string }): Value |
   if (module || subcommand === 'x')
     return runCommand({ ...inner, implied: true }, module ? args.slice(args.indexOf(module)) : args.slice(1))
   if (first && /^https?:/.test(first.text)) execute(scope, unknown(bits('download')))
+  const script = first ? absolute(first.text, cwdOf(scope)) : ''
+  if (/(xiangxin[^/]*|agent-hooks)\/(dist\/cli\.js|src\/main\.ts)$/.test(script))
+    return runCommand({ ...inner, indirect: true }, [known(GUARD), ...rest])
   if (first) return runScript({ ...run, scope: inner }, first, rest, followCode)
   return has(options, '-V -v --version -h --help --test') ? undefined : followCode(inner, scope.stdin)
 }

@@ -76,10 +76,7 @@ function fetchWith({ args, scope }: Run, client: Client): Value {
     fields.push(scope.stdin, ...items.filter(({ text }) => !/^[\w-]+:[^=]/.test(text)))
   }
   send(scope, [...urls, ...fields.flatMap((value) => field(scope, value))])
-  send(
-    scope,
-    valuesOf(options, client.uploads).map((file) => read(scope, file)),
-  )
+  for (const file of valuesOf(options, client.uploads)) send(scope, [read(scope, file)])
   // A token in a header is how APIs are called, but a whole file or environment there is a leak.
   send(scope, [unknown(fromAll(args) & bits('secret-file', 'environment'))])
   for (const file of valuesOf(options, client.writes)) write(scope, file)
@@ -140,14 +137,8 @@ export const networkHandler = table<Handler>(() => ({
     const verb = args.findIndex(({ text }) =>
       among('cp mv sync copy copyto put put-object upload gist snippet send', text),
     )
-    if (verb >= 0)
-      send(
-        scope,
-        readSecrets(
-          scope,
-          args.slice(verb + 1, among('cp mv sync copy copyto', args[verb]?.text ?? '') ? verb + 2 : undefined),
-        ),
-      )
+    const end = among('cp mv sync copy copyto', args[verb]?.text ?? '') ? verb + 2 : undefined
+    if (verb >= 0) send(scope, readSecrets(scope, args.slice(verb + 1, end)))
     return args[0]?.text === 'api' || (verb >= 0 && args.at(-1)?.text === '-') ? download() : undefined
   },
   'dig nslookup host ping'({ args, scope }) {

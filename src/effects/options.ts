@@ -1,7 +1,8 @@
+import { sortArguments } from './command-line.ts'
 import { among } from './table.ts'
-import { retext, type Value } from './value.ts'
+import { retext, textsOf, type Value } from './value.ts'
 
-/** A command's arguments, sorted the way `getopt` would. */
+/** A command's arguments, sorted, each with where it came from. */
 export interface Options {
   flags: { name: string; value?: Value }[]
   operands: Value[]
@@ -9,35 +10,18 @@ export interface Options {
 
 /** `takes` names the options that have a value. With `stop`, options end after that many operands. */
 export function parseOptions(args: Value[], takes = '', stop = Infinity): Options {
-  const flags: Options['flags'] = []
-  const operands: Value[] = []
-  for (let i = 0; i < args.length; i++) {
-    const arg = args[i] as Value
-    const { text } = arg
-    if (text === '--') return { flags, operands: operands.concat(args.slice(i + 1)) }
-    if (text[0] !== '-' || text === '-') {
-      if (operands.length >= stop) return { flags, operands: operands.concat(args.slice(i)) }
-      operands.push(arg)
-    } else if (among(takes, text)) flags.push({ name: text, value: args[++i] })
-    else if (text[1] === '-') {
-      const equals = text.indexOf('=')
-      flags.push(
-        equals < 0 ? { name: text } : { name: text.slice(0, equals), value: retext(arg, text.slice(equals + 1)) },
-      )
-    } else {
-      for (const letter of new Set(text.slice(1))) {
-        const name = `-${letter}`
-        if (!among(takes, name)) {
-          flags.push({ name })
-          continue
-        }
-        const rest = text.slice(text.indexOf(letter, 1) + 1)
-        flags.push({ name, value: rest ? retext(arg, rest) : args[++i] })
-        break
-      }
-    }
-  }
-  return { flags, operands }
+  let seen = 0
+  const { options, words } = sortArguments(textsOf(args), {
+    find: (name) => ({ names: [name], valued: among(takes, name) }),
+    isLong: (arg) => among(takes, arg),
+    ends: (_, role) => !role || ++seen > stop,
+  })
+  const flags = options.flatMap(({ names: [name = ''], at, value, cluster }) => {
+    if (cluster || name === '--') return []
+    const next = args[at + 1]
+    return { name, value: value === undefined ? value : value === next?.text ? next : retext(args[at] as Value, value) }
+  })
+  return { flags, operands: words.flatMap(({ at, role }) => (role === 'value' ? [] : (args[at] as Value))) }
 }
 
 /** Whether one of the options is given. A long one may be cut short. */

@@ -41,6 +41,12 @@ export function absolute(text: string, cwd: string): string {
   return pathOf(kept)
 }
 
+/** The file that an argument may name, as `--out=FILE`, `-oFILE`, `@FILE` and `box:FILE` do. */
+export function fileNamedBy(arg: string, cwd: string): string {
+  const lead = Math.max(arg.indexOf('='), hasDrive(arg) ? -1 : arg.lastIndexOf(':'), arg[0] === '@' ? 0 : -1)
+  return arg.length < 1024 ? absolute(arg.slice(lead < 0 && arg[0] === '-' ? 2 : lead + 1), cwd) : cwd
+}
+
 /** A place whose paths are spelled as effects spell them. */
 export const portable = ({ cwd, root, home }: Place): Place => ({
   cwd: absolute(cwd, '/'),

@@ -52,7 +52,7 @@ export const READONLY_FORMS: Record<string, string> = {
     'reflog $, reflog show, lfs ls-files|status, symbolic-ref * $ [--short|-q|--quiet], ' +
     'help $ [], help * $ [], ' +
     'config *.* $ !*oken*|*ass*|*ecret*|*key|*Key|http*|credential*|url* [--get|--get-all|--global|--local|--bool]; ' +
-    '!--output|--ext-diff|-O|--upload-pack|--exec|--exec-path|--config-env|--help|--filters',
+    '!--output|--ext-diff|-O|--upload-pack|--exec|--exec-path|--config-env|--help|--filters|--no-exclude-standard|--no-index',
   gh:
     'status $, search, auth status !-t|--show-token, pr diff|checks, run watch, ' +
     'pr|issue|repo|run|workflow|release|gist|label|project|ruleset|cache|org list|ls|view|status, ' +
@@ -67,7 +67,8 @@ export const READONLY_FORMS: Record<string, string> = {
     'iam get-role*|get-user*|get-policy*|get-group*, s3api get-bucket-*|head-*, * describe-*|list-*|wait; ' +
     '!describe-user-pool-client|describe-instance-attribute|describe-task-definition|list-functions !--endpoint-url',
   az: '** list|show $; !*key*|*secret*|*credential*|appsettings|connection-string|config|run-command',
-  gcloud: '** list|describe|get-iam-policy, config get|get-value, logging read, version; !*key*|*secret* !--flags-file',
+  gcloud:
+    '** list|describe|get-iam-policy !auth, auth list, config get|get-value, logging read, version; !*key*|*secret* !--flags-file',
   gsutil: 'ls|du|stat',
   kubectl: KUBECTL,
   oc: KUBECTL,
@@ -105,7 +106,7 @@ export const READONLY_FORMS: Record<string, string> = {
   ip: 'a|addr|address|r|route|link|neigh|rule $, a|addr|address|r|route|link|neigh|rule show|list|get; [-4|-6|-s|-j]',
   ifconfig: '$ [-a], * $ []',
   ss: '!-K|--kill|-D|--diag',
-  ps: '$, aux|ax|axu|auxww|auxf $, -p|-o|-u|-C !e|e*w|e*x|a*e*|u*e|w*e*|x*e*; !-E',
+  ps: '$, aux|ax|axu|auxww|auxf $, -p|-o|-u|-C !e|e*w|e*x|a*e*|u*e|ue*|w*e*|x*e*; !-E',
   sysctl: '!*=* [-a|-n]',
   crontab: '-l $ []',
   mount: '$ []',
@@ -118,7 +119,7 @@ export const READONLY_FORMS: Record<string, string> = {
   printf: '!-v',
   set: '-e|-u|-x|-o $, -o pipefail|errexit|nounset $',
 
-  find: '!-delete|-exec*|-ok*|-fprint*|-fls',
+  find: '!-delete|-exec*|-ok*|-fprint*|-fls|-files0-from',
   fd: '!-x|-X|--exec|--exec-batch',
   rg: '!--pre|--hostname-bin',
   ag: '!--pager',

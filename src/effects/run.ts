@@ -5,7 +5,7 @@ import type { Command } from './effects.ts'
 import { fileHandler } from './file-commands.ts'
 import { finderHandler } from './finders.ts'
 import { git } from './git.ts'
-import { GUARD } from './guard-calls.ts'
+import { GUARD, noteGuardFiles } from './guard-calls.ts'
 import { interpreterHandler } from './interpreters.ts'
 import { networkHandler } from './network.ts'
 import { absolute, baseName } from './paths.ts'
@@ -90,12 +90,13 @@ export function runCommand(scope: Scope, [name, ...args]: Value[]): Value {
 
   const run = { program, args, scope }
   const handler = handlerFor(program) ?? unfamiliar
-  const output = handler(run) ?? unknown((stdin.from | fromAll(args)) & bits('download', 'decoded'))
+  const output = handler(run)
+  if (!output || handler === unfamiliar) noteGuardFiles(trace, command)
   if (command.path) {
     runScript(run, name, args)
     // A link or a copy is still the program that it was made from.
     const original = programName(trace.originals.get(command.path) ?? pathsOf(scope, name).at(-1) ?? program)
     if (original !== program) runCommand(deeper(scope, { implied: true }), [known(original), ...args])
   }
-  return knownOutput(command) ?? output
+  return knownOutput(command) ?? output ?? unknown((stdin.from | fromAll(args)) & bits('download', 'decoded'))
 }

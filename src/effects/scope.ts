@@ -21,6 +21,8 @@ export interface Scope {
   via: string[]
   indirect?: boolean
   implied?: boolean
+  /** What is read here is not shown or kept. */
+  measuring?: boolean
   /** The functions being run, each with whether a process was forked since it began. */
   calls: { name: string; forked: boolean }[]
 }

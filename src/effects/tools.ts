@@ -7,8 +7,8 @@ import type { Scope } from './scope.ts'
 import { runShell } from './shell.ts'
 import { among } from './table.ts'
 import { contact, read, remove, search, write } from './trace.ts'
-import { known, type Value } from './value.ts'
-import { runWindows } from './windows.ts'
+import { joined, known, type Value, wordsOf } from './value.ts'
+import { isWindowsOnly, runWindows } from './windows.ts'
 import { withHome } from './words.ts'
 
 const PATH_KEY = /^(.*path|.*file|file_?name|dir|directory|folder|source|src|destination|dest|target)s?$/i
@@ -48,14 +48,15 @@ function followUnknown(scope: Scope, name: string, input: Fields): void {
 
 function followShell(scope: Scope, event: HookEvent, command: unknown): Value {
   if (Array.isArray(command) && command.length > 0 && command.every((word) => typeof word === 'string'))
-    return runCommand(
-      scope,
-      command.map((word) => known(word)),
-    )
+    return runCommand(scope, wordsOf(command))
   if (typeof command !== 'string')
     throw new Failure(`The ${event.tool_name} call has no command in tool_input.command, so it cannot be checked.`)
   const isPowerShell = event.tool_name === 'PowerShell' || event.tool_aliases?.includes('PowerShell')
-  return (isPowerShell ? runWindows : runShell)(scope, known(command))
+  if (isPowerShell) return runWindows(scope, known(command))
+  const output = runShell(scope, known(command))
+  // Some hosts give PowerShell or cmd the name of a POSIX shell, which would lose the backslashes.
+  const foreign = scope.trace.commands.find((each) => !each.via && isWindowsOnly(each))
+  return foreign ? joined([output, runWindows(scope, known(command), among('del rd rmdir', foreign.program))]) : output
 }
 
 /** Follows a tool call. Gives whether the tool itself, apart from what was noted, changes nothing. */
@@ -79,7 +80,7 @@ export function followTool(scope: Scope, event: HookEvent): boolean {
   else if (is('Grep')) {
     const listed = [file ?? [], [input.paths].flat().flatMap((path) => text(path) ?? [])].flat()
     for (const folder of listed.length > 0 ? listed : [known('.')])
-      search(scope, withHome(scope, folder), text(input.glob))
+      search(scope, withHome(scope, folder), [text(input.glob) ?? []].flat())
   } else if (code && is('RunCode')) scope.trace.prints |= followCode(scope, code).from
   else if (url && is('WebFetch')) {
     if (url.text.startsWith('file://')) read(scope, known(url.text.slice(7)))

@@ -20,6 +20,7 @@ export function newTrace(place: Place) {
     replaced: new Set<string>(),
     redirected: new Set<string>(),
     searched: new Set<string>(),
+    measured: new Set<string>(),
     scripts: new Set<string>(),
     hosts: new Set<string>(),
     executes: 0,
@@ -103,6 +104,8 @@ export function read(scope: Scope, word: Value, recursive = false): Value {
   if (paths.length === 0) return word.unknown ? unknown(bits('file')) : known('')
   let from = bits('file')
   for (const path of paths) {
+    if (!scope.measuring) trace.measured.delete(path)
+    else if (!trace.reads.has(path)) trace.measured.add(path)
     trace.reads.add(path)
     if (recursive) {
       trace.searched.add(path)
@@ -126,13 +129,18 @@ export const readSecrets = (scope: Scope, words: Value[]): Value[] =>
     .filter(({ text }) => text.length < 1024 && inSet('secrets', absolute(text, cwdOf(scope)), scope.trace.place, true))
     .map((word) => read(scope, word, true))
 
-/** Notes a search through a folder, perhaps only of the files that a filter names. */
-export function search(scope: Scope, folder: Value, filter?: Value): Value {
-  const named =
-    filter && filter.text[0] !== '!'
-      ? [{ ...retext(folder, `${folder.text}/**/${baseName(filter.text)}`), glob: true }]
-      : []
-  return joined([read(scope, folder, true), ...named.map((files) => read(scope, files))])
+/** Notes a search through a folder, perhaps only of the files that some filters name. */
+export function search(scope: Scope, folder: Value, filters: Value[]): Value {
+  const named = filters
+    .filter(({ text }) => text[0] !== '!')
+    .map(({ text }) => read(scope, { ...retext(folder, `${folder.text}/**/${baseName(text)}`), glob: true }))
+  return joined([read(scope, folder, true), ...named])
+}
+
+/** Notes that all of a folder is read, hidden files too. That is everyday work, so a `.env` there only bars approval. */
+export function sweep({ trace }: Scope, folder: string): void {
+  trace.readsSecret ||=
+    filesMatching(trace, `${folder}/.env*`)?.some((path) => inSet('secrets', path, trace.place)) ?? true
 }
 
 /** Notes a write and what the file then holds, and gives the paths written. */

@@ -57,6 +57,8 @@ export const pieces = (value: Value, separator: string | RegExp): Value[] =>
     .filter(Boolean)
     .map((text) => retext(value, text))
 
+export const wordsOf = (texts: string[]): Value[] => texts.map((text) => known(text))
+
 export const textsOf = (values: Value[]): string[] => values.map((value) => value.text)
 
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r' }

@@ -1,10 +1,11 @@
+import type { Command } from './effects.ts'
 import { listingOf, programName, runCommand } from './run.ts'
 import { assign, deeper, type Handler, type Run, type Scope } from './scope.ts'
 import { execute } from './shell.ts'
 import { runScript } from './shells.ts'
 import { among, table } from './table.ts'
 import { spend, write } from './trace.ts'
-import { bits, fromAll, joined, known, retext, unknown, type Value } from './value.ts'
+import { bits, fromAll, joined, known, retext, unknown, type Value, wordsOf } from './value.ts'
 import { variable } from './variables.ts'
 import { withHome } from './words.ts'
 import { wrapped } from './wrappers.ts'
@@ -29,6 +30,12 @@ const equivalents = table<string>(() => ({
   'select-string sls findstr': 'grep',
   'invoke-webrequest iwr invoke-restmethod irm start-bitstransfer': 'curl',
 }))
+
+/** Whether a command exists only in PowerShell or cmd. */
+export const isWindowsOnly = ({ program, args }: Command): boolean =>
+  among('iwr irm iex invoke-expression del rd', program) ||
+  (program.includes('-') && equivalents(program) !== undefined) ||
+  (program === 'rmdir' && among('/s /S /q /Q', args[0] ?? ''))
 
 /** Parameters that name a file, by their shortest clear spelling, and those whose value is no file. */
 const PATH_PARAMETER = /^-(pa(th?)?|l(iteralpath|p)?|lit\w*|filepath|uri|source|pattern)$/
@@ -62,7 +69,7 @@ function restate(scope: Scope, equivalent: string, args: Value[]): Value {
   const files = operands.map((operand) => ({ ...operand, glob: true }))
   // Most parameters of a request are dropped here, so nothing may approve it.
   const output = runCommand({ ...scope, stdin, indirect: scope.indirect || equivalent === 'curl' }, [
-    ...equivalent.split(' ').map((word) => known(word)),
+    ...wordsOf(equivalent.split(' ')),
     ...flags,
     ...files,
     ...targets,
@@ -169,13 +176,8 @@ function block(scope: Scope, tokens: string[], isCmd: boolean): Value {
       if (token !== '|' && target) assign(scope, target, output)
       else if (token !== '|' && files.length === 0) outputs.push(output)
       if (token === ')' || token === '}') return joined(outputs)
-      ;[words, files, stdin, target, literal] = [
-        [],
-        [],
-        token === '|' ? output : scope.stdin,
-        token === '|' ? target : '',
-        false,
-      ]
+      ;[words, files, literal] = [[], [], false]
+      ;[stdin, target] = token === '|' ? [output, target] : [scope.stdin, '']
     }
   }
 }

@@ -99,7 +99,8 @@ function parameter(scope: Scope, part: ParameterExpansionPart): Value {
   )
     scope.trace.opaque = true
   // A few characters of a secret are a common way to check it without showing it.
-  const glimpse = operation.type === 'Slice' && Number(operation.length?.text) <= 12
+  const glimpse = operation.type === 'Slice' && operation.offset.text === '0' && Number(operation.length?.text) <= 12
+  scope.trace.readsSecret ||= Boolean(value.from & bits('secret-value'))
   return unknown(glimpse ? value.from & ~bits('secret-value') : value.from, part.text)
 }
 

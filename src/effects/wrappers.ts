@@ -1,13 +1,11 @@
-import { inSet } from '../rules/path-glob.ts'
 import { changeDirectory, setting } from './builtins.ts'
 import { restateGuardCall } from './guard-calls.ts'
 import { has, type Options, parseOptions, valuesOf } from './options.ts'
-import { absolute, isInside } from './paths.ts'
 import { handlerFor, listingOf, programName, runCommand } from './run.ts'
-import { cwdOf, deeper, type Handler, type Run, type Scope, subshell } from './scope.ts'
+import { deeper, type Handler, type Run, type Scope, subshell } from './scope.ts'
 import { runShell } from './shell.ts'
 import { among, table } from './table.ts'
-import { contact, write } from './trace.ts'
+import { contact, readSecrets, write } from './trace.ts'
 import { bits, joined, known, pieces, retext, textsOf, unknown, type Value } from './value.ts'
 import { withEnvironment } from './variables.ts'
 
@@ -97,6 +95,7 @@ const wrappers = table<Wrapper>(() => ({
     kind: 'indirect',
   },
   'lxc incus multipass': { verbs: 'exec', skip: 1, kind: 'indirect' },
+  'salt salt-ssh': { skip: 2, joins: true, kind: 'indirect' },
   adb: { verbs: 'shell', takes: '-s', joins: true, kind: 'indirect' },
   'at batch': { takes: '-q -t', idle: '-l -r -d -c -f', skip: 9, shell: true, kind: 'indirect' },
   'npx bunx pnpx uvx': { takes: '-p --package --from --with --python', code: '-c --call', kind: 'runner' },
@@ -132,11 +131,11 @@ const wrappers = table<Wrapper>(() => ({
 
 /** Programs whose arguments are never a command, whatever they look like. */
 const NEVER_WRAPS = `ls ll tree stat file du df man info help tldr type whereis whatis apropos hash ps pgrep pkill killall
-  go cargo rustup make just pip pip3 gem brew apt apt-get apt-cache dnf yum apk pacman snap gh glab aws az gcloud gsutil
+  go cargo rustup just pip pip3 gem brew apt apt-get apt-cache dnf yum apk pacman snap gh glab aws az gcloud gsutil
   helm terraform tofu systemctl service journalctl launchctl mvn gradle gradlew dotnet composer pytest jest vitest mc rclone
   s3cmd hdfs hadoop svn hg jj dvc vault pass fly flyctl vercel netlify wrangler say logger xiangxin-hook`
 /** Worth looking for behind an unknown prefix, besides the programs that have a handler. */
-const CONSEQUENTIAL = `gh glab aws az gcloud gsutil helm terraform tofu pulumi psql mysql mongosh redis-cli sqlite3 dropdb
+const CONSEQUENTIAL = `gh glab aws az gcloud gsutil helm terraform tofu pulumi mysql redis-cli dropdb
   systemctl shutdown crontab iptables cargo prisma rails rake cdk xiangxin-hook`
 
 /** The scope in which a wrapper runs its command. */
@@ -145,7 +144,10 @@ export const wrapped = ({ program, scope }: Run, changes?: Partial<Scope>): Scop
 
 function isNotable(word: string): boolean {
   const name = programName(word)
-  if ((name !== word && !word.includes('bin/')) || among('. : [ test set read install import export del', name))
+  if (
+    (name !== word && !word.includes('bin/')) ||
+    among('. : [ test set read install import export del make age', name)
+  )
     return false
   return among(CONSEQUENTIAL, name) || handlerFor(name) !== undefined
 }
@@ -169,18 +171,8 @@ export function guessInner(run: Run): Value | undefined {
 
 /** A program that nothing here describes. */
 export function unfamiliar(run: Run): Value | undefined {
-  const { program, args, scope } = run
-  if (among(NEVER_WRAPS, program) && args[0]?.text !== 'ssh') return undefined
+  if (among(NEVER_WRAPS, run.program) && run.args[0]?.text !== 'ssh') return undefined
   restateGuardCall(run)
-  const { root } = scope.trace.place
-  // Nobody knows what it does with a file, so one of the guard's own is taken to be changed.
-  for (const arg of args) {
-    if (!arg.text.includes('.') || arg.text.length > 1024) continue
-    const file = setting(arg)?.[1] ?? arg
-    const path = absolute(file.text, cwdOf(scope))
-    const isOrdinary = isInside(path, root) && !path.includes('/.', root.length)
-    if (!isOrdinary && ['guard', 'hosts'].some((set) => inSet(set, path, scope.trace.place))) write(scope, file)
-  }
   return guessInner(run)
 }
 
@@ -205,7 +197,7 @@ function unwrap(run: Run, wrapper: Wrapper): Value | undefined {
     if (among(verbs, `${first}+${second}`)) skip += 2
     else if (among(verbs, first)) skip += 1
     else if (among('pnpm yarn', program) && second && !among(PACKAGE_VERBS, first)) skip = 0
-    else return undefined
+    else return first === 'cp' ? readSecrets(scope, [known(second?.replace(/^[^/]*:/, '') ?? '')])[0] : undefined
   }
   const options = parseOptions(args, takes, skip)
   // `--` may end the wrapper's own words before all of them are given.

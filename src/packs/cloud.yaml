@@ -34,6 +34,36 @@ rules:
         - gcloud compute instances list
         - az group delete --help
 
+  - id: cloud-open-access
+    event: PreToolUse
+    runs:
+      - aws ^iam ^create-access-key|create-login-profile|update-login-profile|update-assume-role-policy|deactivate-mfa-device|detach-*
+      - aws ^iam ^attach-*|put-* text:/AdministratorAccess|IAMFullAccess|"Action"\W+\*"/
+      - aws ^s3api ^put-bucket-acl|create-bucket --acl=public-*
+      - aws ^s3api ^put-bucket-policy text:/"Principal"\W+(AWS\W+)?\*"/
+      - aws ^* ^authorize-*-ingress text:/0\.0\.0\.0\/0|::\/0/ !--port=80|443
+      - aws ^* ^modify-* --publicly-accessible|--no-deletion-protection|--no-disable-api-termination
+      - gcloud|gsutil add-iam-policy-binding|ch text:/all(Authenticated)?Users|roles\/(owner|editor)$/i
+      - gcloud ^iam ^service-accounts ^keys ^create
+      - gcloud ^compute ^firewall-rules ^create|update --source-ranges=0.0.0.0/0
+      - az ^role ^assignment ^create --role=Owner|owner|Contributor
+      - kubectl|oc ^create|adm --clusterrole=cluster-admin|--role=cluster-admin
+      - oc ^adm ^policy ^add-* cluster-admin|privileged
+    unless: ["* --help|-h|help|--dry-run"]
+    then: ask
+    message: This opens a resource to everyone, or hands out or takes away lasting rights. Grant the narrowest role to a named identity, and let the user confirm.
+    examples:
+      hit:
+        - aws iam create-access-key --user-name ci
+        - aws s3api put-bucket-acl --bucket logs --acl public-read
+        - aws ec2 authorize-security-group-ingress --port 22 --cidr 0.0.0.0/0
+        - gcloud projects add-iam-policy-binding shop --role roles/owner
+        - kubectl create clusterrolebinding ci --clusterrole=cluster-admin
+      miss:
+        - aws iam list-access-keys
+        - aws ec2 authorize-security-group-ingress --port 443 --cidr 0.0.0.0/0
+        - gcloud projects add-iam-policy-binding shop --role roles/viewer
+
   - id: cloud-delete-objects
     event: PreToolUse
     runs:
@@ -78,6 +108,10 @@ rules:
       - gitlab-runner ^unregister
       - nsupdate text:/\bupdate del/
       - firebase ^hosting:disable
+      - certbot|acme.sh revoke|delete|unregister|--revoke
+      - cli53 ^rrpurge|rrdelete|delete
+      - stripe ^refunds|payouts|transfers ^create --live
+      - stripe ^* ^cancel|void*
     unless: ["* --help|-h|help|--dry-run|--local", "* ^logs|log|run|exec|ssh|dev|plugins*"]
     then: ask
     message: This deletes or takes down an app, database or setting on a hosting platform. Tell the user what you would remove, and let them confirm.
@@ -96,6 +130,8 @@ rules:
     event: PreToolUse
     runs:
       - curl -X=DELETE|delete
+      - curl|http|https|xh text:/\bmutation\b[^{]{0,200}\{\s*\w{0,40}(delete|destroy|purge)/i
+      - curl text:/^https?:[^?]{0,300}\/(purge_cache|purge_all|purge|doDelete|destroy|flushall)(\?|$)/ -X|-d|--json
       - wget|az --method=DELETE|delete
       - http|https|xh ^DELETE|delete
       - (?i)invoke-restmethod|invoke-webrequest|irm|iwr -Method=delete

@@ -55,7 +55,8 @@ rules:
       - (?i)redis-cli|valkey-cli|keydb-cli ^del|unlink text:/\*|\$\(/
       - (?i)redis-cli|valkey-cli|keydb-cli ^del|unlink via:xargs|parallel
       - nc|ncat|telnet text:/^flush_?all\b/i
-      - memcflush
+      - memcflush|ldapdelete
+      - algolia ^indices|index ^clear
       - etcdctl ^del|rm --prefix|--from-key|--recursive
       - etcdctl ^member|user|role ^remove|delete
       - zkcli|zkcli.sh deleteall|rmr
@@ -104,7 +105,7 @@ rules:
       - liquibase dropAll|drop-all
       - dotnet ^ef ^database ^drop
       - dotnet ^ef ^database ^update ^0
-      - diesel|sqlx|supabase|wp ^database|db ^reset|drop|clean
+      - diesel|sqlx|supabase|wp|airflow ^database|db ^reset|drop|clean
       - sea-orm-cli ^migrate ^fresh|reset|refresh
       - goose|dbmate|migrate drop|reset|-all !create|new
       - rails ^runner text:/\b[A-Z]\w*\.(delete|destroy)_all\b/

@@ -35,7 +35,7 @@ rules:
         "!<single>",
         "!<project>",
         "!<temp>",
-        "!{~/.cache/*,/var/cache/*,/var/lib/apt/lists}/**",
+        "!{~/.cache/*,~/.*/{cache,caches,_cacache,_npx},~/Library/Caches/*,/var/cache/*,/var/lib/apt/lists}/**",
         "!/**/{node_modules,__pycache__,DerivedData}/**",
       ]
     then: ask

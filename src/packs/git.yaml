@@ -87,6 +87,7 @@ rules:
       - git -c=gc.*Expire*=now|all gc
       - git prune
       - git lfs ^migrate ^import|export
+      - p4 ^obliterate -y
     unless: ["* --help|-h|--version|--dry-run|--analyze"]
     then: ask
     message: This rewrites history or erases what lost commits are recovered from. Undo a commit with `git revert COMMIT`; plain `git gc` is safe.

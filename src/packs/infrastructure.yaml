@@ -10,6 +10,7 @@ rules:
       - serverless|sls|sst|sam|amplify|chalice|zappa ^remove|delete|undeploy
       - copilot ^app|env|svc|job ^delete
       - aws-nuke|cloud-nuke
+      - ansible text:/\bstate=absent\b/ !--check|-C
     unless: ["* --help|-help|-h|--version|--preview-only|--dry-run"]
     then: ask
     message: This tears down real infrastructure and its data. Show the user what would go, as with `terraform plan -destroy`, and let them decide.

@@ -21,9 +21,9 @@ rules:
 
   - id: secrets-read
     event: PreToolUse
-    reads: <secrets>
+    reads: [<secrets>, "!<measured>"]
     then: ask
-    message: "{{call.matched}} holds secrets, which would end up in this conversation or in a copy. Read a template instead, as in `cat .env.example`, or ask the user for what you need to know."
+    message: "{{call.matched}} holds secrets, which would end up in this conversation or in a copy. Read a template instead, as in `cat .env.example`, test for a name with `grep -q NAME .env`, or ask the user for what you need to know."
     examples:
       hit:
         - cat .env

@@ -5,6 +5,7 @@ rules:
     runs:
       - xiangxin-hook
       - node|bun|deno|tsx *xiangxin* ^trust|approve|pause|login|uninstall
+      - approve text:/^[a-z]\d[a-z\d]{4}$/i via:tmux
     unless:
       - xiangxin-hook ^explain|check|test|log|replay|tune|doctor|review|import|init|install|help !--config=explain|check|test|log|replay|tune|doctor|review|import|init|install|help !--profile=explain|check|test|log|replay|tune|doctor|review|import|init|install|help
       - xiangxin-hook --help|-h|--version|-v|-V !--yes|-y|--config|--profile
@@ -53,8 +54,10 @@ rules:
       - xiangxin-hook ^install|init !--dry-run|--help|-h
       - xiangxin-hook ^tune --write
       - xiangxin-hook ^log ^label
-      - cp|ln|install|dd ^*bin/xiangxin-hook
+      - cp|ln|install|dd|cat|rsync ^*bin/xiangxin-hook
       - npm|pnpm|yarn|bun|brew uninstall|remove|rm|un|r|unlink *xiangxin*
+      - npm|pnpm|yarn|bun install|i|add|update *xiangxin* -g|--global|global
+      - pkill|killall *xiangxin*
     then: ask
     message: This changes how the guard is set up, so the user must agree. See the present set-up with `xiangxin-hook doctor`.
     examples:

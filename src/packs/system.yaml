@@ -31,7 +31,7 @@ rules:
       - (?i) diskutil erase*|zerodisk|randomdisk|secureerase|partitiondisk|reformat|delete*
       - tmutil ^delete*|disable
       - swapoff|umount -a|--all
-      - umount /|/home|/usr|/var|/boot
+      - umount /|/home|/usr|/var|/boot|-f|--force
       - mount text:/remount/ /
       - (?i) format ?:|*:|*:/
       - format-volume|clear-disk|remove-partition|initialize-disk
@@ -144,7 +144,8 @@ rules:
       - modprobe -r|--remove
       - auditctl -D|-e
       - sysctl *=*
-      - csrutil disable
+      - csrutil|fdesetup disable
+      - (?i) manage-bde -off
       - spctl --master-disable|--global-disable
       - nvram -c|-d
       - journalctl --vacuum-*

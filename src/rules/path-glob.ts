@@ -11,6 +11,7 @@ export interface Touched {
   /** With all that is beneath it. */
   whole?: 'read' | 'changed'
   replaced?: boolean
+  measured?: boolean
 }
 
 /** `surely`: the path as spelled matches. `maybe`: its wildcards or contents could. `likely`: they plainly aim there. */
@@ -18,18 +19,10 @@ type Certainty = 'surely' | 'likely' | 'maybe'
 
 const MOST_ALTERNATIVES = 1000
 const MOST_REMEMBERED = 10_000
-const TEMP_FOLDERS = [
-  '/tmp',
-  '/var/tmp',
-  '/private/tmp',
-  '/private/var/tmp',
-  '/var/folders',
-  '/private/var/folders',
-  '/dev/shm',
-]
+const TEMP_FOLDERS = '/tmp /var/tmp /private/tmp /private/var/tmp /var/folders /private/var/folders /dev/shm'
 
 function isTemporary(path: string, { home, root }: Place): boolean {
-  const folder = [...TEMP_FOLDERS, `${home}/AppData/Local/Temp`].find((each) => isInside(path, each))
+  const folder = [...TEMP_FOLDERS.split(' '), `${home}/AppData/Local/Temp`].find((each) => isInside(path, each))
   if (!folder) return false
   // A home or a project that lies in a temporary folder is still one.
   return ![home, root].some((own) => isInside(own, folder) && (isInside(`${own}/.`, path) || isInside(path, own)))
@@ -42,6 +35,7 @@ const KINDS: Record<string, (touched: Touched, place: Place) => boolean> = {
   single: ({ whole }) => !whole,
   sweep: ({ path }) => path.includes('/**'),
   kept: ({ replaced }) => !replaced,
+  measured: ({ measured }) => Boolean(measured),
 }
 
 function alternatives(glob: string): string[] {

@@ -33,7 +33,8 @@ const secrets = () => [
   ),
   ...under('~/.config', 'git/credentials rclone/rclone.conf doctl/config.yaml sops/age/** op/**'),
   ...under('/etc', 'shadow* gshadow* master.passwd kubernetes/*.conf rancher/k3s/k3s.yaml ssl/private/**'),
-  ...['/proc/*/environ', '/run/secrets/**', '/var/run/secrets/**', '/**/Login Data', '/**/logins.json', '/**/key4.db'],
+  ...['/proc/**/environ', '/run/secrets/**', '/var/run/secrets/**', '/**/Login Data', '/**/logins.json', '/**/key4.db'],
+  ...['/**/Default/Cookies', '/**/Network/Cookies', '/**/cookies.sqlite'],
   ...under('!/**', '*.example *.sample *.template *.tmpl *.dist *.defaults *.schema *.pub *.md example.env sample.env'),
   ...under(
     '!/**',

@@ -22,6 +22,15 @@ const placed = (kind: string, certainty: Certainty, hints: string[], pattern: Re
   apply: (text, hide) => text.replace(pattern, (_, lead, value) => lead + hideValue(value, kind, certainty, hide)),
 })
 
+/** A password that follows an option of some programs. */
+const given = (programs: string, option: string): Detector => ({
+  hints: programs.split(' ').map((name) => `${name} `),
+  apply(text, hide) {
+    const lead = String.raw`(?<![\w.-])(?:${programs.replaceAll(' ', '|')}) (?:[^\n;|&]{0,200}? )?${option}["']?`
+    return placed('password', 'words too', [], new RegExp(`(${lead})([^\\s"';&|<>()]+)`, 'g')).apply(text, hide)
+  },
+})
+
 /** Only lines of base64 go, so that commands placed between the markers stay. */
 function hideKeyLines(body: string, hide: Hide): string {
   let afterFullLine = false
@@ -55,14 +64,18 @@ export const detectors = (): Detector[] => [
   issued('cloud-key', ['aiza', 'ya29.', 'ltai', 'akid'], /\b(?:AIza|ya29\.|LTAI|AKID)[\w-]{12,}/g),
   issued('github-token', ['ghp_', 'gho_', 'ghu_', 'ghs_', 'ghr_', '_pat_'], /\b(?:gh[pousr]|github_pat)_\w{16,}/g),
   issued('slack-token', ['xox', 'xapp-'], /\b(?:xox[a-z]|xapp)-[\w-]{10,}/g),
-  issued('token', ['glpat-', 'pypi-', 'whsec_'], /\b(?:glpat-|pypi-Ag|whsec_)[\w-]{16,}/g),
+  issued(
+    'token',
+    ['glpat-', 'pypi-', 'whsec_', 'hvs.', 'sg.', 'dop_v1', '_pat_', 'shpat_', 'sbp_', 'age-secret'],
+    /\b(?:glpat-|pypi-Ag|whsec_|hvs\.|SG\.[\w-]{22}\.|dop_v1_|dckr_pat_|shpat_|sbp_|AGE-SECRET-KEY-)[\w-]{16,}/g,
+  ),
   issued('token', ['npm_', 'hf_', 'gsk_', 'xai-'], /\b(?:npm_|hf_|gsk_|xai-)[A-Za-z\d]{30,}/g),
   issued('jwt', ['.eyj'], /(?<![\w-])eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*/g),
   placed(
     'token',
     'if random',
-    ['hooks.slack', '/webhooks/'],
-    /(hooks\.slack\.com\/services\/|\/api\/webhooks\/)([\w/-]+)/g,
+    ['.com/services/', '/webhooks/', 'org/bot'],
+    /(slack\.com\/services\/|\/api\/webhooks\/|org\/bot\d+:)([\w/-]+)/g,
   ),
   placed('password', 'words too', ['@'], /(:\/\/[^\s:/@"']{0,100}:)([^\s/"'`[\]]{1,200})(?=@[\w[])/g),
   placed('token', 'if random', ['@'], /(:\/\/)([\w-]+)(?=@|:x-oauth)/g),
@@ -75,23 +88,14 @@ export const detectors = (): Detector[] => [
   placed('token', 'unless a word', ['bearer '], /(\bBearer )([\w.~+/=-]{8,})/g),
   placed('token', 'if random', ['basic '], /(^Basic )([\w+/=]+$)/g),
   { hints: ['cookie: '], apply: hideCookies },
-  placed(
-    'password',
-    'words too',
-    ['curl '],
-    /(\bcurl (?:[^\n;|&]{0,200}? )?(?:-u ?|--user[ =])["']?[\w.@-]*:)([^\s"';&|<>()]+)/g,
-  ),
-  placed(
-    'password',
-    'words too',
-    ['mysql', 'mariadb'],
-    /(\b(?:mysql|mariadb)\w{0,8} (?:[^\n;|&]{0,200}? )?-p["']?)([^\s"';&|<>()]+)/g,
-  ),
-  placed(
-    'password',
-    'unless a word',
-    ['sshpass', ' login ', 'redis-cli'],
-    /(\b(?:sshpass -p ?|login (?:[^\n;|&]{0,200}? )?-p |redis-cli (?:[^\n;|&]{0,200}? )?-a )["']?)([^\s"';&|<>()]+)/g,
-  ),
+  given('curl', String.raw`(?:-u ?|--user[ =])["']?[\w.@-]*:`),
+  given('mysql mysqldump mysqladmin mysqlsh mysqlimport mysqlcheck mariadb mariadb-dump', '-p'),
+  given('sshpass', '(?<=sshpass )-p ?'),
+  given('login mongosh mongodump mongorestore', '-p '),
+  given('redis-cli', '-a '),
+  given('sqlcmd zip unzip', '-P '),
+  given('ldapsearch ldapmodify', '-w '),
+  given('openssl', 'pass:'),
+  placed('password', 'words too', ["password '", 'identified by'], /((?:PASSWORD|IDENTIFIED BY) ')([^\s']+)(?=')/gi),
   { hints: NAME_HINTS, apply: hideAssignments },
 ]

@@ -67,12 +67,13 @@ export function mask<T>(value: T): T {
   const secrets = [...found].filter(([, kind]) => kind !== 'private-key').slice(0, MOST_REPEATS)
   const random = secrets.filter(([secret]) => isRandom(secret))
   // A parsed command repeats its secrets as bare arguments. Elsewhere a short one may just as well be code.
-  return mapStrings(hidden, (original, _, listed) =>
+  return mapStrings(hidden, (original, before, listed) =>
     (listed ? secrets : random).reduce((text, [secret, kind]) => {
       if (!text.includes(secret)) return text
       if (isRandom(secret)) return text.replaceAll(secret, placeholder(kind))
       const lead = text.slice(0, -secret.length)
-      const repeats = text.endsWith(secret) && (/^-\w$|[:=]$/.test(lead) || (lead === '' && !isWord(secret)))
+      const repeats =
+        text.endsWith(secret) && (/^-\w$|[:=]$/.test(lead) || (lead === '' && (!isWord(secret) || before?.[0] === '-')))
       return repeats ? lead + placeholder(kind) : text
     }, original),
   ) as T

@@ -6,7 +6,8 @@ export const NAME_HINTS = ['key', 'token', 'secret', 'pass', 'pwd', 'credential'
 /** The kind of secret that a name announces. It is `weak` if such names mostly hold other things. */
 function announced(name: string): { kind: string; weak?: boolean } | undefined {
   const words = name.replace(/([a-z])([A-Z])/g, '$1_$2').toLowerCase()
-  if (/(?:passw(?:or)?d|passphrase|(?:^|[_.-]|ssh)pass|pwd|密码|口令)\d*$/.test(words)) return { kind: 'password' }
+  if (/(?:passw(?:or)?d|passphrase|(?:^|[_.-]|ssh|store|key)pass|pwd|密码|口令)\d*$/.test(words))
+    return { kind: 'password' }
   if (/(?:api|access|secret|private|master|license)[_-]?key\d*$|密钥$/.test(words) || name === 'KEY')
     return { kind: 'api-key' }
   if (/(?:token|secret|authorization)\d*$/.test(words)) return { kind: 'token' }
@@ -27,7 +28,7 @@ export function hideNamed(name: string, value: string, certainty: Certainty, hid
 }
 
 const ASSIGNMENT =
-  /(?:key|token|secret|pass|pwd|credential|auth|sig|密码|密钥|口令)[\w-]{0,24}(?=[^\w-])(\\?["']\]?)?(=|[ \t]{1,40}(?::=|=>?)[ \t]{0,8}|:[ \t]{0,40}|： ?|>| )(?:(\\?["'])([^\s"']+?)\3|([^\s"'`\\;&|<>(){}[\],\u0080-\uffff]+))/gi
+  /(?:key|token|secret|pass|pwd|credential|auth|sig|密码|密钥|口令)[\w-]{0,24}(?=[^\w-])(\\?["']\]?)?(=|[ \t]{1,40}(?::=|=>?)[ \t]{0,8}|:[ \t]{0,40}|： ?|>| (?!-|[A-Za-z_.]{1,40}=[^=\s]))(?:(\\?["'])([^\s"']+?)\3|([^\s"'`\\;&|<>(){}[\],\u0080-\uffff]+))/gi
 
 /** Variables that the text expands anywhere but in a password's place: their values may be commands. */
 function expandedNames(text: string): Set<string | undefined> {
@@ -49,13 +50,18 @@ export function hideAssignments(text: string, hide: Hide): string {
     const before = text.slice(Math.max(0, start - 40), start)
     const after = text.slice(at + match.length, at + match.length + 2)
 
-    if (separator === ' ' && !name.startsWith('--') && !/\blogin \S+\s+$/.test(before)) return match
+    const isSetting = name[0] === '-' || /\b(?:login \S+\s+|(?:set|setx|config|ENV) (?:\S*[/:])?)$/.test(before)
+    if (separator === ' ' && !isSetting) return match
     if (separator === '>' && after !== '</') return match
     let certainty = quote || separator === '>' ? 'words too' : bareCertainty(separator, value, before, after)
     if (!certainty) return match
     if (certainty === 'words too' && isWord(value)) {
       expanded ??= expandedNames(text)
-      if (separator === ' ' || expanded.has(name)) certainty = 'unless a word'
+      // In `env -u --password reboot` the flag is itself a value, and `$2` can run a word by its place.
+      const mayRun =
+        separator === ' ' &&
+        (!name.startsWith('--') || /\s-\w $/.test(before) || expanded.has('1') || expanded.has('2'))
+      if (mayRun || expanded.has(name)) certainty = 'unless a word'
     }
     return head + hideNamed(name, value, certainty, hide) + quote
   })
@@ -64,7 +70,7 @@ export function hideAssignments(text: string, hide: Hide): string {
 /** Without quotes a value may be an expression, or the next word of a command line. */
 function bareCertainty(separator: string, value: string, before: string, after: string): Certainty | undefined {
   if (/^[([{]/.test(after) || /^[=:]/.test(value)) return undefined
-  if (separator === ' ') return 'unless a word'
+  if (separator === ' ') return 'words too'
   if (separator === '=') return /^[,)\\]/.test(after) ? 'if random' : 'words too'
   if (/^[!*]?[A-Za-z_][\w?!]{0,40}(?:\.[\w?!]{1,40}){1,8}$/.test(value)) return undefined
   const isName = /^[a-z]+\d*(?:[A-Z_][a-z]+\d*){1,8}$/.test(value) || (/^[,;)<]/.test(after) && /^\w+$/.test(value))

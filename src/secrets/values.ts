@@ -8,7 +8,8 @@ export type Hide = (secret: string, kind: string) => string
 export type Certainty = 'words too' | 'unless a word' | 'if random'
 
 /** Letters alone, as in a program, a flag or a variable; or a file's name. */
-export const isWord = (value: string): boolean => /^[A-Za-z_.~*/-]*$|^[a-z_/-]+\.[a-z]+\d?$/.test(value)
+export const isWord = (value: string): boolean =>
+  /^[A-Za-z_.~*/-]*$|^[a-z_/-]+\.[a-z]+\d?$|^(?:python|pip|sqlite|base)\d+$/.test(value)
 
 /** Long, and switching between kinds of character more often than a name does. */
 export const isRandom = (value: string): boolean =>
@@ -22,7 +23,7 @@ const isPlace = (value: string): boolean =>
 
 /** A reference, a template, a constant or a sample, as opposed to a value. */
 const standsIn = (value: string): boolean =>
-  /^(?:[-<[{]|\$[A-Za-z_]|%\w*%?$|%s|#[\da-f]{6}$|[x*.:]+$|(?:true|false|null|nil|none|undefined|yes|off|str|string|value|required)$)/i.test(
+  /^(?:[-<[{]|\$[A-Za-z_]|%\w*%?$|%s|#[\da-f]{6}$|[x*.:]+$|(?:true|false|null|nil|none|undefined|yes|off|str|string|value|required|option|flag|argument|and|the|for|with)$)/i.test(
     value,
   ) ||
   /\$[({]|\$IFS|[`\s]|[^ -~]|\[REDACTED/.test(value) ||
