@@ -101,8 +101,13 @@ function loosened(pattern: string): string {
   })
 }
 
+/** Plain text that opens every match. Looking for it first spares compiling the pattern, and scanning a long text. */
+const opening = (pattern: string): string =>
+  pattern.includes('|') ? '' : (/^\^?([\w -]*)(?![?*{])/.exec(pattern)?.[1] ?? '')
+
 /** An unanchored match in bounded time. Call it inside `withRegexes`. */
 export function matchesRegex(pattern: string, text: string): boolean {
+  if (!text.includes(opening(pattern))) return false
   const entry = compile(pattern)
   const steps = worstSteps(entry, text.length)
   if (steps <= SMALL_STEPS) return entry.native.test(text)
