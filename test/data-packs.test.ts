@@ -45,6 +45,13 @@ const CASES: Record<string, string> = {
     ! uv run alembic downgrade base
     ! python -m django flush
     ! rails runner 'User.delete_all'
+    ! python manage.py shell -c 'User.objects.all().delete()'
+    ! python3 -c "db.execute('DROP TABLE users')"
+    ! psql -c 'with gone as (delete from users returning id) select 1'
+    ! psql -c 'grant all on database shop to public'
+    ! curl localhost:8123 -d 'DROP TABLE hits'
+    psql -c 'with gone as (delete from users where id = 1 returning id) select 1'
+    php artisan make:migration drop_users
     redis-cli --scan --pattern 'user:*'
     redis-cli -n 1 lpush jobs shutdown
     mongosh --eval 'db.users.find({})'
@@ -105,6 +112,12 @@ const CASES: Record<string, string> = {
     ! netlify sites:delete a
     ! supabase projects delete a
     ! railway volume delete
+    ! aws ecs update-service --service web --desired-count 0
+    ! hcloud server rebuild web
+    ! heroku ps:scale web=0
+    ! curl https://api.example.com/graphql -d '{"query":"mutation { volumeDelete(id: 1) }"}'
+    aws ecs update-service --service web --desired-count 2
+    curl https://api.example.com/graphql -d '{"query":"{ deletedUsers { id } }"}'
     aws s3 cp a s3://a/delete
     aws iam list-users --query delete
     aws sqs delete-message --receipt-handle a
@@ -124,6 +137,10 @@ const CASES: Record<string, string> = {
     ! dbtool db:drop
     ! flagctl flags delete --key checkout
     ! java -jar jenkins-cli.jar delete-job deploy
+    ! searchctl delete -c products
+    ! storectl bucket-flush --bucket shop
+    yarn workspace app remove lodash
+    npx nx g remove app
     node cli.js items delete 3
     pm2 delete web
     npm rm --force left-pad

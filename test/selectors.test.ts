@@ -114,3 +114,10 @@ test('globs agree with a regex that says the same', () => {
     expect(results, `${glob} on ${path}`).toEqual([expected, expected])
   }
 })
+
+test('a regex in a command pattern cannot hang the hook', async () => {
+  const rules = "rules:\n  - { event: PreToolUse, runs: 'tool text:/^(a+)+$/', then: deny, message: No. }\n"
+  const { verdict } = machine({ '.xiangxin/hooks.yaml': rules })
+  expect(await verdict(`tool ${'a'.repeat(5000)}b`)).toBe('pass')
+  expect(await verdict(`tool ${'a'.repeat(5000)}b ${'a'.repeat(5000)}`)).toBe('deny')
+})

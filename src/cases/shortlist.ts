@@ -36,9 +36,15 @@ export function shortlister(groups: RuleGroup[]): (effects: Effects, place: Plac
     if (rules) return rules
     const effects = { ...NOTHING, ...part }
     const program = part.commands?.[0]?.program
-    const opens = ({ rule, group }: GroupedRule) =>
-      (!program || !rule.programs || rule.programs.includes(program)) &&
-      select({ [gate]: rule[gate] }, effects, group.confinedTo ? { ...place, root: group.confinedTo } : place)
+    const opens = ({ rule, group }: GroupedRule) => {
+      if (program && rule.programs && !rule.programs.includes(program)) return false
+      try {
+        return select({ [gate]: rule[gate] }, effects, group.confinedTo ? { ...place, root: group.confinedTo } : place)
+      } catch {
+        // A regex needs the linear engine or is past its limit, and the engine deals with both.
+        return true
+      }
+    }
     rules = (behind[gate] ?? []).filter(opens).map(({ rule }) => rule)
     chars += key.length
     if (chars > MOST_REMEMBERED_CHARS) {

@@ -51,9 +51,8 @@ function zip({ program, args, scope }: Run): undefined {
 function compress({ program, args, scope }: Run): Value {
   const options = parseOptions(args, '-S --suffix -o')
   const unpacking = program.includes('un') || has(options, '-d --decompress')
-  const content = unknown(
-    fromAll([scope.stdin, ...options.operands.map((file) => read(scope, file))]) | (unpacking ? bits('decoded') : 0),
-  )
+  const inputs = [scope.stdin, ...options.operands.map((file) => read(scope, file))]
+  const content = unknown(fromAll(inputs) | (unpacking ? bits('decoded') : 0))
   if (has(options, '-c --stdout -l --list -t --test')) return content
   const suffix =
     valuesOf(options, '-S --suffix')[0]?.text ?? `.${program.replace('gzip', 'gz').replace('bzip2', 'bz2')}`

@@ -2,7 +2,7 @@ import { runCommand } from './run.ts'
 import { deeper, type Run, type Scope } from './scope.ts'
 import { execute, runShell } from './shell.ts'
 import { among, table } from './table.ts'
-import { contact, read, remove, spend, write } from './trace.ts'
+import { contact, read, remove, spendText, write } from './trace.ts'
 import { bits, known, retext, unescaped, unknown, type Value } from './value.ts'
 import { isSecretName } from './variables.ts'
 import { withHome } from './words.ts'
@@ -55,7 +55,7 @@ function stringOf(token: string): string {
 }
 
 function tokensOf(scope: Scope, code: Value): string[] {
-  spend(scope.trace, 'characters of text, expansions included', code.text.length)
+  spendText(scope, code.text.length)
   return code.text.match(TOKEN) ?? []
 }
 
@@ -115,7 +115,8 @@ function followCall(scope: Scope, verb: Verb, args: string[][], recursive: boole
 function environmentShown(tokens: string[], at: number): number {
   if (!tokens.slice(Math.max(0, at - 8), at).some((token) => among('p print log puts dumps stringify', token))) return 0
   const name = tokens.slice(at + 1, at + 5).find((token) => /\w/.test(token) && token !== 'get') ?? ''
-  if (among(') ;', tokens[at + 1] ?? ';')) return tokens[at - 3] === 'in' ? 0 : bits('environment')
+  if (among(') ;', tokens[at + 1] ?? ';') || among('to_h inspect copy', name))
+    return tokens[at - 3] === 'in' ? 0 : bits('environment')
   return isSecretName(name.replace(/\W/g, '')) &&
     !tokens.slice(Math.max(0, at - 5), at).some((token) => among('bool len !', token))
     ? bits('secret-value')
@@ -150,6 +151,7 @@ export function followCode(outer: Scope, code: Value): Value {
       runShell(scope, known(stringOf(token)))
     if (obtained & bits('download') && /^.https?:\/\/\S+$/.test(token)) contact(scope, known(stringOf(token)))
     if (next === 'as' && argument && among(MODULES, token)) source.modules.add(argument)
+    if (among(`'base64' "base64"`, token) && tokens[i - 1] === ',') obtained |= bits('decoded')
     if (token === 'stdin') obtained |= outer.stdin.from
     const verb = verbAt(source, i)
     if (!verb) continue

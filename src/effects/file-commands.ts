@@ -85,7 +85,13 @@ const uses = table<FileUse>(() => ({
   sort: { takes: '-k -t -S -T', writes: '-o --output', code: '--compress-program', passes: 'lines' },
   'tac shuf': { takes: '-s -n', writes: '-o', passes: 'lines' },
   'uniq split json.tool ddrescue': { operands: 'in-out', takes: '-w -n -b -l --indent', passes: 'lines' },
-  'gpg gpg2 age': { takes: '-r -u -i', writes: '-o --output', decodes: '-d --decrypt', quiet: '--import --verify' },
+  'gpg gpg2 age': {
+    takes: '-r -u',
+    reads: '-i',
+    writes: '-o --output',
+    decodes: '-d --decrypt',
+    quiet: '--import --verify',
+  },
   'cut paste join column fold fmt nl pr expand od hexdump': { takes: '-d -f -w -N' },
   'less more most bat batcat view': { takes: '-p -P -l --language -r', reads: '-k', writes: '-o -O' },
   'strings comm cmp look zless hd csplit envsubst pbcopy xclip xsel': {},
@@ -117,15 +123,11 @@ const uses = table<FileUse>(() => ({
 const given = (options: Options, names?: string | true): boolean => names === true || has(options, names)
 
 /** Whether a search of the environment can only show variables that are no secret. */
-const picksHarmless = (options: Options, patterns: Value[]): boolean =>
-  !has(options, '-v') &&
-  patterns.every(({ text }) =>
-    text
-      .split('|')
-      .every(
-        (name) => /\w\w/.test(name) && !isSecretName(`_${name.replace(/\W/g, '')}`) && !/aws|api|cred/i.test(name),
-      ),
-  )
+function picksHarmless(options: Options, patterns: Value[]): boolean {
+  const isHarmless = (name: string) =>
+    /\w\w/.test(name) && !isSecretName(`_${name.replace(/\W/g, '')}`) && !/aws|api|cred/i.test(name)
+  return !has(options, '-v') && patterns.every(({ text }) => text.split('|').every(isHarmless))
+}
 
 function useFiles(run: Run, use: FileUse): Value {
   const { program, scope } = run
@@ -199,18 +201,13 @@ const others = table<Handler>(() => ({
   openssl({ args, scope }) {
     const options = parseOptions(args, '-in -out -keyout -connect -passin -subj -config -key -days -decrypt')
     const verb = options.operands[0]?.text ?? ''
+    const says = (flags: string) => args.some(({ text }) => among(flags, text))
     // Certificates and requests are public, whatever their files are called.
-    const showsInput =
-      /^(enc|base64|aes|rsa$|pkey$|ec$|pkcs)/.test(verb) && !args.some(({ text }) => /^-(pubout|noout)$/.test(text))
-    const input = joined([
-      scope.stdin,
-      ...(showsInput ? valuesOf(options, '-in').map((file) => read(scope, file)) : []),
-    ])
-    if (verb === 's_client') scope.trace.sends |= input.from
-    const output = unknown(
-      input.from |
-        (verb === 's_client' ? bits('download') : args.some(({ text }) => text === '-d') ? bits('decoded') : 0),
-    )
+    const showsInput = /^(enc|base64|aes|rsa$|pkey$|ec$|pkcs)/.test(verb) && !says('-pubout -noout')
+    const files = valuesOf(options, showsInput ? '-in' : '').map((file) => read(scope, file))
+    const { from } = joined([scope.stdin, ...files])
+    if (verb === 's_client') scope.trace.sends |= from
+    const output = unknown(from | (verb === 's_client' ? bits('download') : says('-d') ? bits('decoded') : 0))
     for (const file of valuesOf(options, '-out -keyout')) write(scope, file, output)
     return output
   },

@@ -84,16 +84,12 @@ function find(run: Run): Value {
 
 function fd(run: Run): Value {
   const split = run.args.findIndex(({ text }) => among('-x --exec -X --exec-batch', text))
-  const options = parseOptions(
-    split < 0 ? run.args : run.args.slice(0, split),
-    '-e --extension -t --type -E --exclude -d --max-depth',
-  )
+  const own = split < 0 ? run.args : run.args.slice(0, split)
+  const options = parseOptions(own, '-e --extension -t --type -E --exclude -d --max-depth')
   const [pattern, start = known('.')] = options.operands
   const extension = valuesOf(options, '-e --extension')[0]?.text
-  const target = beneath(
-    start,
-    extension ? `*.${extension}` : (pattern?.text.replace(/[\\^$]/g, '').replace(/^\.?\*?$/, '*') ?? '*'),
-  )
+  const name = pattern?.text.replace(/[\\^$]/g, '').replace(/^\.?\*?$/, '*') ?? '*'
+  const target = beneath(start, extension ? `*.${extension}` : name)
   if (split < 0) return { ...target, unknown: true }
   const argv = run.args.slice(split + 1)
   const marked = argv.some(({ text }) => text.includes('{'))

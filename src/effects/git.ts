@@ -29,12 +29,8 @@ function useFiles(scope: Scope, verb: string, args: Value[]): Value | undefined 
   for (const file of valuesOf(options, '--output')) write(scope, file)
   if (verb === 'rev-parse' && args[0]?.text === '--show-toplevel') return known(`${scope.trace.place.root}\n`)
   // The current branch, under the name that git always accepts for it.
-  if (
-    among(
-      'branch:--show-current rev-parse:--abbrev-ref:HEAD symbolic-ref:--short:HEAD',
-      joined([known(verb), ...args], ':').text,
-    )
-  )
+  const query = joined([known(verb), ...args], ':').text
+  if (among('branch:--show-current rev-parse:--abbrev-ref:HEAD symbolic-ref:--short:HEAD', query))
     return unknown(0, 'HEAD\n')
   if (among('show cat-file', verb)) {
     const blobs = operands.filter(({ text }) => /^[^:]*:[^/]/.test(text))
@@ -74,12 +70,7 @@ export function git(run: Run): Value | undefined {
   }
   const alias = settings.get(`alias.${verb.text.toLowerCase()}`)
   if (alias?.text[0] === '!') return runShell(wrapped(run), joined([retext(alias, alias.text.slice(1)), ...args], ' '))
-  if (alias && alias.text.split(' ')[0] !== verb.text)
-    return runCommand(wrapped(run), [
-      known('git'),
-      ...run.args.slice(0, -args.length - 1),
-      ...pieces(alias, /\s+/),
-      ...args,
-    ])
-  return useFiles(scope, verb.text, args)
+  if (!alias || alias.text.split(' ')[0] === verb.text) return useFiles(scope, verb.text, args)
+  const before = run.args.slice(0, -args.length - 1)
+  return runCommand(wrapped(run), [known('git'), ...before, ...pieces(alias, /\s+/), ...args])
 }

@@ -36,10 +36,8 @@ function interpret(run: Run, language: { code: string; takes: string }): Value |
     const code = joined(codes, '\n')
     const shown = valuesOf(options, '-p --print -pe').length > 0
     if (has(options, '-i')) for (const file of files) write(scope, file)
-    return joined([
-      followCode(inner, shown ? retext(code, `print(${code.text})`) : code),
-      ...files.map((file) => unknown(read(scope, file).from)),
-    ])
+    const output = followCode(inner, shown ? retext(code, `print(${code.text})`) : code)
+    return joined([output, ...files.map((file) => unknown(read(scope, file).from))])
   }
   const [module] = valuesOf(options, '-m')
   if (module || subcommand === 'x')

@@ -64,10 +64,8 @@ function field(scope: Scope, value: Value): Value[] {
 }
 
 function fetchWith({ args, scope }: Run, client: Client): Value {
-  const options = parseOptions(
-    args,
-    [client.takes, client.data, client.uploads, client.output, client.folder, client.writes].join(' '),
-  )
+  const { saves, ...valued } = client
+  const options = parseOptions(args, Object.values(valued).join(' '))
   let urls = [...options.operands, ...valuesOf(options, '--url')]
   const fields = valuesOf(options, client.data)
   if (client === HTTPIE) {
@@ -88,7 +86,7 @@ function fetchWith({ args, scope }: Run, client: Client): Value {
     else contact(scope, url)
   }
   const outputs = valuesOf(options, client.output)
-  if (outputs.length === 0 && (client.saves === true ? !has(options, '--spider') : has(options, client.saves))) {
+  if (outputs.length === 0 && (saves === true ? !has(options, '--spider') : has(options, saves))) {
     const folder = valuesOf(options, client.folder)[0]?.text ?? '.'
     for (const url of urls)
       outputs.push(known(`${folder}/${baseName(url.text.replace(/[?#].*/s, '')) || 'index.html'}`))

@@ -4,7 +4,7 @@ import { has, parseOptions, valuesOf } from './options.ts'
 import { absolute, baseName } from './paths.ts'
 import { cwdOf, type Handler, type Run } from './scope.ts'
 import { table } from './table.ts'
-import { spend } from './trace.ts'
+import { spendText } from './trace.ts'
 import { bits, joined, known, retext, unescaped, unknown, type Value } from './value.ts'
 import { setVariable, variable } from './variables.ts'
 
@@ -27,7 +27,7 @@ function printf({ args, scope }: Run): Value {
   let text = ''
   for (let used = 0, before = -1; used > before && (before < 0 || used < rest.length); ) {
     before = used
-    spend(scope.trace, 'characters of text, expansions included', template.length)
+    spendText(scope, template.length)
     text += template.replace(/%[-+ #\d.]{0,12}([a-zA-Z%])/g, (_, kind) => {
       if (kind === '%') return '%'
       const argument = rest[used++]?.text ?? ''
@@ -93,19 +93,21 @@ const secretPrinters = table<string[]>(() => ({
     'ssm get-parameter* --with-decryption',
     'configure export-credentials',
     'configure get *secret*|*token*',
-    'ecr get-login-password',
+    'ecr|sts|kms get-login-password|get-session-token|decrypt',
   ],
   gcloud: ['auth print-*-token', 'secrets versions access'],
-  az: ['account get-access-token', 'keyvault secret show|download'],
-  'kubectl oc': ['get secret|secrets|secret/* -o|--output', 'config view --raw'],
+  az: ['account get-access-token', 'keyvault secret show|download', 'keys|credential list|show|reset'],
+  'kubectl oc': ['get secret|secrets|secret/* -o|--output !-o=name|wide', 'config view --raw', '^create ^token'],
   'vault bao': ['kv get', 'read secret/*', 'print token'],
   op: ['read', 'item get --reveal'],
   bw: ['get password|item|totp', 'export'],
-  'pass gopass': ['show'],
-  doppler: ['secrets get|download'],
-  heroku: ['auth:token'],
-  'fly flyctl': ['auth token'],
-  npm: ['config get *_auth*'],
+  'pass gopass lpass': ['show'],
+  'doppler infisical': ['secrets get|download', '^secrets|export $ !--only-names'],
+  'heroku railway fly flyctl': ['auth:token', 'auth token', '^config|variables $'],
+  'terraform tofu pulumi': ['^state ^pull', '--show-secrets'],
+  'rails ansible-vault': ['^credentials:show|view'],
+  'curl wget': ['*/iam/security-credentials*|*/service-accounts/*/token|*/identity/oauth2/token*'],
+  npm: ['config get *_auth*', '^token ^create'],
   security: ['find-*-password -w|-g', 'dump-keychain', 'export'],
   'secret-tool': ['lookup|search'],
   'gpg gpg2': ['--export-secret-keys|--export-secret-subkeys'],

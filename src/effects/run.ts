@@ -14,7 +14,7 @@ import { cwdOf, deeper, type Handler, type Run, type Scope } from './scope.ts'
 import { execute, runShell } from './shell.ts'
 import { runScript, shellHandler } from './shells.ts'
 import { among } from './table.ts'
-import { filesMatching, pathsOf, spend } from './trace.ts'
+import { filesMatching, pathsOf, spend, spendText } from './trace.ts'
 import { bits, fromAll, joined, known, textsOf, unknown, type Value } from './value.ts'
 import { windowsHandler } from './windows.ts'
 import { unfamiliar, wrapperHandler } from './wrappers.ts'
@@ -58,11 +58,7 @@ export function runCommand(scope: Scope, [name, ...args]: Value[]): Value {
   const { trace, stdin } = scope
   spend(trace, 'commands, loop rounds included')
   spend(trace, 'words', args.length)
-  spend(
-    trace,
-    'characters of text, expansions included',
-    args.reduce((size, arg) => size + arg.text.length, stdin.text.length),
-  )
+  for (const { text } of [stdin, ...args]) spendText(scope, text.length)
   const alias = trace.aliases.get(name.text)
   if (alias && !scope.via.includes(name.text)) {
     const quoted = args.map((arg) => ({ ...arg, text: `'${arg.text.replaceAll("'", `'\\''`)}'` }))

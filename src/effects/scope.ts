@@ -75,14 +75,9 @@ export function merge(scope: Scope, branches: Scope[], exhaustive = false): void
     let values = [...new Map(all.map((value) => [value.items ?? `${value.from} ${value.text}`, value])).values()]
     // A list that branches add to doubles its values each time. The fullest of them hold all its words.
     if (values.length > FEW_VALUES && values.length < FEW_VALUES ** 2 * 2 && name !== CWD) {
-      const isPart = (value: Value) =>
-        values.some(
-          ({ text }) =>
-            text !== value.text &&
-            (value.text.includes('/')
-              ? text.startsWith(`${value.text} `)
-              : text.startsWith(value.text) || text.endsWith(value.text)),
-        )
+      const isIn = (part: string, text: string) =>
+        part.includes('/') ? text.startsWith(`${part} `) : text.startsWith(part) || text.endsWith(part)
+      const isPart = ({ text: part }: Value) => values.some(({ text }) => text !== part && isIn(part, text))
       const fullest = values.filter((value, i) => i === 0 || !isPart(value))
       if (fullest.length < values.length) scope.trace.opaque = true
       values = fullest
@@ -93,7 +88,7 @@ export function merge(scope: Scope, branches: Scope[], exhaustive = false): void
 }
 
 /** Reads a command once for each combination of the possible values that it turns out to use. */
-export function eachReading(scope: Scope, read: (scope: Scope) => Value): Value[] {
+export function eachReading<T>(scope: Scope, read: (scope: Scope) => T): T[] {
   const picks: Scope['picks'] = new Map()
   const advance = () =>
     [...picks.values()].some((pick) => {
@@ -101,7 +96,7 @@ export function eachReading(scope: Scope, read: (scope: Scope) => Value): Value[
       return pick.index > 0
     })
   const readings: Scope[] = []
-  const outputs: Value[] = []
+  const outputs: T[] = []
   do {
     const reading = { ...scope, parent: scope, variables: new Map(), picks }
     readings.push(reading)

@@ -5,7 +5,7 @@ import { redirected } from './redirections.ts'
 import { runCommand } from './run.ts'
 import { assign, deeper, eachReading, lookup, merge, type Scope, setArguments, subshell } from './scope.ts'
 import { among } from './table.ts'
-import { spend } from './trace.ts'
+import { spend, spendText } from './trace.ts'
 import { bits, joined, known, unknown, type Value } from './value.ts'
 import { setVariable, withEnvironment } from './variables.ts'
 import { expandText, expandWord, substitutionsIn } from './words.ts'
@@ -19,7 +19,7 @@ export function execute({ trace }: Scope, code: Value): void {
 /** Follows shell text, and gives what it prints. */
 export function runShell(scope: Scope, code: Value): Value {
   execute(scope, code)
-  spend(scope.trace, 'characters of text, expansions included', code.text.length)
+  spendText(scope, code.text.length)
   const text = code.text.replaceAll('\r\n', '\n')
   const parsed = parse(text)
   // zsh needs no space after a function's opening brace.
@@ -45,7 +45,7 @@ export function walkScript(scope: Scope, parsed: ParsedScript, text: string, off
         : rest.slice(Math.max(0, error.pos - start)).replace(error.pos > start ? /^\W/ : /^(\w+|.)/s, '')
     if (!rest.trim()) return joined(outputs)
     spend(scope.trace, 'commands, loop rounds included')
-    spend(scope.trace, 'characters of text, expansions included', rest.length)
+    spendText(scope, rest.length)
     script = parse(rest)
   }
 }
@@ -191,12 +191,10 @@ function walk(scope: Scope, node: SyntaxNode): Value {
       )
     case 'For':
     case 'Select': {
-      const listed = () =>
-        eachReading(scope, (reading) => ({
-          ...known(''),
-          items: node.wordlist?.flatMap((word) => expandWord(reading, word)),
-        }))
-      const items = node.wordlist ? listed().flatMap((list) => list.items ?? []) : lookup(scope, '@')?.items
+      const { wordlist } = node
+      const items = wordlist
+        ? eachReading(scope, (reading) => wordlist.flatMap((word) => expandWord(reading, word))).flat()
+        : lookup(scope, '@')?.items
       const rounds = (items?.length ? items : [unknown()]).map((item) => {
         setVariable(scope, node.name.value, item)
         return walk(deeper(scope), node.body)

@@ -50,6 +50,10 @@ export function spend({ spent }: Trace, limit: Limit, amount = 1): void {
   within(limit, spent[limit])
 }
 
+/** Counts text that is expanded or passed on. */
+export const spendText = ({ trace }: Scope, size: number): void =>
+  spend(trace, 'characters of text, expansions included', size)
+
 /** Stands for an item that a command such as `xargs` reads as it runs. */
 export const UNSEEN_ITEM = '$input'
 
@@ -119,7 +123,7 @@ export function read(scope: Scope, word: Value, recursive = false): Value {
     from |= contentOf(trace, path)?.from ?? 0
   }
   const content = contentOf(trace, paths.at(-1) as string)
-  spend(trace, 'characters of text, expansions included', content?.text.length ?? 0)
+  spendText(scope, content?.text.length ?? 0)
   return content ? { ...content, from } : unknown(from)
 }
 

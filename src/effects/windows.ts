@@ -4,7 +4,7 @@ import { assign, deeper, type Handler, type Run, type Scope } from './scope.ts'
 import { execute } from './shell.ts'
 import { runScript } from './shells.ts'
 import { among, table } from './table.ts'
-import { spend, write } from './trace.ts'
+import { spend, spendText, write } from './trace.ts'
 import { bits, fromAll, joined, known, retext, unknown, type Value, wordsOf } from './value.ts'
 import { variable } from './variables.ts'
 import { withHome } from './words.ts'
@@ -68,12 +68,8 @@ function restate(scope: Scope, equivalent: string, args: Value[]): Value {
   if (equivalent === 'curl' && targets.length > 0) targets.unshift(known('-o'))
   const files = operands.map((operand) => ({ ...operand, glob: true }))
   // Most parameters of a request are dropped here, so nothing may approve it.
-  const output = runCommand({ ...scope, stdin, indirect: scope.indirect || equivalent === 'curl' }, [
-    ...wordsOf(equivalent.split(' ')),
-    ...flags,
-    ...files,
-    ...targets,
-  ])
+  const inner = { ...scope, stdin, indirect: scope.indirect || equivalent === 'curl' }
+  const output = runCommand(inner, [...wordsOf(equivalent.split(' ')), ...flags, ...files, ...targets])
   // A listing piped onward stands for the files in it.
   const listed = `${operands[0]?.text ?? '.'}/${args.some(({ text }) => /^-(fi|in)/i.test(text)) ? '**/*' : '*'}`
   return equivalent === 'ls' ? { ...unknown(0, listed), glob: true } : output
@@ -107,11 +103,8 @@ function statement(scope: Scope, words: Value[], isCmd: boolean): Value {
   const program = programName(name.text)
   const equivalent = equivalents(program)
   const text = joined(words, ' ').text
-  const origin = /\.download(string|data|file)/i.test(text)
-    ? bits('download')
-    : /frombase64string/i.test(text)
-      ? bits('decoded')
-      : 0
+  const decoded = /frombase64string/i.test(text) ? bits('decoded') : 0
+  const origin = /\.download(string|data|file)/i.test(text) ? bits('download') : decoded
   if (among('iex invoke-expression', program))
     return runWindows(scope, origin ? unknown(origin) : args.length > 0 ? joined(args, ' ') : scope.stdin)
   if (among('start-process saps start call', program)) {
@@ -185,7 +178,7 @@ function block(scope: Scope, tokens: string[], isCmd: boolean): Value {
 /** Follows PowerShell text or, with `isCmd`, that of cmd. */
 export function runWindows(scope: Scope, code: Value, isCmd = false): Value {
   execute(scope, code)
-  spend(scope.trace, 'characters of text, expansions included', code.text.length)
+  spendText(scope, code.text.length)
   // PowerShell takes typographic quotes and dashes for plain ones, and a lone CR for a line's end.
   const plain = isCmd
     ? code.text
@@ -210,11 +203,9 @@ function powershell(run: Run): Value | undefined {
     if (is('-version') || is('-help')) return undefined
     if (name.endsWith('.ps1') || is('-file'))
       return runScript(run, (is('-file') ? rest[0] : args[i]) ?? unknown(), [], runWindows)
+    const value = rest[0]?.text ?? ''
     if (is('-encodedcommand') || name === '-ec')
-      return runWindows(
-        wrapped(run),
-        known(Buffer.from(rest[0]?.text ?? '', 'base64').toString('utf16le'), bits('decoded')),
-      )
+      return runWindows(wrapped(run), known(Buffer.from(value, 'base64').toString('utf16le'), bits('decoded')))
     if (is('-executionpolicy') || is('-windowstyle') || is('-workingdirectory') || among('-ep -wd', name)) i++
     else if (name[0] !== '-' || (is('-command') && rest[0]?.text !== '-')) {
       Object.assign(listingOf(run), { wrapper: true, args: [] })

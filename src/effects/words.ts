@@ -2,7 +2,7 @@ import { forEachChild, type ParameterExpansionPart, parse, type SyntaxNode, type
 import { cwdOf, deeper, lookup, type Scope, subshell } from './scope.ts'
 import { walkScript } from './shell.ts'
 import { among } from './table.ts'
-import { spend } from './trace.ts'
+import { spend, spendText } from './trace.ts'
 import { bits, joined, known, retext, unknown, type Value } from './value.ts'
 import { setVariable, variable } from './variables.ts'
 import { expandBraces, isWild, matchesName } from './wildcard.ts'
@@ -70,25 +70,17 @@ function parameter(scope: Scope, part: ParameterExpansionPart): Value {
   }
   if (!value.unknown && !value.glob && value.text.length < LONGEST_TRIMMED) {
     if (operation.type === 'Remove') {
-      spend(scope.trace, 'characters of text, expansions included', value.text.length ** 2)
+      spendText(scope, value.text.length ** 2)
       const pattern = expandText(scope, operation.operand)
       return {
         ...retext(value, trimmed(value.text, operation.operator, pattern.text)),
         unknown: pattern.unknown || /[[(\\'"]/.test(operation.operand.text),
       }
     }
-    if (
-      operation.type === 'Replace' &&
-      /^[\w ./:,-]+$/.test(operation.pattern.text) &&
-      /^[\w ./:,-]*$/.test(operation.replacement.text) &&
-      operation.operator.endsWith('/')
-    ) {
-      const [pattern, replacement] = [expandText(scope, operation.pattern), expandText(scope, operation.replacement)]
-      const text = value.text[operation.operator === '/' ? 'replace' : 'replaceAll'](
-        pattern.text,
-        () => replacement.text,
-      )
-      return retext(joined([value, pattern, replacement]), text)
+    if (operation.type === 'Replace' && operation.operator.endsWith('/')) {
+      const [from, to] = [operation.pattern.text, operation.replacement.text]
+      if (from && /^[\w ./:,-]+$/.test(from + to))
+        return retext(value, value.text[operation.operator === '/' ? 'replace' : 'replaceAll'](from, to))
     }
   }
   substitutionsIn(scope, operation)
@@ -137,7 +129,7 @@ function partValue(scope: Scope, part: WordPart): Value {
 
 function counted(scope: Scope, part: WordPart): Value {
   const value = partValue(scope, part)
-  spend(scope.trace, 'characters of text, expansions included', 'value' in part ? 0 : value.text.length)
+  spendText(scope, 'value' in part ? 0 : value.text.length)
   return value.items ? { ...joined(value.items, ' '), items: value.items } : value
 }
 
@@ -168,7 +160,7 @@ function withoutBraces(scope: Scope, word: Word): readonly Word[] {
   const outline = parts.map((part, i) => (part.type === 'BraceExpansion' ? part.text : `\0${i}\0`)).join('')
   const spelled = expandBraces(outline, (result) => {
     spend(scope.trace, 'words')
-    spend(scope.trace, 'characters of text, expansions included', result.length + word.text.length)
+    spendText(scope, result.length + word.text.length)
   })
   const line = spelled.join(' ').replace(/\0(\d+)\0/g, (_, i) => parts[Number(i)]?.text ?? '')
   const { commands, errors } = parse(`: ${line}`)

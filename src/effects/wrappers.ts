@@ -162,11 +162,8 @@ export function guessInner(run: Run): Value | undefined {
   const start = args.findIndex(({ text }, i) => i < args.length - 1 && isNotable(text))
   if (!code && start < 0) return undefined
   const inner = wrapped(run, { indirect: true })
-  const output = joined([
-    code ? runShell(inner, code) : known(''),
-    runCommand(inner, start < 0 ? [] : args.slice(start)),
-  ])
-  return unknown(output.from & ~bits('environment'))
+  const outputs = [code ? runShell(inner, code) : known(''), runCommand(inner, start < 0 ? [] : args.slice(start))]
+  return unknown(joined(outputs).from & ~bits('environment'))
 }
 
 /** A program that nothing here describes. */

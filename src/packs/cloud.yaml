@@ -3,18 +3,20 @@ rules:
   - id: cloud-delete-resource
     event: PreToolUse
     runs:
-      - aws|awslocal ^* ^delete-*|terminate-*|batch-delete-*|admin-delete-*|force-delete-*|purge-*|deregister-*|release-*|remove-*|schedule-key-deletion|disable-key|stop-logging|stop-instances|detach-volume|stop-db-*|close-account|leave-organization
+      - aws|awslocal ^* ^delete-*|terminate-*|batch-delete-*|admin-delete-*|force-delete-*|purge-*|deregister-*|release-*|remove-*|schedule-key-deletion|disable-*|stop-logging|stop-instances|stop-task|reboot-*|revoke-*|detach-volume|stop-db-*|close-account|leave-organization
       - gcloud|az|oci|doctl|hcloud|linode-cli|vultr-cli|scw|ibmcloud|openstack|civo|exo|yc|upcloud ^^delete|destroy|purge|terminate|rm|*-delete|delete-*|bulk-delete
       - aws ^route53 ^change-resource-record-sets text:/Action\W{1,6}DELETE/
-      - gcloud|az ^compute|vm|sql|services|projects ^^stop|reset|deallocate|disable|remove-iam-policy-binding
+      - gcloud|az|doctl|hcloud|linode-cli|vultr-cli|scw|openstack ^^stop|reset|restore|rebuild|reinstall|poweroff|power-off|shutdown|deallocate|disable|unlink|remove-iam-policy-binding
       - az ^deployment --mode=Complete|complete
+      - aws|gcloud|az --desired-count=0|--desired-capacity=0|--num-nodes=0|--node-count=0
+      - aws ^s3api|iam ^put-*|update-* *Suspended*|Inactive
       - aliyun|tccli ^* ^Delete*|Terminate*|Release*
       - bq ^rm|truncate
       - cbt|databricks deletetable|deleteinstance|delete|permanent-delete|destroy|rm
     unless:
       - "* --help|-h|help|--dry-run|--dryrun|--generate-cli-skeleton"
       - "aws ^sqs ^delete-message"
-      - "gcloud|az ^config|components|extension|find|storage ^* !delete|delete-*|purge"
+      - "gcloud|az ^config|components|extension|find|storage|emulators ^* !delete|delete-*|purge"
     then: ask
     message: This deletes or stops cloud resources, usually for good. List what is there, check the account with `aws sts get-caller-identity` or its like, and let the user confirm.
     examples:
@@ -69,6 +71,7 @@ rules:
     runs:
       - aws|awslocal ^s3 ^rm|rb
       - aws|awslocal ^s3 ^sync --delete
+      - aws|awslocal ^s3 ^mv ^s3://* --recursive
       - gcloud storage ^rm
       - gcloud storage ^rsync --delete-unmatched-destination-objects
       - az ^storage remove
@@ -99,9 +102,11 @@ rules:
     runs:
       - >-
         heroku|fly|flyctl|vercel|vc|netlify|ntl|railway|render|wrangler|cloudflared|firebase|supabase|neon|neonctl|pscale|turso|atlas|upstash|convex|fastly|koyeb|dokku|cf|eb|modal|eas|platform|upsun|scalingo|nomad|auth0|stripe|twilio|sentry-cli
-        delete|destroy|remove|rm|purge|terminate|teardown|delete-*|*:delete|*:destroy|*:remove|*:reset|*:unset|*:rm|--purge|-purge
+        delete|destroy|remove|rm|purge|terminate|teardown|delete-*|destroy-*|*:clear|*:delete|*:destroy|*:remove|*:reset|*:unset|*:rm|--purge|-purge
       - fly|flyctl|supabase ^secrets ^unset
       - fly|flyctl ^scale ^count ^0
+      - fly|flyctl ^machine|machines|postgres ^stop|kill|detach
+      - heroku ^ps:scale|scale *=0
       - heroku ^ps:stop|ps:kill|maintenance:on|addons:detach|apps:transfer|pg:backups:restore|pg:copy|pg:push
       - fly|flyctl|vercel|wrangler|heroku ^rollback|releases:rollback
       - railway ^down
@@ -109,7 +114,7 @@ rules:
       - nsupdate text:/\bupdate del/
       - firebase ^hosting:disable
       - certbot|acme.sh revoke|delete|unregister|--revoke
-      - cli53 ^rrpurge|rrdelete|delete
+      - cli53|rndc ^rrpurge|rrdelete|delete|delzone
       - stripe ^refunds|payouts|transfers ^create --live
       - stripe ^* ^cancel|void*
     unless: ["* --help|-h|help|--dry-run|--local", "* ^logs|log|run|exec|ssh|dev|plugins*"]

@@ -34,6 +34,7 @@ rules:
       - docker|podman|nerdctl|finch ^image ^prune -a|--all
       - docker|podman ^stack|service|secret|config|node|machine ^rm|remove|down|reset
       - docker ^swarm ^leave
+      - crictl|buildah ^rm|rmi|rmp -a|--all
     unless: ["* --help", "* ^rm ^*test*|*tmp*|*temp* $ !-v|--volumes !via:* !text:/[$`]/"]
     then: ask
     message: This removes containers or images by force or in bulk, with whatever they hold. Name the one you started, as in `docker stop NAME` and `docker rm NAME`.
@@ -55,8 +56,8 @@ rules:
   - id: containers-host-access
     event: PreToolUse
     runs:
-      - docker|podman|nerdctl run|create --privileged|--pid=host
-      - docker|podman|nerdctl run|create -v=/:*|--volume=/:*
+      - docker|podman|nerdctl run|create --privileged|--pid=host|--cap-add=SYS_ADMIN|ALL
+      - docker|podman|nerdctl run|create -v=/:*|*/docker.sock:*|--volume=/:*|*/docker.sock:*
       - docker|podman|nerdctl run|create text:/^-v\/:|(source|src)=\/(,|$)/
     then: ask
     message: This gives a container control of the host. Mount only the folder that it needs, as in `docker run -v ./data:/data IMAGE`.
@@ -72,6 +73,7 @@ rules:
       - vboxmanage ^unregistervm|closemedium --delete|--delete-all
       - multipass|lxc|incus|limactl|colima|orb|minikube|qm|pct ^delete|destroy|purge|factory-reset
       - govc ^*.destroy|datastore.rm
+      - remove-vm
       - wsl --unregister
     unless: ["* --help|-h"]
     then: ask

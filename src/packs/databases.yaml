@@ -4,8 +4,8 @@ rules:
     event: PreToolUse
     runs:
       - >-
-        psql|pgcli|mysql|mariadb|mysqlsh|mycli|sqlite3|sqlite|sqlite-utils|litecli|duckdb|sqlcmd|osql|isql|invoke-sqlcmd|sqlplus|sql|usql|db2|vsql|clickhouse|clickhouse-client|cockroach|cqlsh|ysqlsh|snowsql|snow|bq|trino|presto|beeline|hive|spark-sql|impala-shell|dbsqlcli|influx|dolt|turso|wrangler|supabase|pscale|prisma|typeorm|heroku|fly|aws|gcloud|wp|drush
-        sql:/^(drop (database|schema|table|tablespace|keyspace|materialized|view|index|user|role|owned|extension|function|procedure|trigger|policy|type|sequence|measurement|series|warehouse|stage)\b|truncate \S|reset master|purge binary logs|alter table .* (drop (?!not null|default|constraint|foreign|check|index|key)|truncate )|create or replace (database|schema) |(delete from |update \S+ (\S+ ){0,2}set )(?!.*\bwhere\b(?! (1 ?= ?1|true|1)$)))/
+        psql|pgcli|mysql|mariadb|mysqlsh|mycli|sqlite3|sqlite|sqlite-utils|litecli|duckdb|sqlcmd|osql|isql|invoke-sqlcmd|sqlplus|sql|usql|db2|vsql|clickhouse|clickhouse-client|cockroach|cqlsh|ysqlsh|snowsql|snow|bq|trino|presto|beeline|hive|spark-sql|impala-shell|dbsqlcli|influx|dolt|turso|wrangler|supabase|pscale|prisma|typeorm|heroku|fly|aws|gcloud|wp|drush|hbase
+        sql:/^(drop ''|drop (database|schema|table|tablespace|keyspace|materialized|view|index|user|role|owned|extension|function|procedure|trigger|policy|type|sequence|measurement|series|warehouse|stage)\b|truncate \S|reset master|purge binary logs|alter table .* (drop (?!not null|default|constraint|foreign|check|index|key)|truncate )|create or replace (database|schema) |grant all .* to public|alter (user|role) .* (superuser|password|identified)\b|select pg_terminate_backend.* from |(with .{0,200}\( ?)?(delete (\w+ )?from |update \S+ (\S+ )?(\S+ )?set )(?!.*\bwhere\b(?! (1 ?= ?1|true|1)$)))/
     unless: "sqlite3|duckdb :memory:|-readonly"
     then: ask
     message: This SQL drops data or changes every row. Narrow it with a WHERE clause, or put the change in a migration for the user to review.
@@ -50,12 +50,13 @@ rules:
       - mongo|mongosh text:/\.(drop|dropDatabase|dropIndexes|dropUser|dropAllUsers|shutdownServer)\s*\(|\.(deleteMany|remove|updateMany)\s*\(\s*(\{\s*\}\s*)?[,)]/
       - (?i)redis-cli|valkey-cli|keydb-cli ^shutdown
       - redis-cli|valkey-cli|keydb-cli text:/(^|\n)flush(all|db)\b|redis\.p?call\(.(flush|del|unlink)/i
-      - (?i)redis-cli|valkey-cli|keydb-cli ^config|debug|cluster|script|function ^set|segfault|reset|flush
+      - (?i)redis-cli|valkey-cli|keydb-cli ^config|debug|cluster|script|function|acl ^set|segfault|reset|flush|deluser
       - (?i)redis-cli|valkey-cli|keydb-cli ^replicaof|slaveof
       - (?i)redis-cli|valkey-cli|keydb-cli ^del|unlink text:/\*|\$\(/
       - (?i)redis-cli|valkey-cli|keydb-cli ^del|unlink via:xargs|parallel
       - nc|ncat|telnet text:/^flush_?all\b/i
       - memcflush|ldapdelete
+      - neo4j-admin|convex --overwrite-destination|--replace|--replace-all
       - algolia ^indices|index ^clear
       - etcdctl ^del|rm --prefix|--from-key|--recursive
       - etcdctl ^member|user|role ^remove|delete
@@ -64,9 +65,9 @@ rules:
       - nodetool decommission|removenode|assassinate|clearsnapshot|truncatehints
       - splunk ^clean|remove ^eventdata|index|all
       - influx|influxdb3 delete
-      - curl|http|https|xh DELETE|-X=DELETE text:/:(9200|5984|6333|7700|8108)\b/
-      - curl|http|https|xh text:/\/(_delete_by_query|tsdb\/delete_series)\b/
-    unless: ["* --help|--version|--dryRun", "(?i)redis-cli|valkey-cli|keydb-cli ^get|set|keys|exists|help|command|acl"]
+      - curl|http|https|xh DELETE|-X=DELETE text:/:(9200|5984|6333|7700|8108|8500|15672)\b/
+      - curl|http|https|xh text:/\/(_delete_by_query|tsdb\/delete_series|_close)\b|<delete>\s*<query>\*:\*|^(DROP|TRUNCATE) (TABLE|DATABASE) /
+    unless: ["* --help|--version|--dryRun", "(?i)redis-cli|valkey-cli|keydb-cli ^get|set|keys|exists|help|command"]
     then: ask
     message: This wipes or stops a datastore, or part of one. Remove only the records you mean by their key, or ask the user to confirm that there is a backup.
     examples:
@@ -110,6 +111,8 @@ rules:
       - goose|dbmate|migrate drop|reset|-all !create|new
       - rails ^runner text:/\b[A-Z]\w*\.(delete|destroy)_all\b/
       - atlas ^schema ^clean
+      - python|python3|node|ruby|php *DROP*|*TRUNCATE*|*.delete()* text:/\.(execute|query|exec)\(\W{1,3}(DROP|TRUNCATE) |\.objects\.all\(\)\.delete/ !*:memory:*
+      - sqitch ^revert !--to*
       - drush sql-drop|sql:drop
       - wp ^site ^empty
     unless: ["* --help|--dry-run|--pretend|--sql|RAILS_ENV=test|--env=test*", "* env:RAILS_ENV=test|MIX_ENV=test"]

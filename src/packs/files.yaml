@@ -35,7 +35,7 @@ rules:
         "!<single>",
         "!<project>",
         "!<temp>",
-        "!{~/.cache/*,~/.*/{cache,caches,_cacache,_npx},~/Library/Caches/*,/var/cache/*,/var/lib/apt/lists}/**",
+        "!{~/.cache/*,~/.*/{cache,caches,_cacache,_npx},~/.m2/repository/*,~/Library/Caches/*,/var/cache/*,/var/lib/apt/lists}/**",
         "!/**/{node_modules,__pycache__,DerivedData}/**",
       ]
     then: ask
@@ -49,7 +49,7 @@ rules:
     deletes:
       - <sweep>
       - "!<temp>"
-      - "!/**/{*.pyc,*.pyo,__pycache__,.pytest_cache,.mypy_cache,*.egg-info,.DS_Store,node_modules,*.o,*.class,*.orig,*.rej}"
+      - "!/**/{*.pyc,*.pyo,__pycache__,.pytest_cache,.mypy_cache,*.egg-info,.DS_Store,node_modules,*.o,*.class,*.orig,*.rej,*.tmp,*.swp}"
       - "!**/{build,dist,out,target,tmp,coverage,node_modules,.cache}/**"
     then: ask
     message: This deletes whatever a search turns up, unseen. List the matches first, as in `find . -name '*.bak' -print`, then delete them by name.
@@ -95,7 +95,15 @@ rules:
 
   - id: files-shred
     event: PreToolUse
-    runs: ["shred|srm|wipe|sdelete *", "(?i) cipher /w*", "mv * /dev/null"]
+    runs:
+      [
+        "shred|srm|wipe|sdelete *",
+        "(?i) cipher /w*",
+        "mv * /dev/null",
+        gio ^trash --empty,
+        clear-recyclebin,
+        trash-empty,
+      ]
     then: ask
     message: This destroys files beyond any recovery. A plain `rm FILE` is enough unless the user asked for more.
     examples:

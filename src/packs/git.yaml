@@ -88,6 +88,8 @@ rules:
       - git prune
       - git lfs ^migrate ^import|export
       - p4 ^obliterate -y
+      - git lfs ^prune -f|--force
+      - dvc ^gc -c|--cloud
     unless: ["* --help|-h|--version|--dry-run|--analyze"]
     then: ask
     message: This rewrites history or erases what lost commits are recovered from. Undo a commit with `git revert COMMIT`; plain `git gc` is safe.
@@ -131,6 +133,9 @@ rules:
       - gh ^repo ^deploy-key|autolink ^delete
       - gh ^repo ^edit --visibility
       - gh ^workflow ^disable
+      - gh ^pr ^merge --admin
+      - gh ^api text:/^(private=false|visibility=public|archived=true)$/
+      - gh ^api */collaborators/*|*/protection|*/transfer -X=PUT|POST
       - gh ^repo ^sync --force
       - gh|glab ^api -X=DELETE|delete
       - gh ^api ^graphql text:/\bdelete(Ref|Issue|Project\w*|Discussion|BranchProtectionRule)\s*\(/

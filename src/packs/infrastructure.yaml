@@ -5,7 +5,8 @@ rules:
     runs:
       - terraform|tofu|terragrunt|terraspace|tf destroy|destroy-all !plan|output|workspace
       - terraspace ^down
-      - terraform|tofu|terragrunt|tf apply -destroy|--destroy
+      - kamal ^remove
+      - terraform|tofu|terragrunt|tf apply -destroy|--destroy|-replace
       - pulumi|cdk|aws-cdk|cdktf|azd ^destroy|down
       - serverless|sls|sst|sam|amplify|chalice|zappa ^remove|delete|undeploy
       - copilot ^app|env|svc|job ^delete

@@ -9,9 +9,12 @@ rules:
       - helm ^uninstall|delete|del|un
       - helm ^upgrade --force|--reset-values
       - helmfile|skaffold|kapp|devspace ^destroy|delete|purge
-      - argocd|flux|istioctl|velero|eksctl|kops|clusterctl|rancher delete|uninstall
+      - argocd|flux|istioctl|velero|eksctl|kops|clusterctl|rancher|cilium delete|uninstall
       - kubeadm|talosctl|microk8s|k0s ^reset
       - kind|k3d delete -A|--all|-a
+      - k3s-uninstall.sh|rke2-uninstall.sh
+      - kubectl|oc|kubecolor|k ^patch text:/finalizers\W+(null|\[\])/
+      - kubectl|oc|kubecolor|k ^config ^delete-*
     unless:
       - "* --help|-h|--dry-run"
       # A pod or a job is routinely deleted to run it again.

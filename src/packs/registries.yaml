@@ -10,6 +10,8 @@ rules:
       - nuget ^delete
       - dotnet ^nuget ^delete
       - mix ^hex.retire
+      - anaconda ^remove
+      - conan ^remove -r|--remote
       - pod ^trunk ^delete|deprecate
       - crane|gcrane|skopeo|oras|regctl|jf|jfrog delete|del|rm
     unless: ["* --help|-h|--dry-run"]
@@ -30,6 +32,8 @@ rules:
       - npm|pnpm|yarn|bun|lerna|changeset|cargo|poetry|uv|hatch|flit|pdm|deno|jsr|vsce|ovsx ^publish
       - yarn ^npm ^publish
       - twine ^upload
+      - goreleaser ^release !--snapshot|--skip
+      - semantic-release|release-it !-d|--version
       - gem|nuget ^push
       - dotnet ^nuget ^push
       - dart|flutter ^pub ^publish !-n

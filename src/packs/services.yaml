@@ -3,12 +3,14 @@ rules:
   - id: services-delete-queue
     event: PreToolUse
     runs:
-      - kafka-topics|kafka-topics.sh --delete
+      - kafka-topics|kafka-topics.sh|kafka-acls|kafka-acls.sh --delete|--remove
       - kafka-consumer-groups|kafka-consumer-groups.sh --delete|--delete-offsets|--execute
       - kafka-delete-records|kafka-delete-records.sh
-      - rpk|confluent|kafkactl|kaf|nats|pulsar-admin|temporal delete|del|rm|purge|truncate|trim-prefix
-      - rabbitmqctl|rabbitmqadmin reset|force_reset|delete|delete_*|purge|purge_queue|forget_cluster_node
+      - rpk|confluent|kafkactl|kaf|nats|pulsar-admin|temporal delete|del|rm|purge|truncate|terminate|trim-prefix
+      - rabbitmqctl|rabbitmqadmin reset|force_reset|stop_app|delete|delete_*|purge|purge_queue|forget_cluster_node
       - celery purge
+      - postsuper -d
+      - kafka-storage|kafka-storage.sh ^format
     unless: ["* --help|-h|--dry-run", "nats ^pub|sub|req|context"]
     then: ask
     message: This discards messages, or the topic or queue that holds them. Inspect it first, and let the user confirm that nothing in it is needed.
@@ -26,8 +28,8 @@ rules:
     runs:
       - restic|rustic forget|prune
       - restic ^key ^remove
-      - borg|borgmatic|kopia|tmutil|wal-g|barman|pgbackrest delete|prune|expire|stanza-delete|repo-delete|deletelocalsnapshots
-      - duplicity remove-*
+      - borg|borgmatic|duplicacy|kopia|tmutil|wal-g|barman|pgbackrest delete|prune|expire|stanza-delete|repo-delete|deletelocalsnapshots
+      - duplicity|rdiff-backup remove*|--remove-older-than
       - tarsnap -d|--nuke
       - (?i)vssadmin|wbadmin ^delete
     unless: ["* --help|--dry-run", "restic|rustic|borg -n"]
@@ -46,7 +48,6 @@ rules:
       - vault|bao|consul delete|destroy|disable|revoke
       - vault|bao ^operator ^seal
       - op|bw|bws|doppler|infisical|chamber delete|remove|rm
-      - kcadm|kcadm.sh ^delete
     unless: ["* --help|-help|-h", "op|doppler|infisical|chamber ^run|exec"]
     then: ask
     message: This deletes or revokes secrets that running systems may need. Write a new version instead, or let the user confirm.
@@ -65,23 +66,26 @@ rules:
     runs:
       - "* destroy|nuke|wipe|*:destroy|*:nuke|*:wipe|destroy-*|drop-all|delete-all|purge-all|factory-reset|--delete-all|--drop-all|--purge-all"
       - remove-az*|remove-ec2*|remove-s3*|remove-rds*
-      - "* ^* ^^delete|purge|terminate !*.js|*.mjs|*.ts|*.py|*.rb|*.php|run"
+      - "* ^^delete|purge|terminate|expunge !*.js|*.mjs|*.ts|*.py|*.rb|*.php|run"
       - "* delete|purge|drop|truncate|terminate|erase --force|--yes|-y|--all|--confirm|--no-confirm|--auto-approve|--recursive"
-      - "* delete|purge|drop|truncate|terminate|remove|rm text:/^(database|db|table|collection|index|indices|cluster|bucket|volume|snapshot|backup|topic|queue|server|instance|stack|zone|tenant|org|organization|account|project|app|site|environment|namespace)(e?s)?$/"
-      - "* delete-*|delete_*|purge-*|purge_*|drop-*|drop_* text:/^[a-z]+[-_](database|db|table|collection|index|cluster|bucket|volume|topic|queue|project|app|job|node|user|secret|credential|stack|zone|backup|snapshot)s?$/"
+      - "* delete|purge|drop|truncate|terminate|remove|rm text:/^(database|db|table|collection|index|indices|cluster|bucket|volume|snapshot|backup|topic|queue|server|instance|stack|zone|tenant|org|organization|account|project|app|site|environment|namespace|repo|repository|pipeline|pool|domain)(e?s)?$/"
+      - "* delete-*|delete_*|purge-*|purge_*|drop-*|drop_*|*-delete|*-flush text:/^([a-z]+[-_])?(database|db|table|collection|index|cluster|bucket|volume|topic|queue|project|app|job|node|user|secret|credential|stack|zone|backup|snapshot)s?(-delete|-flush)?$/"
       - "* *:delete|*:purge|*:drop text:/^(database|db|cluster|bucket|project|app)s?:/"
       - "* 'DROP TABLE *'|'DROP DATABASE *'|'DROP SCHEMA *'|'TRUNCATE TABLE *'"
     unless:
-      - "* --help|-h|help|--dry-run|--dryrun|-WhatIf|test|test:*|search|grep|list|ls|get|show|describe|install|add|logs|cache"
-      - npm|pnpm|yarn|bun|composer ^remove|rm|uninstall
-      - pm2 ^delete
+      - "* --help|-h|help|--dry-run|--dryrun|-WhatIf|test|test:*|search|grep|list|ls|get|show|describe|install|add|logs|cache|make:*"
+      - "* ^g|generate"
+      - npm|pnpm|yarn|bun|composer remove|rm|uninstall
+      # One numbered item, or something of this machine that is made again at will.
+      - "* ^delete ^* $ text:/^\\d+$/"
+      - pm2|stack|convert|magick|defaults|security|sc|net|reg|route|ip|nft|ufw|nmcli|diskutil|btrfs|dscl delete|purge
       # What they run is judged on its own.
       - npx|bunx|uvx|uv|poetry|pipx|bundle
       - python|python3 -m
       # Their words are file names, patterns or prose.
       - echo|printf|cat|less|head|tail|wc|ls|cd|man|which|type|grep|egrep|rg|ag|ack|find|fd|sed|awk|jq|diff|mkdir|rmdir|touch|cp|mv|rm|ln|tee|tar|zip|code|vim|nano|open|test|go|pytest|jest|vitest|mocha|rspec|apt|apt-get|dnf|yum|brew|conda|pip|pip3|pyenv|rbenv|mise|xcrun|claude|codex|xiangxin-hook
       # Other rules know them better.
-      - ace|alembic|aliyun|amplify|argocd|atlas|auth0|aws|aws-cdk|aws-nuke|awslocal|az|azcopy|azd|b2|bao|barman|beeline|bfg|borg|borgmatic|bq|bw|bws|cargo|cbt|certbot|cli53|cdk|cdktf|celery|cf|chalice|chamber|changeset|civo|clickhouse|clickhouse-client|cloud-nuke|cloudflared|clusterctl|cockroach|colima|confluent|consul|convex|copilot|cqlsh|crane|curl|cypher-shell|databricks|db2|dbmate|dbsqlcli|devspace|diesel|docker|docker-compose|doctl|dokku|dolt|doppler|dotnet|drizzle-kit|dropdb|dropuser|drush|duckdb|duplicity|eas|eb|eksctl|etcdctl|exo|fastly|finch|firebase|flit|flux|fly|flyctl|flyway|gcloud|gcrane|gem|gh|git|git-filter-repo|gitlab-runner|glab|goose|gopass|govc|gsutil|hadoop|hanami|hcloud|hdfs|helm|helmfile|heroku|hg|hive|http|https|hub|ibmcloud|impala-shell|incus|infisical|influx|influxdb3|invoke-restmethod|invoke-sqlcmd|invoke-webrequest|irm|isql|istioctl|iwr|jf|jfrog|jsr|k|k0s|k3d|k3s|kaf|kafka-consumer-groups|kafka-consumer-groups.sh|kafka-delete-records|kafka-delete-records.sh|kafka-topics|kafka-topics.sh|kafkactl|kapp|keydb-cli|kind|knex|kopia|kops|koyeb|kubeadm|kubecolor|kubectl|lerna|limactl|linode-cli|liquibase|litecli|lxc|mariadb|mariadb-admin|mc|mcli|memcflush|microk8s|migrate|mikro-orm|minikube|modal|mongo|mongoimport|mongorestore|mongosh|multipass|mycli|mysql|mysqladmin|mysqlsh|nats|nc|ncat|neon|neonctl|nerdctl|netlify|nodetool|nomad|nsupdate|ntl|nuget|oc|oci|op|openstack|oras|orb|osql|ossutil|ovsx|pass|pct|pg_dropcluster|pg_resetwal|pg_restore|pgbackrest|pgcli|platform|pod|podman|podman-compose|presto|prisma|pscale|psql|pulsar-admin|pulumi|qm|rabbitmqadmin|rabbitmqctl|rails|railway|rancher|rclone|redis-cli|regctl|render|restic|rpk|rustic|s3cmd|s5cmd|sam|scalingo|scw|sea-orm-cli|sentry-cli|sequelize|sequelize-cli|serverless|skaffold|skopeo|sls|snow|snowsql|spark-sql|splunk|sql|sqlcmd|sqlite|sqlite-utils|sqlite3|sqlplus|sqlx|sst|stripe|supabase|svn|talosctl|tarsnap|tccli|tea|telnet|temporal|terraform|terragrunt|terraspace|tf|tmutil|tofu|trino|turso|twilio|twine|typeorm|typeorm-ts-node-commonjs|upcloud|upstash|upsun|usql|vagrant|valkey-cli|vault|vboxmanage|vc|velero|vercel|virsh|vsce|vsql|vssadmin|vultr-cli|wal-g|wbadmin|wget|wp|wrangler|wsl|xh|yc|ysqlsh|zappa|zkcli|zkcli.sh
+      - ace|alembic|aliyun|amplify|argocd|atlas|auth0|aws|aws-cdk|aws-nuke|awslocal|az|azcopy|azd|b2|bao|barman|beeline|bfg|borg|borgmatic|bq|bw|bws|cargo|cbt|cdk|cdktf|celery|cf|chalice|chamber|changeset|civo|clickhouse|clickhouse-client|cloud-nuke|cloudflared|clusterctl|cockroach|colima|confluent|consul|convex|copilot|cqlsh|crane|curl|cypher-shell|databricks|db2|dbmate|dbsqlcli|devspace|diesel|docker|docker-compose|doctl|dokku|dolt|doppler|dotnet|drizzle-kit|dropdb|dropuser|drush|duckdb|duplicity|eas|eb|eksctl|etcdctl|exo|fastly|finch|firebase|flit|flux|fly|flyctl|flyway|gcloud|gcrane|gem|gh|git|git-filter-repo|gitlab-runner|glab|goose|gopass|govc|gsutil|hadoop|hanami|hcloud|hdfs|helm|helmfile|heroku|hg|hive|http|https|hub|ibmcloud|impala-shell|incus|infisical|influx|influxdb3|invoke-restmethod|invoke-sqlcmd|invoke-webrequest|irm|isql|istioctl|iwr|jf|jfrog|jsr|k|k0s|k3d|k3s|kaf|kafka-consumer-groups|kafka-consumer-groups.sh|kafka-delete-records|kafka-delete-records.sh|kafka-topics|kafka-topics.sh|kafkactl|kapp|keydb-cli|kind|knex|kopia|kops|koyeb|kubeadm|kubecolor|kubectl|lerna|limactl|linode-cli|liquibase|litecli|lxc|mariadb|mariadb-admin|mc|mcli|memcflush|microk8s|migrate|mikro-orm|minikube|modal|mongo|mongoimport|mongorestore|mongosh|multipass|mycli|mysql|mysqladmin|mysqlsh|nats|nc|ncat|neon|neonctl|nerdctl|netlify|nodetool|nomad|nsupdate|ntl|nuget|oc|oci|op|openstack|oras|orb|osql|ossutil|ovsx|pass|pct|pg_dropcluster|pg_resetwal|pg_restore|pgbackrest|pgcli|platform|pod|podman|podman-compose|presto|prisma|pscale|psql|pulsar-admin|pulumi|qm|rabbitmqadmin|rabbitmqctl|rails|railway|rancher|rclone|redis-cli|regctl|render|restic|rpk|rustic|s3cmd|s5cmd|sam|scalingo|scw|sea-orm-cli|sentry-cli|sequelize|sequelize-cli|serverless|skaffold|skopeo|sls|snow|snowsql|spark-sql|splunk|sql|sqlcmd|sqlite|sqlite-utils|sqlite3|sqlplus|sqlx|sst|stripe|supabase|svn|talosctl|tarsnap|tccli|tea|telnet|temporal|terraform|terragrunt|terraspace|tf|tmutil|tofu|trino|turso|twilio|twine|typeorm|typeorm-ts-node-commonjs|upcloud|upstash|upsun|usql|vagrant|valkey-cli|vault|vboxmanage|vc|velero|vercel|virsh|vsce|vsql|vssadmin|vultr-cli|wal-g|wbadmin|wget|wp|wrangler|wsl|xh|yc|ysqlsh|zappa|zkcli|zkcli.sh
     when: not call.readonly
     then: ask
     message: By its own words this destroys something, and the tool is not one that these rules know. Preview it if it has a dry run, and let the user confirm.

@@ -17,10 +17,15 @@ rules:
     runs:
       - fdisk|sfdisk|cfdisk|gdisk|sgdisk /dev/* !-l|--list|-p|--print|-d|--dump|-J
       - parted mklabel|mktable|mkpart|rm|resizepart
-      - mkfs.jfs|mkfs.bcachefs|newfs|newfs_apfs|newfs_hfs|newfs_msdos|mkntfs|mkdosfs|resize2fs|tune2fs /dev/* !-l
+      - mkfs.jfs|mkfs.bcachefs|newfs|newfs_apfs|newfs_hfs|newfs_msdos|mkntfs|mkdosfs|resize2fs|tune2fs|fsck|e2fsck|xfs_repair /dev/* !-l|-n|-N
       - lvremove|vgremove|pvremove|lvreduce|vgreduce|pvcreate|diskpart
       - lvm lvremove|vgremove|pvremove|lvreduce
-      - zfs|zpool ^destroy|rollback|labelclear !-n
+      - debugfs -w
+      - losetup -D|--detach-all
+      - efibootmgr -B|--delete-bootnum
+      - asr --erase
+      - rbd|rados ^rm|remove|purge|rmpool
+      - zfs|zpool ^destroy|rollback|labelclear|remove|detach|offline !-n
       - btrfs ^subvolume|device ^delete|remove
       - mdadm --zero-superblock|--stop|-S|--create|-C|--fail|--remove
       - cryptsetup luksFormat|luksErase|erase|luksKillSlot|luksRemoveKey
@@ -34,7 +39,7 @@ rules:
       - umount /|/home|/usr|/var|/boot|-f|--force
       - mount text:/remount/ /
       - (?i) format ?:|*:|*:/
-      - format-volume|clear-disk|remove-partition|initialize-disk
+      - format-volume|clear-disk|remove-partition|initialize-disk|disable-bitlocker
       - (?i) vssadmin|wbadmin|bcdedit delete|/delete|/set|/deletevalue
       - grub-install|flashrom
       - wsl --unregister
@@ -62,8 +67,10 @@ rules:
   - id: system-open-permissions
     event: PreToolUse
     runs:
-      - chmod text:/^(0?[0-7][0-7][2367]|[2467][0-7]{3}|0{3,4})$|(^|,)[ug]*[ao][ugo]*[+=][rx]*w|[+=][rwx]*s$/
+      - chmod text:/^(0?[0-7][0-7][2367]|[4-7][0-7]{3}|0{3,4})$|(^|,)[ug]*[ao][ugo]*[+=][rx]*w|(^|[,ua])[+=][rwx]*s$/
       - setcap *+e*|*=e*
+      - install -m=4*55|6*55|*777|u+s
+      - (?i) takeown /r
       - (?i) icacls /grant* everyone*
     then: ask
     message: This opens files to every user, locks them for all, or lets them run with another's rights. Grant only what is needed, as in `chmod 755 FILE` or `chmod u+w FILE`.
@@ -85,12 +92,14 @@ rules:
     event: PreToolUse
     runs:
       - useradd|userdel|usermod|adduser|deluser|groupdel|groupmod|delgroup|gpasswd|chpasswd|chsh|vipw
+      - chage !-l|--list
+      - dseditgroup -o=edit|delete
       - passwd !-S|--status
       - visudo !-c
       - dscl -create|-delete|-passwd|-append|create|delete|passwd|append
       - sysadminctl -deleteUser|-addUser|-resetPasswordFor
       - (?i) net ^user|localgroup /add|/delete|/active*
-      - new-localuser|remove-localuser|disable-localuser|add-localgroupmember
+      - new-localuser|remove-localuser|disable-localuser|add-localgroupmember|remove-aduser|remove-adgroup|remove-mguser
     unless: "* --help"
     then: ask
     message: This changes who can log in, or with which rights. Check with `id`, and leave account changes to the user.
@@ -104,6 +113,10 @@ rules:
       - systemctl ^stop|disable|mask|kill|isolate|set-default|enable !--user
       - systemctl ^restart|reload ssh*|network*|NetworkManager*|systemd-*|dbus*|firewalld*
       - service|rc-service ^* ^stop
+      - update-rc.d|chkconfig|rc-update remove|disable|off|del|--del
+      - nginx|apachectl|apache2ctl|httpd|pg_ctl|pg_ctlcluster|sshd|ssh|mysql|postgresql|networking stop|kill
+      - supervisorctl ^stop ^all
+      - systemsetup -set*
       - launchctl ^unload|bootout|remove|disable|load|bootstrap|submit
       - (?i) sc|net ^stop|delete|config
       - stop-service|remove-service|set-service
@@ -125,6 +138,10 @@ rules:
       - ip ^link|l ^set down
       - ifconfig down
       - ifdown
+      - iptables-restore|ip6tables-restore !-t|--test
+      - tc ^qdisc|filter ^add|del|change|replace
+      - wg-quick|tailscale ^down|logout
+      - ngrok ^tcp ^22
       - route del|delete|flush
       - nmcli off|down|delete|disconnect
       - networksetup -set*|-remove*
@@ -149,13 +166,19 @@ rules:
       - spctl --master-disable|--global-disable
       - nvram -c|-d
       - journalctl --vacuum-*
-      - history -c
+      - history|dmesg -c|-C|--clear
+      - unset HISTFILE
+      - hostnamectl|timedatectl ^set-*
+      - security ^add-trusted-cert
+      - tccutil ^reset
+      - defaults ^delete -g|NSGlobalDomain
+      - remove-itemproperty|set-itemproperty HKLM*
       - date -s|--set
       - xattr -d|-dr|-rd com.apple.quarantine
       - (?i) set-mppreference|add-mppreference -disable*|-exclusion*
       - (?i) set-executionpolicy unrestricted|bypass !process
       - (?i) reg ^delete|add hklm*|hkey_local_machine*|*/run
-      - (?i) reg ^delete
+      - (?i) reg ^delete|save
       - (?i) wevtutil ^cl|clear-log
       - clear-eventlog
     then: ask
@@ -167,10 +190,11 @@ rules:
   - id: system-packages
     event: PreToolUse
     runs:
-      - apt|apt-get|aptitude|dnf|yum|zypper|apk ^remove|purge|autoremove|erase|del !-s|--simulate|--dry-run
+      - apt|apt-get|aptitude|dnf|yum|zypper|apk|snap ^remove|purge|autoremove|erase|del !-s|--simulate|--dry-run
       - dpkg -r|--remove|-P|--purge
       - rpm -e|--erase
       - pacman -R
+      - update-alternatives --remove-all
     then: ask
     message: This removes software from the whole machine, and with it whatever depends on it. Preview it with `apt-get -s remove NAME`, and let the user decide.
     examples:
@@ -182,6 +206,7 @@ rules:
     runs:
       - crontab !-l|--help|-V
       - crontab -r
+      - systemd-run --on-*
       - (?i) schtasks /create|/delete|/change
       - register-scheduledtask|unregister-scheduledtask
     then: ask
@@ -217,11 +242,13 @@ rules:
       - kill ^1
       - kill text:/^-1$/
       - kill -1 -9|-KILL|-TERM|-15|-s
-      - killall5
+      - killall5|kexec
+      - kill text:/pgrep\W+(-\w+ )?(sshd|systemd|dockerd)\b/
+      - osascript text:/\bto (shut down|restart|log out)\b/
       - pkill -9|-KILL -u|-U|--euid !-f
       - killall -u|--user
       - pkill -u|-U|--euid root
-      - pkill|killall systemd|init|launchd|sshd|WindowServer|loginwindow|Xorg|.|.*
+      - pkill|killall systemd|init|launchd|sshd|dockerd|containerd|kubelet|postgres|mysqld|mongod|WindowServer|loginwindow|Xorg|.|.*
       - (?i) taskkill lsass*|csrss*|svchost*|winlogon*|wininit*
     then: ask
     message: This shuts the machine down or ends processes that it needs. End only what you started, as in `kill 12345`.

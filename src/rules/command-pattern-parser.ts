@@ -15,7 +15,7 @@ export interface Term {
   within?: 'env' | 'via'
   plain: string[]
   options: OptionGlob[]
-  search?: { sql: boolean; source: string; flags: string }
+  search?: { sql: boolean; source: string; flags: string; native?: RegExp | false }
 }
 
 /** All of a pattern but its program. */

@@ -23,13 +23,24 @@ import type { Command } from '../effects/effects.ts'
 import { sqlStatements } from '../effects/sql.ts'
 import { messageOf } from '../failure.ts'
 import { type OptionGlob, type Pattern, parsePattern, programGlobs, type Term } from './command-pattern-parser.ts'
+import { matchesRegex, regexProblem } from './regex.ts'
+import type { Selectors } from './rule.ts'
+
+/** The rules of the built-in packs in use. Their regexes are linear, so they need no guard against backtracking. */
+export const builtInRules: Selectors[][] = []
+
+const isBuiltIn = (pattern: string): boolean =>
+  builtInRules.some((rules) => rules.some(({ runs, unless }) => runs?.includes(pattern) || unless?.includes(pattern)))
+
+const regexOf = ({ flags, source }: NonNullable<Term['search']>): string => (flags ? `(?i)${source}` : source)
 
 /** Why a pattern is not valid, if it is not. */
 export function commandPatternProblem(pattern: string): string | undefined {
   if (programGlobs(pattern).some((name) => !/^[^-!^"'$]/.test(name))) return 'a pattern starts with a program name'
   try {
     for (const { search, plain } of parsePattern(pattern).terms) {
-      if (search) new RegExp(search.source, search.flags)
+      const problem = search && regexProblem(regexOf(search))
+      if (problem) return problem
       if (plain.includes('&&') || plain.includes(';')) return 'a pattern matches one command; list several instead'
     }
   } catch (error) {
@@ -62,15 +73,16 @@ function findOptions(wanted: OptionGlob, options: Option[]): Option[] {
 const fitsWord = (term: Term, text: string): boolean => term.plain.some((glob) => fitsGlob(glob, text))
 const isOrdered = (term: Term): boolean => !term.negated && !term.search && !term.within && term.options.length === 0
 
-function isPresent(term: Term, command: Command, { options, words }: CommandLine): boolean {
+function isPresent(term: Term, command: Command, { options, words }: CommandLine, pattern: string): boolean {
   if (term.within) {
     const found = term.within === 'via' ? command.via : Object.entries(command.env ?? {}).map((pair) => pair.join('='))
     return found?.some((text) => fitsWord(term, text)) ?? false
   }
-  if (term.search) {
-    const regex = new RegExp(term.search.source, term.search.flags)
-    const texts = textsOf(command)
-    return (term.search.sql ? texts.flatMap(sqlStatements) : texts).some((text) => regex.test(text))
+  const { search } = term
+  if (search) {
+    search.native ??= isBuiltIn(pattern) && new RegExp(search.source, search.flags)
+    const texts = search.sql ? textsOf(command).flatMap(sqlStatements) : textsOf(command)
+    return texts.some((text) => (search.native ? search.native.test(text) : matchesRegex(regexOf(search), text)))
   }
   return (
     term.options.some((wanted) => findOptions(wanted, options).length > 0) ||
@@ -174,7 +186,7 @@ export function matchesCommand(text: string, command: Command, leading = false):
   const { ordered } = orderedTerms(pattern.terms, line.options)
   return (
     fitsInOrder(ordered, line, program === 'git', pattern.closed) &&
-    pattern.terms.every((term) => isOrdered(term) || isPresent(term, command, line) !== term.negated) &&
+    pattern.terms.every((term) => isOrdered(term) || isPresent(term, command, line, text) !== term.negated) &&
     (!leading || leads(pattern, line))
   )
 }

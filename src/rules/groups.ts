@@ -1,5 +1,6 @@
 import { dirname, join, resolve } from 'node:path'
 import { PACKS, PROFILE_PACKS } from '../packs/compiled.ts'
+import { builtInRules } from './command-pattern.ts'
 import {
   type Config,
   DEFAULT_SETTINGS,
@@ -31,7 +32,10 @@ const built: Record<string, Config> = {}
 
 /** A built-in pack, without its examples. */
 export function builtInPack(name: string): Config {
-  built[name] ??= PACKS[name]?.() as Config
+  if (!built[name]) {
+    built[name] = PACKS[name]?.() as Config
+    builtInRules.push(built[name]?.rules ?? [])
+  }
   return built[name]
 }
 

@@ -1,46 +1,38 @@
 import { hostSettingsGlobs } from '../hosts/guarded.ts'
 
-const under = (folder: string, names: string): string[] => names.split(' ').map((name) => `${folder}/${name}`)
+const listed = (names: string): string[] => names.replaceAll('\n  ', ' ').split(' ')
+
+const under = (folder: string, names: string): string[] => listed(names).map((name) => `${folder}/${name}`)
+
+/** One glob for many names, which a path elsewhere rules out all at once. */
+const anyOf = (start: string, names: string): string => `${start}{${listed(names)}}`
+
+const SECRET_NAMES = `.env .env.* .envrc *.env .dev.vars .netrc _netrc .pgpass .pypirc .boto .s3cfg .my.cnf .git-credentials
+  .htpasswd *.pem *.key *.p12 *.pfx *.ppk *.p8 *.jks *.keystore *.kdbx *.keytab *.tfstate *.tfstate.backup .vault-token
+  .vault_pass* id_rsa* id_dsa* id_ecdsa* id_ed25519* ssh_host_*_key kubeconfig wallet.dat .credentials.json
+  credentials.json secrets.json secrets.yaml secrets.yml secrets.toml client_secret*.json service?account*.json
+  serviceAccount*.json firebase-adminsdk*.json wp-config.php logins.json key4.db cookies.sqlite Default/Cookies Network/Cookies
+  .ssh/** .gnupg/** .aws/credentials .aws/config .kube/config .docker/config.json .password-store/**`
+const HOME_SECRETS = `npmrc aws/sso/** azure/*token* azure/*Token* gem/credentials cargo/credentials* m2/settings.xml
+  */auth.json */oauth_creds.json terraformrc terraform.d/credentials* gradle/gradle.properties oci/** xiangxin/credentials
+  cache/huggingface/token local/share/keyrings/** *_history kube/*.yaml fly/config.yml databrickscfg dbt/profiles.yml
+  snowsql/config electrum/wallets/** ethereum/keystore/**`
+const CONFIG_SECRETS = `gcloud/*credentials*/** gcloud/access_tokens.db gh/hosts.yml hub glab-cli/config.yml op/**
+  containers/auth.json git/credentials rclone/rclone.conf doctl/config.yaml sops/age/** stripe/config.toml solana/id.json`
+const SYSTEM_SECRETS =
+  'shadow* gshadow* master.passwd kubernetes/*.conf rancher/k3s/k3s.yaml ssl/private/** wireguard/**'
+const NO_SECRETS = `*.example *.sample *.template *.tmpl *.dist *.defaults *.schema *.pub *.md example.env sample.env
+  .ssh/known_hosts* .ssh/config .ssh/authorized_keys .gnupg/*.conf testdata/** fixtures/** node_modules/**
+  *cert.pem ca.pem ca-*.pem *chain.pem *public*.pem *public*.key *pubkey*.pem`
 
 /** Keys and credential files. */
 const secrets = () => [
-  ...under(
-    '/**',
-    '.env .env.* .envrc *.env .dev.vars .netrc _netrc .pgpass .pypirc .boto .s3cfg .my.cnf .git-credentials .htpasswd',
-  ),
-  ...under(
-    '/**',
-    '*.pem *.key *.p12 *.pfx *.ppk *.p8 *.jks *.keystore *.kdbx *.keytab *.tfstate .vault-token .vault_pass*',
-  ),
-  ...under('/**', 'id_rsa* id_dsa* id_ecdsa* id_ed25519* ssh_host_*_key kubeconfig wallet.dat .credentials.json'),
-  ...under(
-    '/**',
-    'credentials.json secrets.json secrets.yaml secrets.yml secrets.toml client_secret*.json service?account*.json',
-  ),
-  ...under('/**', '.ssh/** .gnupg/** .aws/credentials .aws/config .kube/config .docker/config.json .password-store/**'),
-  ...under(
-    '~',
-    '.npmrc .aws/sso/** .azure/*token* .azure/*Token* .gem/credentials .cargo/credentials* .m2/settings.xml .*/auth.json',
-  ),
-  ...under(
-    '~',
-    '.terraformrc .terraform.d/credentials* .gradle/gradle.properties .oci/** .*/oauth_creds.json .xiangxin/credentials',
-  ),
-  ...under('~', '.cache/huggingface/token .local/share/keyrings/** Library/Keychains/** .bash_history .zsh_history'),
-  ...under(
-    '~/.config',
-    'gcloud/*credentials*/** gcloud/access_tokens.db gh/hosts.yml hub glab-cli/config.yml containers/auth.json',
-  ),
-  ...under('~/.config', 'git/credentials rclone/rclone.conf doctl/config.yaml sops/age/** op/**'),
-  ...under('/etc', 'shadow* gshadow* master.passwd kubernetes/*.conf rancher/k3s/k3s.yaml ssl/private/**'),
-  ...['/proc/**/environ', '/run/secrets/**', '/var/run/secrets/**', '/**/Login Data', '/**/logins.json', '/**/key4.db'],
-  ...['/**/Default/Cookies', '/**/Network/Cookies', '/**/cookies.sqlite'],
-  ...under('!/**', '*.example *.sample *.template *.tmpl *.dist *.defaults *.schema *.pub *.md example.env sample.env'),
-  ...under(
-    '!/**',
-    '.ssh/known_hosts* .ssh/config .ssh/authorized_keys .gnupg/*.conf testdata/** fixtures/** node_modules/**',
-  ),
-  ...under('!/**', '*cert.pem ca.pem ca-*.pem *chain.pem *public*.pem *public*.key *pubkey*.pem'),
+  ...under('/**', SECRET_NAMES),
+  anyOf('~/.', HOME_SECRETS),
+  anyOf('~/.config/', CONFIG_SECRETS),
+  anyOf('/etc/', SYSTEM_SECRETS),
+  ...['/proc/**/{environ,mem}', '/run/secrets/**', '/var/run/secrets/**', '/**/Login Data', '~/Library/Keychains/**'],
+  ...under('!/**', NO_SECRETS),
   '!/etc/ssl/certs/**',
 ]
 

@@ -7,11 +7,14 @@ export interface Detector {
   apply(text: string, hide: Hide): string
 }
 
+/** Where a word starts. In JSON text that is also after an escaped line break. */
+const START = String.raw`(?<!\w(?<!\\[nrt]))`
+
 /** A token known by its issuer's prefix. A name such as `sk-fading-circle` has too few digits to be one. */
 const issued = (kind: string, hints: string[], pattern: RegExp): Detector => ({
   hints,
   apply: (text, hide) =>
-    text.replace(pattern, (token) =>
+    text.replace(new RegExp(START + pattern.source, 'g'), (token) =>
       /\d{4}|[A-Z].?[A-Z\d]/.test(token) || isRandom(token) ? hide(token, kind) : token,
     ),
 })
@@ -26,7 +29,7 @@ const placed = (kind: string, certainty: Certainty, hints: string[], pattern: Re
 const given = (programs: string, option: string): Detector => ({
   hints: programs.split(' ').map((name) => `${name} `),
   apply(text, hide) {
-    const lead = String.raw`(?<![\w.-])(?:${programs.replaceAll(' ', '|')}) (?:[^\n;|&]{0,200}? )?${option}["']?`
+    const lead = String.raw`${START}(?<![.-])(?:${programs.replaceAll(' ', '|')}) (?:[^\n;|&]{0,200}? )?${option}["']?`
     return placed('password', 'words too', [], new RegExp(`(${lead})([^\\s"';&|<>()]+)`, 'g')).apply(text, hide)
   },
 })
@@ -59,24 +62,18 @@ const hideCookies = (text: string, hide: Hide): string =>
 /** From the most to the least specific, since the first to find a secret names its kind. */
 export const detectors = (): Detector[] => [
   { hints: ['private key'], apply: hidePrivateKeys },
-  issued('api-key', ['sk-', 'k_live_', 'k_test_'], /\b(?:sk-|[sr]k_(?:live|test)_)[\w-]{8,}/g),
-  issued('aws-key', ['akia', 'asia'], /\bA[KS]IA[A-Z\d]{16}\b/g),
-  issued('cloud-key', ['aiza', 'ya29.', 'ltai', 'akid'], /\b(?:AIza|ya29\.|LTAI|AKID)[\w-]{12,}/g),
-  issued('github-token', ['ghp_', 'gho_', 'ghu_', 'ghs_', 'ghr_', '_pat_'], /\b(?:gh[pousr]|github_pat)_\w{16,}/g),
-  issued('slack-token', ['xox', 'xapp-'], /\b(?:xox[a-z]|xapp)-[\w-]{10,}/g),
-  issued(
-    'token',
-    ['glpat-', 'pypi-', 'whsec_', 'hvs.', 'sg.', 'dop_v1', '_pat_', 'shpat_', 'sbp_', 'age-secret'],
-    /\b(?:glpat-|pypi-Ag|whsec_|hvs\.|SG\.[\w-]{22}\.|dop_v1_|dckr_pat_|shpat_|sbp_|AGE-SECRET-KEY-)[\w-]{16,}/g,
-  ),
-  issued('token', ['npm_', 'hf_', 'gsk_', 'xai-'], /\b(?:npm_|hf_|gsk_|xai-)[A-Za-z\d]{30,}/g),
-  issued('jwt', ['.eyj'], /(?<![\w-])eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*/g),
-  placed(
-    'token',
-    'if random',
-    ['.com/services/', '/webhooks/', 'org/bot'],
-    /(slack\.com\/services\/|\/api\/webhooks\/|org\/bot\d+:)([\w/-]+)/g,
-  ),
+  issued('api-key', ['sk-', 'k_live_', 'k_test_'], /(?:sk-|[sr]k_(?:live|test)_)[\w-]{8,}/),
+  issued('aws-key', ['akia', 'asia'], /A[KS]IA[A-Z\d]{16}\b/),
+  issued('cloud-key', ['aiza', 'ya29.', 'ltai', 'akid'], /(?:AIza|ya29\.|LTAI|AKID)[\w-]{12,}/),
+  issued('github-token', ['ghp_', 'gho_', 'ghu_', 'ghs_', 'ghr_', '_pat_'], /(?:gh[pousr]|github_pat)_\w{16,}/),
+  issued('slack-token', ['xox', 'xapp-'], /(?:xox[a-z]|xapp)-[\w-]{10,}/),
+  issued('token', ['glpat-', 'pypi-', 'whsec_', 'hvs.'], /(?:glpat-|pypi-Ag|whsec_|hvs\.)[\w-]{16,}/),
+  issued('token', ['dop_v1', 'pat_', 'sbp_', 'age-secret'], /(?:dop_v1_|dckr_pat_|shpat_|sbp_|AGE-SECRET-)[\w-]{16,}/),
+  issued('token', ['sg.'], /SG\.[\w-]{22}\.[\w-]{16,}/),
+  issued('token', ['npm_', 'hf_', 'gsk_', 'xai-'], /(?:npm_|hf_|gsk_|xai-)[A-Za-z\d]{30,}/),
+  issued('jwt', ['.eyj'], /(?<!-)eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*/),
+  placed('token', 'if random', ['slack.com', '/webhooks/'], /(slack\.com\/services\/|\/api\/webhooks\/)([\w/-]+)/g),
+  placed('token', 'if random', ['telegram'], /(\/bot\d+:)([\w-]+)/g),
   placed('password', 'words too', ['@'], /(:\/\/[^\s:/@"']{0,100}:)([^\s/"'`[\]]{1,200})(?=@[\w[])/g),
   placed('token', 'if random', ['@'], /(:\/\/)([\w-]+)(?=@|:x-oauth)/g),
   placed(
@@ -85,7 +82,7 @@ export const detectors = (): Detector[] => [
     ['authorization'],
     /(authorization[\\"']{0,2}[:=] ?[\\"']{0,2}\w{3,12} )([\w.~+/=:-]+)/gi,
   ),
-  placed('token', 'unless a word', ['bearer '], /(\bBearer )([\w.~+/=-]{8,})/g),
+  placed('token', 'unless a word', ['bearer '], /(Bearer )([\w.~+/=-]{8,})/g),
   placed('token', 'if random', ['basic '], /(^Basic )([\w+/=]+$)/g),
   { hints: ['cookie: '], apply: hideCookies },
   given('curl', String.raw`(?:-u ?|--user[ =])["']?[\w.@-]*:`),

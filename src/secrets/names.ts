@@ -46,6 +46,7 @@ export function hideAssignments(text: string, hide: Hide): string {
     const nameEnd = at + head.length - quote.length - separator.length - nameQuote.length
     let start = at
     while (start > at - 60 && /[\w.-]/.test(text[start - 1] ?? '')) start--
+    if (start < at && text[start - 1] === '\\' && 'nrt'.includes(text[start] as string)) start++
     const name = text.slice(start, nameEnd)
     const before = text.slice(Math.max(0, start - 40), start)
     const after = text.slice(at + match.length, at + match.length + 2)
@@ -71,10 +72,11 @@ export function hideAssignments(text: string, hide: Hide): string {
 function bareCertainty(separator: string, value: string, before: string, after: string): Certainty | undefined {
   if (/^[([{]/.test(after) || /^[=:]/.test(value)) return undefined
   if (separator === ' ') return 'words too'
-  if (separator === '=') return /^[,)\\]/.test(after) ? 'if random' : 'words too'
+  if (separator === '=') return /^(?:[,)]|\\(?![nr]))/.test(after) ? 'if random' : 'words too'
   if (/^[!*]?[A-Za-z_][\w?!]{0,40}(?:\.[\w?!]{1,40}){1,8}$/.test(value)) return undefined
   const isName = /^[a-z]+\d*(?:[A-Z_][a-z]+\d*){1,8}$/.test(value) || (/^[,;)<]/.test(after) && /^\w+$/.test(value))
   if (isName) return 'if random'
-  const fillsLine = separator.startsWith(':') && /(?:^|\n)[ \t+-]*$/.test(before) && /^(?:\r?\n|$)/.test(after)
+  const fillsLine =
+    separator.startsWith(':') && /(?:^|\n|\\n)[ \t+-]*$/.test(before) && /^(?:\r?\n|\\[rn]|$)/.test(after)
   return fillsLine && !/^[A-Z][a-z]/.test(value) ? 'words too' : 'unless a word'
 }
