@@ -1,4 +1,5 @@
 import type { Effects, Place } from '../effects/effects.ts'
+import { quickTest } from '../engine/candidates.ts'
 import type { GroupedRule } from '../engine/decision.ts'
 import type { Rule, RuleGroup } from '../rules/rule.ts'
 import { select } from '../rules/selectors.ts'
@@ -35,9 +36,9 @@ export function shortlister(groups: RuleGroup[]): (effects: Effects, place: Plac
     let rules = known.get(key)
     if (rules) return rules
     const effects = { ...NOTHING, ...part }
-    const program = part.commands?.[0]?.program
+    const mayRun = quickTest(effects)
     const opens = ({ rule, group }: GroupedRule) => {
-      if (program && rule.programs && !rule.programs.includes(program)) return false
+      if (gate === 'runs' && !mayRun(rule)) return false
       try {
         return select({ [gate]: rule[gate] }, effects, group.confinedTo ? { ...place, root: group.confinedTo } : place)
       } catch {

@@ -18,7 +18,7 @@ repository and its worktrees. Changing such a part switches it off again; other 
   --yes      agree without being asked, as in CI
   --revoke   forget what was trusted here`
 
-const NOT_WRITTEN = ['line', 'programs', 'condition', 'examples', 'perFile', 'pin', 'id']
+const NOT_WRITTEN = ['line', 'programs', 'cues', 'condition', 'examples', 'perFile', 'pin', 'id']
 
 function show({ name, value }: PinnedPart): string {
   const written = isFields(value)

@@ -103,18 +103,30 @@ function perDirectory(found: Candidate): Candidate[] {
   }))
 }
 
+/** Tells cheaply, by its programs and cues, whether a rule's `runs` could match some command. */
+export function quickTest({ commands }: Effects): (rule: Rule) => boolean {
+  const names = [...new Set(commands.map(({ program }) => ` ${program} `))]
+  const text = commands
+    .map(({ program, args }) => `${program} ${args.join(' ')}`)
+    .join(' ')
+    .toLowerCase()
+  return ({ programs, cues }) =>
+    (!programs || names.some((name) => programs.includes(name))) &&
+    (!cues || cues.split(' ').some((cue) => text.includes(cue)))
+}
+
 /** The rules that apply to an event, in file order, each with one candidate per view. */
 export function findCandidates(whole: View, groups: RuleGroup[], context: Context): Candidate[][] {
   const { event } = whole
   const found: Candidate[][] = []
   let perFile: View[] | undefined
-  let programs: Set<string> | undefined
+  let mayRun: ((rule: Rule) => boolean) | undefined
   for (const group of groups) {
     for (const rule of group.rules) {
       if (!listensTo(rule, event.hook_event_name) || !isActive(rule, context)) continue
-      if (rule.programs) {
-        programs ??= new Set(whole.effects().commands.map((command) => command.program))
-        if (!rule.programs.some((name) => programs?.has(name))) continue
+      if (rule.runs) {
+        mayRun ??= quickTest(whole.effects())
+        if (!mayRun(rule)) continue
       }
       try {
         if (rule.tools && !matchesTools(rule.tools, event)) continue

@@ -56,19 +56,29 @@ function outcomeOf(trial: Trial): Pick<RuleTrace, 'outcome' | 'action' | 'messag
 export function conclude(trials: Trial[]): RuleTrace[] {
   const [{ rule, group }] = trials as [Trial]
   const traces = trials.map((trial): RuleTrace => {
-    const outcome = outcomeOf(trial)
+    const { outcome, action, message, note, problem } = outcomeOf(trial)
     const { selection, state, answers, run, absent } = trial
-    const evidence = { selection, state, answers, run, absent: absent.size > 0 ? [...absent] : undefined }
+    const { source, origin } = group
+    const { id, shadow, when } = rule
     return {
-      rule: rule.id,
-      source: group.source,
-      origin: group.origin,
-      shadow: rule.shadow,
-      when: rule.when,
-      ...outcome,
-      ...evidence,
+      rule: id,
+      source,
+      origin,
+      shadow,
+      when,
+      outcome,
+      action,
+      message,
+      note,
+      problem,
+      selection,
+      state,
+      answers,
+      run,
+      absent,
     }
   })
+  if (traces.length === 1) return traces
   const dissent = rule.then === 'allow' ? traces.find((trace) => trace.outcome !== 'fired') : undefined
   if (dissent) return [dissent]
   const telling = traces.filter((trace) => trace.outcome === 'fired' || trace.outcome === 'unknown')

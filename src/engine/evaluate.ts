@@ -28,7 +28,7 @@ async function tryRules(event: HookEvent, groups: RuleGroup[], context: Context,
   const candidates = await withRegexes(() => findCandidates({ event, effects }, groups, context))
   const byRule = candidates.map((views) => views.map((view) => openTrial(view, context, facts)))
   const trials = byRule.flat()
-  for (const trial of trials) await weigh(trial)
+  await weigh(trials)
 
   // On Stop a refusal may turn out to have used up its `max_blocks`, so it settles nothing.
   const canSettle = !context.exhaustive && !isStop(name) && name !== 'Review'

@@ -61,7 +61,7 @@ async function weighAnswers(trial: Trial, inquiries: Inquiry[]): Promise<void> {
   let kept: [Inquiry, Trial['truth']] | undefined
   for (const inquiry of inquiries) {
     trial.answers = inquiry.answers
-    await weigh(trial)
+    await weigh([trial])
     if (trial.truth === true && inquiry.problem && awaitsAnswers(trial)) trial.truth = UNKNOWN
     if (trial.problem?.kind !== 'content') trial.problem = inquiry.problem ?? trial.problem
     if (!kept || trial.truth !== !decisive) kept = [inquiry, trial.truth]

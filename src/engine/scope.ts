@@ -15,7 +15,7 @@ export interface Evidence {
   run?: RunResult
   answers?: Record<string, Answer>
   /** Collects the names that the event lacks. */
-  absent: Set<string>
+  absent?: string[]
 }
 
 /** Those of `CALL_FACTS` that look at the disk, which may have changed by the time of a replay. */
@@ -92,7 +92,7 @@ export function scopeOf(candidate: Candidate, evidence: Evidence, context: Conte
       if (name === 'run') return evidence.run ? descend(evidence.run, keys) : UNKNOWN
       if (name === 'call') return descend(callValue(keys[0] ?? '', candidate, context, facts), keys.slice(1)) ?? null
       const value = descend(eventValue(name, candidate, context), keys)
-      if (value === undefined) evidence.absent.add(path.join('.'))
+      if (value === undefined) evidence.absent = [...new Set(evidence.absent).add(path.join('.'))]
       return value ?? null
     },
   }

@@ -19,12 +19,10 @@ export interface Trial extends Candidate, Evidence {
   state?: unknown
 }
 
-/** Evaluates the condition on the evidence so far. */
-export async function weigh(trial: Trial): Promise<void> {
+function weighNow(trial: Trial): void {
   const { condition } = trial.rule
-  if (trial.isUnsure) return
   try {
-    trial.truth = condition ? await withRegexes(() => holds(condition, trial.scope.lookup)) : true
+    if (!trial.isUnsure) trial.truth = condition ? holds(condition, trial.scope.lookup) : true
   } catch (error) {
     if (!(error instanceof RegexLimit)) throw error
     trial.truth = UNKNOWN
@@ -32,8 +30,21 @@ export async function weigh(trial: Trial): Promise<void> {
   }
 }
 
+/** Evaluates each condition on the evidence so far. */
+export const weigh = (trials: Trial[]): Promise<void> => withRegexes(() => trials.forEach(weighNow))
+
 export function openTrial(candidate: Candidate, context: Context, facts: Fields): Trial {
-  const trial = { ...candidate, absent: new Set(), truth: UNKNOWN, isUnsure: candidate.problem !== undefined } as Trial
+  const { rule, group, event, effects, selection, problem } = candidate
+  const trial = {
+    rule,
+    group,
+    event,
+    effects,
+    selection,
+    problem,
+    truth: UNKNOWN,
+    isUnsure: problem !== undefined,
+  } as Trial
   trial.scope = scopeOf(candidate, trial, context, facts)
   return trial
 }
@@ -72,5 +83,5 @@ export async function runCheck(trial: Trial, context: Context): Promise<void> {
   const cwd = (isBeforeTool(event.hook_event_name) && selection?.commands[0]?.cwd) || scope.root
   const timeoutMs = Math.min(rule.run_timeout_ms ?? RUN_TIMEOUT_MS, (context.deadline ?? Infinity) - Date.now())
   trial.run = await context.run(argv.flat(), { cwd, stdin: JSON.stringify(event), timeoutMs })
-  await weigh(trial)
+  await weigh([trial])
 }

@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto'
 import { safeParse } from 'valibot'
 import { isFields } from '../event.ts'
-import { patternPrograms } from './command-pattern.ts'
 import { type Location, type Problem, readDocument } from './document.ts'
 import { Misread, parseExpression } from './expression-parser.ts'
 import { namesReadBy } from './names.ts'
+import { cuesFor } from './pattern-cues.ts'
 import { type Config, type Disabled, isPackPath, loosens, type Rule, SELECTOR_KEYS, type Selectors } from './rule.ts'
 import { ruleProblems, selectorProblems } from './rule-problems.ts'
 import { type RuleFile, RuleFileSchema, type WrittenRule } from './schema.ts'
@@ -73,8 +73,7 @@ function compileRule(written: WrittenRule, index: number, line: number): [Rule, 
     return [rule, [{ location: ['when'], message: error.message, at: error.at }]]
   }
   const problems = ruleProblems(rule)
-  const programs = problems.length === 0 ? rule.runs?.map(patternPrograms) : undefined
-  if (programs?.every((it) => it !== undefined)) rule.programs = [...new Set(programs.flat())]
+  if (problems.length === 0 && rule.runs) Object.assign(rule, cuesFor(rule.runs))
   if (readsFileFields(rule)) rule.perFile = true
   return [rule, problems]
 }

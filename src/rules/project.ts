@@ -9,7 +9,7 @@ export interface ProjectFile {
   root: string
 }
 
-export const real = (path: string): string => attempt(() => realpathSync(path)) ?? resolve(path)
+export const real = (path: string): string => attempt(() => realpathSync.native(path)) ?? resolve(path)
 
 export const isInside = (path: string, folder: string): boolean =>
   `${path}${sep}`.startsWith(folder.endsWith(sep) ? folder : folder + sep)

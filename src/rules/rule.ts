@@ -30,8 +30,10 @@ export interface Rule extends Selectors {
   /** Where it starts in its file. */
   line: number
   tools?: string
-  /** The only programs that `runs` can match, to pass over the rule cheaply. */
-  programs?: string[]
+  /** The only programs that `runs` can match, each between spaces. Text is cheaper to load than a list. */
+  programs?: string
+  /** Pieces of text, between spaces, of which a matching command holds at least one in lower case. */
+  cues?: string
   profile?: string
   state?: unknown
   questions?: Record<string, RuleQuestion>
