@@ -65,6 +65,7 @@ test.each<[Selectors, string, boolean]>([
     'npm publish --tag test',
     'sudo npm test',
     'ssh host npm test',
+    'env -C /tmp/other npm test',
     'proxy npm test',
     'npm test $ARGS',
     './npm test',
@@ -79,6 +80,8 @@ test.each<[Selectors, string, boolean]>([
   [{ runs: ['./gradlew test'] }, '/tmp/gradlew test', false],
   [{ runs: ['mkdir'] }, 'mkdir /opt/x', false],
   [{ writes: ['docs/**'] }, 'touch docs/a b', false],
+  [{ writes: ['docs/**'] }, 'cp -s ../src/a docs/a; echo > docs/a', false],
+  [{ runs: ['git diff'] }, 'git diff .env', false],
   [{ writes: ['docs/**'] }, 'npm publish > docs/log', false],
   [{ writes: ['docs/**', '!docs/api/**'] }, 'rm -r docs', false],
 ])('allow %j covers %j: %s', (selectors, command, expected) => {

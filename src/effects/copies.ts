@@ -31,7 +31,8 @@ function spelledOut(scope: Scope, source: Value): Value[] {
 function copy({ program, args, scope }: Run): Value {
   const { trace } = scope
   const networked = program === 'scp' || program === 'rsync'
-  const linking = program === 'ln' || program === 'link'
+  const linking =
+    among('ln link', program) || (program === 'cp' && has(parseOptions(args), '-l -s --link --symbolic-link'))
   const options = parseOptions(args, `${TAKES[program] ?? ''} ${networked ? '' : '-t --target-directory -S --suffix'}`)
   const sources = [...options.operands]
   if (program === 'install' && has(options, '-d')) {
@@ -47,7 +48,7 @@ function copy({ program, args, scope }: Run): Value {
   const sending = networked && isRemote(last)
   const target = sending ? farPath(scope, last) : last
   const moving = program === 'mv' || has(options, '--remove-source-files')
-  const symbolic = linking && has(options, '-s --symbolic')
+  const symbolic = linking && has(options, '-s --symbolic --symbolic-link')
   const recursive = moving || symbolic || has(options, '-r -R -a --recursive --archive')
   const mirrors =
     program === 'rsync' && options.flags.some(({ name }) => name === '--del' || name.startsWith('--delete'))

@@ -37,6 +37,8 @@ function useFiles(scope: Scope, verb: string, args: Value[]): Value | undefined 
     return unknown(fromAll(blobs.map((blob) => read(scope, retext(blob, blob.text.slice(blob.text.indexOf(':') + 1))))))
   }
   if (verb === 'diff' && has(options, '--no-index')) return unknown(fromAll(operands.map((file) => read(scope, file))))
+  const showsLines = among('diff blame', verb) || (verb === 'log' && has(options, '-p --patch'))
+  if (showsLines && !has(options, '--stat --name-only --quiet')) readSecrets(scope, operands)
   if (among('clone fetch pull push ls-remote', verb))
     for (const url of operands) if (/^(\w+:\/\/[^/]|\w+@[\w.-]+:)/.test(url.text)) contact(scope, url)
   if (verb === 'rebase') for (const code of valuesOf(options, '-x --exec')) runShell(scope, code)

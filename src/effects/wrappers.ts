@@ -223,7 +223,8 @@ function unwrap(run: Run, wrapper: Wrapper): Value | undefined {
   const codes = valuesOf(options, wrapper.code)
   if (kind !== 'runner' && argv.length + codes.length > 0)
     Object.assign(listing, { wrapper: true, args: listing.args.slice(0, Math.max(0, own)) })
-  const marks = { indirect: scope.indirect || kind === 'indirect', implied: scope.implied || kind === 'runner' }
+  const elsewhere = kind === 'indirect' || (!kind && has(options, wrapper.chdir))
+  const marks = { indirect: scope.indirect || elsewhere, implied: scope.implied || kind === 'runner' }
   const sameShell = program === 'command' || program === 'builtin'
   const inner = withEnvironment(sameShell ? deeper(scope) : wrapped(run, marks), settings)
   for (const file of valuesOf(options, wrapper.writes)) write(scope, file)

@@ -60,6 +60,15 @@ rules:
         - consul kv delete -recurse app/
       miss: [vault status, vault kv list secret, op vault list]
 
+  - id: services-destroy-tool
+    event: PreToolUse
+    tools: mcp_.*[_-](delete|destroy|drop|purge|terminate)[_-]?(repo|repository|project|database|table|bucket|cluster|namespace|instance|volume|stack|zone)s?
+    then: ask
+    message: By its name, {{tool_name}} destroys something that is hard to bring back. Look at the target first, and let the user confirm.
+    examples:
+      hit: [{ tool_name: mcp__forge__delete_repository, tool_input: { repo: shop } }]
+      miss: [{ tool_name: mcp__forge__delete_comment, tool_input: { id: 1 } }]
+
   # A wildcard for the program costs time on every call, so all such patterns are in this one rule.
   - id: services-destroy
     event: PreToolUse

@@ -218,7 +218,7 @@ rules:
   - id: system-startup-files
     event: PreToolUse
     writes:
-      - ~/.{bashrc,bash_profile,bash_login,bash_logout,bash_aliases,profile,zshrc,zshenv,zprofile,zlogin,cshrc,xprofile}
+      - ~/.{bashrc,bash_profile,bash_login,bash_logout,bash_aliases,profile,zshrc,zshenv,zprofile,zlogin,cshrc,xprofile,gitconfig}
       - ~/.config/{fish/config.fish,fish/conf.d/*,autostart/*,systemd/user/*}
       - ~/Library/LaunchAgents/*
       - /Library/Launch*/*
