@@ -32,7 +32,9 @@ export function anchored(text: string, cwd: string): string {
 
 /** An absolute path with no `.` or `..`, worked out without the disk. */
 export function absolute(text: string, cwd: string): string {
-  const [root, ...names] = anchored(text, cwd).split('/')
+  const path = anchored(text, cwd)
+  if (path[0] === '/' && !path.endsWith('/') && !path.includes('/.') && !path.includes('//')) return path
+  const [root, ...names] = path.split('/')
   const kept = [root as string]
   for (const name of names) {
     if (name === '..') kept.length = Math.max(1, kept.length - 1)

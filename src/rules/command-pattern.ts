@@ -177,23 +177,10 @@ function lowered(command: Command): CommandLine {
   }
 }
 
-const NOT_PLAIN = ['(?i)', '"', "'", '|-', ':/', 'env:', 'via:', '\n', '\t']
-
-/** Rules out most patterns by their first plain word, which costs far less than to parse them. */
-function lacksFirstWord(pattern: string, { args }: Command): boolean {
-  const [programs = '', word = ''] = pattern.split(' ', 2)
-  const isPlain = word[0] === '^' || (word >= 'a' && word < '{')
-  if (!isPlain || NOT_PLAIN.some((mark) => word.includes(mark) || programs.includes(mark))) return false
-  return !word
-    .slice(word.startsWith('^^') ? 2 : Number(word[0] === '^'))
-    .split('|')
-    .some((glob) => args.some((arg) => fitsGlob(glob, arg)))
-}
-
 /** With `leading`, as `allow` needs, the pattern's plain words must be the command's first ones. */
 export function matchesCommand(text: string, command: Command, leading = false): boolean {
   const program = command.program.toLowerCase()
-  if (!programGlobs(text).some((glob) => fitsGlob(glob, program)) || lacksFirstWord(text, command)) return false
+  if (!programGlobs(text).some((glob) => fitsGlob(glob, program))) return false
   const pattern = parsePattern(text)
   const line = pattern.ignoreCase ? lowered(command) : commandLine(command)
   const { ordered } = orderedTerms(pattern.terms, line.options)
