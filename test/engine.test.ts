@@ -182,6 +182,16 @@ describe('deciding', () => {
     expect(reply.hookSpecificOutput.additionalContext).toBe('text')
   })
 
+  test('input nested past the limit is asked about, and a thousand levels are judged', async () => {
+    const { run, project } = withRules([{ ...before, when: 'call.secrets', then: 'deny' }])
+    const nested = (depth: number) => `${'['.repeat(depth)}"ghp_${'a1'.repeat(18)}"${']'.repeat(depth)}`
+    const event = JSON.stringify({ ...toolCall('mcp__a__b', { deep: 0 }), cwd: project })
+    const replyAt = async (depth: number) =>
+      (await run(['claude-code'], { stdin: event.replace(':0', `:${nested(depth)}`) })).stdout
+    expect(await replyAt(1000)).toContain('"deny"')
+    expect(await replyAt(1_000_000)).toMatch(/"ask".*limit/)
+  })
+
   test('control characters from an event never come back raw', async () => {
     const { hook } = withRules([{ ...before, then: 'deny', message: '{{input.command}}' }])
     const { permissionDecisionReason } = (await hook(shellCall('echo \x1b[2J\u202e'))).hookSpecificOutput

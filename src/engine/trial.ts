@@ -49,7 +49,7 @@ export function openTrial(candidate: Candidate, context: Context, facts: Fields)
   return trial
 }
 
-export const isOpen = (trial: Trial): boolean => trial.truth !== false && !trial.skipped && !trial.isUnsure
+const isOpen = (trial: Trial): boolean => trial.truth !== false && !trial.skipped && !trial.isUnsure
 
 export const awaitsCheck = (trial: Trial): boolean => isOpen(trial) && trial.rule.run !== undefined && !trial.run
 
