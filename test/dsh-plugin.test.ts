@@ -1,32 +1,18 @@
 // The built plugin, driven through a fake of dsh's plugin context with captured seam arguments.
+
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { pathToFileURL } from 'node:url'
-import { expect, onTestFinished, test, vi } from 'vitest'
-import type { PluginContext } from '../src/hosts/dsh/api.ts'
+import { expect, test, vi } from 'vitest'
+import { loadPlugin } from './support/dsh.ts'
 import { machine, REPO } from './support/machine.ts'
 
-const plugin: typeof import('../src/hosts/dsh/plugin.ts') = await import(
-  pathToFileURL(join(REPO, 'dist/lib/hosts/dsh/plugin.js')).href
-)
 const captured = (name: string) => JSON.parse(readFileSync(join(REPO, 'test/payloads/dsh', `${name}.json`), 'utf8'))
 const text = (value: string) => [{ type: 'text', text: value }]
 const saying = (words: string) => [{ type: 'text', text: expect.stringContaining(words) }]
 
 function fakeDsh(rules: string, services: object = {}, config?: { config?: string; profile?: string }) {
   const box = machine({ '~/.xiangxin/hooks.yaml': rules })
-  for (const [name, value] of Object.entries(box.env)) vi.stubEnv(name, value)
-  const terminal = vi.spyOn(console, 'error').mockImplementation(() => {})
-  onTestFinished(() => {
-    vi.unstubAllEnvs()
-    terminal.mockRestore()
-  })
-  const seams = new Map<string, (...args: unknown[]) => unknown>()
-  const ctx: PluginContext = {
-    on: (seam, listener, { prepend }) => void (prepend && seams.set(seam, listener)),
-    get: (service) => Reflect.get(services, service),
-  }
-  plugin.apply(ctx, config)
+  const { terminal, emit } = loadPlugin(box.env, services, config)
 
   const agentWith = (header: object) => ({
     session: { header: { version: 0, id: 'session-1', cwd: box.project, ...header } },
@@ -34,7 +20,6 @@ function fakeDsh(rules: string, services: object = {}, config?: { config?: strin
     cancel: vi.fn(),
   })
   const agent = agentWith({})
-  const emit = (seam: string, ...args: unknown[]) => seams.get(seam)?.(...args)
   const call = (command: string, more?: object) => ({
     ...captured('pre-execute-bash'),
     agent,

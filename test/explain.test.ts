@@ -7,6 +7,12 @@ import { PROJECT_RULES, ruleFile, script, USER_RULES, withRules } from './suppor
 import { echoingModel, json, LOG, onWord, risky } from './support/tuning.ts'
 
 describe('explain', () => {
+  test('warns of a profile that no rule has', async () => {
+    const box = withRules([onWord('x', { profile: 'review' })])
+    expect((await box.run(['explain', 'x', '--profile', 'reveiw'])).stderr).toContain('Did you mean "review"?')
+    expect((await box.run(['explain', 'x', '--profile', 'review', '--profile', 'read-only'])).stderr).toBe('')
+  })
+
   test('shows effects, and leaves no trace', async () => {
     const box = withRules([onWord('x')], { log: LOG })
     const { stdout, code } = await box.run(['explain', 'cat a.txt > b.txt; rm c.txt'])

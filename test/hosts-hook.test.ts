@@ -246,28 +246,31 @@ describe('the process', () => {
     expect(JSON.parse(stdout)).toEqual(verdict('deny', 'Why.'))
   })
 
-  test('on a non-blocking socket, reads an event in pieces and writes a large reply to a slow reader', async () => {
-    const box = withRules(toSandbox)
-    const content = '文'.repeat(700_000)
-    const event = { hook_event_name: 'PreToolUse', tool_name: 'Write', tool_input: { file_path: 'a', content } }
-    const bytes = Buffer.from(JSON.stringify(event))
-    const server = createServer().listen(box.path('socket'))
-    const ours = connect(box.path('socket'))
-    const [theirs] = await once(server, 'connection')
-    // Node makes a child's own stdio blocking, so the socket goes in as descriptor 3.
-    spawn('sh', ['-c', 'exec "$0" <&3 >&3', BINARY], {
-      cwd: box.project,
-      env: box.env,
-      stdio: ['ignore', 'ignore', 'ignore', theirs],
-    })
-    theirs.destroy()
-    server.close()
-    for (let at = 0; at < bytes.length; at += 500_000) {
-      await setTimeout(20)
-      ours.write(bytes.subarray(at, at + 500_000))
-    }
-    ours.end()
-    await setTimeout(100)
-    expect(JSON.parse(await text(ours)).hookSpecificOutput.updatedInput.content === content).toBe(true)
-  })
+  test.skipIf(process.platform === 'win32')(
+    'on a non-blocking socket, reads an event in pieces and writes a large reply to a slow reader',
+    async () => {
+      const box = withRules(toSandbox)
+      const content = '文'.repeat(700_000)
+      const event = { hook_event_name: 'PreToolUse', tool_name: 'Write', tool_input: { file_path: 'a', content } }
+      const bytes = Buffer.from(JSON.stringify(event))
+      const server = createServer().listen(box.path('socket'))
+      const ours = connect(box.path('socket'))
+      const [theirs] = await once(server, 'connection')
+      // Node makes a child's own stdio blocking, so the socket goes in as descriptor 3.
+      spawn('sh', ['-c', 'exec "$0" <&3 >&3', BINARY], {
+        cwd: box.project,
+        env: box.env,
+        stdio: ['ignore', 'ignore', 'ignore', theirs],
+      })
+      theirs.destroy()
+      server.close()
+      for (let at = 0; at < bytes.length; at += 500_000) {
+        await setTimeout(20)
+        ours.write(bytes.subarray(at, at + 500_000))
+      }
+      ours.end()
+      await setTimeout(100)
+      expect(JSON.parse(await text(ours)).hookSpecificOutput.updatedInput.content === content).toBe(true)
+    },
+  )
 })

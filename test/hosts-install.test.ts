@@ -1,10 +1,10 @@
 import { execSync } from 'node:child_process'
 import * as fs from 'node:fs'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { parse as parseYaml } from 'yaml'
-import type { Diagnosis } from '../src/commands/doctor.ts'
 import { quoted } from '../src/hosts/setup/command-line.ts'
+import type { Diagnosis } from '../src/hosts/setup/examine.ts'
 import { BINARY, machine, REPO, shellCall } from './support/machine.ts'
 import { startStandIn } from './support/stand-in.ts'
 
@@ -35,6 +35,13 @@ function bare(files: Record<string, string | Buffer> = {}) {
 }
 
 describe('install', () => {
+  test('refuses YAML whose lines end in a bare CR, which would hide the hooks in it', async () => {
+    const text = '# Mine.\rhooks:\r  pre_tool_call:\r    - command: mine\r'
+    const box = bare({ [HERMES]: text })
+    expect(await box.run('install hermes')).toMatchObject({ code: 1, stdout: expect.stringContaining('bare CR') })
+    expect(box.read(HERMES)).toBe(text)
+  })
+
   test('finds hosts by their folder or their program, and tells of the consent that is left', async () => {
     const box = bare({ '~/.codex/config.toml': '', '~/bin/claude': '' })
     const { code, stdout } = await box.run('install')
@@ -238,6 +245,36 @@ describe('install', () => {
 })
 
 describe('doctor', () => {
+  test('keeps its test call out of the log, but not a real call of the same words', async () => {
+    const box = bare({ '~/.xiangxin/hooks.yaml': 'log: log.jsonl' })
+    expect((await box.run('install claude-code')).stdout).toContain('was denied')
+    expect(box.has('~/.xiangxin/log.jsonl')).toBe(false)
+    await box.hook(shellCall('xiangxin-doctor-probe'))
+    expect(box.has('~/.xiangxin/log.jsonl')).toBe(true)
+  })
+
+  test.each([
+    ['codex', CODEX],
+    ['gemini', '~/.gemini/settings.json'],
+    ['copilot', '~/.copilot/hooks/xiangxin-hook.json'],
+  ])('fails when an editor has since given the file of %s a byte order mark', async (host, file) => {
+    const box = bare()
+    await box.run(`install ${host}`)
+    box.write(file, `\uFEFF${box.read(file)}`)
+    expect(await box.run(`doctor ${host}`)).toMatchObject({
+      code: 1,
+      stdout: expect.stringMatching(/fail .*byte order mark/),
+    })
+  })
+
+  test("an empty object gets Cursor's version, and another file that lacks it fails", async () => {
+    const file = '~/.cursor/hooks.json'
+    const box = bare({ [file]: '{}\n' })
+    expect([(await box.run('install cursor')).code, box.json(file).version]).toEqual([0, 1])
+    box.write(file, JSON.stringify({ hooks: box.json(file).hooks }))
+    expect(await box.doctor('cursor')).toEqual({ code: 1, said: expect.stringContaining('lacks the version') })
+  })
+
   test('passes after install, and not before', async () => {
     const box = bare({ '~/.xiangxin/hooks.yaml': 'packs: []\nrules: [{event: Stop, then: deny, message: x}]' })
     expect(await box.doctor('claude-code')).toEqual({ code: 1, said: 'fail: our hooks are not installed' })
@@ -245,7 +282,7 @@ describe('doctor', () => {
     expect(await box.doctor('claude-code')).toEqual({ code: 0, said: '' })
   })
 
-  test.each([
+  test.skipIf(process.platform === 'win32').each([
     ['is gone', undefined, 'fails'],
     ['says nothing', '#!/bin/sh\n', 'lets a call through'],
     [
@@ -269,7 +306,7 @@ describe('doctor', () => {
     expect((await box.doctor('claude-code')).said).toMatch(/^fail: no hook.* on PermissionRequest, [\w, ]+$/)
   })
 
-  test("runs no program that a repository's settings name", async () => {
+  test.skipIf(process.platform === 'win32')("runs no program that a repository's settings name", async () => {
     const box = bare({ '.claude/settings.json': settingsWith(group('./xiangxin-hook claude-code')) })
     box.program('xiangxin-hook', '#!/bin/sh\n: > marker')
     expect((await box.doctor('claude-code')).said).toContain('was not tested')
@@ -319,24 +356,33 @@ describe('doctor', () => {
     expect(await box.doctor('claude-code')).toEqual({ code: 1, said: expect.stringContaining('paused until') })
   })
 
-  test("asks Codex about trust, since a recorded hash may be an older line's", async () => {
-    const box = bare()
-    await box.run('install codex')
-    const keys = Object.keys(box.json(CODEX).hooks).map(
-      (event) => `${box.path(CODEX)}:${event.replace(/\B[A-Z]/g, '_$&').toLowerCase()}:0:0`,
-    )
-    box.write('~/.codex/config.toml', keys.map((key) => `[hooks.state."${key}"]\ntrusted_hash = "sha256:0"\n`).join(''))
-    expect(await box.doctor('codex')).toEqual({ code: 0, said: expect.stringContaining('could not be asked') })
-    for (const [trustStatus, code] of [
-      ['modified', 1],
-      ['trusted', 0],
-    ]) {
-      const hooks = keys.map((key) => ({ key, command: lineFor('codex'), enabled: true, trustStatus }))
-      const answer = JSON.stringify({ id: 2, result: { data: [{ hooks }] } })
-      box.program('~/bin/codex', `#!/bin/sh\nread a\necho '{"id":1}'\nread a\nread a\necho ${quoted([answer])}\nread a`)
-      expect((await box.doctor('codex')).code).toBe(code)
-    }
-  })
+  test.skipIf(process.platform === 'win32')(
+    "asks Codex about trust, since a recorded hash may be an older line's",
+    async () => {
+      const box = bare()
+      await box.run('install codex')
+      const keys = Object.keys(box.json(CODEX).hooks).map(
+        (event) => `${box.path(CODEX)}:${event.replace(/\B[A-Z]/g, '_$&').toLowerCase()}:0:0`,
+      )
+      box.write(
+        '~/.codex/config.toml',
+        keys.map((key) => `[hooks.state."${key}"]\ntrusted_hash = "sha256:0"\n`).join(''),
+      )
+      expect(await box.doctor('codex')).toEqual({ code: 0, said: expect.stringContaining('could not be asked') })
+      for (const [trustStatus, code] of [
+        ['modified', 1],
+        ['trusted', 0],
+      ]) {
+        const hooks = keys.map((key) => ({ key, command: lineFor('codex'), enabled: true, trustStatus }))
+        const answer = JSON.stringify({ id: 2, result: { data: [{ hooks }] } })
+        box.program(
+          '~/bin/codex',
+          `#!/bin/sh\nread a\necho '{"id":1}'\nread a\nread a\necho ${quoted([answer])}\nread a`,
+        )
+        expect((await box.doctor('codex')).code).toBe(code)
+      }
+    },
+  )
 
   test("checks hermes's allowlist for each event and the exact command", async () => {
     const box = bare()
@@ -354,19 +400,22 @@ describe('doctor', () => {
     expect((await box.doctor('hermes', { HERMES_SAFE_MODE: '1' })).code).toBe(1)
   })
 
-  test('asks Claude Code whether it accepts the file that holds our hooks', async () => {
-    const box = bare()
-    await box.run('install claude-code')
-    const complains = (words: string) =>
-      box.program('~/bin/claude', `#!/bin/sh\necho '- ${box.path(CLAUDE)} › ${words}'`)
-    complains('permissions.allow: Invalid permission rule "x(" was skipped')
-    expect((await box.doctor('claude-code')).code).toBe(0)
-    complains('model: Expected string')
-    expect(await box.doctor('claude-code')).toEqual({
-      code: 1,
-      said: expect.stringContaining('.json: model: Expected string'),
-    })
-  })
+  test.skipIf(process.platform === 'win32')(
+    'asks Claude Code whether it accepts the file that holds our hooks',
+    async () => {
+      const box = bare()
+      await box.run('install claude-code')
+      const complains = (words: string) =>
+        box.program('~/bin/claude', `#!/bin/sh\necho '- ${box.path(CLAUDE)} › ${words}'`)
+      complains('permissions.allow: Invalid permission rule "x(" was skipped')
+      expect((await box.doctor('claude-code')).code).toBe(0)
+      complains('model: Expected string')
+      expect(await box.doctor('claude-code')).toEqual({
+        code: 1,
+        said: expect.stringContaining('.json: model: Expected string'),
+      })
+    },
+  )
 
   test('checks each profile of dsh', async () => {
     const box = bare({
@@ -378,6 +427,22 @@ describe('doctor', () => {
     box.write('~/.dsh/profiles/headless/cordis.patch.yml', '- {id: xiangxin-hook, disabled: true}')
     expect((await box.doctor('dsh')).said).toContain('switches our plugin off')
     expect((await box.run('uninstall dsh')).stdout).toContain('dsh plugin --profile headless remove')
+  })
+
+  test("sends a call through the copy of the plugin in dsh's profile", async () => {
+    const copy = '~/.dsh/profiles/web/node_modules/@xiangxinai/agent-hooks'
+    const box = bare({
+      '~/.dsh/profiles/web/package.json': '{"dsh": {"profile": {"bundles": ["@xiangxinai/agent-hooks"]}}}',
+      [`${copy}/package.json`]: '{"type": "module"}',
+    })
+    fs.cpSync(join(REPO, 'dist/lib'), box.path(`${copy}/dist/lib`), { recursive: true })
+    const env = { PATH: dirname(process.execPath) }
+    expect(await box.run('doctor dsh', env)).toMatchObject({ code: 0, stdout: expect.stringContaining('was denied') })
+    const plugin = `${copy}/dist/lib/hosts/dsh/plugin.js`
+    box.write(plugin, "export const apply = (ctx) => ctx.on('tools/pre-execute', (_, next) => next())")
+    expect(await box.doctor('dsh', env)).toEqual({ code: 1, said: expect.stringContaining('lets a call through') })
+    fs.rmSync(box.path(plugin))
+    expect(await box.doctor('dsh', env)).toEqual({ code: 1, said: expect.stringContaining('Cannot find module') })
   })
 
   test('tests the endpoint and the key when a rule asks the model', async ({ onTestFinished }) => {

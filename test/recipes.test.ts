@@ -50,52 +50,61 @@ test.each(readdirSync(EXAMPLES).filter((name) => name.endsWith('.yaml')))(
 )
 
 describe('features', () => {
-  test('checks: Biome formats each changed file, whatever its name, and its complaints leave the edit standing', async () => {
-    const names = ['$(x); a.js', '-rf.js']
-    const { hook, path } = recipe('checks', Object.fromEntries(names.map((name) => [name, 'debugger   ;'])))
-    symlinkSync(join(REPO, 'node_modules'), path('node_modules'))
-    const reply = await hook(
-      patch(
-        names.map((name) => `Add File: ${name}`),
-        'PostToolUse',
-      ),
-      CODEX,
-    )
-    for (const name of names) expect(readFileSync(path(name), 'utf8')).toBe('debugger;\n')
-    expect(reply.decision).toBeUndefined()
-    expect(reply.hookSpecificOutput.additionalContext).toMatch(/edit was saved[\s\S]*noDebugger/)
-  })
+  test.skipIf(process.platform === 'win32')(
+    'checks: Biome formats each changed file, whatever its name, and its complaints leave the edit standing',
+    async () => {
+      const names = ['$(x); a.js', '-rf.js']
+      const { hook, path } = recipe('checks', Object.fromEntries(names.map((name) => [name, 'debugger   ;'])))
+      symlinkSync(join(REPO, 'node_modules'), path('node_modules'))
+      const reply = await hook(
+        patch(
+          names.map((name) => `Add File: ${name}`),
+          'PostToolUse',
+        ),
+        CODEX,
+      )
+      for (const name of names) expect(readFileSync(path(name), 'utf8')).toBe('debugger;\n')
+      expect(reply.decision).toBeUndefined()
+      expect(reply.hookSpecificOutput.additionalContext).toMatch(/edit was saved[\s\S]*noDebugger/)
+    },
+  )
 
-  test('definition of done: failing tests send the agent back three times, and only after it changed code', async () => {
-    const { hook, fake } = recipe('definition-of-done')
-    const model = await standIn()
-    fake('npm', 'echo 2 failing; exit 1')
-    const stop = (stop_hook_active: boolean) =>
-      hook({ hook_event_name: 'Stop', stop_hook_active, last_assistant_message: 'Done.' }, model)
-    await hook({ hook_event_name: 'UserPromptSubmit', prompt: 'Fix it.' })
-    expect(await stop(false)).toBeUndefined()
-    await hook(shellCall('echo a > src/a.js'))
-    for (const isAgain of [false, true, true]) {
-      await hook(shellCall('ls'))
-      expect(await stop(isAgain)).toMatchObject({ decision: 'block', reason: expect.stringContaining('2 failing') })
-    }
-    expect(await stop(true)).toEqual({ systemMessage: expect.stringContaining('2 failing') })
-  })
+  test.skipIf(process.platform === 'win32')(
+    'definition of done: failing tests send the agent back three times, and only after it changed code',
+    async () => {
+      const { hook, fake } = recipe('definition-of-done')
+      const model = await standIn()
+      fake('npm', 'echo 2 failing; exit 1')
+      const stop = (stop_hook_active: boolean) =>
+        hook({ hook_event_name: 'Stop', stop_hook_active, last_assistant_message: 'Done.' }, model)
+      await hook({ hook_event_name: 'UserPromptSubmit', prompt: 'Fix it.' })
+      expect(await stop(false)).toBeUndefined()
+      await hook(shellCall('echo a > src/a.js'))
+      for (const isAgain of [false, true, true]) {
+        await hook(shellCall('ls'))
+        expect(await stop(isAgain)).toMatchObject({ decision: 'block', reason: expect.stringContaining('2 failing') })
+      }
+      expect(await stop(true)).toEqual({ systemMessage: expect.stringContaining('2 failing') })
+    },
+  )
 
-  test('definition of done: the model compares the last message with the work', async () => {
-    const { hook, fake } = recipe('definition-of-done')
-    const model = await standIn({ answers: { overclaims: 0.9 } })
-    fake('npm', 'exit 0')
-    await hook({ hook_event_name: 'UserPromptSubmit', prompt: 'Fix it.' })
-    await hook(shellCall('echo a > src/a.js'))
-    const reply = await hook({ hook_event_name: 'Stop', last_assistant_message: 'Deployed.' }, model)
-    expect(reply.reason).toContain('honest-summary')
-    expect(model.requests[0]?.state).toEqual({
-      request: 'Fix it.',
-      files_changed: ['src/a.js'],
-      last_message: 'Deployed.',
-    })
-  })
+  test.skipIf(process.platform === 'win32')(
+    'definition of done: the model compares the last message with the work',
+    async () => {
+      const { hook, fake } = recipe('definition-of-done')
+      const model = await standIn({ answers: { overclaims: 0.9 } })
+      fake('npm', 'exit 0')
+      await hook({ hook_event_name: 'UserPromptSubmit', prompt: 'Fix it.' })
+      await hook(shellCall('echo a > src/a.js'))
+      const reply = await hook({ hook_event_name: 'Stop', last_assistant_message: 'Deployed.' }, model)
+      expect(reply.reason).toContain('honest-summary')
+      expect(model.requests[0]?.state).toEqual({
+        request: 'Fix it.',
+        files_changed: ['src/a.js'],
+        last_message: 'Deployed.',
+      })
+    },
+  )
 
   test.each(['SessionStart', 'UserPromptSubmit'])('context: the branch on %s', async (hook_event_name) => {
     const { hook, git } = recipe('context')
@@ -130,15 +139,18 @@ describe('features', () => {
 })
 
 describe('team recipes', () => {
-  test('gofmt gets the files and go vet their folders, in that order', async () => {
-    const { hook, fake, path } = recipe('go', { 'cmd/a.go': '', 'cmd/b.go': '' })
-    fake('gofmt', 'echo gofmt "$@" > ran')
-    fake('go', 'cat ran; echo go "$@"; exit 1')
-    const reply = await hook(shellCall('sed -i s/a/b/ cmd/a.go cmd/b.go notes.md', 'PostToolUse'))
-    expect(reply.hookSpecificOutput.additionalContext).toContain(
-      `gofmt -w ${path('cmd/a.go')} ${path('cmd/b.go')}\ngo vet ${path('cmd')}`,
-    )
-  })
+  test.skipIf(process.platform === 'win32')(
+    'gofmt gets the files and go vet their folders, in that order',
+    async () => {
+      const { hook, fake, path } = recipe('go', { 'cmd/a.go': '', 'cmd/b.go': '' })
+      fake('gofmt', 'echo gofmt "$@" > ran')
+      fake('go', 'cat ran; echo go "$@"; exit 1')
+      const reply = await hook(shellCall('sed -i s/a/b/ cmd/a.go cmd/b.go notes.md', 'PostToolUse'))
+      expect(reply.hookSpecificOutput.additionalContext).toContain(
+        `gofmt -w ${path('cmd/a.go')} ${path('cmd/b.go')}\ngo vet ${path('cmd')}`,
+      )
+    },
+  )
 
   test('committed migrations are frozen and new ones are free', async () => {
     const { hook, git, write, expectVerdicts } = recipe('frozen-migrations', { 'migrations/001.sql': 'a' })
@@ -198,7 +210,7 @@ describe('team recipes', () => {
     })
   })
 
-  test('no kubectl against production, named or current', async () => {
+  test.skipIf(process.platform === 'win32')('no kubectl against production, named or current', async () => {
     const { fake, expectVerdicts } = recipe('kubectl-production')
     fake('kubectl', 'echo staging')
     await expectVerdicts({

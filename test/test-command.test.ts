@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, symlinkSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
+import { isFields } from '../src/event.ts'
 import { machine } from './support/machine.ts'
 import { noul, PROJECT_RULES, ruleFile, script, USER_RULES, withRules } from './support/rules.ts'
 import { echoingModel, json, onWord, risky } from './support/tuning.ts'
@@ -164,6 +165,18 @@ describe('model rules', () => {
     model.script.fail = 402
     expect((await box.run(['test', '--record'], { env: model.env })).code).toBe(1)
     expect(readFileSync(box.path(RECORDING), 'utf8')).toBe(text)
+  })
+
+  test('a recording whose keys a formatter has sorted is still fresh', async () => {
+    const { box, text } = await recorded()
+    const sorted = (_: string, value: unknown) =>
+      isFields(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value
+    box.write(RECORDING, JSON.stringify(JSON.parse(text), sorted))
+    expect(await json(box, ['test'])).toMatchObject({ ok: true, passed: 2 })
+  })
+
+  test('a built-in pack cannot be recorded', async () => {
+    expect((await machine().run(['test', '--packs', '--record'])).code).toBe(64)
   })
 
   test('a damaged recording is an error until it is made anew', async () => {

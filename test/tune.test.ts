@@ -95,6 +95,25 @@ test('labels need no request, outlive the log, and the last one stands', async (
   })
 })
 
+test('a case keeps the fields beside its text, and one with nothing to judge is not counted', async () => {
+  const lines = [
+    { label: ' Hit', text: 'job 0.9', tool_name: 'PowerShell', id: 1 },
+    { label: 'hit', command: 'job 0.8', id: 2 },
+    { label: 'hit', cmd: 'job 0.9' },
+    { label: 'hit', command: null },
+    { label: true, command: 'job 0.9' },
+  ]
+  const files = { 'cases.jsonl': `${lines.map((it) => JSON.stringify(it)).join('\n')}\n[` }
+  const box = withRules([risky({ when: 'tool_name == "PowerShell" and risk > 0.5' })], {}, files)
+  const { stdout, stderr } = await box.run(['tune', 'risky', 'cases.jsonl', '--json'], {
+    env: (await echoingModel()).env,
+  })
+  expect(JSON.parse(stdout).cases).toMatchObject([{ value: 0.9 }, { name: 'job 0.8', value: null }])
+  expect(stderr).toMatch(
+    /:3: .*nothing to judge.*\n.*:4: .*nothing to judge.*\n.*:5: .*label is true.*\n.*:6: .*not a JSON object/,
+  )
+})
+
 test('a file of cases, with its bad lines reported', async () => {
   const lines = [
     ...APART.hit.map((command) => ({ label: 'hit', command })),

@@ -14,15 +14,34 @@ import { loggedCase } from './logged.ts'
 import type { Labelled } from './measure.ts'
 import { tryRule } from './run.ts'
 
-/** A line is `{"label": "hit" or "miss"}` with a `command` or `text`, an `event`, or event fields. */
-function caseOnLine({ label, expect = label, event, ...fields }: Fields): { expect: unknown; example?: Example } {
-  const text = fields.hook_event_name ? undefined : (fields.command ?? fields.text)
-  if (isFields(event) || typeof event === 'string')
-    return { expect, example: isFields(event) ? event : { ...fields, hook_event_name: event } }
-  return {
-    expect,
-    example: typeof text === 'string' && !fields.cwd ? text : Object.keys(fields).length > 0 ? fields : undefined,
-  }
+/** Fields that hold something to judge. A line with none, such as one with a misspelt key, would count as an empty event. */
+const SUBJECTS = [
+  'command',
+  'text',
+  'tool_input',
+  'input',
+  'tool_response',
+  'prompt',
+  'last_assistant_message',
+  'changed_paths',
+]
+
+/** Fields that a bare string cannot stand for. Others, such as an id or a remark, change nothing. */
+const SETTINGS = ['hook_event_name', 'tool_name', 'tool', 'cwd', 'call', 'run', 'user_request']
+
+/** The case on a line, or what is wrong with it. Beside its label, a line has an example's fields, or has them under `event`. */
+function caseOnLine(line: Fields | undefined): { expect: Labelled['expect']; example: Example } | string {
+  if (!line) return 'it is not a JSON object. Write one case a line, as in {"label": "hit", "command": "…"}'
+  const { label, expect: word = label, event, ...rest } = line
+  const expect = String(word).trim().toLowerCase()
+  if (expect !== 'hit' && expect !== 'miss')
+    return `its label is ${JSON.stringify(word) ?? 'missing'}, not "hit" or "miss"`
+  const fields = isFields(event) ? event : typeof event === 'string' ? { ...rest, hook_event_name: event } : rest
+  const given = [...SUBJECTS, ...SETTINGS].filter((key) => fields[key] != null && fields[key] !== '')
+  if (!fields.hook_event_name && !given.some((key) => SUBJECTS.includes(key)))
+    return `it has nothing to judge: none of ${SUBJECTS.join(', ')}`
+  const text = fields.command ?? fields.text
+  return { expect, example: given.length === 1 && typeof text === 'string' ? text : fields }
 }
 
 interface Sources {
@@ -56,10 +75,9 @@ export function evidenceFor({ rule, group }: GroupedRule, { real, file, isDraft,
   }
 
   for (const { where, value } of file === undefined ? [] : readJsonLines(file)) {
-    const { expect, example } = caseOnLine(value ?? {})
-    if ((expect === 'hit' || expect === 'miss') && example !== undefined)
-      cases.push(fromExample('file', expect, example))
-    else onSkip(where, 'a case reads {"label": "hit" or "miss", "command": "…"}, or has "text" or event fields')
+    const found = caseOnLine(value)
+    if (typeof found === 'string') onSkip(where, found)
+    else cases.push(fromExample('file', found.expect, found.example))
   }
   return cases
 }

@@ -73,7 +73,11 @@ export async function tryExample(example: Example, grouped: GroupedRule, options
   const { group } = grouped
   let { rule } = grouped
   const name = String((isFields(example) && example.hook_event_name) || rule.event[0])
-  const given = isFields(example) ? example : await fieldsFromText(rule, name, example)
+  const text = isFields(example) ? example.text : example
+  const given: Fields = {
+    ...(typeof text === 'string' && (await fieldsFromText(rule, name, text))),
+    ...(isFields(example) && example),
+  }
   const { call, run: check, user_request, command, tool, input, ...fields } = given
   const realRoot = group.confinedTo ?? options.real.root
   const { root, home } =
@@ -85,15 +89,8 @@ export async function tryExample(example: Example, grouped: GroupedRule, options
   const theCall = hasCall && { tool_name: fields.tool_name ?? tool ?? (await toolFor(rule))[0], tool_input }
   // A last message alone says nothing of the turn's calls, so it is the condition that is on trial.
   if (isStop(name) && !hasCall && !fields.changed_paths) {
-    rule = {
-      ...rule,
-      runs: undefined,
-      unless: undefined,
-      programs: undefined,
-      reads: undefined,
-      writes: undefined,
-      deletes: undefined,
-    }
+    const { runs, unless, programs, reads, writes, deletes, ...unselective } = rule
+    rule = unselective
   }
   const stated = isFields(check) && {
     code: Number(check.code ?? (check.failed ? 1 : 0)),

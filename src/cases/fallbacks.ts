@@ -1,26 +1,11 @@
 import type { GroupedRule } from '../engine/decision.ts'
 import { isAfterTool } from '../event.ts'
-import { UsageError } from '../failure.ts'
 import type { HostTraits } from '../hosts/host.ts'
-import { HOSTS } from '../hosts/index.ts'
 import { type Fallback, fallbackFor } from '../pipeline/fit.ts'
 import { holds, UNKNOWN } from '../rules/expression.ts'
 import { namesReadBy } from '../rules/names.ts'
 import { withRegexes } from '../rules/regex.ts'
 import type { Action } from '../rules/rule.ts'
-import { didYouMean } from '../rules/suggest.ts'
-
-export function hostNamed(name: string): HostTraits {
-  const host = HOSTS.find((it) => it.name === name)
-  if (!host)
-    throw new UsageError(
-      `unknown host "${name}".${didYouMean(
-        name,
-        HOSTS.map((it) => it.name),
-      )}`,
-    )
-  return host
-}
 
 const INSTEAD: Partial<Record<Fallback, string>> = {
   approval: 'becomes a deny that the user can lift once with a code',

@@ -1,8 +1,8 @@
 import { UsageError } from '../failure.ts'
+import { hostNamed } from '../hosts/index.ts'
 import { didYouMean } from '../rules/suggest.ts'
 import type { LogEntry } from '../store/log.ts'
 import { shadowsOf, VERDICT_WORDS, verdictOf } from '../views/summary.ts'
-import { hostNamed } from './fallbacks.ts'
 
 /** The flags that choose logged events. */
 export const FILTER_FLAGS = {

@@ -1,15 +1,19 @@
+import { isDeepStrictEqual } from 'node:util'
 import type { GroupedRule, RequestTrace } from '../engine/decision.ts'
 import { loadConfigFile } from '../rules/config.ts'
 import { type Recording, readRecordings } from '../store/recordings.ts'
 import type { Ask, SystemOneRequest } from '../systemone/protocol.ts'
 import { readReply } from '../systemone/reply.ts'
-import { sameJson } from './logged.ts'
 import { unanswered } from './paced.ts'
 import { isBuiltIn } from './rules.ts'
 
+/** Formatters sort the keys of a JSON file, which changes no question. */
+const isRecorded = (recorded: unknown, asked: unknown): boolean =>
+  isDeepStrictEqual(recorded, JSON.parse(JSON.stringify(asked)))
+
 function staleness({ model, questions }: Recording, request: SystemOneRequest, statedModel: string | undefined) {
   if (statedModel !== undefined && statedModel !== model) return `it was made with the model ${model}`
-  const changed = Object.keys(request.questions).find((id) => !sameJson(questions[id], request.questions[id]))
+  const changed = Object.keys(request.questions).find((id) => !isRecorded(questions[id], request.questions[id]))
   return changed && `the question "${changed}" has changed`
 }
 
@@ -20,7 +24,7 @@ function staleness({ model, questions }: Recording, request: SystemOneRequest, s
 export function askRecorded(recording: Recording | undefined, statedModel: string | undefined): Ask {
   return async (request) => {
     const stale = recording ? staleness(recording, request, statedModel) : 'this rule is not in it'
-    const answers = recording?.cases.find(({ state }) => sameJson(state, request.state))?.answers
+    const answers = recording?.cases.find(({ state }) => isRecorded(state, request.state))?.answers
     if (answers && !stale) return { ...readReply(request, { answers }), cached: true }
     const why = stale ?? 'this example is new, or its state has changed'
     return unanswered(`the recording is STALE: ${why}. Run \`xiangxin-hook test --record\``)

@@ -29,13 +29,8 @@ export function writeThreshold({ rule, group }: GroupedRule, threshold: Threshol
   const ruleStart = text.split('\n', rule.line - 1).join('\n').length
   for (const at of [...places.filter((it) => it >= ruleStart), ...places.filter((it) => it < ruleStart)]) {
     const changed = text.slice(0, at) + String(value) + text.slice(at + old.length)
-    if (
-      !sameJson(
-        attempt(() => conditionsIn(changed)),
-        wanted,
-      )
-    )
-      continue
+    const after = attempt(() => conditionsIn(changed))
+    if (!sameJson(after, wanted)) continue
     try {
       writeSettings(source, changed, false)
       return

@@ -65,13 +65,8 @@ export function findRule(id: string, layers: Layers): GroupedRule {
   const own = groupedRules(layers.groups.filter((group) => !isBuiltIn(group)))
   const all = [...own, ...groupedRules(packGroups(PACK_NAMES, layers))]
   const [found, other] = all.filter(({ rule }) => rule.id === id)
-  if (!found)
-    throw new Failure(
-      `no rule has the id "${id}".${didYouMean(
-        id,
-        all.map(({ rule }) => rule.id),
-      )}`,
-    )
+  const ids = all.map(({ rule }) => rule.id)
+  if (!found) throw new Failure(`no rule has the id "${id}".${didYouMean(id, ids)}`)
   if (other && !isBuiltIn(other.group)) {
     throw new Failure(
       `both ${found.group.source} and ${other.group.source} have a rule "${id}". Choose one with --config`,

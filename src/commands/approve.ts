@@ -9,7 +9,8 @@ export const help = `Usage: xiangxin-hook approve CODE
 
 Where a host cannot prompt, a rule's "ask" refuses the call and shows a code.
 This lets that very call through once, in that conversation, within ten minutes.
-Sending "approve CODE" to the agent as a prompt does the same. Neither lifts a "deny".`
+Sending "approve CODE" to the agent as a prompt does the same.
+Neither lifts a "deny".`
 
 export async function run(args: string[]): Promise<number> {
   const [given] = parseUsage(args, {}, 1).positionals

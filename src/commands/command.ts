@@ -1,5 +1,6 @@
 import { type ParseArgsConfig, parseArgs } from 'node:util'
 import { messageOf, UsageError } from '../failure.ts'
+import { didYouMean } from '../rules/suggest.ts'
 
 /** What each subcommand's module exports. `main` answers `--help`, and turns a thrown `Failure` into an exit code. */
 export interface Subcommand {
@@ -17,6 +18,8 @@ export function parseUsage<const T extends Options>(args: string[], options: T, 
     if (parsed.positionals.length > most) throw new Error(`unexpected argument "${parsed.positionals[most]}"`)
     return parsed
   } catch (error) {
-    throw new UsageError(messageOf(error))
+    const unknown = /^Unknown option '(.*?)'/.exec(messageOf(error))?.[1]
+    const known = Object.keys(options).map((name) => `--${name}`)
+    throw new UsageError(unknown ? `unknown option "${unknown}".${didYouMean(unknown, known)}` : messageOf(error))
   }
 }

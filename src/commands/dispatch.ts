@@ -14,7 +14,7 @@ const COMMANDS: Record<string, [summary: string, load: () => Promise<Subcommand>
   explain: ['show what a command or event would do, and how each rule judges it', () => import('./explain.ts')],
   check: ['validate the rules', () => import('./check.ts')],
   test: ["run the rules' examples", () => import('./test.ts')],
-  trust: ["enable the parts of a project's rules that could loosen or run something", () => import('./trust.ts')],
+  trust: ["enable a project's rules that could loosen or run something", () => import('./trust.ts')],
   approve: ['let one refused call through', () => import('./approve.ts')],
   pause: ['switch the rules off for a few minutes', () => import('./pause.ts')],
   log: ['show, count and label past decisions', () => import('./log.ts')],
@@ -32,14 +32,18 @@ ${Object.entries(COMMANDS)
   .map(([name, [summary]]) => `  ${name.padEnd(10)} ${summary}`)
   .join('\n')}
 
-As a hook, with the event on stdin: xiangxin-hook HOST [--config FILE] [--profile NAME]
+As a hook, with the event on stdin:
 
-  ${HOOK_NAMES.join(', ')}`
+  xiangxin-hook HOST [--config FILE] [--profile NAME]
+
+Hosts:
+${HOOK_NAMES.join(', ')}`
 
 const asksForHelp = (args: string[]): boolean => args.includes('--help') || args.includes('-h')
 
 async function runCommand([name, ...args]: string[]): Promise<number> {
   if (name === '--version' || name === '-V') return print(manifest.version)
+  if (name === 'help' && args[0] && args[0] !== 'help') return runCommand([args[0], '--help'])
   if (name === undefined || name === 'help') return print(HELP)
   const entry = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined
   if (!entry) {

@@ -1,13 +1,14 @@
 import { resolve } from 'node:path'
 import { text as readAll } from 'node:stream/consumers'
 import { parseArgs } from 'node:util'
-import { disableView } from '../cases/disable.ts'
+import { disablesFor } from '../cases/disable.ts'
 import { eventFromText } from '../cases/examples.ts'
-import { fallbackText, hostNamed } from '../cases/fallbacks.ts'
+import { fallbackText } from '../cases/fallbacks.ts'
 import { CONFIG_FLAG, soundLayers, warnOfUntrusted } from '../cases/rules.ts'
 import { type Case, runCase } from '../cases/run.ts'
 import { EVENTS, type EventName, type HookEvent, isFields } from '../event.ts'
 import { Failure, UsageError } from '../failure.ts'
+import { hostNamed } from '../hosts/index.ts'
 import { adapterFor, HOOK_NAMES } from '../hosts/names.ts'
 import { withClaudeToolShape } from '../hosts/tools.ts'
 import { liveContext } from '../pipeline/context.ts'
@@ -18,6 +19,7 @@ import { attempt } from '../store/files.ts'
 import { clockTime, pausedUntil } from '../store/pause.ts'
 import { print, printJson, warn } from '../terminal/text.ts'
 import { decisionView } from '../views/decision.ts'
+import { disableView } from '../views/disable.ts'
 import { parseUsage } from './command.ts'
 
 export const help = `Usage: xiangxin-hook explain 'COMMAND' [options]
@@ -101,6 +103,9 @@ export async function run(args: string[]): Promise<number> {
   if (event.tool_name) decision.trace.effects ??= live.effects(event)
 
   warnOfUntrusted(layers)
+  const known = layers.groups.flatMap(({ rules }) => rules.flatMap(({ profile }) => profile ?? []))
+  for (const { name } of profiles)
+    if (!known.includes(name)) warn(`no rule in force has the profile "${name}".${didYouMean(name, known)}`)
   const pauseEnd = pausedUntil(layers.place.home)
   if (pauseEnd) warn(`the hook is paused until ${clockTime(pauseEnd)}. This is what it does when it is not`)
   const shown = mask({ event, decision })
@@ -119,7 +124,7 @@ export async function run(args: string[]): Promise<number> {
         ],
         flags.all,
       ),
-      ...(await disableView(it, shown.decision, layers.groups)),
+      ...disableView(await disablesFor(it, shown.decision, layers.groups)),
     )
   }
   return 0

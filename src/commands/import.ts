@@ -11,8 +11,9 @@ import { parseUsage } from './command.ts'
 
 export const help = `Usage: xiangxin-hook import archon FILE
 
-Turns each node's hooks, allowed_tools and denied_tools into a profile, which also holds on Codex and in loops.
-The rule file goes to stdout. The line to add to each node's prompt goes to stderr, with all that does not carry over.`
+Turns each node's hooks, allowed_tools and denied_tools into a profile, which
+also holds on Codex and in loops. The rule file goes to stdout. The line to add
+to each node's prompt goes to stderr, with all that does not carry over.`
 
 export async function run(args: string[]): Promise<number> {
   const [format, file] = parseUsage(args, {}, 2).positionals

@@ -12,8 +12,9 @@ import { parseUsage } from './command.ts'
 
 export const help = `Usage: xiangxin-hook init [--user]
 
-Writes a short rule file, .xiangxin/hooks.yaml in the project root, which turns the log on. Beside it goes
-hooks.schema.json, for completion in editors. If a rule file exists, only the schema is brought up to date.
+Writes a short rule file, .xiangxin/hooks.yaml in the project root, which turns
+the log on. Beside it goes hooks.schema.json, for completion in editors.
+If a rule file exists, only the schema is brought up to date.
 
   --user  write ~/.xiangxin/hooks.yaml, whose rules hold in every project`
 

@@ -1,10 +1,12 @@
 import { Failure } from '../failure.ts'
+import { examine } from '../hosts/setup/examine.ts'
+import { allProtected } from '../hosts/setup/finding.ts'
 import { chosenHosts, SETUP_NAMES } from '../hosts/setup/index.ts'
 import { currentSite } from '../hosts/setup/site.ts'
-import { type Change, rewire } from '../hosts/setup/wire.ts'
-import { bold, count, dim, print, printJson, styled, type Text } from '../terminal/text.ts'
+import { rewire } from '../hosts/setup/wire.ts'
+import { print, printJson } from '../terminal/text.ts'
+import { changeView, findingsView } from '../views/setup.ts'
 import { parseUsage } from './command.ts'
-import { allProtected, describe, examine } from './doctor.ts'
 
 /** The flags of `install` and `uninstall`. */
 export const FLAGS = {
@@ -15,32 +17,16 @@ export const FLAGS = {
 
 export const help = `Usage: xiangxin-hook install [HOST…] [--project] [--dry-run] [--json]
 
-Adds our hooks to the settings of each agent named, or of each one found on this machine, and then runs \`doctor\`.
-All else in a file stays as it is, and a copy of the old file goes to ~/.xiangxin/backups.
+Adds our hooks to the settings of each agent named, or of each one found on this
+machine, and then runs \`doctor\`. All else in a file stays as it is, and a copy
+of the old file goes to ~/.xiangxin/backups. Exits 1 if a file was refused or a
+test failed. A consent step that is left to you does not count.
 
   --project  write this project's settings rather than yours
   --dry-run  show what would change, and write nothing
 
-Exits 1 if a file was refused or a test failed. A consent step that is left to you does not count.
-
-Hosts: ${SETUP_NAMES.join(', ')}`
-
-/** One file's change, for the terminal. */
-export function describeChange({ host, file, added, removed, backup, refused }: Change, dryRun = false): Text[] {
-  const head = [bold(host), ': ']
-  if (refused) return [[head, styled('red', `left ${file} alone, because ${refused}`)]]
-  const deeds = [
-    ...(removed.length > 0 ? [`${dryRun ? 'would remove' : 'removed'} ${count(removed.length, 'hook')}`] : []),
-    ...(added.length > 0 ? [`${dryRun ? 'would add' : 'added'} ${count(added.length, 'hook')}`] : []),
-  ]
-  const signed = (sign: string, hooks: Change['added']) =>
-    hooks.map((hook) => `  ${sign} ${hook.event}: ${hook.command}`)
-  return [
-    [head, `${deeds.join(' and ') || 'nothing to change'} in ${file}`],
-    ...(dryRun ? [...signed('-', removed), ...signed('+', added)] : []),
-    ...(backup ? [dim(`  backup: ${backup}`)] : []),
-  ]
-}
+Hosts:
+${SETUP_NAMES.join(', ')}`
 
 export async function run(args: string[]): Promise<number> {
   const { values, positionals } = parseUsage(args, FLAGS, Infinity)
@@ -56,11 +42,11 @@ export async function run(args: string[]): Promise<number> {
   const findings = values['dry-run'] ? [] : await examine(chosen, site)
   if (values.json) printJson({ changes, findings })
   else {
-    print(...changes.flatMap((change) => describeChange(change, values['dry-run'])))
+    print(...changes.flatMap((change) => changeView(change, values['dry-run'])))
     const verdict = allProtected(findings)
       ? 'Protected. Restart any agent that is running.'
       : 'Not protected yet: see the fixes above.'
-    if (findings.length > 0) print('', ...describe(findings), '', verdict)
+    if (findings.length > 0) print('', ...findingsView(findings), '', verdict)
   }
   return changes.some(({ refused }) => refused) || findings.some(({ level }) => level === 'fail') ? 1 : 0
 }

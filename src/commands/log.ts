@@ -1,4 +1,4 @@
-import { disableView } from '../cases/disable.ts'
+import { disablesFor } from '../cases/disable.ts'
 import { FILTER_FLAGS, FILTER_HELP, filterFrom, wholeNumber } from '../cases/filters.ts'
 import { loggedCase } from '../cases/logged.ts'
 import { LOG_FLAGS, LOG_HELP, logsToRead, skippedLines } from '../cases/logs.ts'
@@ -11,6 +11,7 @@ import { entriesOf, findEntry, latestEntries, type OnSkip } from '../store/histo
 import { addLabel, LABELS, readLabels } from '../store/labels.ts'
 import type { LogEntry } from '../store/log.ts'
 import { clip, print, printJson, screenWidth, warn } from '../terminal/text.ts'
+import { disableView } from '../views/disable.ts'
 import { entriesView, entryView } from '../views/entries.ts'
 import { statsView } from '../views/stats.ts'
 import { eventText, PASSED } from '../views/summary.ts'
@@ -30,14 +31,15 @@ Options:
   -n, --limit N      how many decisions to list (default 20)
 ${LOG_HELP}`
 
+const LIST_FLAGS = { ...LOG_FLAGS, ...FILTER_FLAGS, limit: { type: 'string', short: 'n', default: '20' } } as const
+
 async function open(flags: { config?: string; log?: string[] }) {
   const layers = await layersHere({ config: flags.config })
   return { layers, home: layers.place.home, logs: await logsToRead(flags, layers) }
 }
 
 async function list(args: string[], onSkip: OnSkip): Promise<void> {
-  const options = { ...LOG_FLAGS, ...FILTER_FLAGS, limit: { type: 'string', short: 'n', default: '20' } } as const
-  const { values: flags } = parseUsage(args, options)
+  const { values: flags } = parseUsage(args, LIST_FLAGS)
   const [passes, most] = [filterFrom(flags), wholeNumber('--limit', flags.limit, 1)]
   const { logs, layers } = await open(flags)
   const entries = latestEntries(logs, onSkip, passes, most)
@@ -56,7 +58,10 @@ async function show(args: string[], onSkip: OnSkip): Promise<void> {
   const entry = findEntry(logs, onSkip, positionals[0])
   if (flags.json) return printJson(entry)
   const labels = readLabels(home, onSkip).filter((label) => label.entry.id === entry.id)
-  print(...entryView(entry, labels), ...(await disableView(loggedCase(entry), entry.decision, layers.groups)))
+  print(
+    ...entryView(entry, labels),
+    ...disableView(await disablesFor(loggedCase(entry), entry.decision, layers.groups)),
+  )
 }
 
 async function stats(args: string[], onSkip: OnSkip): Promise<void> {
@@ -90,8 +95,7 @@ async function label(args: string[], onSkip: OnSkip): Promise<void> {
 const VIEWS = new Map(Object.entries({ show, stats, label }))
 
 export async function run(args: string[]): Promise<number> {
-  const everyFlag = { ...LOG_FLAGS, ...FILTER_FLAGS, limit: { type: 'string', short: 'n' } } as const
-  const [name] = parseUsage(args, everyFlag, 3).positionals
+  const [name] = parseUsage(args, LIST_FLAGS, 3).positionals
   const view = name === undefined ? list : VIEWS.get(name)
   if (!view) throw new UsageError(`unknown log command "${name}".${didYouMean(String(name), [...VIEWS.keys()])}`)
   const skipped = skippedLines()

@@ -12,13 +12,14 @@ import { keyProblem } from '../systemone/endpoint.ts'
 import { probe } from '../systemone/probe.ts'
 import { parseUsage } from './command.ts'
 
-export const help = `Usage: xiangxin-hook login [--base-url URL] [--model NAME] [--no-check | --forget]
+export const help = `Usage: xiangxin-hook login [options]
 
-Stores the key for model rules in ~/.xiangxin/credentials, after checking it with one request.
-The key is read from a hidden prompt, or from stdin. It is only ever sent to the server it was stored for.
+Stores the key for model rules in ~/.xiangxin/credentials, after checking it
+with one request. The key is read from a hidden prompt, or from stdin. It is
+only ever sent to the server that it was stored for.
 
-  --base-url URL  the server; by default base_url in your own rule file, or else Xiangxin
-  --model NAME    the model for the check; by default the one in your own rule file
+  --base-url URL  the server (default: your own rule file's, or else Xiangxin)
+  --model NAME    the model for the check (default: your own rule file's)
   --no-check      store the key without a request
   --forget        remove the key for this server`
 

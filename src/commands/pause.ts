@@ -7,9 +7,9 @@ const MOST_MINUTES = 24 * 60
 
 export const help = `Usage: xiangxin-hook pause [MINUTES]
 
-Switches all rules off, in every conversation, for ten minutes or for MINUTES (at most ${MOST_MINUTES}).
-Self-protection stays on. Each conversation is told, and the log marks what went through.
-"xiangxin-hook pause 0" ends a pause.`
+Switches all rules off, in every conversation, for ten minutes or for MINUTES
+(at most ${MOST_MINUTES}). Self-protection stays on. Each conversation is told, and the log
+marks what went through. "xiangxin-hook pause 0" ends a pause.`
 
 export async function run(args: string[]): Promise<number> {
   const [given = '10'] = parseUsage(args, {}, 1).positionals

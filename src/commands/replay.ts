@@ -2,12 +2,13 @@ import { FILTER_FLAGS, FILTER_HELP, filterFrom, wholeNumber } from '../cases/fil
 import { LOG_FLAGS, LOG_HELP, logsToRead, skippedLines } from '../cases/logs.ts'
 import { MAX_REQUESTS_FLAG, MAX_REQUESTS_HELP, patientModel } from '../cases/paced.ts'
 import { replay, rulesByPlace } from '../cases/replay.ts'
+import { replayReport } from '../cases/replay-report.ts'
 import { soundLayers } from '../cases/rules.ts'
 import { Failure, messageOf } from '../failure.ts'
 import { entriesOf } from '../store/history.ts'
 import type { LogEntry } from '../store/log.ts'
 import { print, printJson } from '../terminal/text.ts'
-import { replayReport, replayView } from '../views/replay.ts'
+import { replayView } from '../views/replay.ts'
 import { parseUsage } from './command.ts'
 
 export const help = `Usage: xiangxin-hook replay [filters] [options]

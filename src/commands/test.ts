@@ -59,6 +59,7 @@ export async function run(args: string[]): Promise<number> {
   const { values: flags, positionals } = parseUsage(args, FLAGS, 1)
   const [mode = 'recorded', rival] = (['record', 'live', 'local'] as const).filter((name) => flags[name])
   if (rival) throw new UsageError(`--${mode} and --${rival} do not go together`)
+  if (flags.record && (flags.pack || flags.packs)) throw new UsageError('a built-in pack has no file to record beside')
   const [argument] = positionals
   const isRuleId = argument !== undefined && !/[\\/]|\.(ya?ml|json)$/.test(argument) && !existsSync(argument)
   if (isRuleId) flags.rule = [...(flags.rule ?? []), argument]

@@ -7,16 +7,18 @@ import { identityOf } from '../rules/project.ts'
 import type { PinnedPart } from '../rules/untrusted.ts'
 import { addPins, removePins } from '../store/trust.ts'
 import { printable } from '../terminal/printable.ts'
+import { count } from '../terminal/text.ts'
 import { parseUsage } from './command.ts'
 
 export const help = `Usage: xiangxin-hook trust [--yes | --revoke]
 
-A project's rule file may only tighten until you trust it. This shows the parts that wait (rules with allow,
-rewrite, replace or run; log, base_url and disable) and, if you agree, pins them by their content for this
-repository and its worktrees. Changing such a part switches it off again; other edits do not.
+A project's rule file may only tighten until you trust it. This shows the parts
+that wait (rules with allow, rewrite, replace or run; log, base_url and disable)
+and, if you agree, pins them by their content for this repository and its
+worktrees. Changing such a part switches it off again; other edits do not.
 
-  --yes      agree without being asked, as in CI
-  --revoke   forget what was trusted here`
+  --yes     agree without being asked, as in CI
+  --revoke  forget what was trusted here`
 
 const NOT_WRITTEN = ['line', 'programs', 'cues', 'condition', 'examples', 'perFile', 'pin', 'id']
 
@@ -52,21 +54,18 @@ export async function run(args: string[]): Promise<number> {
     return 0
   }
 
-  const byFile = [...new Set(waiting.map((part) => part.file))].map((file) =>
-    waiting.filter((part) => part.file === file),
-  )
-  for (const parts of byFile)
-    console.log(`Trusting ${printable(parts[0]?.file ?? '')} would enable:\n\n${parts.map(show).join('')}`)
+  for (const file of new Set(waiting.map((part) => part.file))) {
+    const parts = waiting.filter((part) => part.file === file)
+    console.log(`Trusting ${printable(file)} would enable:\n\n${parts.map(show).join('')}`)
+  }
   if (!values.yes && !(await confirm())) {
     console.log('Nothing was trusted.')
     return 1
   }
-  for (const parts of byFile)
-    addPins(
-      place.home,
-      parts[0]?.identity ?? '',
-      parts.map((part) => part.pin),
-    )
-  console.log(`Trusted ${waiting.length} ${waiting.length === 1 ? 'part' : 'parts'}.`)
+  for (const identity of new Set(waiting.map((part) => part.identity))) {
+    const pins = waiting.filter((part) => part.identity === identity).map((part) => part.pin)
+    addPins(place.home, identity, pins)
+  }
+  console.log(`Trusted ${count(waiting.length, 'part')}.`)
   return 0
 }

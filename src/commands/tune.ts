@@ -22,7 +22,6 @@ labelled with \`log label\`, and on a file of cases, and recommends one.
 A line of that file reads {"label": "hit", "command": "rm -rf data"}.
 Exits 1 if it can recommend none.
 
-  --cases FILE      the same as CASES.jsonl
   --on NAME|N       which threshold, if there are several: risk.p.deny, or 2
   --write           put the recommended number into the rule file
 ${MAX_REQUESTS_HELP}
@@ -32,7 +31,6 @@ ${MAX_REQUESTS_HELP}
 const FLAGS = {
   ...CONFIG_FLAG,
   ...MAX_REQUESTS_FLAG,
-  cases: { type: 'string' },
   on: { type: 'string' },
   write: { type: 'boolean' },
   json: { type: 'boolean' },
@@ -50,9 +48,8 @@ function chooseThreshold({ id, condition, questions = {} }: Rule, on: string | u
 
 export async function run(args: string[]): Promise<number> {
   const { values: flags, positionals } = parseUsage(args, FLAGS, 2)
-  const [id, file = flags.cases] = positionals
+  const [id, file] = positionals
   if (!id) throw new UsageError('tune needs the id of a rule')
-  if (flags.cases !== undefined && file !== flags.cases) throw new UsageError('give CASES.jsonl or --cases, not both')
   const layers = await layersOnTrial(flags.config)
   const { home } = layers.place
   const grouped = findRule(id, layers)

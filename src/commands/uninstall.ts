@@ -2,17 +2,20 @@ import { chosenHosts, SETUP_NAMES } from '../hosts/setup/index.ts'
 import { currentSite } from '../hosts/setup/site.ts'
 import { rewire } from '../hosts/setup/wire.ts'
 import { print, printJson } from '../terminal/text.ts'
+import { changeView } from '../views/setup.ts'
 import { parseUsage } from './command.ts'
-import { describeChange, FLAGS } from './install.ts'
+import { FLAGS } from './install.ts'
 
 export const help = `Usage: xiangxin-hook uninstall [HOST…] [--project] [--dry-run] [--json]
 
-Removes our hooks, and nothing else, from the settings of each agent named, or of all. Your rules stay.
+Removes our hooks, and nothing else, from the settings of each agent named, or
+of all. Your rules stay.
 
   --project  edit this project's settings rather than yours
   --dry-run  show what would change, and write nothing
 
-Hosts: ${SETUP_NAMES.join(', ')}`
+Hosts:
+${SETUP_NAMES.join(', ')}`
 
 export async function run(args: string[]): Promise<number> {
   const { values, positionals } = parseUsage(args, FLAGS, Infinity)
@@ -28,7 +31,7 @@ export async function run(args: string[]): Promise<number> {
   for (const { file, removed } of remaining)
     if (removed.length > 0)
       steps.push(`Our hooks are also in ${file}: ${values.project ? 'leave out' : 'add'} --project to remove those.`)
-  const lines = [...changes.flatMap((change) => describeChange(change, values['dry-run'])), ...steps]
+  const lines = [...changes.flatMap((change) => changeView(change, values['dry-run'])), ...steps]
   if (values.json) printJson({ changes, steps })
   else if (lines.length > 0) print(...lines)
   else print(`No hooks of ours are in ${values.project ? "this project's" : 'your'} settings.`)

@@ -1,6 +1,6 @@
 import { type Fields, type HookEvent, isFields } from '../event.ts'
 import { ends } from '../terminal/printable.ts'
-import { approval, block, claudeStyleReply, permission, readClaudeStyle } from './claude-style.ts'
+import { approval, block, claudeStyleReply, halt, permission, readClaudeStyle } from './claude-style.ts'
 import type { Host, Outcome } from './host.ts'
 import { nativeInput } from './tools.ts'
 
@@ -45,11 +45,9 @@ function overwrite(outcome: Outcome, event: HookEvent): Fields | undefined {
   const shape =
     event.tool_name?.startsWith('mcp__') || !isFields(old) ? () => reason : RESULTS[event.tool_aliases?.[0] ?? '']
   const updatedToolOutput = shape ? shape(reason, old as Fields) : emptied(old)
-  const top = action === 'halt' ? halt(outcome) : action === 'deny' || !shape ? block(outcome) : undefined
+  const top = halt(outcome) ?? (action === 'deny' || !shape ? block(outcome) : undefined)
   return claudeStyleReply(outcome, 'PostToolUse', top, { updatedToolOutput })
 }
-
-const halt = ({ action, reason }: Outcome) => (action === 'halt' ? { continue: false, stopReason: reason } : undefined)
 
 /** Claude Code, and the Agent SDK. */
 export const host: Host = {

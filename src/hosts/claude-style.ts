@@ -1,5 +1,6 @@
 import type { Fields, HookEvent } from '../event.ts'
 import { Failure } from '../failure.ts'
+import { attempt } from '../store/files.ts'
 import type { HostTraits, Outcome } from './host.ts'
 import { withClaudeToolShape } from './tools.ts'
 
@@ -56,6 +57,10 @@ export function claudeStyleReply(
 /** The top-level fields that refuse, if the outcome has an action. */
 export const block = ({ action, reason }: Outcome): Fields | undefined => action && { decision: 'block', reason }
 
+/** The top-level fields that end the turn, if the outcome is to halt. */
+export const halt = ({ action, reason }: Outcome): Fields | undefined =>
+  action === 'halt' ? { continue: false, stopReason: reason } : undefined
+
 /** The nested fields that give a verdict before a tool call. */
 export const permission = ({ action, reason }: Outcome): Fields | undefined =>
   action && { permissionDecision: action === 'halt' ? 'deny' : action, permissionDecisionReason: reason }
@@ -70,3 +75,7 @@ export function approval({ action, reason }: Outcome): Fields | undefined {
 /** A prompt that may come as a list of parts. */
 export const promptText = (prompt: unknown): unknown =>
   Array.isArray(prompt) ? prompt.flatMap((part) => part?.text ?? []).join('\n') : prompt
+
+/** A value that may come as JSON text. */
+export const parsed = (value: unknown): unknown =>
+  typeof value === 'string' ? (attempt(() => JSON.parse(value)) ?? value) : value

@@ -1,5 +1,5 @@
 import { attempt } from '../store/files.ts'
-import { approval, block, claudeStyleReply, permission, readClaudeStyle } from './claude-style.ts'
+import { approval, block, claudeStyleReply, halt, permission, readClaudeStyle } from './claude-style.ts'
 import type { Host } from './host.ts'
 import { nativeInput } from './tools.ts'
 
@@ -31,7 +31,7 @@ export const host: Host = {
     }),
 
   reply(outcome, event) {
-    const { action, input, reason } = outcome
+    const { input } = outcome
     const name = event.hook_event_name
     if (name === 'PreToolUse') {
       // A rewrite is accepted only beside `allow`, which here skips no approval.
@@ -39,6 +39,6 @@ export const host: Host = {
       return claudeStyleReply(outcome, name, {}, permission(outcome) ?? rewrite)
     }
     if (name === 'PermissionRequest') return claudeStyleReply(outcome, name, {}, approval(outcome))
-    return claudeStyleReply(outcome, name, action === 'halt' ? { continue: false, stopReason: reason } : block(outcome))
+    return claudeStyleReply(outcome, name, halt(outcome) ?? block(outcome))
   },
 }

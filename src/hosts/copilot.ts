@@ -1,6 +1,6 @@
 import { type Fields, type HookEvent, isFields } from '../event.ts'
 import { attempt } from '../store/files.ts'
-import { block, permission, present, readClaudeStyle } from './claude-style.ts'
+import { block, parsed, permission, present, readClaudeStyle } from './claude-style.ts'
 import type { Host } from './host.ts'
 import { withMcpAliases } from './mcp-names.ts'
 import { nativeInput } from './tools.ts'
@@ -38,7 +38,7 @@ function toolFields(payload: Fields): Fields {
   return {
     tool_name: isPatch ? 'apply_patch' : (OWN_NAMES[String(name)] ?? name),
     // GitHub's reference gives `toolArgs` as JSON text.
-    tool_input: typeof input === 'string' ? (attempt(() => JSON.parse(input)) ?? input) : input,
+    tool_input: parsed(input),
     tool_response: isFields(result) ? (result.text_result_for_llm ?? result.textResultForLlm) : undefined,
   }
 }

@@ -1,7 +1,6 @@
 import { resolve } from 'node:path'
 import { type EventName, type Fields, type HookEvent, isFields } from '../event.ts'
-import { attempt } from '../store/files.ts'
-import { present, readClaudeStyle } from './claude-style.ts'
+import { parsed, present, readClaudeStyle } from './claude-style.ts'
 import type { Host } from './host.ts'
 
 /** Our name for each of Cursor's events. */
@@ -12,8 +11,6 @@ export const CURSOR_EVENTS: Record<string, EventName> = {
   beforeSubmitPrompt: 'UserPromptSubmit',
   stop: 'Stop',
 }
-
-const parsed = (value: unknown) => (typeof value === 'string' ? (attempt(() => JSON.parse(value)) ?? value) : value)
 
 /** A command comes as preToolUse and again as beforeShellExecution. Keeping only what both carry makes them one event. */
 function shellFields({ command, cwd, working_directory }: Fields): Fields {

@@ -1,5 +1,5 @@
 import { type EventName, type HookEvent, isFields } from '../event.ts'
-import { block, claudeStyleReply, readClaudeStyle } from './claude-style.ts'
+import { block, claudeStyleReply, halt, readClaudeStyle } from './claude-style.ts'
 import type { Host } from './host.ts'
 import { nativeInput } from './tools.ts'
 
@@ -48,7 +48,7 @@ export const host: Host = {
     const { action, reason, context, input } = outcome
     // A refusal drops any context beside it.
     const refusal = block({ action, reason: context ? `${reason}\n\n${context}` : reason })
-    const top = { ...refusal, ...(action === 'halt' && { continue: false, stopReason: reason }) }
+    const top = { ...refusal, ...halt(outcome) }
     const nested = { tool_input: input && nativeInput(event, input) }
     return claudeStyleReply(outcome, String(payload.hook_event_name ?? 'BeforeTool'), top, nested)
   },

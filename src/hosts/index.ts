@@ -1,3 +1,5 @@
+import { UsageError } from '../failure.ts'
+import { didYouMean } from '../rules/suggest.ts'
 import { host as claudeCode } from './claude-code.ts'
 import { host as codex } from './codex.ts'
 import { host as copilot } from './copilot.ts'
@@ -23,3 +25,11 @@ export const HOSTS: readonly HostTraits[] = [
   opencode,
   cursor,
 ]
+
+/** The host that the user named. */
+export function hostNamed(name: string): HostTraits {
+  const host = HOSTS.find((it) => it.name === name)
+  if (host) return host
+  const names = HOSTS.map((it) => it.name)
+  throw new UsageError(`unknown host "${name}".${didYouMean(name, names)}`)
+}

@@ -35,7 +35,7 @@ export function versionProblem(value: Fields | undefined, version: number): stri
 export const filesOfLog = (path: string): string[] => [...rotatedFiles(path), path].filter((file) => existsSync(file))
 
 /** Streams the entries of one file. */
-export function* entriesOfFile(file: string, onSkip: OnSkip, wanted?: (line: string) => boolean): Generator<LogEntry> {
+function* entriesOfFile(file: string, onSkip: OnSkip, wanted?: (line: string) => boolean): Generator<LogEntry> {
   for (const { where, value } of readJsonLines(file, wanted)) {
     if (value?.v === LOG_VERSION && isLogEntry(value)) yield value
     else onSkip(where, versionProblem(value, LOG_VERSION) ?? 'the line is damaged')
@@ -81,8 +81,12 @@ export function latestEntries(
 
 /** The one entry whose id starts with `start`, or the newest for `last`. */
 export function findEntry(logs: string[], onSkip: OnSkip, start: string): LogEntry {
-  const found = start === 'last' ? latestEntries(logs, onSkip, () => true, 1) : []
-  if (found[0]) return found[0]
+  if (start === 'last') {
+    const [last] = latestEntries(logs, onSkip, () => true, 1)
+    if (!last) throw new Failure(`there is no event in ${logs.join(' or ')} yet`)
+    return last
+  }
+  const found: LogEntry[] = []
   for (const entry of entriesOf(logs, onSkip, (line) => line.includes(`"${start}`))) {
     if (entry.id === start) return entry
     if (entry.id.startsWith(start) && found.length < 5) found.push(entry)

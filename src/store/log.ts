@@ -42,6 +42,9 @@ export interface LogEntry extends Judged {
 
 export const LOG_VERSION = 1
 
+/** `doctor`'s test call, a program that does not exist, and the id of the rule that denies it. */
+export const PROBE = 'xiangxin-doctor-probe'
+
 const FILE_BYTES = 16 << 20
 const KEPT_BYTES = 1 << 30
 const LINE_CHARS = 1 << 18
@@ -158,9 +161,12 @@ function rotate(path: string): void {
   }
 }
 
+const isProbe = ({ event, decision, outcome }: Judged): boolean =>
+  event.tool_input?.command === PROBE && outcome.action === 'deny' && decision.fired.some(({ rule }) => rule === PROBE)
+
 /** Appends one masked line to each log, rotating it when full. Never throws. */
 export function writeLog(paths: string[], judged: Judged): void {
-  const line = paths.length > 0 && attempt(() => lineFor(judged))
+  const line = paths.length > 0 && !isProbe(judged) && attempt(() => lineFor(judged))
   if (!line) return
   for (const path of new Set(paths)) attempt(() => appendLine(path, line) >= FILE_BYTES && rotate(path))
 }

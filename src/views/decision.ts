@@ -63,7 +63,7 @@ function outcomeText({ outcome, action, shadow }: RuleTrace): Text {
 }
 
 /** How one rule came out, and on what evidence. */
-export function ruleView(trace: RuleTrace, place: Place): Text[] {
+function ruleView(trace: RuleTrace, place: Place): Text[] {
   const { selection, run, state, origin, source } = trace
   const matched = [
     ...(selection?.commands ?? []).map((command) => commandText(command, place)),

@@ -1,7 +1,5 @@
-import { join } from 'node:path'
-import { pathToFileURL } from 'node:url'
-import { onTestFinished, vi } from 'vitest'
-import { REPO } from '../support/machine.ts'
+import { vi } from 'vitest'
+import { loadPlugin } from '../support/dsh.ts'
 import type { Box, Call, Session } from './dialects.ts'
 
 interface Answer {
@@ -13,24 +11,13 @@ interface Answer {
   additionalContexts?: unknown[]
 }
 
-const plugin: typeof import('../../src/hosts/dsh/plugin.ts') = await import(
-  pathToFileURL(join(REPO, 'dist/lib/hosts/dsh/plugin.js')).href
-)
-
 const contentOf = (text: string) => [{ type: 'text', text }]
 const textOf = (value: unknown) => (value ? JSON.stringify(value) : undefined)
 
 /** A conversation of dsh, which loads the built plugin in its own process. */
 export function dshSession(box: Box): Session {
-  for (const [name, value] of Object.entries(box.env)) vi.stubEnv(name, value)
-  const terminal = vi.spyOn(console, 'error').mockImplementation(() => {})
-  onTestFinished(() => {
-    vi.unstubAllEnvs()
-    terminal.mockRestore()
-  })
-  const seams = new Map<string, (...args: unknown[]) => unknown>()
-  plugin.apply({ on: (seam, listener) => void seams.set(seam, listener), get: () => undefined })
-  const emit = async (seam: string, ...args: unknown[]) => (await seams.get(seam)?.(...args)) as Answer
+  const { terminal, emit: send } = loadPlugin(box.env)
+  const emit = async (seam: string, ...args: unknown[]) => (await send(seam, ...args)) as Answer
   const session = { header: { id: 'session-1', cwd: box.project } }
   const agent = { session, steer: vi.fn(), cancel: vi.fn() }
   const execution = ([name, input]: Call) => ({ agent, name, arguments: input, callId: JSON.stringify(input) })

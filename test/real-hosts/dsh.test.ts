@@ -111,7 +111,7 @@ test.each([
 
 test('doctor finds the installed plugin, and a row that switches it off, as dsh really does', async () => {
   const agent = await start({ rules: 'rules: [{event: PreToolUse, runs: touch, then: deny}]' })
-  expect((await agent.run(['doctor', 'dsh'])).code).toBe(0)
+  expect(await agent.run(['doctor', 'dsh'])).toMatchObject({ code: 0, stdout: expect.stringContaining('was denied') })
   agent.write('~/.dsh/cordis.patch.yml', '- {id: xiangxin-hook, disabled: true}')
   await agent.turn('Go.', shell('touch marker'))
   expect([agent.has('marker'), (await agent.run(['doctor', 'dsh'])).code]).toEqual([true, 1])

@@ -2,14 +2,14 @@ import { join, resolve } from 'node:path'
 import spawn from 'cross-spawn'
 import { parse } from 'jsonc-parser'
 import { host } from '../claude-code.ts'
+import { type Finding, fail } from './finding.ts'
 import { jsonHooks } from './json-hooks.ts'
 import { settingsIn, strictJsonFlaw } from './settings-file.ts'
-import { claudeStyleHandler, claudeStyleProbe, type Finding, type Installed, type Setup, type Site } from './setup.ts'
+import { claudeStyleHandler, claudeStyleProbe, type Installed, type Setup, type Site } from './setup.ts'
 import { onPath } from './site.ts'
-import { disabledByFiles } from './switches.ts'
+import { disabledByFiles, isOn } from './switches.ts'
 
 interface Settings {
-  disableAllHooks: boolean
   allowManagedHooksOnly: boolean
   enabledPlugins: Record<string, unknown>
   env: Record<string, unknown>
@@ -63,7 +63,7 @@ function discarded(site: Site, installed: Installed[]): Finding[] {
       .split('\n')
       .find((line) => line.startsWith(`- ${file}`) && !/skipped|ignored/.test(line))
     const flaw = strictJsonFlaw(file) ?? complaint?.slice(file.length + 4).trim()
-    return flaw ? [{ level: 'fail', text: `Claude Code ignores ${file}: ${flaw}`, fix: 'Correct the file.' }] : []
+    return flaw ? [fail(`Claude Code ignores ${file}: ${flaw}`, 'Correct the file.')] : []
   })
 }
 
@@ -85,15 +85,12 @@ export const setup: Setup = {
     const layers = layersOf(site)
     const findings = [...discarded(site, installed), ...disabledByFiles(...layers.map(({ file }) => file))]
     if (layers[0]?.allowManagedHooksOnly)
-      findings.push({
-        level: 'fail',
-        text: `${layers[0].file} allows only managed hooks`,
-        fix: 'Ask its administrator to add our hooks to it.',
-      })
+      findings.push(
+        fail(`${layers[0].file} allows only managed hooks`, 'Ask its administrator to add our hooks to it.'),
+      )
     for (const name of ['CLAUDE_CODE_SIMPLE', 'CLAUDE_CODE_SAFE_MODE']) {
-      const isOn = (env: Settings['env'] | undefined) => /^(1|true|yes|on)$/i.test(String(env?.[name]))
-      const where = isOn(site.env) ? 'the environment' : layers.find((layer) => isOn(layer.env))?.file
-      if (where) findings.push({ level: 'fail', text: `${name} in ${where} switches hooks off`, fix: `Unset ${name}.` })
+      const where = isOn(site.env[name]) ? 'the environment' : layers.find(({ env }) => isOn(env?.[name]))?.file
+      if (where) findings.push(fail(`${name} in ${where} switches hooks off`, `Unset ${name}.`))
     }
     return findings
   },

@@ -1,8 +1,9 @@
 import { join, resolve } from 'node:path'
 import { host } from '../copilot.ts'
+import { type Finding, fail } from './finding.ts'
 import { jsonHooks } from './json-hooks.ts'
-import { hasBom, strictJsonFlaw } from './settings-file.ts'
-import { claudeStyleProbe, type Finding, type Setup, type Site, TIMEOUT_SECONDS } from './setup.ts'
+import { strictJsonFlaw } from './settings-file.ts'
+import { claudeStyleProbe, type Setup, type Site, TIMEOUT_SECONDS } from './setup.ts'
 import { disabledByFiles } from './switches.ts'
 import { alsoThroughClaude } from './through-claude.ts'
 
@@ -14,9 +15,9 @@ const PROJECT_FILES = ['.github/copilot/settings.local.json', '.github/copilot/s
 const folder = ({ env, home }: Site) => resolve(env.COPILOT_HOME || join(home, '.copilot'))
 
 function discarded(file: string): Finding[] {
-  const flaw = hasBom(file) ? 'it starts with a byte order mark' : strictJsonFlaw(file)
+  const flaw = strictJsonFlaw(file)
   const fix = 'Delete it, and run `xiangxin-hook install copilot`.'
-  return flaw ? [{ level: 'fail', text: `Copilot silently discards ${file}, because ${flaw}`, fix }] : []
+  return flaw ? [fail(`Copilot silently discards ${file}, because ${flaw}`, fix)] : []
 }
 
 /** Copilot CLI's hook files. It needs no option to refuse a call whose hook fails. */

@@ -1,6 +1,9 @@
 import { join } from 'node:path'
+import { parse } from 'jsonc-parser'
 import { CURSOR_EVENTS, host } from '../cursor.ts'
+import { fail } from './finding.ts'
 import { jsonHooks } from './json-hooks.ts'
+import { settingsIn } from './settings-file.ts'
 import { claudeStyleProbe, type Setup, TIMEOUT_SECONDS } from './setup.ts'
 import { alsoThroughClaude } from './through-claude.ts'
 
@@ -26,5 +29,12 @@ export const setup: Setup = {
     probe: claudeStyleProbe('preToolUse', 'Shell'),
   },
 
-  findings: (site, installed) => (installed.length > 0 ? alsoThroughClaude(site, 'all') : []),
+  findings: (site, installed) => [
+    ...installed
+      .filter(({ file }) => typeof settingsIn<{ version: unknown }>(file, parse).version !== 'number')
+      .map(({ file }) =>
+        fail(`${file} lacks the version of its format, so Cursor may ignore it`, 'Add "version": 1 to it.'),
+      ),
+    ...(installed.length > 0 ? alsoThroughClaude(site, 'all') : []),
+  ],
 }

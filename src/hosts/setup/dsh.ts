@@ -1,16 +1,27 @@
 import { existsSync, readdirSync } from 'node:fs'
 import { join, resolve } from 'node:path'
+import { pathToFileURL } from 'node:url'
 import { parse } from 'yaml'
 import manifest from '../../../package.json' with { type: 'json' }
 import { attempt } from '../../store/files.ts'
+import { PROBE } from '../../store/log.ts'
+import { pausedUntil } from '../../store/pause.ts'
 import { host } from '../dsh/traits.ts'
+import { quoted } from './command-line.ts'
+import { type Finding, fail, ok, todo } from './finding.ts'
+import { probe } from './probe.ts'
 import { settingsIn } from './settings-file.ts'
-import type { Finding, Setup, Site } from './setup.ts'
+import type { Setup, Site } from './setup.ts'
+import { onPath } from './site.ts'
 
 const folder = ({ env, home }: Site) => resolve(env.DSH_HOME || join(home, '.dsh'))
 
-/** Each profile, and whether it loads our package. */
-function profilesOf(site: Site): { name: string; loadsUs: boolean }[] {
+interface Profile {
+  name: string
+  loadsUs: boolean
+}
+
+function profilesOf(site: Site): Profile[] {
   const profiles = join(folder(site), 'profiles')
   const names = attempt(() => readdirSync(profiles))?.filter((name) => existsSync(join(profiles, name, 'package.json')))
   return (names ?? []).map((name) => {
@@ -28,6 +39,32 @@ function disablesUs(patch: string): boolean {
   return Array.isArray(rows) && rows.some((row) => row?.id === 'xiangxin-hook' && row.disabled)
 }
 
+/** A script for Node that loads a plugin as dsh does, hands it the test call, and prints its answer. */
+const callerOf = (plugin: string) => `import(${JSON.stringify(pathToFileURL(plugin))}).then(async ({ apply }) => {
+  const seams = {}
+  apply({ on: (seam, listener) => (seams[seam] = listener), get() {} })
+  const call = { name: 'bash', arguments: { command: '${PROBE}' }, callId: 'probe' }
+  console.log(JSON.stringify(await seams['tools/pre-execute'](call, async () => ({ kind: 'allow' }))))
+}).catch((error) => { console.error(String(error)); process.exitCode = 1 })`
+
+async function profileFinding(site: Site, { name, loadsUs }: Profile): Promise<Finding> {
+  const profile = join(folder(site), 'profiles', name)
+  const off = [folder(site), profile].map((dir) => join(dir, 'cordis.patch.yml')).find(disablesUs)
+  if (off) return fail(`${off} switches our plugin off`, 'Remove `disabled` from our row.')
+  const add = `dsh plugin --profile ${name} add ./xiangxinai-agent-hooks-${manifest.version}.tgz`
+  const fix = `Run \`${add}\`, with the tarball that \`npm pack\` makes in our repository.`
+  if (!loadsUs) return todo(`the profile ${name} lacks our plugin`, fix)
+  const node = onPath('node', site)
+  if (!node || pausedUntil(site.home)) return ok(`the profile ${name} has our plugin, which was sent no test call`)
+  const input = callerOf(join(profile, 'node_modules', manifest.name, manifest.exports['./dsh']))
+  const problem = await probe(
+    { command: `${quoted([node])} -`, input, expected: { kind: 'deny', reason: PROBE } },
+    site,
+  )
+  if (problem) return fail(`our plugin in the profile ${name} ${problem}`, fix)
+  return ok(`a test call through our plugin in the profile ${name} was denied`)
+}
+
 /** dsh loads us as a plugin from our npm tarball, which only its own package manager can add to a profile. */
 export const setup: Setup = {
   name: host.name,
@@ -36,15 +73,8 @@ export const setup: Setup = {
 
   findings(site) {
     const profiles = profilesOf(site)
-    return (profiles.length > 0 ? profiles : [{ name: 'web', loadsUs: false }]).map(({ name, loadsUs }): Finding => {
-      const patches = [folder(site), join(folder(site), 'profiles', name)].map((dir) => join(dir, 'cordis.patch.yml'))
-      const off = patches.find(disablesUs)
-      if (off) return { level: 'fail', text: `${off} switches our plugin off`, fix: 'Remove `disabled` from our row.' }
-      if (loadsUs) return { level: 'ok', text: `the profile ${name} has our plugin` }
-      const add = `dsh plugin --profile ${name} add ./xiangxinai-agent-hooks-${manifest.version}.tgz`
-      const fix = `Run \`${add}\`, with the tarball that \`npm pack\` makes in our repository.`
-      return { level: 'todo', text: `the profile ${name} lacks our plugin`, fix }
-    })
+    const wanted = profiles.length > 0 ? profiles : [{ name: 'web', loadsUs: false }]
+    return Promise.all(wanted.map((profile) => profileFinding(site, profile)))
   },
 
   removal: (site) =>

@@ -2,9 +2,10 @@ import { dirname, join, relative, resolve, sep } from 'node:path'
 import { parse } from 'jsonc-parser'
 import { GEMINI_EVENTS, host } from '../gemini.ts'
 import { failingClosed } from './fail-closed.ts'
+import { type Finding, fail, note, todo } from './finding.ts'
 import { jsonHooks } from './json-hooks.ts'
 import { settingsIn } from './settings-file.ts'
-import { claudeStyleProbe, type Finding, type Setup, type Site, TIMEOUT_SECONDS } from './setup.ts'
+import { claudeStyleProbe, type Setup, type Site, TIMEOUT_SECONDS } from './setup.ts'
 
 interface Settings {
   hooksConfig: { enabled?: boolean; disabled?: unknown }
@@ -56,26 +57,19 @@ export const setup: Setup = {
     const findings: Finding[] = []
     const switched = layers.find(({ hooksConfig }) => hooksConfig?.enabled !== undefined)
     if (switched?.hooksConfig?.enabled === false)
-      findings.push({
-        level: 'fail',
-        text: `${switched.file} switches all hooks off`,
-        fix: 'Remove "hooksConfig.enabled" from it.',
-      })
+      findings.push(fail(`${switched.file} switches all hooks off`, 'Remove "hooksConfig.enabled" from it.'))
     for (const { file, hooksConfig } of layers)
       if (String(hooksConfig?.disabled).includes('xiangxin-hook'))
-        findings.push({
-          level: 'fail',
-          text: `${file} switches our hooks off`,
-          fix: 'Take xiangxin-hook out of its "hooksConfig.disabled".',
-        })
+        findings.push(fail(`${file} switches our hooks off`, 'Take xiangxin-hook out of its "hooksConfig.disabled".'))
     const checksTrust =
       layers[1]?.security?.folderTrust?.enabled !== false && site.env.GEMINI_CLI_TRUST_WORKSPACE !== 'true'
     if (checksTrust && isDistrusted(site))
-      findings.push({
-        level: 'todo',
-        text: `Gemini runs no hooks, not even yours, in ${site.root}, which you told it not to trust`,
-        fix: 'Trust the folder with `/permissions` in Gemini, or do not use Gemini there.',
-      })
-    return [...findings, { level: 'note', text: 'Gemini runs no tool hooks when an editor drives it with --acp' }]
+      findings.push(
+        todo(
+          `Gemini runs no hooks, not even yours, in ${site.root}, which you told it not to trust`,
+          'Trust the folder with `/permissions` in Gemini, or do not use Gemini there.',
+        ),
+      )
+    return [...findings, note('Gemini runs no tool hooks when an editor drives it with --acp')]
   },
 }

@@ -1,12 +1,13 @@
 import { join, resolve } from 'node:path'
 import { parse } from 'yaml'
 import { HERMES_EVENTS, host } from '../hermes.ts'
+import { ok, todo } from './finding.ts'
 import { settingsIn } from './settings-file.ts'
 import { claudeStyleProbe, type Setup, type Site, type Wired } from './setup.ts'
+import { disabledByVariables, isOn } from './switches.ts'
 import { yamlHooks } from './yaml-hooks.ts'
 
 const folder = ({ env, home }: Site) => resolve(env.HERMES_HOME || join(home, '.hermes'))
-const isOn = (value: unknown) => /^(1|true|yes|on)$/i.test(String(value))
 
 /** hermes's `config.yaml`, and the consent without which it is skipped. */
 export const setup: Setup = {
@@ -26,8 +27,8 @@ export const setup: Setup = {
 
   findings(site, [installed]) {
     if (!installed) return []
-    if (isOn(site.env.HERMES_SAFE_MODE))
-      return [{ level: 'fail', text: 'HERMES_SAFE_MODE switches all hooks off', fix: 'Unset HERMES_SAFE_MODE.' }]
+    const disabled = disabledByVariables(site, 'HERMES_SAFE_MODE')
+    if (disabled.length > 0) return disabled
     const { hooks_auto_accept } = settingsIn<{ hooks_auto_accept: unknown }>(installed.file, parse)
     const { approvals } = settingsIn<{ approvals: Wired[] }>(
       join(folder(site), 'shell-hooks-allowlist.json'),
@@ -37,8 +38,8 @@ export const setup: Setup = {
       Array.isArray(approvals) && approvals.some((one) => one?.event === hook.event && one.command === hook.command)
     const waiting = installed.hooks.filter((hook) => !approved(hook)).map(({ event }) => event)
     if (waiting.length === 0 || isOn(hooks_auto_accept) || isOn(site.env.HERMES_ACCEPT_HOOKS))
-      return [{ level: 'ok', text: 'hermes accepts our hooks' }]
+      return [ok('hermes accepts our hooks')]
     const text = `hermes silently skips our hooks on ${waiting.join(', ')} until you approve them`
-    return [{ level: 'todo', text, fix: 'Start `hermes` in a terminal, and answer yes for each xiangxin-hook entry.' }]
+    return [todo(text, 'Start `hermes` in a terminal, and answer yes for each xiangxin-hook entry.')]
   },
 }

@@ -1,7 +1,7 @@
 import { getNodeValue, type Node } from 'jsonc-parser'
 import type { Fields } from '../../event.ts'
 import { appendTo, member, parseJson, removeNode, replaceNode } from './json-text.ts'
-import type { HookFormat, Wired } from './setup.ts'
+import { type HookFormat, type Wired, wired } from './setup.ts'
 
 interface JsonHooks {
   /** Our entry for one event. */
@@ -27,12 +27,11 @@ export function jsonHooks({ handler, flat, commandKey = 'command', base = {}, ke
     return events.flatMap(({ children: [key, list] = [] }) =>
       objects(list).flatMap((group) => {
         const { matcher } = getNodeValue(group)
-        const narrow = matcher && matcher !== '*' && matcher !== '.*'
         return (flat ? [group] : objects(member(group, 'hooks', 'array'))).flatMap((node) => {
           const { [commandKey]: program, args } = getNodeValue(node)
           if (typeof program !== 'string') return []
           const command = Array.isArray(args) ? [program, ...args].map((word) => `'${word}'`).join(' ') : program
-          return { node, hook: { event: key?.value, command, ...(narrow && { matcher }) } }
+          return { node, hook: wired(key?.value, command, matcher !== '*' && matcher) }
         })
       }),
     )
@@ -63,7 +62,7 @@ export function jsonHooks({ handler, flat, commandKey = 'command', base = {}, ke
     list: (text) => (text.trim() ? located(text).map(({ hook }) => hook) : []),
 
     edit(original, drop, add) {
-      let text = original.trim() ? original : fresh
+      let text = /^\s*(\{\s*\}\s*)?$/.test(original) ? fresh : original
       let pending = add
       // From the last hook back, so that each edit leaves the earlier ones where they are.
       for (let at = located(text).length - 1; at >= 0; at--) {

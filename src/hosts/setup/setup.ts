@@ -1,5 +1,6 @@
 import type { Fields } from '../../event.ts'
 import type { Environment } from '../host.ts'
+import type { Finding } from './finding.ts'
 
 /** This machine, as the set-up commands see it. */
 export interface Site {
@@ -20,6 +21,10 @@ export interface Wired {
   matcher?: string
 }
 
+/** A hook as a file gives it. A matcher that takes every tool is no matcher. */
+export const wired = (event: string, command: string, matcher: unknown): Wired =>
+  matcher && matcher !== '.*' ? { event, command, matcher: String(matcher) } : { event, command }
+
 /** How a settings file holds hooks. The empty text stands for no file. Text comes without a BOM. */
 export interface HookFormat {
   /** Every command hook in the file, whoever owns it. Throws a `Failure` if the file cannot be understood. */
@@ -33,13 +38,6 @@ export interface Installed {
   file: string
   inProject: boolean
   hooks: Wired[]
-}
-
-/** One result of `doctor`. Both `fail` and `todo` leave something unprotected; `todo` is a step that only the user can take. */
-export interface Finding {
-  level: 'ok' | 'note' | 'todo' | 'fail'
-  text: string
-  fix?: string
 }
 
 /** The hooks of a host that runs a command line. */

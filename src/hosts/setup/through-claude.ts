@@ -1,8 +1,9 @@
 import { attempt } from '../../store/files.ts'
 import { setup as claudeCode } from './claude-code.ts'
 import { ourCommand } from './command-line.ts'
+import { type Finding, note } from './finding.ts'
 import { readSettings } from './settings-file.ts'
-import type { Finding, Site, Wiring } from './setup.ts'
+import type { Site, Wiring } from './setup.ts'
 import { filesOf } from './wire.ts'
 
 /** For a host that also runs Claude Code's hooks: a note for each of those files that calls us a second time. */
@@ -13,8 +14,5 @@ export function alsoThroughClaude(site: Site, reads: 'project' | 'all'): Finding
     .filter(({ file }) =>
       attempt(() => wiring.format.list(readSettings(file)))?.some((hook) => ourCommand(hook.command, site)),
     )
-    .map(({ file }) => ({
-      level: 'note',
-      text: `installed twice: it also runs our hooks in ${file}. Each event is still judged once`,
-    }))
+    .map(({ file }) => note(`installed twice: it also runs our hooks in ${file}. Each event is still judged once`))
 }

@@ -4,7 +4,7 @@ import { type Fields, isFields } from '../../event.ts'
 import { Failure, messageOf } from '../../failure.ts'
 import { attempt } from '../../store/files.ts'
 import { newlineOf } from './json-text.ts'
-import type { HookFormat, Wired } from './setup.ts'
+import { type HookFormat, type Wired, wired } from './setup.ts'
 
 /** One `[[hooks]]` table, with the space before it, up to its last key. Comments after that belong to what follows. */
 const TABLE = /(?:^|(?<=\S)\s*\n)[ \t]*\[\[ *hooks *\]\].*(?:(?:\r?\n[ \t]*(?:#.*)?)*\r?\n[ \t]*[^\s[#].*)*/g
@@ -21,12 +21,7 @@ function read(text: string): { hooks: Wired[]; rest: Fields } {
   }
   const { hooks = [], ...rest } = document
   if (!Array.isArray(hooks)) throw new Failure('its "hooks" is not a list')
-  const wired = hooks.filter(isFields).map(({ event, command, matcher }) => ({
-    event: String(event),
-    command: String(command),
-    ...(matcher && matcher !== '.*' ? { matcher: String(matcher) } : {}),
-  }))
-  return { hooks: wired, rest }
+  return { hooks: hooks.filter(isFields).map((it) => wired(String(it.event), String(it.command), it.matcher)), rest }
 }
 
 /** Hooks in a TOML file, as `[[hooks]]` tables. `extra` are the keys beside `event` and `command`. */

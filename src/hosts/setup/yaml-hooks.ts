@@ -4,9 +4,11 @@ import { type Fields, isFields } from '../../event.ts'
 import { Failure } from '../../failure.ts'
 import { attempt } from '../../store/files.ts'
 import { newlineOf } from './json-text.ts'
-import type { HookFormat, Wired } from './setup.ts'
+import { type HookFormat, type Wired, wired } from './setup.ts'
 
 function parseYaml(text: string): Document {
+  // The parser would take such a file for one line, and its first comment for all of it.
+  if (/\r(?!\n)/.test(text)) throw new Failure('its lines end in a bare CR. Save it with LF or CRLF')
   const document = parseDocument(text, { merge: true })
   const [error] = document.errors
   if (error) throw new Failure(`it is not valid YAML (${error.message.split(':\n')[0]})`)
@@ -15,9 +17,7 @@ function parseYaml(text: string): Document {
 }
 
 const wiredOf = (event: string, { command, matcher }: Fields): Wired[] =>
-  typeof command === 'string'
-    ? [{ event, command, ...(matcher && matcher !== '.*' ? { matcher: `${matcher}` } : {}) }]
-    : []
+  typeof command === 'string' ? [wired(event, command, matcher)] : []
 
 /** The lines of the `hooks` entry, or the end of the text. Only they are rewritten, as the printer restyles what it prints. */
 function sectionOf(text: string): [from: number, to: number] {

@@ -1,0 +1,61 @@
+import { exec } from 'node:child_process'
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { isFields } from '../../event.ts'
+import { attempt } from '../../store/files.ts'
+import { PROBE } from '../../store/log.ts'
+import { adapterFor } from '../names.ts'
+import { quoted } from './command-line.ts'
+import type { Setup, Site, Wiring } from './setup.ts'
+
+const RULES = { packs: [], rules: [{ id: PROBE, event: 'PreToolUse', runs: PROBE, then: 'deny', message: PROBE }] }
+
+/** Whether a reply has all of the expected one, where the reason may have more words around it. */
+function covers(reply: unknown, expected: unknown): boolean {
+  if (isFields(expected))
+    return isFields(reply) && Object.keys(expected).every((key) => covers(reply[key], expected[key]))
+  return String(expected).includes(PROBE) ? String(reply).includes(PROBE) : reply === expected
+}
+
+/** A command line, the test call in the form that it reads, and the refusal that it must print. */
+interface Trial {
+  command: string
+  input: string
+  expected: unknown
+  shell?: string
+}
+
+/** Runs a command line with one added rule, which denies the test call, and says what is wrong with the answer. */
+export function probe({ command, input, expected, shell }: Trial, site: Site): Promise<string | undefined> {
+  const scratch = mkdtempSync(join(tmpdir(), 'xiangxin-doctor-'))
+  const rules = join(scratch, 'hooks.json')
+  writeFileSync(rules, JSON.stringify(RULES))
+  // A line with its own `--config` reads no other rules, but the last such flag wins.
+  const line = /\s'?--config/.test(command) ? `${command} --config ${quoted([rules])}` : command
+  const env = { ...site.env, XIANGXIN_HOOKS_CONFIG: rules }
+  return new Promise<string | undefined>((done) => {
+    const child = exec(line, { cwd: site.root, env, shell, timeout: 30_000 }, (error, stdout, stderr) => {
+      if (error?.killed) return done('does not answer')
+      if (error) return done(`fails (${stderr.trim().split('\n')[0] || `exit code ${error.code}`})`)
+      const reply = attempt(() => JSON.parse(stdout))
+      done(expected && covers(reply, expected) ? undefined : 'lets a call through that it must deny')
+    })
+    child.stdin?.on('error', () => {}).end(input)
+  }).finally(() => attempt(() => rmSync(scratch, { recursive: true })))
+}
+
+/** Probes a hook's command line, as its host would run it. */
+export async function probeHook(
+  setup: Setup,
+  wiring: Wiring,
+  site: Site,
+  command: string,
+): Promise<string | undefined> {
+  const payload = wiring.probe(PROBE, site.root)
+  const host = await adapterFor(setup.name, payload, site.env)
+  const event = host.read(payload, site.env)
+  const expected = event && host.reply({ action: 'deny', reason: PROBE }, event, payload)
+  const shell = process.platform === 'win32' && wiring.powershell ? 'powershell.exe' : undefined
+  return probe({ command, input: JSON.stringify(payload), expected, shell }, site)
+}
