@@ -57,6 +57,14 @@ describe('explain', () => {
     },
   )
 
+  test('the disable line for a pack file goes where that pack is listed', async () => {
+    const box = machine({ [USER_RULES]: 'packs: [./team.yaml]\n', '~/.xiangxin/team.yaml': ruleFile([onWord('boom')]) })
+    const { stdout } = await box.run(['explain', 'boom'])
+    expect(stdout).toContain('add this to the rule file that lists team.yaml under packs')
+    box.write(USER_RULES, `packs: [./team.yaml]\n${stdout.match(/^disable: .*/m)?.[0]}`)
+    expect([(await box.run(['check'])).code, await box.verdict('boom')]).toEqual([0, 'pass'])
+  })
+
   test('the first disable line exempts no more than the call', async () => {
     const box = machine()
     box.write(USER_RULES, (await box.run(['explain', 'cat config/.env'])).stdout.match(/^disable: .*/m)?.[0] ?? '')

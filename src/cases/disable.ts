@@ -6,6 +6,7 @@ import { isInside } from '../rules/project.ts'
 import type { Disabled, Rule, RuleGroup } from '../rules/rule.ts'
 import { pathGlobProblem } from '../rules/selectors.ts'
 import { shortPath } from '../views/summary.ts'
+import { isBuiltIn } from './rules.ts'
 import { type Case, ruleOf, runCase } from './run.ts'
 
 /** Entries that would exempt no more than what the rule matched. Each still has to be proved. */
@@ -24,13 +25,21 @@ function guesses({ selection }: RuleTrace, rule: Rule, { root, home }: Place): D
   ].filter((entry) => JSON.stringify(entry).length < 400)
 }
 
+export interface Disables {
+  entries: Disabled[]
+  /** A pack given by its path, whose rules are known only to the file that lists it. */
+  packFile?: string
+}
+
 /** For each pack rule behind a decision, the narrowest `disable` entry that quiets it. */
-export async function disablesFor(it: Case, decision: Decision, groups: RuleGroup[]): Promise<Disabled[]> {
+export async function disablesFor(it: Case, decision: Decision, groups: RuleGroup[]): Promise<Disables> {
   const narrowest = new Map<string, Disabled>()
+  let packFile: string | undefined
   for (const trace of decision.trace.rules) {
     const rule = trace.origin === 'pack' && trace.action && trace.action !== 'allow' ? ruleOf(trace, groups) : undefined
     const group = groups.find(({ source }) => source === trace.source)
     if (!rule || !group || narrowest.has(rule.id)) continue
+    if (!isBuiltIn(group)) packFile = group.source
     narrowest.set(rule.id, { id: rule.id })
     for (const entry of guesses(trace, rule, decision.trace.place)) {
       const exempted = { ...group, rules: [rule], exemptions: [...(group.exemptions ?? []), entry] }
@@ -40,5 +49,5 @@ export async function disablesFor(it: Case, decision: Decision, groups: RuleGrou
       break
     }
   }
-  return [...narrowest.values()]
+  return { entries: [...narrowest.values()], packFile }
 }

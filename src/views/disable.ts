@@ -1,3 +1,5 @@
+import { basename } from 'node:path'
+import type { Disables } from '../cases/disable.ts'
 import type { Disabled } from '../rules/rule.ts'
 import { paragraph } from '../terminal/table.ts'
 import { dim, styled, type Text } from '../terminal/text.ts'
@@ -17,11 +19,12 @@ function entryText({ id, ...selectors }: Disabled): string {
 const line = (entries: Disabled[]): Text => styled('cyan', `disable: [${entries.map(entryText).join(', ')}]`)
 
 /** The `disable` lines to paste: the narrow entries, and then the whole rules. */
-export function disableView(entries: Disabled[]): Text[] {
+export function disableView({ entries, packFile }: Disables): Text[] {
   if (entries.length === 0) return []
   const whole = line(entries.map(({ id }) => ({ id })))
   const switchOff = `To switch ${entries.length > 1 ? 'these rules' : 'this rule'} off`
-  const where = 'add this to ~/.xiangxin/hooks.yaml, or to the disable list that it has:'
+  const file = packFile ? `the rule file that lists ${basename(packFile)} under packs` : '~/.xiangxin/hooks.yaml'
+  const where = `add this to ${file}, or to the disable list that it has:`
   const isNarrow = entries.some((entry) => Object.keys(entry).length > 1)
   if (!isNarrow) return ['', ...paragraph(dim(`${switchOff}, ${where}`)), whole]
   return ['', ...paragraph(dim(`To exempt just this, ${where}`)), line(entries), dim(`${switchOff} altogether:`), whole]
