@@ -7,6 +7,12 @@ import { PROJECT_RULES, ruleFile, script, USER_RULES, withRules } from './suppor
 import { echoingModel, json, LOG, onWord, risky } from './support/tuning.ts'
 
 describe('explain', () => {
+  test('--all asks the model even after a local refusal', async () => {
+    const [box, { env }] = [withRules([onWord('boom'), risky()]), await echoingModel()]
+    expect((await box.run(['explain', 'boom 0.9'], { env })).stdout).toContain('risky  skipped')
+    expect((await box.run(['explain', 'boom 0.9', '--all'], { env })).stdout).toContain('risky  fired: deny')
+  })
+
   test('warns of a profile that no rule has', async () => {
     const box = withRules([onWord('x', { profile: 'review' })])
     expect((await box.run(['explain', 'x', '--profile', 'reveiw'])).stderr).toContain('Did you mean "review"?')

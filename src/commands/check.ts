@@ -33,7 +33,7 @@ function isWritable(log: string): boolean {
 
 export async function run(args: string[]): Promise<number> {
   const { values: flags, positionals } = parseUsage(args, FLAGS, 1)
-  const hosts = flags.host?.flatMap((names) => names.split(',')).map(hostNamed) ?? HOSTS
+  const hosts = flags.host?.map(hostNamed) ?? HOSTS
   const config = fileArgument(flags.config, positionals[0])
   const layers = await layersHere({ config })
   const unwritable = layers.logs.filter((log) => !isWritable(log))

@@ -15,6 +15,12 @@ export const FLAGS = {
   json: { type: 'boolean' },
 } as const
 
+export const FLAGS_HELP = `  --project  edit this project's settings rather than yours
+  --dry-run  show what would change, and write nothing
+
+Hosts:
+${SETUP_NAMES.join(', ')}`
+
 export const help = `Usage: xiangxin-hook install [HOST…] [--project] [--dry-run] [--json]
 
 Adds our hooks to the settings of each agent named, or of each one found on this
@@ -22,11 +28,7 @@ machine, and then runs \`doctor\`. All else in a file stays as it is, and a copy
 of the old file goes to ~/.xiangxin/backups. Exits 1 if a file was refused or a
 test failed. A consent step that is left to you does not count.
 
-  --project  write this project's settings rather than yours
-  --dry-run  show what would change, and write nothing
-
-Hosts:
-${SETUP_NAMES.join(', ')}`
+${FLAGS_HELP}`
 
 export async function run(args: string[]): Promise<number> {
   const { values, positionals } = parseUsage(args, FLAGS, Infinity)

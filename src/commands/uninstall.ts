@@ -4,18 +4,14 @@ import { rewire } from '../hosts/setup/wire.ts'
 import { print, printJson } from '../terminal/text.ts'
 import { changeView } from '../views/setup.ts'
 import { parseUsage } from './command.ts'
-import { FLAGS } from './install.ts'
+import { FLAGS, FLAGS_HELP } from './install.ts'
 
 export const help = `Usage: xiangxin-hook uninstall [HOST…] [--project] [--dry-run] [--json]
 
 Removes our hooks, and nothing else, from the settings of each agent named, or
 of all. Your rules stay.
 
-  --project  edit this project's settings rather than yours
-  --dry-run  show what would change, and write nothing
-
-Hosts:
-${SETUP_NAMES.join(', ')}`
+${FLAGS_HELP}`
 
 export async function run(args: string[]): Promise<number> {
   const { values, positionals } = parseUsage(args, FLAGS, Infinity)
