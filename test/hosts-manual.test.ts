@@ -6,17 +6,10 @@ import { EVENTS, type EventName } from '../src/event.ts'
 import type { HostTraits } from '../src/hosts/host.ts'
 import { HOSTS } from '../src/hosts/index.ts'
 import { SETUP_NAMES, SETUPS } from '../src/hosts/setup/index.ts'
+import { table } from './bench/report.ts'
 import { REPO } from './support/machine.ts'
 
 const MAIN: EventName[] = ['PreToolUse', 'PermissionRequest', 'PostToolUse', 'UserPromptSubmit', 'Stop']
-
-/** Padded as the formatter pads it. */
-function table(head: string[], rows: string[][]): string {
-  const widths = head.map((_, at) => Math.max(...[head, ...rows].map((cells) => cells[at]?.length ?? 0)))
-  return [head, widths.map((width) => '-'.repeat(width)), ...rows]
-    .map((cells) => `| ${cells.map((cell, at) => cell.padEnd(widths[at] ?? 0)).join(' | ')} |`)
-    .join('\n')
-}
 
 const actions = ({ can }: HostTraits, event: EventName) => (can[event] ? can[event].join(', ') || 'observe' : '–')
 
