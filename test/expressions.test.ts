@@ -91,6 +91,16 @@ describe('regexes', () => {
     await expect(matches('push\\s+(?!origin).*main', `push ${'x'.repeat(1e6)} main`)).rejects.toThrow(RegexLimit)
   })
 
+  test('looking for its opening text first changes no answer', async () => {
+    const random = seeded(5)
+    const pieces = ['a', 'b', 'ab', ' ', '?', '*', '+', '^', '\\b', '(?<=b a)', '(?<!ba)', '|', '{2}', '[^a]', '$']
+    for (let round = 0; round < 5000; round++) {
+      const [pattern, text] = [random.text(pieces, 4), random.text([...'ab '], 6)]
+      if (!regexProblem(pattern))
+        expect(await matches(pattern, text), `${pattern} on ${text}`).toBe(new RegExp(pattern).test(text))
+    }
+  })
+
   test('short and long text get the same answer', async () => {
     const random = seeded(3)
     const pieces = ['a', 'b+', '[ab]*', '(a|b)', '\\d', '\\.', '/', 'c?', '(?:ab)+', '\\b', '高', '[^a\\n]', '$']

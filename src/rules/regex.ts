@@ -106,8 +106,11 @@ const opening = (pattern: string): string =>
   pattern.includes('|') ? '' : (/^\^?([\w -]*)(?![?*{])/.exec(pattern)?.[1] ?? '')
 
 /** An unanchored match in bounded time. Call it inside `withRegexes`. */
-export function matchesRegex(pattern: string, text: string): boolean {
-  if (!text.includes(opening(pattern))) return false
+export function matchesRegex(pattern: string, whole: string): boolean {
+  const start = whole.indexOf(opening(pattern))
+  if (start < 0) return false
+  // No match starts earlier, and only an anchor or a lookbehind could tell that the text was cut.
+  const text = pattern[0] === '^' || pattern.includes('(?<') ? whole : whole.slice(start)
   const entry = compile(pattern)
   const steps = worstSteps(entry, text.length)
   if (steps <= SMALL_STEPS) return entry.native.test(text)
