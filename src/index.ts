@@ -6,8 +6,8 @@ import { Failure } from './failure.ts'
 import { withClaudeToolShape } from './hosts/tools.ts'
 import { diskContext } from './pipeline/context.ts'
 import { loadConfigFile } from './rules/config.ts'
-import { groupsOf } from './rules/groups.ts'
-import { projectsAbove, real } from './rules/project.ts'
+import { groupsOf, hasProfile } from './rules/groups.ts'
+import { real, rootAbove } from './rules/project.ts'
 import type { Config, RuleGroup } from './rules/rule.ts'
 import { didYouMean } from './rules/suggest.ts'
 import { askThrough } from './systemone/ask.ts'
@@ -35,7 +35,7 @@ async function groupsFor(config: Config, home: string, profiles: string[]): Prom
   const byProfiles = resolved.get(config) ?? new Map<string, RuleGroup[]>()
   const loadPack = async (path: string) => ({ config: loadConfigFile(path) })
   const groups = byProfiles.get(profiles.join()) ?? (await groupsOf([{ config }], { home, loadPack }, profiles))
-  const idle = profiles.find((name) => !groups.some((group) => group.rules.some((rule) => rule.profile === name)))
+  const idle = profiles.find((name) => !hasProfile(groups, name))
   if (idle) throw new Failure(`no rule has the profile "${idle}"`)
   resolved.set(config, byProfiles.set(profiles.join(), groups))
   return groups
@@ -60,7 +60,7 @@ export async function evaluate(
   const home = homedir()
   const cwd = shaped.cwd || process.cwd()
   const start = real(shaped.project_dir ?? cwd)
-  const place = { cwd, root: projectsAbove(start, home)[0]?.root ?? start, home }
+  const place = { cwd, root: rootAbove(start, home), home }
   return evaluateRules(shaped, await groupsFor(config, home, profiles), {
     ...diskContext(place, process.env, client && askThrough(client)),
     profiles: profiles.map((name) => ({ name, trusted: true })),

@@ -2,11 +2,11 @@ import { relative } from 'node:path'
 import type { Place } from '../effects/effects.ts'
 import type { Decision, RuleTrace } from '../engine/decision.ts'
 import { commandPatternProblem } from '../rules/command-pattern.ts'
+import { isBuiltIn } from '../rules/groups.ts'
 import { isInside } from '../rules/project.ts'
 import type { Disabled, Rule, RuleGroup } from '../rules/rule.ts'
 import { pathGlobProblem } from '../rules/selectors.ts'
 import { shortPath } from '../views/summary.ts'
-import { isBuiltIn } from './rules.ts'
 import { type Case, ruleOf, runCase } from './run.ts'
 
 /** Entries that would exempt no more than what the rule matched. Each still has to be proved. */

@@ -89,7 +89,7 @@ export async function tryExample(example: Example, grouped: GroupedRule, options
   const theCall = hasCall && { tool_name: fields.tool_name ?? tool ?? (await toolFor(rule))[0], tool_input }
   // A last message alone says nothing of the turn's calls, so it is the condition that is on trial.
   if (isStop(name) && !hasCall && !fields.changed_paths) {
-    const { runs, unless, programs, reads, writes, deletes, ...unselective } = rule
+    const { runs, unless, reads, writes, deletes, ...unselective } = rule
     rule = unselective
   }
   const stated = isFields(check) && {

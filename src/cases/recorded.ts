@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { GroupedRule, RequestTrace } from '../engine/decision.ts'
 import { loadConfigFile } from '../rules/config.ts'
+import { isBuiltIn } from '../rules/groups.ts'
 import { type Recording, readRecordings } from '../store/recordings.ts'
 import type { Ask, SystemOneRequest } from '../systemone/protocol.ts'
 import { readReply } from '../systemone/reply.ts'
 import { unanswered } from './paced.ts'
-import { isBuiltIn } from './rules.ts'
 
 /** Formatters sort the keys of a JSON file, which changes no question. */
 const isRecorded = (recorded: unknown, asked: unknown): boolean =>

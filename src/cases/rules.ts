@@ -1,7 +1,7 @@
 import type { GroupedRule } from '../engine/decision.ts'
 import { Failure, UsageError } from '../failure.ts'
 import { packExamples } from '../packs/compiled-examples.ts'
-import { builtInPack, PACK_NAMES } from '../rules/groups.ts'
+import { builtInPack, isBuiltIn, PACK_NAMES } from '../rules/groups.ts'
 import { type LayerOptions, type Layers, loadLayers } from '../rules/layers.ts'
 import type { RuleGroup } from '../rules/rule.ts'
 import { didYouMean } from '../rules/suggest.ts'
@@ -27,8 +27,6 @@ export function warnOfUntrusted({ waiting }: Layers): void {
   if (waiting.length === 0) return
   warn(`left out until you run \`xiangxin-hook trust\`: ${waiting.map(({ name }) => name).join(', ')}`)
 }
-
-export const isBuiltIn = ({ source }: RuleGroup): boolean => PACK_NAMES.includes(source)
 
 /** The rules in force and those awaiting trust, to try without acting. An untrusted `base_url` still gets nothing. */
 export async function layersOnTrial(config: string | undefined): Promise<Layers> {

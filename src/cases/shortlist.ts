@@ -2,11 +2,10 @@ import type { Effects, Place } from '../effects/effects.ts'
 import { quickTest } from '../engine/candidates.ts'
 import type { GroupedRule } from '../engine/decision.ts'
 import type { Rule, RuleGroup } from '../rules/rule.ts'
-import { select } from '../rules/selectors.ts'
+import { ACCESSES, select } from '../rules/selectors.ts'
 import { groupedRules } from './run.ts'
 
-const ACCESSES = ['deletes', 'writes', 'reads'] as const
-const GATES = [...ACCESSES, 'runs'] as const
+const GATES = ['deletes', 'writes', 'reads', 'runs'] as const
 type Gate = (typeof GATES)[number]
 
 const MOST_REMEMBERED_CHARS = 4_000_000

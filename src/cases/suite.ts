@@ -1,10 +1,10 @@
 import type { GroupedRule } from '../engine/decision.ts'
 import { loadConfigFile } from '../rules/config.ts'
+import { isBuiltIn } from '../rules/groups.ts'
 import type { Example, RuleGroup } from '../rules/rule.ts'
 import { readRecordings, recordingPath, writeRecordings } from '../store/recordings.ts'
 import { type ExampleOptions, examplesOf, tryExample } from './examples.ts'
 import { askRecorded, recordingOf } from './recorded.ts'
-import { isBuiltIn } from './rules.ts'
 import type { Finding } from './run.ts'
 
 export interface Result extends GroupedRule {

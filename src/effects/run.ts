@@ -10,6 +10,7 @@ import { interpreterHandler } from './interpreters.ts'
 import { networkHandler } from './network.ts'
 import { absolute, baseName } from './paths.ts'
 import { knownOutput, printerHandler } from './printers.ts'
+import { singleQuoted } from './quote.ts'
 import { cwdOf, deeper, type Handler, type Run, type Scope } from './scope.ts'
 import { execute, runShell } from './shell.ts'
 import { runScript, shellHandler } from './shells.ts'
@@ -61,7 +62,7 @@ export function runCommand(scope: Scope, [name, ...args]: Value[]): Value {
   for (const { text } of [stdin, ...args]) spendText(scope, text.length)
   const alias = trace.aliases.get(name.text)
   if (alias && !scope.via.includes(name.text)) {
-    const quoted = args.map((arg) => ({ ...arg, text: `'${arg.text.replaceAll("'", `'\\''`)}'` }))
+    const quoted = args.map((arg) => ({ ...arg, text: singleQuoted(arg.text) }))
     runShell({ ...scope, via: [...scope.via, name.text] }, joined([alias, ...quoted], ' '))
   }
   execute(scope, name.glob ? { ...name, unknown: true } : name)

@@ -1,3 +1,4 @@
+import { singleQuoted } from '../effects/quote.ts'
 import { type Fields, isAfterTool, isBeforeTool, isStop } from '../event.ts'
 import type { Action, Rule } from '../rules/rule.ts'
 import { renderText, renderValue, shown } from '../rules/template.ts'
@@ -94,7 +95,7 @@ export const refuses = (trial: Trial): boolean => hasFired(trial) && strictness(
 const shellQuoted = (value: unknown): string =>
   [value]
     .flat()
-    .map((item) => `'${shown(item).replaceAll("'", "'\\''")}'`)
+    .map((item) => singleQuoted(shown(item)))
     .join(' ')
 
 /** The fields that a rewrite sets. In a new command, only the old command is code; all else is quoted. */

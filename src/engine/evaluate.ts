@@ -1,6 +1,7 @@
 import { type Fields, type HookEvent, isAfterTool, isBeforeTool, isStop } from '../event.ts'
+import { isBuiltIn } from '../rules/groups.ts'
 import { withRegexes } from '../rules/regex.ts'
-import { isPackPath, type Rule, type RuleGroup } from '../rules/rule.ts'
+import type { Rule, RuleGroup } from '../rules/rule.ts'
 import { findCandidates } from './candidates.ts'
 import { conclude, hasFired, refuses, restricts, rewrittenFields } from './conclude.ts'
 import type { Context } from './context.ts'
@@ -12,8 +13,6 @@ const SETTLED = 'a local rule had already refused'
 
 const only = (groups: RuleGroup[], keep: (rule: Rule) => boolean): RuleGroup[] =>
   groups.map((group) => ({ ...group, rules: group.rules.filter(keep) }))
-
-const isBuiltIn = ({ group }: Trial): boolean => group.origin === 'pack' && !isPackPath(group.source)
 
 /** Takes each rule that applies from the cheapest evidence to the dearest: the call itself, checks, the model. */
 async function tryRules(event: HookEvent, groups: RuleGroup[], context: Context, trace: Trace): Promise<Trial[][]> {
@@ -41,11 +40,11 @@ async function tryRules(event: HookEvent, groups: RuleGroup[], context: Context,
   }
 
   // Built-in packs ask the model only about what local rules leave open: nothing, if they ask about a lone command.
-  const isAsked = canSettle && trials.some((it) => hasFired(it) && it.rule.then === 'ask' && isBuiltIn(it))
+  const isAsked = canSettle && trials.some((it) => hasFired(it) && it.rule.then === 'ask' && isBuiltIn(it.group))
   const isCovered = isAsked && effects().commands.filter((command) => !command.wrapper).length <= 1
   for (const trial of trials.filter(awaitsAnswers)) {
     if (isSettled) trial.skipped = SETTLED
-    else if (isCovered && isBuiltIn(trial)) trial.skipped = 'a local rule had already asked'
+    else if (isCovered && isBuiltIn(trial.group)) trial.skipped = 'a local rule had already asked'
   }
   const asking = byRule.map((views) => views.filter(awaitsAnswers)).filter((views) => views.length > 0)
   if (asking.length > 0) trace.requests.push(...(await (await import('./inquire.ts')).inquire(asking, context)))

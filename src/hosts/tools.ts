@@ -1,4 +1,5 @@
 import { resolve } from 'node:path'
+import { singleQuoted } from '../effects/quote.ts'
 import { type Fields, type HookEvent, isFields } from '../event.ts'
 import { Failure } from '../failure.ts'
 import { homeOf } from '../store/files.ts'
@@ -112,8 +113,7 @@ const spellings = (name: string, kind: Kind | undefined, input: Fields): string[
   [name, ...(kind?.args?.[name]?.split(' ') ?? [])].filter((key) => input[key] != null)
 
 /** One word of a POSIX shell command. */
-export const shellWord = (word: string): string =>
-  /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`
+export const shellWord = (word: string): string => (/^[\w@%+:,./-]+$/.test(word) ? word : singleQuoted(word))
 
 /** The script of an argument list such as `bash -lc SCRIPT`. */
 const scriptOf = (argv: unknown[]): unknown =>

@@ -2,6 +2,7 @@ import type { ActiveProfile } from '../engine/context.ts'
 import type { Decision } from '../engine/decision.ts'
 import { isBeforeTool, isStop } from '../event.ts'
 import type { Outcome } from '../hosts/host.ts'
+import { hasProfile } from '../rules/groups.ts'
 import type { Layers } from '../rules/layers.ts'
 import { mask } from '../secrets/mask.ts'
 import { attempt } from '../store/files.ts'
@@ -38,8 +39,8 @@ export function tellAboutLayers(
     )
   }
   for (const { name } of profiles) {
-    const isKnown = groups.some((group) => group.rules.some((rule) => rule.profile === name))
-    if (!isKnown) tellOnce(delivery, `no rule in force has the profile "${name}", so it restricts nothing`)
+    if (!hasProfile(groups, name))
+      tellOnce(delivery, `no rule in force has the profile "${name}", so it restricts nothing`)
   }
 }
 

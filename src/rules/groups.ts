@@ -119,3 +119,10 @@ export async function groupsOf(layers: Layer[], sources: Sources, profiles: stri
   )
   return [...own, ...packs]
 }
+
+/** Whether the group is a built-in pack. */
+export const isBuiltIn = ({ source }: RuleGroup): boolean => PACK_NAMES.includes(source)
+
+/** Whether activating a profile would bring any rule into play. */
+export const hasProfile = (groups: RuleGroup[], name: string): boolean =>
+  groups.some((group) => group.rules.some((rule) => rule.profile === name))

@@ -70,6 +70,9 @@ export function projectsAbove(start: string, home: string): { root: string; file
   return found
 }
 
+/** The nearest of those folders, or else `start` itself. */
+export const rootAbove = (start: string, home: string): string => projectsAbove(start, home)[0]?.root ?? start
+
 /** One name for a file in a repository and for the same file in its worktrees. */
 export function identityOf(path: string): string {
   for (const folder of upwardFrom(dirname(path))) {

@@ -14,7 +14,8 @@ export interface Selection {
   paths: string[]
 }
 
-const ACCESSES = ['reads', 'writes', 'deletes'] as const
+/** The selectors that are about paths. */
+export const ACCESSES = ['reads', 'writes', 'deletes'] as const
 type Access = (typeof ACCESSES)[number]
 
 /** All that these do shows in their paths. */

@@ -1,6 +1,6 @@
 import type { Departure } from '../cases/fallbacks.ts'
-import { isBuiltIn } from '../cases/rules.ts'
 import { groupedRules } from '../cases/run.ts'
+import { isBuiltIn } from '../rules/groups.ts'
 import type { Layers } from '../rules/layers.ts'
 import { mask } from '../secrets/mask.ts'
 import { paragraph } from '../terminal/table.ts'

@@ -1,5 +1,5 @@
-import { isBuiltIn } from '../cases/rules.ts'
 import type { Result } from '../cases/suite.ts'
+import { isBuiltIn } from '../rules/groups.ts'
 import type { Example, RuleGroup } from '../rules/rule.ts'
 import { mask } from '../secrets/mask.ts'
 import { paragraph } from '../terminal/table.ts'

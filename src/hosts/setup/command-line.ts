@@ -1,5 +1,6 @@
 import { basename, join } from 'node:path'
 import manifest from '../../../package.json' with { type: 'json' }
+import { singleQuoted } from '../../effects/quote.ts'
 import { HOOK_NAMES } from '../names.ts'
 import { settingsIn } from './settings-file.ts'
 import type { Setup, Site } from './setup.ts'
@@ -9,7 +10,7 @@ import type { Setup, Site } from './setup.ts'
  * read a plain path alike, so there only a path that needs quotes gets them.
  */
 export function quoted(words: string[], windows = process.platform === 'win32', powershell = false): string {
-  if (!windows) return words.map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(' ')
+  if (!windows) return words.map(singleQuoted).join(' ')
   const paths = words.map((word) => word.replaceAll('\\', '/'))
   if (paths.every((path) => /^[\w:./-]+$/.test(path))) return paths.join(' ')
   if (powershell) return `& ${paths.map((path) => `'${path.replaceAll("'", "''")}'`).join(' ')}`

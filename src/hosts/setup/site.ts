@@ -1,13 +1,13 @@
 import { existsSync, realpathSync } from 'node:fs'
 import { delimiter, isAbsolute, join } from 'node:path'
-import { projectsAbove, real } from '../../rules/project.ts'
+import { real, rootAbove } from '../../rules/project.ts'
 import { homeOf } from '../../store/files.ts'
 import type { Site } from './setup.ts'
 
 /** This machine and this copy of the program. */
 export function currentSite(): Site {
   const home = real(homeOf(process.env))
-  const root = projectsAbove(process.cwd(), home)[0]?.root ?? process.cwd()
+  const root = rootAbove(process.cwd(), home)
   const script = process.versions.bun ? [] : [realpathSync(process.argv[1] as string)]
   return { env: process.env, home, root, program: [process.execPath, ...script] }
 }
