@@ -28,6 +28,14 @@ test('a new threshold is tried on the logged answers, with no request', async ()
   expect(model.requests).toHaveLength(3)
 })
 
+test("a user's path rule still holds from the root above a subfolder that has rules of its own", async () => {
+  const box = logging({ event: 'PreToolUse', writes: 'migrations/**', then: 'deny' })
+  box.write(`app/${PROJECT_RULES}`, '')
+  const reply = await box.hook({ ...shellCall('touch ../migrations/1.sql'), cwd: box.path('app') })
+  expect(reply.hookSpecificOutput.permissionDecision).toBe('deny')
+  expect(await json(box, ['replay'])).toMatchObject({ events: 1, same: 1 })
+})
+
 test('a new question is not judged until --ask, whatever on_error says', async () => {
   const box = logging(risky())
   const model = await echoingModel()

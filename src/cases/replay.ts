@@ -22,7 +22,9 @@ export function rulesByPlace(config: string | undefined, withShadow: boolean) {
 
   async function load(cwd: string, start: string, profiles: ActiveProfile[]): Promise<Rules> {
     const layers = await soundLayers({ config, cwd, start, profiles })
-    const key = JSON.stringify(layers.groups.map(({ source, confinedTo }) => [source, confinedTo]))
+    const key = JSON.stringify(
+      layers.groups.map(({ source, confinedTo, outerRoots }) => [source, confinedTo, outerRoots]),
+    )
     if (!byFiles.has(key)) {
       warnOfUntrusted(layers)
       const groups = layers.groups.map((group) => ({ ...group, rules: group.rules.flatMap(acting) }))

@@ -1,8 +1,8 @@
 import type { Effects, Place } from '../effects/effects.ts'
-import { quickTest } from '../engine/candidates.ts'
+import { quickTest, selectIn } from '../engine/candidates.ts'
 import type { GroupedRule } from '../engine/decision.ts'
 import type { Rule, RuleGroup } from '../rules/rule.ts'
-import { ACCESSES, select } from '../rules/selectors.ts'
+import { ACCESSES } from '../rules/selectors.ts'
 import { groupedRules } from './run.ts'
 
 const GATES = ['deletes', 'writes', 'reads', 'runs'] as const
@@ -39,7 +39,7 @@ export function shortlister(groups: RuleGroup[]): (effects: Effects, place: Plac
     const opens = ({ rule, group }: GroupedRule) => {
       if (gate === 'runs' && !mayRun(rule)) return false
       try {
-        return select({ [gate]: rule[gate] }, effects, group.confinedTo ? { ...place, root: group.confinedTo } : place)
+        return selectIn(group, { [gate]: rule[gate] }, effects, place)
       } catch {
         // A regex needs the linear engine or is past its limit, and the engine deals with both.
         return true

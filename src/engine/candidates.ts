@@ -1,9 +1,9 @@
 import { resolve } from 'node:path'
-import type { Effects } from '../effects/effects.ts'
+import type { Effects, Place } from '../effects/effects.ts'
 import { parsePatch } from '../effects/patch.ts'
 import { type EventName, type HookEvent, isAfterTool, isBeforeTool, isGate, isStop } from '../event.ts'
 import { matchesRegex, RegexLimit } from '../rules/regex.ts'
-import type { Rule, RuleGroup } from '../rules/rule.ts'
+import type { Rule, RuleGroup, Selectors } from '../rules/rule.ts'
 import { exempt, type Selection, select } from '../rules/selectors.ts'
 import type { ModelProblem } from '../systemone/protocol.ts'
 import type { Context } from './context.ts'
@@ -75,8 +75,27 @@ function viewsPerFile(whole: View, cwd: string): View[] {
   )
 }
 
+const placeOf = ({ confinedTo }: RuleGroup, place: Place): Place =>
+  confinedTo ? { ...place, root: confinedTo } : place
+
+/** Tries selectors from the group's own root and, unless they must cover the `whole` call, from those around it. */
+export function selectIn(
+  group: RuleGroup,
+  selectors: Selectors,
+  effects: Effects,
+  at: Place,
+  whole = false,
+): Selection | undefined {
+  const place = placeOf(group, at)
+  const outerRoots = whole ? [] : (group.outerRoots ?? [])
+  return (
+    select(selectors, effects, place, whole) ??
+    outerRoots.map((root) => select(selectors, effects, { ...place, root })).find(Boolean)
+  )
+}
+
 function candidate({ rule, group }: GroupedRule, view: View, context: Context): Candidate | undefined {
-  const place = group.confinedTo ? { ...context.place, root: group.confinedTo } : context.place
+  const place = placeOf(group, context.place)
   const exemptions = group.exemptions?.filter((entry) => entry.id === rule.id || entry.id === group.source) ?? []
   const effects = () => exemptions.reduce((left, entry) => exempt(entry, left, place), view.effects())
   if (!hasSelectors(rule)) {
@@ -85,10 +104,8 @@ function candidate({ rule, group }: GroupedRule, view: View, context: Context): 
   }
   const left = effects()
   const mayHaveWritten = rule.writes && left.opaque && isStop(view.event.hook_event_name)
-  const outerRoots = rule.then === 'allow' ? [] : (group.outerRoots ?? [])
   const selection =
-    select(rule, left, place, rule.then === 'allow') ??
-    outerRoots.map((root) => select(rule, left, { ...place, root })).find(Boolean) ??
+    selectIn(group, rule, left, context.place, rule.then === 'allow') ??
     (mayHaveWritten ? select({ ...rule, writes: undefined }, left, place) : undefined)
   return selection && { rule, group, event: view.event, effects: () => left, selection }
 }
