@@ -1,7 +1,7 @@
-import { renameSync } from 'node:fs'
+import { unlinkSync } from 'node:fs'
 import { Failure } from '../failure.ts'
 import { type Conversation, openConversation } from './conversation.ts'
-import { attempt, readStored, storePath, writeStored } from './files.ts'
+import { readStored, storePath, writeStored } from './files.ts'
 
 const VALID_MS = 600_000
 // No 0, O, 1, I or L, which are easily misread.
@@ -49,11 +49,9 @@ export function grantApproval(home: string, code: string, session?: string): Req
   }
   if (!isFresh(request))
     throw new Failure(`the code ${code} is over ten minutes old. Have the agent try again for a new one.`)
-  // Moving the file spends the code and grants the call in one step.
-  renameSync(requestPath(home, code), openConversation(home, request.session).path(`granted-${request.call}`))
-  attempt(() =>
-    openConversation(home, request.session).write(`granted-${request.call}`, { ...request, at: Date.now() }),
-  )
+  // Of racing approvals, one removes the file. The grant is written once, so a hook cannot take it twice.
+  unlinkSync(requestPath(home, code))
+  openConversation(home, request.session).write(`granted-${request.call}`, { ...request, at: Date.now() })
   return request
 }
 
