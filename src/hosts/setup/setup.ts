@@ -64,6 +64,8 @@ export interface Setup {
   name: string
   /** The host counts as present if this is on the PATH, or if its `folder` exists. */
   executable: string
+  /** The oldest release that we protect. `doctor` reads `executable --version`, and fails below it. */
+  minVersion?: string
   folder(site: Site): string
   /** Absent for a host that loads us in its own process: its `findings` then say how to set it up. */
   wiring?: Wiring
