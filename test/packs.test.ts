@@ -48,14 +48,20 @@ describe('recommended', () => {
     }
   })
 
-  test('applies with no rule file, and a part can be named or disabled alone', async () => {
-    const verdicts = async (files: Record<string, string>) => {
-      const { verdict } = machine(files)
-      return [await verdict('git reset --hard'), await verdict('kubectl delete ns shop')]
-    }
-    expect(await verdicts({})).toEqual(['ask', 'ask'])
-    expect(await verdicts(withPacks('git'))).toEqual(['ask', 'pass'])
-    expect(await verdicts({ '~/.xiangxin/hooks.yaml': 'disable: [kubernetes]\nrules: []\n' })).toEqual(['ask', 'pass'])
+  test.each([
+    ['', 'ask', 'ask'],
+    ['packs: [git]', 'ask', 'ask'],
+    ['packs: [./team.yaml]', 'ask', 'ask'],
+    ['packs: []', 'pass', 'pass'],
+    ['disable: [kubernetes]', 'ask', 'pass'],
+    ['disable: [recommended]', 'pass', 'pass'],
+    ['{packs: [git], disable: [recommended]}', 'ask', 'pass'],
+    ['{packs: [./team.yaml], disable: [recommended]}', 'pass', 'ask'],
+    ['{packs: [git], disable: [git]}', 'pass', 'ask'],
+    ['{packs: [git], disable: [{id: recommended, runs: git reset}]}', 'pass', 'ask'],
+  ])('under %j, git gets %s and kubectl %s', async (text, ...expected) => {
+    const { verdict } = machine({ '~/.xiangxin/hooks.yaml': text, '~/.xiangxin/team.yaml': 'packs: [kubernetes]' })
+    expect([await verdict('git reset --hard'), await verdict('kubectl delete ns shop')]).toEqual(expected)
   })
 })
 

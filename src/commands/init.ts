@@ -23,7 +23,7 @@ const SCHEMA = 'hooks.schema.json'
 const STARTER = `# yaml-language-server: $schema=./${SCHEMA}
 # After an edit, run \`xiangxin-hook check\` and \`xiangxin-hook test\`. Try a command with \`xiangxin-hook explain 'COMMAND'\`.
 
-packs: [recommended] # built-in rules: data loss, secrets, remote code, edits to this guard
+packs: [recommended] # on by default: data loss, secrets, remote code, edits to this guard
 log: ~/.xiangxin/log.jsonl # feeds \`xiangxin-hook log\`, \`replay\` and \`tune\`
 
 rules:

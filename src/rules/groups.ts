@@ -56,20 +56,27 @@ function settingsOf(config: Config, inherited: Settings, home: string): Settings
 
 interface Included {
   group: RuleGroup
-  /** Its own name and those of the packs that brought it in. */
-  names: string[]
+  /** For each time that it was named: that name, and those of the packs that brought it in. */
+  routes: string[][]
   /** A rule file that the user named, which no project can switch off. */
   isUsers: boolean
 }
 
-function withoutDisabled({ group, names }: Included, entries: Disabled[]): RuleGroup {
-  if (entries.length === 0) return group
+/** What is left of a pack. It goes only if every route to it is disabled, so a part that is named outlives its whole. */
+function withoutDisabled({ group, routes }: Included, entries: Disabled[]): RuleGroup[] {
+  if (entries.length === 0) return [group]
   const isPartial = (entry: Disabled) => SELECTOR_KEYS.some((key) => entry[key])
-  const own = entries.map((entry) => (names.includes(entry.id) ? { ...entry, id: group.source } : entry))
-  const off = own.filter((entry) => !isPartial(entry)).map((entry) => entry.id)
-  const rules = off.includes(group.source) ? [] : group.rules.filter((rule) => !off.includes(rule.id))
-  return { ...group, rules, exemptions: own.filter(isPartial) }
+  const off = new Set(entries.filter((entry) => !isPartial(entry)).map((entry) => entry.id))
+  if (off.has(group.source) || routes.every((route) => route.some((name) => off.has(name)))) return []
+  const names = routes.flat()
+  const exemptions = entries
+    .filter(isPartial)
+    .map((entry) => (names.includes(entry.id) ? { ...entry, id: group.source } : entry))
+  return [{ ...group, rules: group.rules.filter((rule) => !off.has(rule.id)), exemptions }]
 }
+
+/** The user's `packs` add to `recommended`, unless the list is empty. */
+const usersPacks = ({ packs }: Config): string[] => (packs?.length === 0 ? [] : ['recommended', ...(packs ?? [])])
 
 /**
  * The layers' own rules in order, then their packs'. The first layer is the user's: the others inherit its settings.
@@ -91,13 +98,15 @@ export async function groupsOf(layers: Layer[], sources: Sources, profiles: stri
     for (const name of names) {
       const isFile = isPackPath(name)
       const source = isFile ? pathFrom(dirname(namedBy.config.source), name, sources.home) : name
+      const route = [name, ...through]
+      included.get(source)?.routes.push(route)
       if (included.has(source) || own.some((group) => group.source === source)) continue
       const layer = isFile ? await sources.loadPack(source, namedBy) : undefined
       if (isFile && !layer) continue
       const pack = layer ?? { config: sources.admitPack?.(builtInPack(name), namedBy) ?? builtInPack(name) }
       const group = groupOf(pack, 'pack', inherited)
-      included.set(source, { group, names: [name, ...through], isUsers: isFile && !namedBy.projectRoot })
-      await include(pack.config.packs ?? [], layer ?? namedBy, group.settings, [name, ...through])
+      included.set(source, { group, routes: [route], isUsers: isFile && !namedBy.projectRoot })
+      await include(pack.config.packs ?? [], layer ?? namedBy, group.settings, route)
     }
   }
 
@@ -106,12 +115,11 @@ export async function groupsOf(layers: Layer[], sources: Sources, profiles: stri
   // The user's layers go first, so that a pack named twice keeps the user's settings.
   for (const ofProject of [false, true]) {
     for (const [index, layer] of layers.entries()) {
-      const names =
-        index === 0 ? [...(layer.config.packs ?? ['recommended']), ...extraPacks] : (layer.config.packs ?? [])
+      const names = index === 0 ? [...usersPacks(layer.config), ...extraPacks] : (layer.config.packs ?? [])
       if (Boolean(layer.projectRoot) === ofProject) await include(names, layer, (own[index] as RuleGroup).settings, [])
     }
   }
-  const packs = [...included.values()].map((pack) =>
+  const packs = [...included.values()].flatMap((pack) =>
     withoutDisabled(
       pack,
       disabled.flatMap(([entry, layer]) => (pack.isUsers && layer.projectRoot ? [] : [entry])),

@@ -93,7 +93,10 @@ export const RuleFileSchema = v.strictObject({
     v.pipe(v.string(), v.regex(/^https?:\/\/[^\s/]\S*$/, 'must be an http:// or https:// address')),
     'Any /v1/systemone server.',
   ),
-  packs: optional(oneOrList(), 'Built-in packs by name, or rule files by path.'),
+  packs: optional(
+    oneOrList(),
+    'Built-in packs by name, or rule files by path, on top of `recommended`. `[]` means none.',
+  ),
   disable: optional(
     v.array(v.union([text, v.strictObject({ id: text, ...selectors })])),
     'Packs or pack rules to switch off, wholly or for what the selectors match.',

@@ -7,7 +7,8 @@ const PLACE = { home: '/home/dev', root: '/home/dev/project', cwd: '/home/dev/pr
 
 /** Judges shell commands by built-in packs, in process and with no model. A command is only ever data. */
 export async function packJudge(packs: string[]) {
-  const layer = { config: { source: 'hooks.yaml', packs, rules: [] } }
+  const disable = packs.includes('recommended') ? [] : [{ id: 'recommended' }]
+  const layer = { config: { source: 'hooks.yaml', packs, disable, rules: [] } }
   const groups = await groupsOf([layer], { home: PLACE.home, loadPack: async () => undefined })
   const context = diskContext(PLACE, {})
   return (command: string) => {
