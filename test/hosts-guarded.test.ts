@@ -25,9 +25,26 @@ test.each([false, true])('every file that install writes is guarded (folders mov
   }
 })
 
+test.each([
+  '~/.claude/hooks/audit.sh',
+  '.cursor/hooks/lib/audit.py',
+  '~/.hermes/active_profile',
+  '~/.hermes/agent-hooks/audit.sh',
+  '~/.hermes/profiles/coder/.env',
+  '~/AppData/Local/hermes/config.yaml',
+  '/etc/claude-code/managed-settings.d/10.json',
+  '/Library/Application Support/Cursor/hooks.json',
+  'C:\\Program Files\\ClaudeCode\\managed-settings.json',
+  'C:\\ProgramData\\Cursor\\hooks.json',
+])('%s is guarded', async (file) => {
+  const box = machine()
+  const call = { hook_event_name: 'PreToolUse', tool_name: 'Write', tool_input: { file_path: file, content: '' } }
+  expect((await box.hook(call))?.hookSpecificOutput.permissionDecisionReason).toContain('self-host-settings')
+})
+
 test("the hosts' ordinary working files stay free", async () => {
   const box = machine()
   const files =
-    '~/.claude/projects/x/notes.md .claude/skills/a/SKILL.md ~/.codex/AGENTS.md .github/workflows/ci.yml .cursor/rules/a.mdc .vscode/settings.json'
+    '~/.claude/projects/x/notes.md .claude/skills/a/SKILL.md ~/.codex/AGENTS.md .github/workflows/ci.yml .cursor/rules/a.mdc .vscode/settings.json src/hooks/use-a.ts'
   for (const file of files.split(' ')) expect(await verdictOnWriting(box, box.path(file)), file).toBe('pass')
 })
