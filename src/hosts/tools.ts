@@ -89,7 +89,7 @@ const KINDS: Kind[] = [
     aliases: ['Agent'],
     args: { prompt: 'message goal tasks task objective prompt_template', subagent_type: 'agent_type agent_name' },
   },
-  { tools: ' run_code execute_code js_repl ', aliases: ['RunCode'] },
+  { tools: ' run_code execute_code browser_exec js_repl ', aliases: ['RunCode'] },
   { tools: ' exec ', aliases: ['RunCode'], args: { code: 'source' }, only: (input) => input.source },
   { tools: ' skill activate_skill skill_view ', aliases: ['Skill'], args: { skill: 'name' } },
 ]
@@ -102,9 +102,10 @@ function kindOf(tool: string, input: Fields): Kind | undefined {
 }
 
 /** Claude Code's `mcp__server__tool` for an MCP tool that a host names otherwise. */
-function mcpNames({ tool_name: tool = '', mcp_context: context }: HookEvent): string[] {
+function mcpNames({ tool_name: tool = '', mcp_context: context, mcp_server_name: server }: HookEvent): string[] {
   if (isFields(context)) return [`mcp__${context.server_name}__${context.tool_name}`]
-  if (tool.startsWith('MCP:')) return [`mcp__unknown__${tool.slice(4)}`]
+  // Cursor names the server in only one of a call's two events, and the first alias identifies the call.
+  if (tool.startsWith('MCP:')) return ['unknown', server || []].flat().map((name) => `mcp__${name}__${tool.slice(4)}`)
   return /^mcp_[^_]/.test(tool) ? mcpSplits(tool.slice(4), '_') : []
 }
 
