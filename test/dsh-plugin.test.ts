@@ -10,7 +10,7 @@ const captured = (name: string) => JSON.parse(readFileSync(join(REPO, 'test/payl
 const text = (value: string) => [{ type: 'text', text: value }]
 const saying = (words: string) => [{ type: 'text', text: expect.stringContaining(words) }]
 
-function fakeDsh(rules: string, services: object = {}, config?: { config?: string; profile?: string }) {
+function fakeDsh(rules: string, services: object = {}, config?: object) {
   const box = machine({ '~/.xiangxin/hooks.yaml': rules })
   const { terminal, emit } = loadPlugin(box.env, services, config)
 
@@ -188,4 +188,28 @@ test("a later plugin's error stays its own", async () => {
   const later = vi.fn().mockRejectedValue(new Error('theirs'))
   await expect(dsh.emit('tools/pre-execute', dsh.call('ls'), later)).rejects.toThrow('theirs')
   expect(later).toHaveBeenCalledOnce()
+})
+
+test('configPath names the rule file', async () => {
+  const rules = 'rules: [{ event: PreToolUse, runs: make, then: deny, message: Named. }]'
+  const dsh = fakeDsh('', {}, { configPath: machine({ 'r.yaml': rules }).path('r.yaml') })
+  expect(await dsh.pre(dsh.call('make'))).toEqual({ kind: 'deny', reason: expect.stringContaining('Named.') })
+})
+
+test.each([
+  [{ confg: 'r.yaml' }, 'no setting "confg"'],
+  [{ profile: 1 }, 'must be text'],
+  [{ config: 'a', configPath: 'b' }, 'different files'],
+])('the settings %j are reported, and no call passes unasked', async (settings, cause) => {
+  const dsh = fakeDsh('', {}, settings)
+  expect(dsh.terminal).toHaveBeenCalledWith(expect.stringContaining(cause))
+  expect(await dsh.pre(dsh.call('make'))).toEqual({ kind: 'ask', reason: expect.stringContaining(cause) })
+})
+
+test.each([
+  ['- id: xiangxin-agent-hooks\n  config: { configPath: r.yaml }', 'Change its id'],
+  ['- id: xiangxin-hook\n  config: { confg: r.yaml }', 'confg'],
+])('doctor fails the row %j', async (row, cause) => {
+  const { code, stdout } = await machine({ '~/.dsh/cordis.patch.yml': row }).run(['doctor', 'dsh', '--json'])
+  expect([code, stdout]).toEqual([1, expect.stringContaining(cause)])
 })

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { onTestFinished, vi } from 'vitest'
-import type { PluginConfig } from '../../src/hosts/dsh/judge.ts'
+import type { PluginConfig } from '../../src/hosts/dsh/settings.ts'
 import { REPO } from './machine.ts'
 
 const plugin: typeof import('../../src/hosts/dsh/plugin.ts') = await import(

@@ -1,17 +1,13 @@
 import type { HookEvent } from '../../event.ts'
+import { Failure } from '../../failure.ts'
 import { handle, unjudged } from '../../pipeline.ts'
 import { printable } from '../../terminal/printable.ts'
 import type { Environment, HostTraits, Outcome } from '../host.ts'
 import { withClaudeToolShape } from '../tools.ts'
 import type { Agent, PluginContext } from './api.ts'
 import { refusalOfHandover } from './handover.ts'
+import { type PluginConfig, settingsProblem } from './settings.ts'
 import { host } from './traits.ts'
-
-/** The plugin's `config`, which stands for the binary's `--config` and `--profile`. */
-export interface PluginConfig {
-  config?: string
-  profile?: string | string[]
-}
 
 export type Judge = (agent: Agent | undefined, event: HookEvent) => Promise<Outcome>
 
@@ -36,7 +32,10 @@ function usersEnvironment(ctx: PluginContext): Environment {
 }
 
 /** Sends dsh's events through the pipeline, and acts on the parts of an outcome that every seam treats alike. */
-export function judgeFor(ctx: PluginContext, { config, profile }: PluginConfig): Judge {
+export function judgeFor(ctx: PluginContext, settings: PluginConfig): Judge {
+  const { configPath, config = configPath, profile } = settings
+  const problem = settingsProblem(settings)
+  if (problem) tellUser(`xiangxin-hook: ${problem}`)
   /** A sub-agent at any depth belongs to the user's conversation, with its profiles. */
   const conversations = new Map<string, string>()
   let env: Environment | undefined
@@ -58,6 +57,7 @@ export function judgeFor(ctx: PluginContext, { config, profile }: PluginConfig):
     const event = { ...fields, ...identity(agent), ...(unattended && { unattended }) }
     let outcome: Outcome
     try {
+      if (problem) throw new Failure(problem)
       env ??= usersEnvironment(ctx)
       const options = { env, config, profiles: [profile ?? []].flat() }
       outcome = await handle(withClaudeToolShape(event), traits, options)

@@ -1,7 +1,8 @@
 import { messageOf } from '../../failure.ts'
 import type { PluginContext } from './api.ts'
-import { judgeFor, type PluginConfig, tellUser } from './judge.ts'
+import { judgeFor, tellUser } from './judge.ts'
 import { listeners, PLUGIN } from './seams.ts'
+import type { PluginConfig } from './settings.ts'
 
 type Listener = (...args: unknown[]) => unknown
 

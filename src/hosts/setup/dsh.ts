@@ -6,6 +6,7 @@ import manifest from '../../../package.json' with { type: 'json' }
 import { attempt } from '../../store/files.ts'
 import { PROBE } from '../../store/log.ts'
 import { pausedUntil } from '../../store/pause.ts'
+import { settingsProblem } from '../dsh/settings.ts'
 import { host } from '../dsh/traits.ts'
 import { quoted } from './command-line.ts'
 import { type Finding, fail, ok, todo } from './finding.ts'
@@ -34,9 +35,20 @@ function profilesOf(site: Site): Profile[] {
   })
 }
 
-function disablesUs(patch: string): boolean {
+/** The ways in which a patch file keeps the plugin, or the user's settings for it, from working. */
+function patchFindings(patch: string): Finding[] {
   const rows = settingsIn(patch, (text) => parse(text, { logLevel: 'error' }))
-  return Array.isArray(rows) && rows.some((row) => row?.id === 'xiangxin-hook' && row.disabled)
+  return (Array.isArray(rows) ? rows : []).flatMap((row) => {
+    if (row?.id === 'xiangxin-agent-hooks')
+      return fail(
+        `${patch} has a row for xiangxin-agent-hooks, which no plugin reads`,
+        'Change its id to xiangxin-hook.',
+      )
+    if (row?.id !== 'xiangxin-hook') return []
+    if (row.disabled) return fail(`${patch} switches our plugin off`, 'Remove `disabled` from our row.')
+    const problem = settingsProblem(row.config ?? {})
+    return problem ? fail(`${patch}: ${problem}`, 'Correct our row.') : []
+  })
 }
 
 /** A script for Node that loads a plugin as dsh does, hands it the test call, and prints its answer. */
@@ -49,8 +61,8 @@ const callerOf = (plugin: string) => `import(${JSON.stringify(pathToFileURL(plug
 
 async function profileFinding(site: Site, { name, loadsUs }: Profile): Promise<Finding> {
   const profile = join(folder(site), 'profiles', name)
-  const off = [folder(site), profile].map((dir) => join(dir, 'cordis.patch.yml')).find(disablesUs)
-  if (off) return fail(`${off} switches our plugin off`, 'Remove `disabled` from our row.')
+  const [fault] = [folder(site), profile].flatMap((dir) => patchFindings(join(dir, 'cordis.patch.yml')))
+  if (fault) return fault
   const add = `dsh plugin --profile ${name} add ./xiangxinai-agent-hooks-${manifest.version}.tgz`
   const fix = `Run \`${add}\`, with the tarball that \`npm pack\` makes in our repository.`
   if (!loadsUs) return todo(`the profile ${name} lacks our plugin`, fix)
