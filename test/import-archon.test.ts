@@ -50,6 +50,32 @@ describe('import archon', () => {
     expect(await denies(edit)).toBe(false)
   })
 
+  test.each([{ denied_tools: ['Bash', 'Write'] }, { hooks: { PreToolUse: [{ matcher: 'Bash', response: denial }] } }])(
+    '%j lets Codex read, and nothing more',
+    async (node) => {
+      const [codex, claude] = [await imported(node, 'codex'), await imported(node)]
+      expect(await codex.denies(shellCall('cat a.txt'))).toBe(false)
+      expect(await codex.denies(shellCall('touch a.txt'))).toBe(true)
+      expect(await claude.denies(shellCall('cat a.txt'))).toBe(true)
+      expect(codex.stderr).toContain('Codex has no Read tool')
+    },
+  )
+
+  test.each([
+    { denied_tools: ['Bash', 'Read'] },
+    { denied_tools: ['Read'] },
+    { denied_tools: ['Bash'], allowed_tools: ['Write'] },
+  ])('%j keeps Codex from reading', async (node) =>
+    expect(await (await imported(node, 'codex')).denies(shellCall('cat a.txt'))).toBe(true),
+  )
+
+  test('context after Read follows a command that reads on Codex', async () => {
+    const hooks = { PostToolUse: [{ matcher: 'Read', response: { systemMessage: 'Mind.' } }] }
+    const { send } = await imported({ hooks }, 'codex')
+    expect(JSON.stringify(await send(shellCall('cat a.txt', 'PostToolUse')))).toContain('Mind.')
+    expect(await send(shellCall('pwd', 'PostToolUse'))).toBeUndefined()
+  })
+
   const TOOLS = ['Bash', 'Write', 'TodoWrite', 'Read', 'mcp__db__query']
   test.each([
     ['Bas', []],

@@ -9,6 +9,7 @@ export interface Draft {
   event: ArchonEvent
   tools?: string
   runs?: string
+  reads?: string
   when?: string
   then: Action
   message?: string

@@ -1,3 +1,4 @@
+import { withCodexReads } from './codex-reads.ts'
 import { type Draft, hookRules } from './hooks.ts'
 import { toolListRules } from './tool-lists.ts'
 import type { ArchonEvent, ArchonNode } from './workflow.ts'
@@ -37,7 +38,11 @@ export function profilesOf(workflow: string, nodes: ArchonNode[]): NodeProfile[]
     let profile = `${workflow}.${node.id}`.replace(/[^\p{L}\p{N}_.-]+/gu, '-').slice(-LONGEST_NAME)
     while (taken.has(profile)) profile += '_'
     taken.add(profile)
-    const rules = drafts.map((draft, index) => ({ id: `${profile}-${index + 1}`, profile, ...draft }))
+    const rules = withCodexReads(drafts, note).map((draft, index) => ({
+      id: `${profile}-${index + 1}`,
+      profile,
+      ...draft,
+    }))
     return [{ node: node.id, profile, rules, notes: [...notes] }]
   })
 }

@@ -1,3 +1,4 @@
+import { CODEX_READ, CODEX_READ_NOTE } from './codex-reads.ts'
 import { type Draft, literal, type Note } from './hooks.ts'
 import type { ArchonNode } from './workflow.ts'
 
@@ -34,8 +35,8 @@ function allowedRule(allowed: string[], node: ArchonNode, note: Note): Draft {
   const listed = literal(`^(?:${names.map(toolPattern).join('|')})$`)
   const exceptions = [`tool_name matches ${listed}`, `event.tool_aliases matches ${listed}`]
   if (names.includes('Read') && !names.includes('Bash')) {
-    exceptions.push('(host == "codex" and "Bash" in event.tool_aliases and call.readonly)')
-    note('Codex has no Read tool, so there a shell command that only reads counts as Read')
+    exceptions.push(`(${CODEX_READ})`)
+    note(CODEX_READ_NOTE)
   }
   return {
     event: 'PreToolUse',
