@@ -12,3 +12,5 @@ hooks:
   pre_verify:
     - command: xiangxin-hook hermes
       timeout: 300
+plugins: # for xiangxin-hook
+  hook_callback_timeout: 300 # for xiangxin-hook

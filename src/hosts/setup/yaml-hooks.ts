@@ -1,12 +1,25 @@
 import { isDeepStrictEqual } from 'node:util'
-import { type Document, isMap, isScalar, isSeq, type Node, parseDocument, type YAMLMap } from 'yaml'
+import {
+  type Document,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  type Node,
+  type Pair,
+  parseDocument,
+  Scalar,
+  stringify,
+  visit,
+  type YAMLMap,
+} from 'yaml'
 import { type Fields, isFields } from '../../event.ts'
 import { Failure } from '../../failure.ts'
 import { attempt } from '../../store/files.ts'
 import { newlineOf } from './json-text.ts'
 import { type HookFormat, type Wired, wired } from './setup.ts'
 
-function parseYaml(text: string): Document {
+export function parseYaml(text: string): Document {
   // The parser would take such a file for one line, and its first comment for all of it.
   if (/\r(?!\n)/.test(text)) throw new Failure('its lines end in a bare CR. Save it with LF or CRLF')
   const document = parseDocument(text, { merge: true })
@@ -29,11 +42,43 @@ function sectionOf(text: string): [from: number, to: number] {
   return [(pair.key as Node).range?.[0] ?? 0, lineEnd < 0 ? text.length : lineEnd + 1]
 }
 
+/** Every scalar stays the text that it was, so that `010` or a long number is printed back unchanged. */
+const parseVerbatim = (text: string): Document => parseDocument(text, { schema: 'failsafe' })
+
+const isBlank = (node: unknown): node is Scalar =>
+  isScalar(node) && node.type === 'PLAIN' && /^(|~|null|Null|NULL)$/.test(String(node.value))
+
+const joinComments = (...comments: (string | null | undefined)[]) => comments.filter(Boolean).join('\n') || undefined
+
+/** All the comments on and in a node. */
+function commentsIn(root: unknown): string | undefined {
+  const comments: (string | null | undefined)[] = []
+  if (isNode(root)) visit(root, { Node: (_, node) => void comments.push(node.commentBefore, node.comment) })
+  return joinComments(...comments)
+}
+
+/** No value, but comments. */
+const blankWith = (commentBefore?: string): Scalar => Object.assign(new Scalar(''), { type: 'PLAIN', commentBefore })
+
+/** Removes handlers from an event's list, and the event once it has none. Comments stay, and so their event does. */
+function removeHandlers(hooks: YAMLMap, pair: Pair, isDropped: (item: YAMLMap, at: number) => boolean): void {
+  const list = pair.value
+  if (!isSeq(list)) return
+  const dropped = list.items.filter((item, at) => isMap(item) && isDropped(item, at))
+  if (dropped.length === 0) return
+  list.items = list.items.filter((item) => !dropped.includes(item))
+  list.comment = joinComments(...dropped.map(commentsIn), list.comment)
+  if (list.items.length > 0) return
+  const comments = commentsIn(list)
+  if (comments || commentsIn(pair.key)) pair.value = blankWith(comments)
+  else hooks.delete(pair.key)
+}
+
 /** The collection at a path, in block style, made if there is none. */
 function collectionAt(document: Document, path: string[], empty: object) {
   const old = document.getIn(path, true)
-  if (old === undefined || (isScalar(old) && old.value === null)) {
-    const commentBefore = [old?.commentBefore, old?.comment].filter(Boolean).join('\n') || undefined
+  if (old === undefined || isBlank(old)) {
+    const commentBefore = commentsIn(old)
     document.setIn(path, Object.assign(document.createNode(empty), { commentBefore }))
   }
   const node = document.getIn(path)
@@ -52,20 +97,20 @@ export function yamlHooks(handler: (hook: Wired) => Fields): HookFormat {
     )
 
   function editSection(section: string, drop: (hook: Wired) => boolean, add: Wired[]): string {
-    const document: Document = parseDocument(section || 'hooks:')
+    const document = parseVerbatim(section || 'hooks:')
     const hooks = collectionAt(document, ['hooks'], {})
     for (const hook of add) {
       collectionAt(document, ['hooks', hook.event], [])
-      document.addIn(['hooks', hook.event], document.createNode(handler(hook)))
+      document.addIn(['hooks', hook.event], parseVerbatim(stringify(handler(hook), { lineWidth: 0 })).contents)
     }
-    for (const { key, value } of [...hooks.items]) {
-      if (!isSeq(value) || value.items.length === 0) continue
-      const old = value.items.length - add.filter(({ event }) => event === String(key)).length
-      value.items = value.items.filter(
-        (item, at) => !(at < old && isMap(item) && wiredOf(String(key), item.toJSON()).some(drop)),
-      )
-      if (value.items.length === 0) hooks.delete(key)
+    for (const pair of [...hooks.items]) {
+      const event = String(pair.key)
+      const count = isSeq(pair.value) ? pair.value.items.length : 0
+      const old = count - add.filter((hook) => hook.event === event).length
+      removeHandlers(hooks, pair, (item, at) => at < old && wiredOf(event, item.toJSON()).some(drop))
     }
+    const comments = hooks.items.length === 0 ? commentsIn(hooks) : undefined
+    if (comments) document.set('hooks', blankWith(comments))
     const indent = /^ +(?=[^\s#])/m.exec(section)?.[0].length ?? 2
     const indentSeq = !/^( +)\w+:\s*\n\1- /m.test(section)
     const printed = document.toString({
@@ -82,7 +127,9 @@ export function yamlHooks(handler: (hook: Wired) => Fields): HookFormat {
     list,
     edit(text, drop, add) {
       const [from, to] = sectionOf(text)
-      const section = editSection(text.slice(from, to).replaceAll('\r\n', '\n'), drop, add)
+      // Hooks that are commented out keep their heading.
+      const heading = /^ +#/.test(text.slice(to)) ? 'hooks:\n' : ''
+      const section = editSection(text.slice(from, to).replaceAll('\r\n', '\n'), drop, add) || heading
       const gap = from > 0 && text[from - 1] !== '\n' ? '\n' : ''
       const edited = text.slice(0, from) + (gap + section).replaceAll('\n', newlineOf(text)) + text.slice(to)
       const rest = (yaml: string) => ({ ...parseYaml(yaml).toJS(), hooks: null })
