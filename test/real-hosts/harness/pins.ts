@@ -10,6 +10,9 @@ const NODE_24 = 'nodejs=24.16.0'
 /** A path in the `node_modules` that `pins/NAME` was installed into. */
 export const installed = (name: string, ...parts: string[]): string => join(CACHE, name, 'node_modules', ...parts)
 
+/** A program of the Python environment that `pins/NAME` was installed into. */
+export const pythonProgram = (name: string): string => join(CACHE, name, 'venv/bin', name)
+
 /** To go in front of PATH for a host that needs Node 24 or pnpm. The first is absent if PATH has such a Node. */
 export const MODERN_TOOLS = `${join(CACHE, 'node/bin')}:${installed('pnpm', '.bin')}`
 
@@ -44,12 +47,19 @@ function installNode(): void {
   })
 }
 
+function installWheels(folder: string): void {
+  run(folder, 'python3', '-m', 'venv', 'venv')
+  const flags = ['--quiet', '--require-hashes', '--only-binary', ':all:', '--requirement', 'requirements.txt']
+  run(folder, join(folder, 'venv/bin/pip'), 'install', ...flags)
+}
+
 function installPin(name: string): void {
   const pin = join(PINS, name)
   const files = readdirSync(pin).sort()
   provide(name, files.map((file) => readFileSync(join(pin, file), 'utf8')).join(''), (folder) => {
     cpSync(pin, folder, { recursive: true })
-    if (files.includes('pnpm-lock.yaml')) run(folder, 'pnpm', 'install', '--frozen-lockfile', '--ignore-scripts')
+    if (files.includes('requirements.txt')) installWheels(folder)
+    else if (files.includes('pnpm-lock.yaml')) run(folder, 'pnpm', 'install', '--frozen-lockfile', '--ignore-scripts')
     else run(folder, 'npm', 'ci', '--ignore-scripts', '--no-audit', '--no-fund')
   })
 }
