@@ -108,6 +108,8 @@ main() {
   chmod 755 "$work/new"
   version=$("$work/new" --version </dev/null) ||
     fail "the binary does not start here, so nothing was installed (Alpine needs: apk add libstdc++)"
+  # A shell runs an empty file as a script that succeeds.
+  [ -n "$version" ] || fail "$name holds no working program, so nothing was installed"
   mv -f "$work/new" "$to/xiangxin-hook"
 
   printf 'Installed xiangxin-hook %s in %s\n' "$version" "$to"

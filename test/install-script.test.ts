@@ -88,6 +88,7 @@ describe.skipIf(process.platform === 'win32')('install.sh', () => {
     [`does not list ${name}`, ({ write }) => write('~/release/SHA256SUMS', '<html>')],
     ['cannot get', ({ folder }) => rmSync(join(folder, name))],
     ['does not start here', ({ publish, program }) => publish(thisPlatform(), program('xiangxin-hook', 'exit 1'))],
+    ['holds no working program', ({ publish, write }) => publish(thisPlatform(), write('xiangxin-hook', ''))],
   ])('keeps the installed version when it reports: %s', async ([message, damage]) => {
     const site = await setUp()
     const installed = site.write('~/.local/bin/xiangxin-hook', 'old')
