@@ -21,8 +21,8 @@ jobs:
           - { os: windows-latest }
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
         with:
           node-version: 20
       - run: npm test
@@ -36,7 +36,7 @@ jobs:
       - name: The archive in native mode, which cannot be cross-built
         if: matrix.archive && github.ref_type == 'tag'
         run: npm run release -- ${{ matrix.archive }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         if: matrix.archive && github.ref_type == 'tag'
         with:
           name: ${{ matrix.archive }}
@@ -45,8 +45,8 @@ jobs:
   hosts:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
         with:
           node-version: 24
       - name: Let the runner's user make the loopback-only namespace
@@ -60,17 +60,17 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v5
         with:
           node-version: 20
       - name: The tag names the package's version
         run: test "$GITHUB_REF_NAME" = "v$(node -p 'require("./package.json").version')"
       - run: npm run release
       - name: Native archives replace the cross-built ones
-        uses: actions/download-artifact@v4
+        uses: actions/download-artifact@v7
         with:
           path: dist/release
           merge-multiple: true
