@@ -1,4 +1,5 @@
 import { runHook } from './commands/hook.ts'
+import { isHookFlag } from './hosts/hook-arguments.ts'
 import { HOOK_NAMES } from './hosts/names.ts'
 import { HOME_VARIABLE } from './store/files.ts'
 
@@ -7,7 +8,7 @@ process.env[HOME_VARIABLE] ||= (await import('node:os')).homedir()
 const args = process.argv.slice(2)
 const [first] = args
 const wantsText = args.some((arg) => ['--help', '-h', '--version', '-V'].includes(arg))
-const namesNoCommand = first === undefined || first.startsWith('--config') || first.startsWith('--profile')
+const namesNoCommand = first === undefined || isHookFlag(first)
 
 if (!wantsText && (HOOK_NAMES.includes(first ?? '') || (namesNoCommand && !(await stdinIsTerminal())))) {
   await runHook(args)

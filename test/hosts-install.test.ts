@@ -4,35 +4,16 @@ import { dirname, join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { parse as parseYaml } from 'yaml'
 import { quoted } from '../src/hosts/setup/command-line.ts'
-import type { Diagnosis } from '../src/hosts/setup/examine.ts'
-import { BINARY, machine, REPO, shellCall } from './support/machine.ts'
+import { bare } from './support/bare.ts'
+import { installedBinary, lineFor } from './support/installed.ts'
+import { BINARY, REPO, shellCall } from './support/machine.ts'
 import { startStandIn } from './support/stand-in.ts'
 
 const CLAUDE = '~/.claude/settings.json'
 const CODEX = '~/.codex/hooks.json'
 const HERMES = '~/.hermes/config.yaml'
-const lineFor = (host: string) => `${quoted([BINARY])} ${host}`
 const group = (command: string, more?: object) => ({ ...more, hooks: [{ type: 'command', command }] })
 const settingsWith = (...PreToolUse: object[]) => JSON.stringify({ hooks: { PreToolUse } }, null, 2)
-
-/** A machine on whose PATH there is no agent but those in `~/bin`. */
-function bare(files: Record<string, string | Buffer> = {}) {
-  const box = machine(files)
-  const run = (args: string, env?: object) => box.run(args.split(' '), { env: { PATH: box.path('~/bin'), ...env } })
-  const read = (name: string) => fs.readFileSync(box.path(name), 'utf8')
-  const program = (name: string, script: string) => {
-    fs.chmodSync(box.write(name, script), 0o755)
-    return box.path(name)
-  }
-  async function doctor(host: string, env?: object) {
-    const { code, stdout } = await run(`doctor ${host} --json`, env)
-    const problems = (JSON.parse(stdout).findings as Diagnosis[]).filter(({ level }) => level !== 'ok')
-    for (const problem of problems) expect(problem.fix).toBeTruthy()
-    return { code, said: problems.map(({ level, text }) => `${level}: ${text}`).join('\n') }
-  }
-  const has = (name: string) => fs.existsSync(box.path(name))
-  return { ...box, run, read, has, program, doctor, json: (name: string) => JSON.parse(read(name)) }
-}
 
 describe('install', () => {
   test('refuses YAML whose lines end in a bare CR, which would hide the hooks in it', async () => {
@@ -65,9 +46,10 @@ describe('install', () => {
     ['codex', CODEX],
   ])('%s gets the absolute path, and fails closed only before a tool', async (host, file) => {
     const box = bare()
+    box.release('claude', '2.1.358')
     await box.run(`install ${host}`)
     const { PreToolUse, SessionEnd, Interrupt, ...others } = box.json(file).hooks
-    const handler = { type: 'command', command: lineFor(host), timeout: 600 }
+    const handler = { type: 'command', command: lineFor(box, host), timeout: 600 }
     expect(PreToolUse).toEqual([{ hooks: [{ ...handler, onFailure: 'block' }] }])
     expect(Object.keys(others)).toEqual(
       expect.arrayContaining(['Stop', 'PostToolUse', 'UserPromptSubmit', 'SessionStart']),
@@ -124,7 +106,7 @@ describe('install', () => {
     const box = bare({ [file]: original })
     const first = JSON.parse((await box.run(`install ${host} --json`)).stdout)
     const installed = box.read(file)
-    expect(installed).toContain(lineFor(host))
+    expect(installed).toContain(lineFor(box, host))
     expect(box.read(first.changes[0].backup)).toBe(original)
     if (original.includes('\r\n')) expect(installed).not.toMatch(/[^\r]\n/)
     expect((await box.run(`install ${host}`)).stdout).toContain('nothing to change')
@@ -147,8 +129,8 @@ describe('install', () => {
     const box = bare({ [HERMES]: original })
     await box.run('install hermes')
     const config = parseYaml(box.read(HERMES))
-    expect(config.hooks.pre_tool_call).toEqual([{ command: lineFor('hermes'), timeout: 300, fail_closed: true }])
-    expect(config.hooks.pre_verify).toEqual([{ command: lineFor('hermes'), timeout: 300 }])
+    expect(config.hooks.pre_tool_call).toEqual([{ command: lineFor(box, 'hermes'), timeout: 300, fail_closed: true }])
+    expect(config.hooks.pre_verify).toEqual([{ command: lineFor(box, 'hermes'), timeout: 300 }])
     expect({ ...config, hooks: null }).toEqual({ ...parseYaml(original), hooks: null })
     expect(box.read(HERMES)).toContain(/#.*/.exec(original)?.[0] ?? 'hooks')
   })
@@ -196,7 +178,11 @@ describe('install', () => {
     })
     expect((await box.doctor('claude-code')).said).toContain('package runner')
     await box.run('install claude-code')
-    expect(box.json(CLAUDE).hooks.PreToolUse).toMatchObject([group(lineFor('claude-code')), group('other'), flagged])
+    expect(box.json(CLAUDE).hooks.PreToolUse).toMatchObject([
+      group(lineFor(box, 'claude-code')),
+      group('other'),
+      flagged,
+    ])
   })
 
   test('takes out a BOM for Codex, which would discard the file', async () => {
@@ -207,8 +193,11 @@ describe('install', () => {
 
   test('the npm package writes a line for Node, which the binary knows as ours', async () => {
     const box = bare({ [CLAUDE]: settingsWith(group('node /another/dist/cli.js claude-code')) })
-    const launcher = [process.execPath, join(REPO, 'dist/cli.js')]
-    execSync(`${quoted(launcher)} install claude-code`, { env: { ...box.env, PATH: '' }, cwd: box.project })
+    const launcher = [process.execPath, box.path('~/.xiangxin/package/dist/cli.js')]
+    execSync(`${quoted([process.execPath, join(REPO, 'dist/cli.js')])} install claude-code`, {
+      env: { ...box.env, PATH: '' },
+      cwd: box.project,
+    })
     expect(box.json(CLAUDE).hooks.Stop).toMatchObject([group(`${quoted(launcher)} claude-code`)])
     await box.run('uninstall')
     expect(box.read(CLAUDE)).toBe(settingsWith(group('node /another/dist/cli.js claude-code')))
@@ -216,7 +205,7 @@ describe('install', () => {
 
   test('--dry-run writes nothing', async () => {
     const box = bare()
-    expect((await box.run('install codex --dry-run')).stdout).toContain(`+ Stop: ${lineFor('codex')}`)
+    expect((await box.run('install codex --dry-run')).stdout).toContain(`+ Stop: ${lineFor(box, 'codex')}`)
     expect(fs.readdirSync(box.home)).toEqual(['project'])
   })
 
@@ -238,7 +227,7 @@ describe('install', () => {
   })
 
   test("uninstall keeps the places of later hooks, to which Codex's trust is tied", async () => {
-    const box = bare({ [CODEX]: settingsWith(group(lineFor('codex')), group('other')) })
+    const box = bare({ [CODEX]: settingsWith(group('xiangxin-hook codex'), group('other')) })
     await box.run('uninstall codex')
     expect(box.json(CODEX).hooks.PreToolUse).toEqual([{ hooks: [] }, group('other')])
   })
@@ -276,7 +265,8 @@ describe('doctor', () => {
   })
 
   test('passes after install, and not before', async () => {
-    const box = bare({ '~/.xiangxin/hooks.yaml': 'packs: []\nrules: [{event: Stop, then: deny, message: x}]' })
+    const box = bare({ '~/.xiangxin/hooks.yaml': 'rules: [{event: Stop, then: deny, message: x}]' })
+    box.release('claude', '2.1.358')
     expect(await box.doctor('claude-code')).toEqual({ code: 1, said: 'fail: our hooks are not installed' })
     await box.run('install claude-code')
     expect(await box.doctor('claude-code')).toEqual({ code: 0, said: '' })
@@ -294,16 +284,16 @@ describe('doctor', () => {
     const box = bare()
     await box.run('install claude-code')
     if (script) box.program('~/old/xiangxin-hook', script)
-    box.write(CLAUDE, box.read(CLAUDE).replaceAll(BINARY, box.path('~/old/xiangxin-hook')))
+    box.write(CLAUDE, box.read(CLAUDE).replaceAll(installedBinary(box), box.path('~/old/xiangxin-hook')))
     expect(await box.doctor('claude-code')).toEqual({ code: 1, said: expect.stringContaining(said) })
   })
 
   test('tests a line that has its own --config, and finds the events that lack a hook', async () => {
     const box = bare({
       'r.yaml': 'packs: []',
-      [CLAUDE]: settingsWith(group(`${lineFor('claude-code')} --config r.yaml`)),
+      [CLAUDE]: settingsWith(group(`${quoted([BINARY])} claude-code --config r.yaml`)),
     })
-    expect((await box.doctor('claude-code')).said).toMatch(/^fail: no hook.* on PermissionRequest, [\w, ]+$/)
+    expect((await box.doctor('claude-code')).said).toMatch(/^fail: no hook.* on PermissionRequest, [\w, ]+$/m)
   })
 
   test.skipIf(process.platform === 'win32')("runs no program that a repository's settings name", async () => {
@@ -311,7 +301,7 @@ describe('doctor', () => {
     box.program('xiangxin-hook', '#!/bin/sh\n: > marker')
     expect((await box.doctor('claude-code')).said).toContain('was not tested')
     box.write('r.yaml', 'rules: [{event: PreToolUse, run: [/bin/sh, -c, ": > marker"]}]')
-    box.write('.claude/settings.json', settingsWith(group(`${lineFor('claude-code')} --config r.yaml #`)))
+    box.write('.claude/settings.json', settingsWith(group(`${lineFor(box, 'claude-code')} --config r.yaml #`)))
     expect((await box.doctor('claude-code')).said).toContain('was not tested')
     expect(box.has('marker')).toBe(false)
   })
@@ -340,7 +330,7 @@ describe('doctor', () => {
   test('reports a double install, through the project or the plugin, and a pause', async () => {
     const box = bare({
       [CLAUDE]: '{"enabledPlugins": {"xiangxin-hook@xiangxin": true}}',
-      '~/plugin/hooks/hooks.json': settingsWith(group(lineFor('claude-code'))),
+      '~/plugin/hooks/hooks.json': settingsWith(group(`${quoted([BINARY])} claude-code`)),
     })
     await box.run('install claude-code')
     await box.run('install claude-code --project')
@@ -373,7 +363,7 @@ describe('doctor', () => {
         ['modified', 1],
         ['trusted', 0],
       ]) {
-        const hooks = keys.map((key) => ({ key, command: lineFor('codex'), enabled: true, trustStatus }))
+        const hooks = keys.map((key) => ({ key, command: lineFor(box, 'codex'), enabled: true, trustStatus }))
         const answer = JSON.stringify({ id: 2, result: { data: [{ hooks }] } })
         box.program(
           '~/bin/codex',
@@ -391,7 +381,7 @@ describe('doctor', () => {
       box.write('~/.hermes/shell-hooks-allowlist.json', JSON.stringify({ approvals }))
     const approvals = Object.keys(parseYaml(box.read(HERMES)).hooks).map((event) => ({
       event,
-      command: lineFor('hermes'),
+      command: lineFor(box, 'hermes'),
     }))
     allow([{ event: 'pre_tool_call', command: 'xiangxin-hook hermes' }, ...approvals.slice(1)])
     expect(await box.doctor('hermes')).toEqual({ code: 1, said: expect.stringContaining('on pre_tool_call until') })

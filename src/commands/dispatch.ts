@@ -34,7 +34,7 @@ ${Object.entries(COMMANDS)
 
 As a hook, with the event on stdin:
 
-  xiangxin-hook HOST [--config FILE] [--profile NAME]
+  xiangxin-hook HOST [-c|--config FILE] [--profile NAME]
 
 Hosts:
 ${HOOK_NAMES.join(', ')}`

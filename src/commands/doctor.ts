@@ -1,4 +1,4 @@
-import { examine } from '../hosts/setup/examine.ts'
+import { examine, verdictOn } from '../hosts/setup/examine.ts'
 import { allProtected } from '../hosts/setup/finding.ts'
 import { chosenHosts, SETUP_NAMES } from '../hosts/setup/index.ts'
 import { currentSite } from '../hosts/setup/site.ts'
@@ -10,8 +10,8 @@ export const help = `Usage: xiangxin-hook doctor [HOST…] [--json]
 
 Tests that each agent on this machine is protected. Sends a harmless call that
 must be denied through each installed command line, and checks the host's
-consent, settings that switch hooks off, double installs, the rules and their
-trust, the key and the endpoint. Each finding comes with its fix.
+version and consent, settings that switch hooks off, double installs, the rules
+and their trust, the key and the endpoint. Each finding comes with its fix.
 Exits 1 if something is unprotected.
 
 Hosts:
@@ -23,6 +23,6 @@ export async function run(args: string[]): Promise<number> {
   const findings = await examine(chosenHosts(positionals, site), site)
   const ok = allProtected(findings)
   if (values.json) printJson({ ok, findings })
-  else print(...findingsView(findings), '', ok ? 'Protected.' : 'Not fully protected: see the fixes above.')
+  else print(...findingsView(findings), '', verdictOn(findings))
   return ok ? 0 : 1
 }

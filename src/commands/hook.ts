@@ -1,26 +1,14 @@
 import { type Fields, type HookEvent, isFields } from '../event.ts'
 import { Failure, messageOf } from '../failure.ts'
+import { parseHookFlags, splitHookArguments } from '../hosts/hook-arguments.ts'
 import type { Host } from '../hosts/host.ts'
-import { adapterFor, HOOK_NAMES } from '../hosts/names.ts'
+import { adapterFor } from '../hosts/names.ts'
 import { readInput, writeOutput } from '../hosts/stdio.ts'
-import { type HookOptions, handle, unjudged } from '../pipeline.ts'
-import { attempt } from '../store/files.ts'
+import { handle, unjudged } from '../pipeline.ts'
+import { attempt, homeOf } from '../store/files.ts'
+import { assertOwnHome } from '../store/home.ts'
 
 const MAX_EVENT_MB = 64
-
-function optionsFrom(flags: string[]): HookOptions {
-  const options: HookOptions = { env: process.env }
-  const words = flags.flatMap((flag) => /^(--\w+)=(.*)$/s.exec(flag)?.slice(1) ?? flag)
-  for (let at = 0; at < words.length; at += 2) {
-    const [flag, value] = words.slice(at)
-    if (flag !== '--config' && flag !== '--profile')
-      throw new Failure(`the hook's command line has an unknown argument "${flag}"`)
-    if (!value) throw new Failure(`the hook's command line has no value after ${flag}`)
-    if (flag === '--config') options.config = value
-    else options.profiles = [...(options.profiles ?? []), value]
-  }
-  return options
-}
 
 /** What can still be told from broken input: who sent it, and for which event. */
 function salvage(text: string): Fields {
@@ -57,7 +45,7 @@ function presumedEvent(host: Host, payload: Fields): HookEvent | undefined {
 }
 
 async function answer(args: string[]): Promise<Fields | undefined> {
-  const name = HOOK_NAMES.find((known) => known === args[0])
+  const { name, flags } = splitHookArguments(args)
   const { payload, problem } = readPayload()
   const host = await adapterFor(name, payload, process.env)
   let event: HookEvent | undefined
@@ -65,7 +53,8 @@ async function answer(args: string[]): Promise<Fields | undefined> {
     if (problem) throw problem
     event = host.read(payload, process.env)
     if (!event) return undefined
-    const judged = handle(event, host, optionsFrom(args.slice(name ? 1 : 0)))
+    await assertOwnHome(homeOf(process.env), event)
+    const judged = handle(event, host, { env: process.env, ...parseHookFlags(flags) })
     // An error thrown in some callback would end the process with no reply, which lets the tool run.
     const crashed = new Promise<never>((_, fail) => void process.on('uncaughtException', fail))
     return host.reply(await Promise.race([judged, crashed]), event, payload)

@@ -1,9 +1,12 @@
 import { Failure } from '../failure.ts'
-import { examine } from '../hosts/setup/examine.ts'
+import { sweepBackups } from '../hosts/setup/backups.ts'
+import { examine, verdictOn } from '../hosts/setup/examine.ts'
 import { allProtected } from '../hosts/setup/finding.ts'
 import { chosenHosts, SETUP_NAMES } from '../hosts/setup/index.ts'
+import { settleProgram } from '../hosts/setup/program.ts'
 import { currentSite } from '../hosts/setup/site.ts'
 import { rewire } from '../hosts/setup/wire.ts'
+import { pinHome } from '../store/home.ts'
 import { print, printJson } from '../terminal/text.ts'
 import { changeView, findingsView } from '../views/setup.ts'
 import { parseUsage } from './command.ts'
@@ -25,8 +28,9 @@ export const help = `Usage: xiangxin-hook install [HOST…] [--project] [--dry-r
 
 Adds our hooks to the settings of each agent named, or of each one found on this
 machine, and then runs \`doctor\`. All else in a file stays as it is, and a copy
-of the old file goes to ~/.xiangxin/backups. Exits 1 if a file was refused or a
-test failed. A consent step that is left to you does not count.
+of the old file goes to ~/.xiangxin/backups. Run from a path that will not last,
+such as a clone, it first copies itself to ~/.local/bin. Exits 1 if a file was
+refused or a test failed. A consent step that is left to you does not count.
 
 ${FLAGS_HELP}`
 
@@ -40,15 +44,19 @@ export async function run(args: string[]): Promise<number> {
   if (userOnly && userOnly.length > 0 && (positionals.length > 0 || userOnly.length === chosen.length))
     throw new Failure(`${userOnly[0]?.name} has no settings of a project's own: leave out --project`)
 
+  const dryRun = values['dry-run']
+  const steps = chosen.some(({ wiring }) => wiring) ? settleProgram(site, dryRun) : []
   const changes = chosen.flatMap((setup) => rewire('install', setup, site, values))
-  const findings = values['dry-run'] ? [] : await examine(chosen, site)
-  if (values.json) printJson({ changes, findings })
+  if (!dryRun) {
+    await pinHome(site.home)
+    sweepBackups(site.home)
+  }
+  const findings = dryRun ? [] : await examine(chosen, site)
+  if (values.json) printJson({ changes, steps, findings })
   else {
-    print(...changes.flatMap((change) => changeView(change, values['dry-run'])))
-    const verdict = allProtected(findings)
-      ? 'Protected. Restart any agent that is running.'
-      : 'Not protected yet: see the fixes above.'
-    if (findings.length > 0) print('', ...findingsView(findings), '', verdict)
+    print(...steps, ...changes.flatMap((change) => changeView(change, dryRun)))
+    const restart = allProtected(findings) ? ' Restart any agent that is running.' : ''
+    if (findings.length > 0) print('', ...findingsView(findings), '', verdictOn(findings) + restart)
   }
   return changes.some(({ refused }) => refused) || findings.some(({ level }) => level === 'fail') ? 1 : 0
 }

@@ -1,3 +1,4 @@
+import { sweepBackups } from '../hosts/setup/backups.ts'
 import { chosenHosts, SETUP_NAMES } from '../hosts/setup/index.ts'
 import { currentSite } from '../hosts/setup/site.ts'
 import { rewire } from '../hosts/setup/wire.ts'
@@ -20,6 +21,7 @@ export async function run(args: string[]): Promise<number> {
   const changes = chosen
     .flatMap((setup) => rewire('uninstall', setup, site, values))
     .filter(({ removed, refused }) => removed.length > 0 || refused)
+  if (!values['dry-run']) sweepBackups(site.home)
   const steps = values.project ? [] : chosen.flatMap((setup) => setup.removal?.(site) ?? [])
   const remaining = chosen.flatMap((setup) =>
     rewire('uninstall', setup, site, { project: !values.project, 'dry-run': true }),

@@ -3,7 +3,8 @@ import { existsSync, readFileSync } from 'node:fs'
 import { parse } from 'smol-toml'
 import { describe, expect, test } from 'vitest'
 import { tomlHooks } from '../../src/hosts/setup/toml-hooks.ts'
-import { BINARY, machine } from '../support/machine.ts'
+import { installedBinary } from '../support/installed.ts'
+import { machine } from '../support/machine.ts'
 import { seeded } from '../support/random.ts'
 import type { Box } from './dialects.ts'
 
@@ -59,7 +60,7 @@ describe.each(HOSTS)('$name', ({ name, file, project, own = '', variable }) => {
     expect(await box.run(['doctor', name])).toMatchObject({ code: 1 })
     expect(await box.run(['install', name])).toMatchObject({ code: 0, stdout: expect.stringContaining('was denied') })
     const installed = textOf(box, file)
-    expect(installed).toContain(`'${BINARY}' ${name}`)
+    expect(installed).toContain(`'${installedBinary(box)}' ${name}`)
     expect((await box.run(['install', name])).stdout).toContain('nothing to change')
     expect(textOf(box, file)).toBe(installed)
     expect(await box.run(['uninstall', name])).toMatchObject(succeeds)
@@ -89,7 +90,7 @@ describe.each(HOSTS)('$name', ({ name, file, project, own = '', variable }) => {
     const box = machine()
     await box.run(['install', name])
     const installed = textOf(box, file)
-    box.write(file, installed.replaceAll(BINARY, box.path('gone/xiangxin-hook')))
+    box.write(file, installed.replaceAll(installedBinary(box), box.path('gone/xiangxin-hook')))
     expect(await box.run(['doctor', name])).toMatchObject({
       code: 1,
       stdout: expect.stringContaining(`install ${name}`),
@@ -110,7 +111,7 @@ describe.each(HOSTS)('$name', ({ name, file, project, own = '', variable }) => {
     const box = machine()
     const [key = '', moved] = variable ?? []
     await box.run(['install', name], { env: { [key]: box.path('~/moved') } })
-    expect(textOf(box, `~/moved/${moved}`)).toContain(BINARY)
+    expect(textOf(box, `~/moved/${moved}`)).toContain(installedBinary(box))
   })
 })
 

@@ -2,22 +2,18 @@ import { join, resolve } from 'node:path'
 import spawn from 'cross-spawn'
 import { parse } from 'jsonc-parser'
 import { host } from '../claude-code.ts'
-import { type Finding, fail } from './finding.ts'
-import { jsonHooks } from './json-hooks.ts'
+import { managedFiles, managedRestriction } from './claude-managed.ts'
+import { MIN_VERSION, SHELL_FORMAT, wiringFor } from './claude-releases.ts'
+import { type Finding, fail, note } from './finding.ts'
 import { settingsIn, strictJsonFlaw } from './settings-file.ts'
-import { claudeStyleHandler, claudeStyleProbe, type Installed, type Setup, type Site } from './setup.ts'
-import { onPath } from './site.ts'
+import { claudeStyleProbe, type Installed, type Setup, type Site } from './setup.ts'
+import { executableOf } from './site.ts'
 import { disabledByFiles, isOn } from './switches.ts'
+import { versionOf } from './version.ts'
 
 interface Settings {
-  allowManagedHooksOnly: boolean
   enabledPlugins: Record<string, unknown>
   env: Record<string, unknown>
-}
-
-const MANAGED: Partial<Record<NodeJS.Platform, string>> = {
-  darwin: '/Library/Application Support/ClaudeCode',
-  win32: 'C:\\Program Files\\ClaudeCode',
 }
 
 // Our command line holds this machine's path, so in a project it goes into the file that is not committed.
@@ -26,12 +22,15 @@ const PROJECT_FILES = ['.claude/settings.local.json', '.claude/settings.json']
 /** A hook on the first two replaces the host's own work; the third needs a list of files, and the last fires as text streams. */
 const UNHOOKED = ['WorktreeCreate', 'WorktreeRemove', 'FileChanged', 'MessageDisplay']
 
+/** The events that we hook, where the installed release has them. */
+const EVENTS = Object.keys(host.can).filter((event) => !UNHOOKED.includes(event))
+
 const folder = ({ env, home }: Site) => resolve(env.CLAUDE_CONFIG_DIR || join(home, '.claude'))
 
 /** The settings files, the one that wins first. */
 function layersOf(site: Site) {
-  const managed = join(MANAGED[process.platform] ?? '/etc/claude-code', 'managed-settings.json')
-  const files = [managed, ...PROJECT_FILES.map((file) => join(site.root, file)), join(folder(site), 'settings.json')]
+  const own = [...PROJECT_FILES.map((file) => join(site.root, file)), join(folder(site), 'settings.json')]
+  const files = [...managedFiles(), ...own]
   return files.map((file) => ({ file, ...settingsIn<Settings>(file, parse) }))
 }
 
@@ -53,7 +52,7 @@ function pluginFiles(site: Site): string[] {
 
 /** One bad value makes Claude Code drop a whole file, our hooks included, and only it knows its schema. */
 function discarded(site: Site, installed: Installed[]): Finding[] {
-  const claude = installed.length > 0 && onPath('claude', site)
+  const claude = installed.length > 0 && executableOf(setup, site)
   const cwd = installed.some(({ inProject }) => inProject) ? site.root : site.home
   const env = { ...site.env, CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1', DISABLE_AUTOUPDATER: '1' }
   const report =
@@ -67,27 +66,56 @@ function discarded(site: Site, installed: Installed[]): Finding[] {
   })
 }
 
+function shutOut(): Finding | undefined {
+  const restriction = managedRestriction()
+  if (!restriction) return undefined
+  const fix = 'Ask its administrator to add our hooks to it.'
+  if (!restriction.allowsPlugins) return fail(`${restriction.file} allows only managed hooks`, fix)
+  return fail(`${restriction.file} allows only managed hooks and those of plugins`, `${fix} Or use our plugin.`)
+}
+
+/** The ways in which hooks that work may still miss something. */
+function gaps(site: Site, installed: Installed[]): Finding[] {
+  const findings: Finding[] = []
+  if (installed.length === 0) return findings
+  if (!versionOf(setup, site)) {
+    const text = `the version of Claude Code is unknown, so \`install\` hooks only the events that ${MIN_VERSION} has`
+    findings.push(note(text, 'Put `claude` on the PATH, and run `xiangxin-hook install claude-code`.'))
+  }
+  if (installed.every(({ file }) => file.endsWith('settings.local.json'))) {
+    const text = 'Archon, and other Agent SDK programs that leave out local settings, do not load these hooks'
+    findings.push(note(text, 'For those, run `xiangxin-hook install claude-code` without --project.'))
+  }
+  return findings
+}
+
 /** Claude Code's settings. */
 export const setup: Setup = {
   name: host.name,
   executable: 'claude',
+  usualPlaces: ['.local/bin/claude', '.local/bin/claude.exe', '.claude/local/claude'],
+  minVersion: MIN_VERSION,
   folder,
   wiring: {
     userFile: 'settings.json',
     projectFiles: PROJECT_FILES,
-    otherFiles: pluginFiles,
-    events: Object.keys(host.can).filter((event) => !UNHOOKED.includes(event)),
-    format: jsonHooks({ handler: claudeStyleHandler }),
+    otherFiles: (site) => [
+      ...managedFiles(),
+      ...(managedRestriction()?.allowsPlugins === false ? [] : pluginFiles(site)),
+    ],
+    shutOut,
+    events: EVENTS,
+    format: SHELL_FORMAT,
+    forVersion: (version) => wiringFor(EVENTS, version),
     probe: claudeStyleProbe('PreToolUse', 'Bash'),
   },
 
   findings(site, installed) {
     const layers = layersOf(site)
-    const findings = [...discarded(site, installed), ...disabledByFiles(...layers.map(({ file }) => file))]
-    if (layers[0]?.allowManagedHooksOnly)
-      findings.push(
-        fail(`${layers[0].file} allows only managed hooks`, 'Ask its administrator to add our hooks to it.'),
-      )
+    const managed = managedFiles()
+    // Only an administrator can switch managed hooks off.
+    const deciders = installed.some(({ file }) => managed.includes(file)) ? managed : layers.map(({ file }) => file)
+    const findings = [...discarded(site, installed), ...disabledByFiles(...deciders), ...gaps(site, installed)]
     for (const name of ['CLAUDE_CODE_SIMPLE', 'CLAUDE_CODE_SAFE_MODE']) {
       const where = isOn(site.env[name]) ? 'the environment' : layers.find(({ env }) => isOn(env?.[name]))?.file
       if (where) findings.push(fail(`${name} in ${where} switches hooks off`, `Unset ${name}.`))

@@ -2,10 +2,11 @@ import { join, resolve } from 'node:path'
 import { parse } from 'smol-toml'
 import { host } from '../codex.ts'
 import { hooksSeenByCodex, type Listed } from './codex-server.ts'
+import { forgetRemovedHooks, isIn, keyName } from './codex-trust.ts'
 import { ourCommand } from './command-line.ts'
 import { type Finding, fail, note, ok, todo } from './finding.ts'
 import { jsonHooks } from './json-hooks.ts'
-import { landingOf, readSettings, settingsIn, strictJsonFlaw } from './settings-file.ts'
+import { readSettings, settingsIn, strictJsonFlaw } from './settings-file.ts'
 import { claudeStyleHandler, claudeStyleProbe, type Installed, type Setup, type Site, type Wired } from './setup.ts'
 
 interface Config {
@@ -25,10 +26,6 @@ function whyVoid(file: string): string | undefined {
   return /"type"\s*:\s*"http"/.test(readSettings(file)) ? 'it has a hook of type "http"' : strictJsonFlaw(file)
 }
 
-/** A hook's key is `FILE:event_name:GROUP:HANDLER`. */
-const isIn = (key: string, file: string, rest = '') =>
-  [file, landingOf(file)].some((path) => key.startsWith(`${path}:${rest}`))
-
 function trustOf(
   { file, inProject, hooks }: Installed,
   listed: Listed[] | undefined,
@@ -37,7 +34,7 @@ function trustOf(
 ): Finding {
   const flaw = whyVoid(file)
   if (flaw) return fail(`Codex ignores ${file}: ${flaw}`, 'Take that out of the file.')
-  const isFor = (key: string, event: string) => isIn(key, file, `${event.replace(/\B[A-Z]/g, '_$&').toLowerCase()}:`)
+  const isFor = (key: string, event: string) => isIn(key, file, `${keyName(event)}:`)
   if (
     inProject &&
     !listed?.some(({ key }) => isFor(key, 'PreToolUse')) &&
@@ -77,6 +74,7 @@ const handler = (hook: Wired) => ({
 export const setup: Setup = {
   name: host.name,
   executable: 'codex',
+  minVersion: host.testedWith,
   folder,
   wiring: {
     userFile: 'hooks.json',
@@ -85,6 +83,7 @@ export const setup: Setup = {
     powershell: true,
     rejectsBom: true,
     format: jsonHooks({ keepPlaces: true, handler }),
+    forget: (site, file) => forgetRemovedHooks(join(folder(site), 'config.toml'), file, site.home),
     probe: claudeStyleProbe('PreToolUse', 'Bash'),
   },
 

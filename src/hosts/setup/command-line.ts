@@ -1,7 +1,7 @@
 import { basename, join } from 'node:path'
 import manifest from '../../../package.json' with { type: 'json' }
 import { singleQuoted } from '../../effects/quote.ts'
-import { HOOK_NAMES } from '../names.ts'
+import { isHookFlag, splitHookArguments } from '../hook-arguments.ts'
 import { settingsIn } from './settings-file.ts'
 import type { Setup, Site } from './setup.ts'
 
@@ -18,13 +18,19 @@ export function quoted(words: string[], windows = process.platform === 'win32', 
 }
 
 /** The command line that `install` writes. It holds nothing that changes between versions. */
-export const commandLineFor = ({ name, wiring }: Setup, { program }: Site): string =>
-  `${quoted(program, undefined, wiring?.powershell)} ${name}`
+export function commandLineFor({ name, wiring }: Setup, { program }: Site): string {
+  if (wiring?.exec) return [...program, name].map((word) => singleQuoted(word.replaceAll('\\', '/'))).join(' ')
+  return `${quoted(program, undefined, wiring?.powershell)} ${name}`
+}
+
+/** Our program's file, as built or downloaded, or our package. A script that is only named after us is not ours. */
+const OUR_NAME =
+  /(^|\/)(xiangxin-hook(-v?\d[\d.]*)?(-(linux|darwin|windows)-\w+(-musl)?)?(\.exe|\.cmd)?|@xiangxinai\/agent-hooks(\/.*)?)(@[^/]+)?$/
 
 const WORD = /(?:'[^']*'|"[^"`]*"|\\.|[^\s'"\\;&|<>()`])+/g
 
 /** The words of a command line that runs one program and does nothing else. */
-function wordsOf(command: string): string[] {
+export function wordsOf(command: string): string[] {
   const line = command.replace(/^& /, '')
   if (line.replace(WORD, '').trim() || /\$\(|\n/.test(line.replace(/'[^']*'/g, ''))) return []
   const unquoted = (word: string) => word.replace(/'([^']*)'|"([^"]*)"|\\(['" ])/g, '$1$2$3').replaceAll('\\', '/')
@@ -50,8 +56,8 @@ export function ourCommand(command: string, site: Site): OurCommand | undefined 
   const program = words[at] ?? ''
   const isOurPackage = () =>
     settingsIn<typeof manifest>(join(program, '../../package.json'), JSON.parse).name === manifest.name
-  const named = /xiangxin-hook|@xiangxinai\/agent-hooks/.test(indirect ? program : starter)
+  const named = OUR_NAME.test(indirect ? program : starter)
   if (!current && !named && !(program.endsWith('/dist/cli.js') && isOurPackage())) return undefined
-  const flags = words.slice(at + (HOOK_NAMES.includes(words[at + 1] ?? '') ? 2 : 1))
-  return flags.length === 0 || /^--(config|profile)/.test(flags[0] ?? '') ? { throughRunner, flags } : undefined
+  const { flags } = splitHookArguments(words.slice(at + 1))
+  return flags.length === 0 || isHookFlag(flags[0]) ? { throughRunner, flags } : undefined
 }

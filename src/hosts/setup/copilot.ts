@@ -24,6 +24,7 @@ function discarded(file: string): Finding[] {
 export const setup: Setup = {
   name: host.name,
   executable: 'copilot',
+  minVersion: host.testedWith,
   folder,
   wiring: {
     userFile: 'hooks/xiangxin-hook.json',

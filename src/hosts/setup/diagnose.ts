@@ -5,6 +5,7 @@ import { type Finding, fail, note, ok } from './finding.ts'
 import { probeHook } from './probe.ts'
 import { hasBom, readSettings } from './settings-file.ts'
 import type { Installed, Setup, Site, Wiring } from './setup.ts'
+import { fitted, versionFinding } from './version.ts'
 import { filesOf } from './wire.ts'
 
 const scopeFlag = (inProject?: boolean) => (inProject ? ' --project' : '')
@@ -34,14 +35,19 @@ async function lineFinding(
 }
 
 /** Whether every event is hooked for all tools, and only once. */
-function coverageFindings(setup: Setup, { events }: Wiring, installed: Installed[]): Finding[] {
+function coverageFindings(setup: Setup, { events, rejected }: Wiring, installed: Installed[], fix: string): Finding[] {
   const findings: Finding[] = []
   const hooks = installed.flatMap((one) => one.hooks).filter((hook) => !hook.matcher)
   const timesOn = (event: string) => hooks.filter((hook) => hook.event === event).length
   const missing = events.filter((event) => timesOn(event) === 0)
   if (missing.length > 0) {
-    const text = `no hook, or one for only some tools, on ${missing.join(', ')}`
-    findings.push(fail(text, reinstall(setup, installed[0]?.inProject)))
+    const text = `no hook, or one that cannot stop every call, on ${missing.join(', ')}`
+    findings.push(fail(text, fix))
+  }
+  for (const { file, hooks } of installed) {
+    const unknown = hooks.map(({ event }) => event).filter((event) => rejected?.includes(event))
+    if (unknown.length > 0)
+      findings.push(fail(`this version may discard all of ${file}, as it does not know ${unknown.join(', ')}`, fix))
   }
   if (events.some((event) => timesOn(event) > 1)) {
     const uninstall = `xiangxin-hook uninstall ${setup.name}${scopeFlag(installed.some((one) => one.inProject))}`
@@ -51,14 +57,14 @@ function coverageFindings(setup: Setup, { events }: Wiring, installed: Installed
   return findings
 }
 
-/** Tests whether a host is protected. */
-export async function diagnose(setup: Setup, site: Site): Promise<Finding[]> {
+async function wiringFindings(setup: Setup, site: Site): Promise<Finding[]> {
   const { wiring } = setup
   if (!wiring) return (await setup.findings?.(site, [])) ?? []
   const findings: Finding[] = []
   const installed: Installed[] = []
   const others = wiring.otherFiles?.(site).map((file) => ({ file, inProject: false })) ?? []
-  for (const place of [...filesOf(setup, wiring, site), ...others]) {
+  const shutOut = wiring.shutOut?.(site)
+  for (const place of shutOut ? others : [...filesOf(setup, wiring, site), ...others]) {
     try {
       const hooks = wiring.format.list(readSettings(place.file)).filter((hook) => ourCommand(hook.command, site))
       if (hooks.length > 0) installed.push({ ...place, hooks })
@@ -79,7 +85,14 @@ export async function diagnose(setup: Setup, site: Site): Promise<Finding[]> {
     for (const command of new Set(place.hooks.map((hook) => hook.command)))
       findings.push(await lineFinding(setup, wiring, site, place, command))
   }
-  if (installed.length === 0) findings.push(fail('our hooks are not installed', reinstall(setup)))
-  else findings.push(...coverageFindings(setup, wiring, installed))
+  const fix = shutOut?.fix ?? reinstall(setup, installed[0]?.inProject)
+  if (installed.length === 0) findings.push(shutOut ?? fail('our hooks are not installed', fix))
+  else findings.push(...coverageFindings(setup, wiring, installed, fix))
   return [...findings, ...((await setup.findings?.(site, installed)) ?? [])]
+}
+
+/** Tests whether a host is protected. */
+export async function diagnose(setup: Setup, site: Site): Promise<Finding[]> {
+  const version = versionFinding(setup, site)
+  return [...(version ? [version] : []), ...(await wiringFindings(fitted(setup, site), site))]
 }

@@ -1,24 +1,33 @@
+import { builtInPack, isBuiltIn } from '../../rules/groups.ts'
 import { type Layers, loadLayers } from '../../rules/layers.ts'
 import { clockTime, pausedUntil } from '../../store/pause.ts'
 import { checkModel } from '../../systemone/probe.ts'
 import { count } from '../../terminal/text.ts'
 import { diagnose } from './diagnose.ts'
-import { type Finding, fail, note, ok, todo } from './finding.ts'
+import { allProtected, type Finding, fail, note, ok, todo } from './finding.ts'
 import { SETUP_NAMES } from './index.ts'
+import { programFindings } from './program.ts'
 import type { Setup, Site } from './setup.ts'
+import { versionOf } from './version.ts'
 
 /** A finding, with the host or other subject that it is about. */
 export type Diagnosis = Finding & { subject: string }
 
+const NO_PACKS = 'the `recommended` packs are off, so nothing stops a dangerous command unless your own rules do'
+
 function ruleFindings({ groups, files, problems, waiting, place }: Layers): Finding[] {
   const rules = groups.flatMap((group) => group.rules)
-  const sources = [...files, ...(groups.some(({ origin }) => origin === 'pack') ? ['the built-in packs'] : [])]
+  const packs = groups.filter((group) => isBuiltIn(group) && group.rules.length > 0).map(({ source }) => source)
+  const sources = [...files, ...(packs.length > 0 ? ['the built-in packs'] : [])]
   const findings = [
     rules.length > 0
       ? ok(`${count(rules.length, 'rule')} from ${sources.join(', ')}`)
       : fail('no rule is in force', 'Add rules, or remove `packs: []`.'),
     ...problems.map(({ message }) => fail(message, 'Correct the file, then run `xiangxin-hook check`.')),
   ]
+  const recommended = builtInPack('recommended').packs ?? []
+  if (rules.length > 0 && !recommended.some((name) => packs.includes(name)))
+    findings.push(note(NO_PACKS, 'To have them, take `packs: []` or their `disable` out of your rule file.'))
   for (const file of new Set(waiting.map((part) => part.file))) {
     const names = waiting.filter((part) => part.file === file).map(({ name }) => name)
     findings.push(todo(`${file}: off until trusted: ${names.join(', ')}`, 'Run `xiangxin-hook trust`.'))
@@ -55,7 +64,21 @@ export async function examine(setups: Setup[], site: Site): Promise<Diagnosis[]>
   const fix = `Name one: \`xiangxin-hook install HOST\`, with ${SETUP_NAMES.join(', ')}.`
   const none = about('hosts')(setups.length > 0 ? [] : [fail('no agent was found on this machine', fix)])
   const layers = await loadLayers({ env: site.env, cwd: process.cwd() })
+  // Asking blocks this process, so it must come before any test that has a time limit.
+  for (const setup of setups) versionOf(setup, site)
   const parts = setups.map((setup) => diagnose(setup, site).then(about(setup.name)))
   const [model, ...hosts] = await Promise.all([modelFindings(layers).then(about('model')), ...parts])
-  return [...none, ...hosts.flat(), ...about('rules')(ruleFindings(layers)), ...model]
+  return [
+    ...none,
+    ...hosts.flat(),
+    ...about('program')(programFindings(site)),
+    ...about('rules')(ruleFindings(layers)),
+    ...model,
+  ]
+}
+
+/** All the findings in one sentence. */
+export function verdictOn(findings: Finding[]): string {
+  if (!allProtected(findings)) return 'Not fully protected: see the fixes above.'
+  return findings.some(({ text }) => text === NO_PACKS) ? 'Only your own rules are in force.' : 'Protected.'
 }

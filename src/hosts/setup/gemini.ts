@@ -29,6 +29,7 @@ function isDistrusted(site: Site): boolean {
 export const setup: Setup = {
   name: host.name,
   executable: 'gemini',
+  minVersion: host.testedWith,
   folder,
   wiring: {
     userFile: 'settings.json',

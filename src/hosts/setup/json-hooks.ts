@@ -1,7 +1,8 @@
 import { getNodeValue, type Node } from 'jsonc-parser'
+import { singleQuoted } from '../../effects/quote.ts'
 import type { Fields } from '../../event.ts'
-import { appendTo, member, parseJson, removeNode, replaceNode } from './json-text.ts'
-import { type HookFormat, type Wired, wired } from './setup.ts'
+import { appendTo, holdsComment, member, parseJson, removeNode, replaceNode } from './json-text.ts'
+import { type HookFormat, TIMEOUT_SECONDS, type Wired, wired } from './setup.ts'
 
 interface JsonHooks {
   /** Our entry for one event. */
@@ -16,6 +17,17 @@ interface JsonHooks {
   keepPlaces?: boolean
 }
 
+/** What keeps a handler from judging every call: a condition of its own, or running in the background or only once. */
+const limitOf = (fields: Fields) => ['if', 'async', 'asyncRewake', 'once'].find((key) => fields[key])
+
+/** A new handler, with what the user had added to the one that it replaces. */
+function inheriting(handler: Fields, { statusMessage, timeout }: Fields): Fields {
+  const ours = Number(handler.timeout)
+  // A shorter timeout of ours is the most that the host takes.
+  const isLonger = ours >= TIMEOUT_SECONDS && typeof timeout === 'number' && timeout > ours
+  return { ...handler, ...(isLonger && { timeout }), statusMessage }
+}
+
 /** Hooks in a JSON file, as `hooks` → event → list. */
 export function jsonHooks({ handler, flat, commandKey = 'command', base = {}, keepPlaces }: JsonHooks): HookFormat {
   const fresh = `${JSON.stringify(base, null, 2)}\n`
@@ -28,23 +40,24 @@ export function jsonHooks({ handler, flat, commandKey = 'command', base = {}, ke
       objects(list).flatMap((group) => {
         const { matcher } = getNodeValue(group)
         return (flat ? [group] : objects(member(group, 'hooks', 'array'))).flatMap((node) => {
-          const { [commandKey]: program, args } = getNodeValue(node)
+          const { [commandKey]: program, args, ...fields } = getNodeValue(node)
           if (typeof program !== 'string') return []
-          const command = Array.isArray(args) ? [program, ...args].map((word) => `'${word}'`).join(' ') : program
-          return { node, hook: wired(key?.value, command, matcher !== '*' && matcher) }
+          const command = Array.isArray(args) ? [program, ...args].map(String).map(singleQuoted).join(' ') : program
+          return { node, hook: wired(key?.value, command, limitOf(fields) ?? (matcher !== '*' && matcher)) }
         })
       }),
     )
   }
 
-  /** The handler, or the largest thing around it that holds nothing else. */
-  function extentOf(node: Node): Node {
-    const alone = (item: Node) => item.parent?.children?.length === 1
+  /** The handler, or the largest thing around it that holds nothing else, not even a comment. */
+  function extentOf(text: string, node: Node): Node {
+    const fills = (item: Node, around: Node) => item.parent?.children?.length === 1 && !holdsComment(text, around)
     const group = flat ? node : (node.parent?.parent?.parent as Node)
-    if (!flat && (!alone(node) || (keepPlaces && group.parent?.children?.at(-1) !== group))) return node
-    if (!alone(group)) return group
+    if (!flat && (!fills(node, group) || (keepPlaces && group.parent?.children?.at(-1) !== group))) return node
     const event = group.parent?.parent as Node
-    return alone(event) ? (event.parent?.parent as Node) : event
+    if (!fills(group, event)) return group
+    const hooks = event.parent?.parent as Node
+    return fills(event, hooks) ? hooks : event
   }
 
   function append(text: string, hook: Wired): string {
@@ -70,7 +83,8 @@ export function jsonHooks({ handler, flat, commandKey = 'command', base = {}, ke
         if (!drop(hook)) continue
         const successor = pending.find(({ event }) => event === hook.event && !hook.matcher)
         pending = pending.filter((other) => other !== successor)
-        text = successor ? replaceNode(text, node, handler(successor)) : removeNode(text, extentOf(node))
+        if (successor) text = replaceNode(text, node, inheriting(handler(successor), getNodeValue(node)))
+        else text = removeNode(text, extentOf(text, node))
       }
       text = pending.reduce(append, text)
       return text.replace(/\s/g, '') === fresh.replace(/\s/g, '') ? '' : text

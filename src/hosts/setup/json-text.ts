@@ -1,4 +1,4 @@
-import { createScanner, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser'
+import { createScanner, type Node, type ParseError, parseTree, printParseErrorCode, stripComments } from 'jsonc-parser'
 import { Failure } from '../../failure.ts'
 
 // jsonc-parser's own `modify` reformats neighbouring lines and drops their comments, so we splice at its offsets.
@@ -31,6 +31,11 @@ export function member(object: Node | undefined, key: string, type: Node['type']
   const value = property?.children?.[1]
   if (value && value.type !== type) throw new Failure(`its "${key}" is not a JSON ${type}`)
   return value
+}
+
+export function holdsComment(text: string, node: Node): boolean {
+  const source = text.slice(node.offset, endOf(node))
+  return stripComments(source) !== source
 }
 
 function commaAfter(text: string, node: Node): number | undefined {

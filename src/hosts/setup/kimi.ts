@@ -8,6 +8,7 @@ import { tomlHooks } from './toml-hooks.ts'
 export const setup: Setup = {
   name: host.name,
   executable: 'kimi',
+  minVersion: host.testedWith,
   folder: ({ env, home }) => resolve(env.KIMI_CODE_HOME || join(home, '.kimi-code')),
   wiring: {
     userFile: 'config.toml',

@@ -31,6 +31,7 @@ const format: HookFormat = {
 export const setup: Setup = {
   name: host.name,
   executable: 'opencode',
+  minVersion: host.testedWith,
   folder: ({ env, home }) => resolve(env.XDG_CONFIG_HOME || join(home, '.config'), 'opencode'),
   wiring: {
     userFile: PLUGIN,

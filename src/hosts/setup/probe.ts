@@ -1,4 +1,4 @@
-import { exec } from 'node:child_process'
+import { type ExecException, type ExecFileException, exec, execFile } from 'node:child_process'
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
@@ -6,7 +6,7 @@ import { isFields } from '../../event.ts'
 import { attempt } from '../../store/files.ts'
 import { PROBE } from '../../store/log.ts'
 import { adapterFor } from '../names.ts'
-import { quoted } from './command-line.ts'
+import { quoted, wordsOf } from './command-line.ts'
 import type { Setup, Site, Wiring } from './setup.ts'
 
 const RULES = { packs: [], rules: [{ id: PROBE, event: 'PreToolUse', runs: PROBE, then: 'deny', message: PROBE }] }
@@ -23,7 +23,8 @@ interface Trial {
   command: string
   input: string
   expected: unknown
-  shell?: string
+  /** `false` starts the program itself. */
+  shell?: string | false
 }
 
 /** Runs a command line with one added rule, which denies the test call, and says what is wrong with the answer. */
@@ -32,15 +33,18 @@ export function probe({ command, input, expected, shell }: Trial, site: Site): P
   const rules = join(scratch, 'hooks.json')
   writeFileSync(rules, JSON.stringify(RULES))
   // A line with its own `--config` reads no other rules, but the last such flag wins.
-  const line = /\s'?--config/.test(command) ? `${command} --config ${quoted([rules])}` : command
+  const line = /\s'?(--config|-c\b)/.test(command) ? `${command} --config ${quoted([rules])}` : command
   const env = { ...site.env, XIANGXIN_HOOKS_CONFIG: rules }
   return new Promise<string | undefined>((done) => {
-    const child = exec(line, { cwd: site.root, env, shell, timeout: 30_000 }, (error, stdout, stderr) => {
+    const judge = (error: ExecException | ExecFileException | null, stdout: string, stderr: string) => {
       if (error?.killed) return done('does not answer')
       if (error) return done(`fails (${stderr.trim().split('\n')[0] || `exit code ${error.code}`})`)
       const reply = attempt(() => JSON.parse(stdout))
       done(expected && covers(reply, expected) ? undefined : 'lets a call through that it must deny')
-    })
+    }
+    const options = { cwd: site.root, env, timeout: 30_000 }
+    const [program = '', ...args] = wordsOf(line)
+    const child = shell === false ? execFile(program, args, options, judge) : exec(line, { ...options, shell }, judge)
     child.stdin?.on('error', () => {}).end(input)
   }).finally(() => attempt(() => rmSync(scratch, { recursive: true })))
 }
@@ -57,5 +61,5 @@ export async function probeHook(
   const event = host.read(payload, site.env)
   const expected = event && host.reply({ action: 'deny', reason: PROBE }, event, payload)
   const shell = process.platform === 'win32' && wiring.powershell ? 'powershell.exe' : undefined
-  return probe({ command, input: JSON.stringify(payload), expected, shell }, site)
+  return probe({ command, input: JSON.stringify(payload), expected, shell: wiring.exec ? false : shell }, site)
 }

@@ -1,8 +1,9 @@
+import { spawnSync } from 'node:child_process'
 import * as fs from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import { Failure, messageOf } from '../../failure.ts'
 import { isInside } from '../../rules/project.ts'
-import { attempt, storePath, writeAtomically } from '../../store/files.ts'
+import { attempt, writeAtomically } from '../../store/files.ts'
 
 const BOM = '\uFEFF'
 
@@ -46,17 +47,20 @@ export function assertInside(root: string, path: string): void {
   if (!isInside(landingOf(path), landingOf(root))) throw new Failure(`a link leads from ${path} out of the project`)
 }
 
-/** Copies a file into our private folder, since settings can hold keys, and gives the copy's path. */
-export function backUp(path: string, home: string): string | undefined {
-  if (!fs.existsSync(path)) return undefined
-  const stamp = new Date().toISOString().replace(/\W/g, '')
-  const backup = storePath(home, 'backups', `${stamp}${basename(dirname(path))}.${basename(path)}`)
-  writeAtomically(backup, readExactly(path))
-  return backup
+/** Replaces a file in one step, by way of a copy, since only `cp` can carry over its ACL and extended attributes. */
+function replaceFile(path: string, text: string): void {
+  const draft = `${path}.${process.pid}.tmp`
+  try {
+    if (spawnSync('/bin/cp', ['-a', path, draft]).status !== 0) fs.copyFileSync(path, draft)
+    fs.writeFileSync(draft, text)
+    fs.renameSync(draft, path)
+  } finally {
+    fs.rmSync(draft, { force: true })
+  }
 }
 
 /**
- * Replaces a file's text in one step, keeping its links, mode, owner and BOM. The empty text removes a plain file.
+ * Replaces a file's text, keeping its links, mode, owner, attributes and BOM. The empty text removes a plain file.
  * A new file is private, unless it is `shared` as a project's files are.
  */
 export function writeSettings(path: string, text: string, shared: boolean, dropsBom = false): void {
@@ -64,13 +68,17 @@ export function writeSettings(path: string, text: string, shared: boolean, drops
   const old = fs.statSync(target, { throwIfNoEntry: false })
   // Renaming would override a file that its owner made read-only.
   if (old) fs.accessSync(target, fs.constants.W_OK)
-  if (!text && !fs.lstatSync(path).isSymbolicLink()) {
+  const isHardLinked = old !== undefined && old.nlink > 1
+  if (!text && !isHardLinked && !fs.lstatSync(path).isSymbolicLink()) {
     fs.rmSync(path)
     return
   }
   if (shared) fs.mkdirSync(dirname(target), { recursive: true })
   const blank = path.endsWith('.json') ? '{}\n' : ''
-  writeAtomically(target, (!dropsBom && hasBom(target) ? BOM : '') + (text || blank))
+  const whole = (!dropsBom && hasBom(target) ? BOM : '') + (text || blank)
+  if (isHardLinked) fs.writeFileSync(target, whole)
+  else if (old) replaceFile(target, whole)
+  else writeAtomically(target, whole)
   if (old) attempt(() => fs.chownSync(target, old.uid, old.gid))
   if (old || shared) fs.chmodSync(target, old?.mode ?? 0o644)
 }

@@ -8,7 +8,7 @@ export interface Site {
   home: string
   /** The project root. */
   root: string
-  /** The words that start this program: the binary, or Node and the script. All are absolute. */
+  /** The words that start this program: the binary, or Node and the script. All are absolute, and will last. */
   program: string[]
 }
 
@@ -17,7 +17,7 @@ export interface Wired {
   /** The host's name for the event. */
   event: string
   command: string
-  /** Set if the hook fires for only some tools. */
+  /** Set if the hook fires for only some calls, or cannot stop one. */
   matcher?: string
 }
 
@@ -51,6 +51,16 @@ export interface Wiring {
   format: HookFormat
   /** The events to hook, under the host's names. The one before a tool call comes first. */
   events: string[]
+  /** Events on which the installed release cannot bear a hook. `install` takes ours off them. */
+  rejected?: string[]
+  /** What differs for a release of the host, or for one that could not be told. */
+  forVersion?(version: string | undefined): Partial<Wiring>
+  /** A failure if the host loads hooks from `otherFiles` alone, which counts unless ours are there. */
+  shutOut?(site: Site): Finding | undefined
+  /** Clears what the host remembers of the hooks that `uninstall` took out of a file. */
+  forget?(site: Site, file: string): void
+  /** Set if the host starts the program itself, with no shell. */
+  exec?: boolean
   /** Set if, on Windows, the host runs the command line through PowerShell. */
   powershell?: boolean
   /** Set if the host discards a file that starts with a BOM, which an edit then removes. */
@@ -64,6 +74,8 @@ export interface Setup {
   name: string
   /** The host counts as present if this is on the PATH, or if its `folder` exists. */
   executable: string
+  /** Where the program may be if not on the PATH, relative to the home. */
+  usualPlaces?: string[]
   /** The oldest release that we protect. `doctor` reads `executable --version`, and fails below it. */
   minVersion?: string
   folder(site: Site): string

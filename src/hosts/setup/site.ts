@@ -1,22 +1,21 @@
-import { existsSync, realpathSync } from 'node:fs'
-import { delimiter, isAbsolute, join } from 'node:path'
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
 import { real, rootAbove } from '../../rules/project.ts'
 import { homeOf } from '../../store/files.ts'
-import type { Site } from './setup.ts'
+import { placesOnPath } from './path.ts'
+import { stableProgram } from './program.ts'
+import type { Setup, Site } from './setup.ts'
 
-/** This machine and this copy of the program. */
+/** This machine, and the place from which its hosts should run this program. */
 export function currentSite(): Site {
-  const home = real(homeOf(process.env))
-  const root = rootAbove(process.cwd(), home)
-  const script = process.versions.bun ? [] : [realpathSync(process.argv[1] as string)]
-  return { env: process.env, home, root, program: [process.execPath, ...script] }
+  const { env } = process
+  const home = real(homeOf(env))
+  return { env, home, root: rootAbove(process.cwd(), home), program: stableProgram(home, env) }
 }
 
-/** Where a program is on the PATH. Relative entries are passed over, since a repository could fill them. */
-export function onPath(name: string, { env }: Site): string | undefined {
-  const endings = process.platform === 'win32' ? ['.exe', '.cmd'] : ['']
-  const folders = (env.PATH ?? '').split(delimiter).filter((folder) => isAbsolute(folder))
-  return folders
-    .flatMap((folder) => endings.map((ending) => join(folder, name + ending)))
-    .find((path) => existsSync(path))
-}
+/** Where a program is on the PATH. */
+export const onPath = (name: string, { env }: Site): string | undefined => placesOnPath(name, env)[0]
+
+/** A host's program: on the PATH, or where its own installer puts it. */
+export const executableOf = ({ executable, usualPlaces = [] }: Setup, site: Site): string | undefined =>
+  onPath(executable, site) ?? usualPlaces.map((place) => join(site.home, place)).find((path) => existsSync(path))

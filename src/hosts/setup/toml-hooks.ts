@@ -6,11 +6,18 @@ import { attempt } from '../../store/files.ts'
 import { newlineOf } from './json-text.ts'
 import { type HookFormat, type Wired, wired } from './setup.ts'
 
-/** One `[[hooks]]` table, with the space before it, up to its last key. Comments after that belong to what follows. */
-const TABLE = /(?:^|(?<=\S)\s*\n)[ \t]*\[\[ *hooks *\]\].*(?:(?:\r?\n[ \t]*(?:#.*)?)*\r?\n[ \t]*[^\s[#].*)*/g
+/** One table under `hooks`, with the space before it, up to its last key. Comments after that belong to what follows. */
+const TABLE =
+  /(?:^|(?<=\S)\s*\n)[ \t]*\[(?:\[ *hooks *\]\]| *hooks\.).*(?:(?:\r?\n[ \t]*(?:#.*)?)*\r?\n[ \t]*[^\s[#].*)*/g
 
 /** TOML lets no table be added to a list that was written inline. */
 const EMPTY_LIST = /^hooks *= *\[ *\][ \t]*(\r?\n)?/m
+
+/** The text without the tables under `hooks` that `drop` picks. Their comment lines stay. */
+export function dropTables(text: string, drop: (table: string) => boolean): string {
+  const commentsIn = (table: string) => table.match(/\r?\n[ \t]*#.*/g)?.join('') ?? ''
+  return text.replace(TABLE, (table) => (attempt(() => drop(table)) ? commentsIn(table) : table))
+}
 
 function read(text: string): { hooks: Wired[]; rest: Fields } {
   let document: Fields
@@ -31,7 +38,7 @@ export function tomlHooks(extra: Fields): HookFormat {
 
     edit(original, drop, add) {
       const newline = newlineOf(original)
-      const kept = original.replace(TABLE, (table) => (attempt(() => read(table))?.hooks.some(drop) ? '' : table))
+      const kept = dropTables(original, (table) => read(table).hooks.some(drop))
       const body = add.length > 0 ? kept.replace(EMPTY_LIST, '') : kept
       const tables = add.map((hook) => stringify({ hooks: [{ ...hook, ...extra }] }).trim())
       const added = tables.map((table) => `\n\n${table}`.replaceAll('\n', newline)).join('')

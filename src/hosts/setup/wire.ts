@@ -1,8 +1,10 @@
 import { join } from 'node:path'
 import { Failure, messageOf } from '../../failure.ts'
+import { backUp } from './backups.ts'
 import { commandLineFor, ourCommand } from './command-line.ts'
-import { assertInside, backUp, readSettings, writeSettings } from './settings-file.ts'
+import { assertInside, readSettings, writeSettings } from './settings-file.ts'
 import type { Setup, Site, Wired, Wiring } from './setup.ts'
+import { fitted } from './version.ts'
 
 /** What `install` or `uninstall` did to one settings file, or would do. */
 export interface Change {
@@ -23,13 +25,17 @@ export function filesOf(setup: Setup, wiring: Wiring, site: Site): { file: strin
 }
 
 /** Lines to which the user gave flags stay. Any other spelling of our hook gives way to the current one. */
-function toInstall(hooks: Wired[], setup: Setup, { events }: Wiring, site: Site): Pick<Change, 'added' | 'removed'> {
+function toInstall(hooks: Wired[], setup: Setup, wiring: Wiring, site: Site): Pick<Change, 'added' | 'removed'> {
+  const { events, rejected = [] } = wiring
   const command = commandLineFor(setup, site)
   const stays = (hook: Wired) =>
     ourCommand(hook.command, site)?.flags.length || (hook.command === command && !hook.matcher)
   const ours = hooks.filter((hook) => ourCommand(hook.command, site))
-  const missing = events.filter((event) => !ours.some((hook) => hook.event === event && !hook.matcher && stays(hook)))
-  const removed = ours.filter((hook) => events.includes(hook.event) && !stays(hook))
+  // A line on another event would fail once its old path is gone, so it is renewed too.
+  const others = ours.filter((hook) => !hook.matcher && !rejected.includes(hook.event)).map((hook) => hook.event)
+  const wanted = [...new Set([...events, ...others])]
+  const missing = wanted.filter((event) => !ours.some((hook) => hook.event === event && !hook.matcher && stays(hook)))
+  const removed = ours.filter((hook) => rejected.includes(hook.event) || (wanted.includes(hook.event) && !stays(hook)))
   return { added: missing.map((event) => ({ event, command })), removed }
 }
 
@@ -39,9 +45,10 @@ interface Options {
 }
 
 /** Adds our hooks to a host's settings, or removes them. A file that cannot be edited safely is refused and left alone. */
-export function rewire(action: 'install' | 'uninstall', setup: Setup, site: Site, options: Options): Change[] {
+export function rewire(action: 'install' | 'uninstall', host: Setup, site: Site, options: Options): Change[] {
+  const setup = action === 'install' ? fitted(host, site) : host
   const { wiring } = setup
-  if (!wiring) return []
+  if (!wiring || (action === 'install' && wiring.shutOut?.(site))) return []
   const files = filesOf(setup, wiring, site).filter(({ inProject }) => inProject === Boolean(options.project))
   return files.slice(0, action === 'install' ? 1 : undefined).map(({ file, inProject }) => {
     const change: Change = { host: setup.name, file, added: [], removed: [] }
@@ -59,6 +66,7 @@ export function rewire(action: 'install' | 'uninstall', setup: Setup, site: Site
       if (options['dry-run']) return { ...change, ...plan }
       const backup = backUp(file, site.home)
       writeSettings(file, edited, inProject, wiring.rejectsBom)
+      if (action === 'uninstall') wiring.forget?.(site, file)
       return { ...change, ...plan, backup }
     } catch (error) {
       return { ...change, refused: messageOf(error) }

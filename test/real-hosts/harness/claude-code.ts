@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process'
 import { copyFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { BINARY } from '../../support/machine.ts'
 import { type Driver, earlyEnd, filesFor, MCP_SERVER, must, recorder } from './driver.ts'
 import { scriptedModel } from './model.ts'
@@ -9,6 +9,7 @@ import { type Scratch, scratch } from './scratch.ts'
 import { anthropicMessages } from './wires.ts'
 
 export const CLAUDE_DIR = installed('claude-code', `@anthropic-ai/claude-code-linux-${process.arch}`)
+export const OLDEST_CLAUDE_DIR = installed('claude-code-oldest', '.bin')
 const NOBODY = 65534
 /** A hook's answer and the user's race for a prompt. Ours is already out by then; this lets the host act on it. */
 const USER_DELAY_MS = 500
@@ -33,7 +34,15 @@ function handToOrdinaryUser(box: Scratch) {
 
 const shell = (command: string) => ({ tool: 'Bash', input: { command } })
 
-export const claudeCode: Driver<{ args?: string[] }> = {
+interface Extra {
+  args?: string[]
+  /** The folder of another release's `claude`. */
+  release?: string
+  /** The words to put before the host's own. */
+  launcher?(box: Scratch): string[]
+}
+
+export const claudeCode: Driver<Extra> = {
   name: 'claude-code',
   shell,
   needsApproval: shell,
@@ -41,17 +50,18 @@ export const claudeCode: Driver<{ args?: string[] }> = {
   delegate: (prompt) => ({ tool: 'Agent', input: { description: 'Task', prompt, run_in_background: false } }),
 
   async start(options) {
-    const { user, guarded, mcp, archon } = options
+    const { user, guarded, mcp, archon, release = CLAUDE_DIR } = options
     const box = scratch(filesFor(options))
     const model = await scriptedModel(anthropicMessages)
     await options.prepare?.(box)
     const { claude, hook, uid } =
       archon && process.getuid?.() === 0
         ? handToOrdinaryUser(box)
-        : { claude: join(CLAUDE_DIR, 'claude'), hook: BINARY, uid: undefined }
+        : { claude: join(release, 'claude'), hook: BINARY, uid: undefined }
     const how = { uid, env: { ...claudeEnvironment(model.url), ...options.env } }
+    const installing = { uid, env: { ...how.env, PATH: `${dirname(claude)}:${box.env.PATH}` } }
     if (options.wire) await options.wire(box, (...args) => box.exec(claude, args, how))
-    else await must(box.exec(hook, ['install', 'claude-code'], how))
+    else await must(box.exec(hook, ['install', 'claude-code'], installing))
 
     const args = [
       ...'-p --input-format stream-json --output-format stream-json --verbose --include-hook-events'.split(' '),
@@ -100,7 +110,8 @@ export const claudeCode: Driver<{ args?: string[] }> = {
       if (hookHasAnswered && prompts.size > 0) userThinks = setTimeout(answerPrompts, USER_DELAY_MS)
     }
 
-    const host = box.start(claude, args, { ...how, onLine })
+    const [program = claude, ...words] = [...(options.launcher?.(box) ?? []), claude, ...args]
+    const host = box.start(program, words, { ...how, onLine })
     const play = (content: string) =>
       new Promise<void>((ended, failed) => {
         endTurn = ended
