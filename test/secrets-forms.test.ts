@@ -149,8 +149,8 @@ describe('code and its targets stay', () => {
   })
 
   test('a program or target that our own key is set to', () => {
-    for (const key of ['wipe-prod', 'rotate-keys']) maskOwnKey(key)
-    const command = './wipe-prod --all; dropdb wipe-prod && rotate-keys'
+    for (const key of ['wipe-prod', 'rotate-keys-2']) maskOwnKey(key)
+    const command = './wipe-prod --all; dropdb wipe-prod && rotate-keys-2'
     expect(mask(command)).toBe(command)
     expect(mask('bad key wipe-prod')).toBe('bad key [REDACTED:xiangxin-key]')
   })

@@ -90,7 +90,7 @@ export function credentialsIn(text: string): string[] {
     })
   if (rest.includes('://') && urlLogins(rest).some(isRemoteLogin)) kinds.add('password')
   const lower = rest.toLowerCase()
-  if (['key', 'token', 'secret', 'passw', '_pat'].some((hint) => lower.includes(hint)))
+  if (['key', 'token', 'secret', 'passw', '_pat=', '_pat:', '_pat '].some((hint) => lower.includes(hint)))
     for (const kind of assignedKeys(rest)) kinds.add(kind)
   return [...kinds]
 }

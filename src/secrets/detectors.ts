@@ -1,11 +1,11 @@
 import { hideAssignments } from './assignments.ts'
-import { NAME_HINTS } from './names.ts'
+import { NAME_HINT } from './names.ts'
 import { hideNearSecretWords, hideRandomSettings } from './random-values.ts'
 import { decodedBase64, type Hide, hideValue, isRandom, type Scope } from './values.ts'
 
 /** One way to find secrets. It runs, and compiles its pattern, only on text that holds a hint in lower case. */
 export interface Detector {
-  hints: string[]
+  hints: (string | RegExp)[]
   apply(text: string, hide: Hide): string
 }
 
@@ -140,7 +140,12 @@ export const detectors = (): Detector[] => [
     ['alchemy', 'infura', 'quiknode'],
     /((?:alchemy(?:api)?|infura|quiknode)\.\w+\/(?:ws\/)?(?:v\d\/)?)([\w-]+)/g,
   ),
-  byContext('token', 'random', ['hook'], /(\/(?:hook\/|hooks\/catch\/\d+\/|IncomingWebhook\/))([\w-]+)/g),
+  byContext(
+    'token',
+    'random',
+    ['/hook/', '/hooks/catch/', 'incomingwebhook'],
+    /(\/(?:hook\/|hooks\/catch\/\d+\/|IncomingWebhook\/))([\w-]+)/g,
+  ),
   byContext('token', 'random', ['appid=', 'code=', 'ak='], /([?&](?:appid|code|ak)=)([\w=%-]+)/gi),
   byContext(
     'token',
@@ -157,10 +162,7 @@ export const detectors = (): Detector[] => [
   byOption('smbclient rpcclient', String.raw`-U ?["']?[\w.@\\/-]*%`),
   byOption('mysql mysqldump mysqladmin mysqlsh mysqlimport mysqlcheck mariadb mariadb-dump 7z 7za rar unrar', '-p'),
   byOption('sshpass', '(?<=sshpass )-p ?'),
-  byOption(
-    'login useradd usermod mongosh mongodump mongorestore mongoexport mongoimport cqlsh cypher-shell upload',
-    '-p ',
-  ),
+  byOption('login useradd usermod mongosh mongodump mongorestore mongoexport mongoimport cqlsh cypher-shell', '-p '),
   byOption('redis-cli valkey-cli', '-a '),
   byOption('sqlcmd bcp zip unzip mosquitto_pub mosquitto_sub ipmitool', '-P '),
   byOption('ldapsearch ldapmodify ldapadd add-generic-password', '-w '),
@@ -185,7 +187,7 @@ export const detectors = (): Detector[] => [
     /((?:auth ?= ?|Auth|\.login)\([^\n,()]{1,60}, ?["'])([^\s"']+)/g,
   ),
   byContext('password', 'non-word', ['securestring'], /(ConvertTo-SecureString (?:-String )?["'])([^\s"']+)/gi),
-  { hints: NAME_HINTS, apply: hideAssignments },
-  { hints: [...NAME_HINTS, 'assword', 'login', 'log in', 'creds', 'jwt', 'psk', '账号'], apply: hideNearSecretWords },
-  { hints: ['=', ': '], apply: hideRandomSettings },
+  { hints: [NAME_HINT], apply: hideAssignments },
+  { hints: [NAME_HINT, 'assword', 'login', 'log in', 'creds', 'jwt', 'psk', '账号'], apply: hideNearSecretWords },
+  { hints: [/(?:=|: )[\\"']{0,2}[\w+/-]{24}/], apply: hideRandomSettings },
 ]

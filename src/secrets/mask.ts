@@ -56,10 +56,15 @@ function mapStrings(value: unknown, visit: Visit, place: Place = { name: '' }): 
   return Object.fromEntries(fields)
 }
 
+/** Nearly every logged event holds one of these, and would pay a millisecond to compile the patterns for names. */
+const FALSE_HINTS = ['"passed"', '"bypasspermissions"', 'put_tokens"']
+
 /** The detectors that a text holds a hint for. */
 export function hintedBy(text: string, all: Detector[]): Detector[] {
-  const lower = text.toLowerCase()
-  return all.filter(({ hints }) => hints.some((hint) => lower.includes(hint)))
+  const lower = FALSE_HINTS.reduce((rest, word) => rest.replaceAll(word, ' '), text.toLowerCase())
+  return all.filter(({ hints }) =>
+    hints.some((hint) => (typeof hint === 'string' ? lower.includes(hint) : hint.test(lower))),
+  )
 }
 
 function hideInText(text: string, candidates: Detector[], hide: Hide): string {

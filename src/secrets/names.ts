@@ -1,10 +1,8 @@
 // What the name of a variable, flag or field says about its value.
 
 /** Every name that `secretName` knows holds one of these, in lower case. */
-export const NAME_HINTS =
-  'key token secret pass pw credential auth sig _pat _sk salt mnemonic phrase 密码 密钥 秘钥 口令 令牌 助记词'.split(
-    ' ',
-  )
+export const NAME_HINT =
+  /key|token|secret|pass|pw|credential|auth|sig|salt|mnemonic|phrase|_(?:pat|sk)(?![a-z])|密码|[密秘]钥|口令|令牌|助记词/
 
 const SECRET_NAME =
   /(SECRETS?|TOKEN|PASSWORD|PASSWD|PASSPHRASE|CREDENTIALS?|(API|ACCESS|SECRET|PRIVATE|MASTER|LICENSE|SIGNING|ENCRYPTION)KEY|(SSH|STORE|KEY|REQUIRE)PASS|MNEMONIC|(SEED|RECOVERY)_?PHRASE|_(KEY|PASS|PWD?|PAT|SK|DSN|AUTH)|(DATABASE|DB|REDIS|MONGO(DB)?|POSTGRES|WEBHOOK)_UR[LI]|CONNECTION_?STRING|密码|密钥|口令)\d*(_|$)/
@@ -38,8 +36,7 @@ const QUALIFIERS =
 
 /** The kind of secret that a name announces to masking, which also heeds names too weak for `isSecretName`. */
 export function secretName(name: string): SecretName | undefined {
-  const lower = name.toLowerCase()
-  if (!NAME_HINTS.some((hint) => lower.includes(hint))) return undefined
+  if (!NAME_HINT.test(name.toLowerCase())) return undefined
   const words = snakeCase(name).replace(QUALIFIERS, '')
   if (/(?:passw(?:or)?d|pass_?(?:phrase|code)|(?:^|_|ssh|store|key|require)pass|pwd|(?:^|_)pw|密码|口令)$/.test(words))
     return { kind: 'password' }

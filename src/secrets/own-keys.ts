@@ -12,8 +12,9 @@ export const holdsOwnKey = (text: string): boolean => [...ownKeys].some((key) =>
 /** Whether a key that a person made up is a key at this place, and not a program or its target. */
 function isUsedAsKey(key: string, before: string): boolean {
   if (/(?:key|token|bearer)["':= ]{1,4}$/i.test(before)) return true
-  const startsCommand = /(?:[;&|(`\n] ?|\/|sudo |sh )$/.test(before)
-  return !startsCommand && /key|token|secret|^sk-|\d{4}/i.test(key)
+  const startsCommand = /(?:[;&|(`\n] ?|(?:[.~]|bin)\/|sudo |sh )$/.test(before)
+  const readsAsKey = /key|token|secret|^sk-|\d{4}/i.test(key) && (/\d/.test(key) || key.length >= 16)
+  return readsAsKey && !startsCommand
 }
 
 export function hideOwnKeys(text: string, hide: Hide): string {
