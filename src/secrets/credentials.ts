@@ -14,7 +14,7 @@ const MIN_KEY_LENGTH = 20
 
 /** A reference to a value kept elsewhere, or a blank for the reader to fill in. */
 const isBlank = (value: string): boolean =>
-  /^(?:$|\$\{[^:-]*(?::[-?])?\}$|\$[({][({ ]|\$\(|\$[A-Z_][A-Z\d_]*$|\$[a-z_]+$|%\w+%$|%s$|\{.*\}$|<.*>$|\[.*\]$|[x*.]+$|op:\/\/|env\()/.test(
+  /^(?:$|\$\{[^:-]*(?::[-?])?\}$|\$[({][({ ]|\$\(|\$[A-Z_][A-Z\d_]*$|\$[a-z_]+$|%\w+%$|%s$|\{[^:]*\}$|<.*>$|\[[\w :-]*\]$|[x*.]+$|op:\/\/|env\()/.test(
     value,
   ) ||
   /^(?:[a-z]{2,4}[_-])?(?:your[\w -]*|x{3,}|\.{3}|change[_-]?(?:me|this)|replace[_-]?me|todo|placeholder|[a-z_-]+[_-]here)$/i.test(
@@ -56,11 +56,11 @@ export function showsSecret(line: string): boolean {
   const setting = readSetting(rest)
   if (!setting) return secretKinds(rest).length > 0
   const { name, value } = setting
-  if (isBlank(value)) return false
+  if (isBlank(value)) return credentialsIn(rest).length > 0
   const isNamed = isSecretName(name) || /^(?:key|pass|auth)$/i.test(name)
-  if (isNamed && !isHarmless(name, value)) return true
-  if (isPublicName(name)) return credentialsIn(value).length > 0
-  return (value.length >= 24 && isLongRandom(value)) || secretKinds(value).length > 0
+  if (isNamed) return !isHarmless(name, value) || secretKinds(value).length > 0
+  if (!isPublicName(name) && value.length >= 24 && isLongRandom(value)) return true
+  return secretKinds(rest).length > 0
 }
 
 const isRealKey = (value: string): boolean => value.length >= MIN_KEY_LENGTH && isRandom(value) && !isSampleKey(value)
