@@ -6,6 +6,7 @@ import { Failure } from './failure.ts'
 import { withClaudeToolShape } from './hosts/tools.ts'
 import { diskContext } from './pipeline/context.ts'
 import { loadConfigFile } from './rules/config.ts'
+import { withFolderContents } from './rules/folders.ts'
 import { groupsOf, hasProfile } from './rules/groups.ts'
 import { real, rootAbove } from './rules/project.ts'
 import type { Config, RuleGroup } from './rules/rule.ts'
@@ -15,9 +16,11 @@ import type { SystemOneClient } from './systemone/protocol.ts'
 
 export type { Command, Effects, Place } from './effects/effects.ts'
 export type { Decision, Fired, RequestTrace, RuleTrace, Trace, Verdict } from './engine/decision.ts'
-export type { EventName, HookEvent } from './event.ts'
+export { EVENTS, type EventName, type HookEvent } from './event.ts'
 export { loadConfigFile, parseConfig } from './rules/config.ts'
-export type { Action, Config, Rule } from './rules/rule.ts'
+export { findConfig } from './rules/layers.ts'
+export { ConfigError } from './rules/read.ts'
+export { ACTIONS, type Action, type Config, type Rule } from './rules/rule.ts'
 export { type ClientOptions, XiangxinClient } from './systemone/client.ts'
 export { SystemOneError } from './systemone/problem.ts'
 export type { Answer, Question, SystemOneClient, SystemOneRequest } from './systemone/protocol.ts'
@@ -61,7 +64,8 @@ export async function evaluate(
   const cwd = shaped.cwd || process.cwd()
   const start = real(shaped.project_dir ?? cwd)
   const place = { cwd, root: rootAbove(start, home), home }
-  return evaluateRules(shaped, await groupsFor(config, home, profiles), {
+  const groups = withFolderContents(await groupsFor(config, home, profiles), place)
+  return evaluateRules(shaped, groups, {
     ...diskContext(place, process.env, client && askThrough(client)),
     profiles: profiles.map((name) => ({ name, trusted: true })),
     userRequest,

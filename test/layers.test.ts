@@ -39,7 +39,9 @@ describe('layers', () => {
   })
 
   test("a project inherits the settings that it omits, and its own do not govern the user's rules", async () => {
-    expect(await withRules([], { on_error: 'ask' }, project([risky])).verdict('make')).toBe('ask')
+    const { run, verdict } = withRules([], { on_error: 'ask' }, project([risky]))
+    await run(['trust', '--yes'])
+    expect(await verdict('make')).toBe('ask')
     expect(await withRules([risky], { on_error: 'deny' }, project([], { on_error: 'ignore' })).verdict('make')).toBe(
       'deny',
     )
@@ -125,7 +127,10 @@ describe('a cloned repository', () => {
 
   test('cannot redirect requests or the key', async () => {
     const [ours, theirs] = [await standIn(), await standIn()]
-    await machine(project([risky], { base_url: theirs.url })).hook(shellCall('make'), {
+    const { run, write, hook } = machine(project([risky]))
+    await run(['trust', '--yes'])
+    write(PROJECT_RULES, ruleFile([risky], { base_url: theirs.url }))
+    await hook(shellCall('make'), {
       env: { ...ours.env, XIANGXIN_API_KEY: 'dummy-key' },
     })
     expect([ours.requests.length, theirs.requests.length]).toEqual([1, 0])
@@ -140,11 +145,13 @@ describe('a cloned repository', () => {
       skills: ['~/private', 'linked'],
     }
     const rules = [{ event: 'UserPromptSubmit', questions: { skill }, then: 'context', message: '{{skill}}' }]
-    const { hook, path } = machine({
-      ...project(rules, { packs: ['~/other.yaml'] }),
+    const { hook, path, run, write } = machine({
+      ...project(rules),
       '~/private/a/SKILL.md': '---\nname: a\n---',
       '~/other.yaml': '',
     })
+    await run(['trust', '--yes'])
+    write(PROJECT_RULES, ruleFile(rules, { packs: ['~/other.yaml'] }))
     symlinkSync(path('~/private'), path('linked'), 'dir')
     expect((await hook(prompt('hello'), model)).systemMessage).toContain('outside the project')
     expect(model.requests).toEqual([])
@@ -158,7 +165,9 @@ describe('a cloned repository', () => {
   test("cannot spoil the user's request with a question that the server rejects", async () => {
     const model = await standIn({ answers: { risk: 0.9 } })
     const spoiler = { ...risky, shadow: true, questions: { risk: noul('word '.repeat(60_000)) } }
-    expect(await withRules([risky], {}, project([spoiler])).verdict('make', model)).toBe('deny')
+    const { run, verdict } = withRules([risky], {}, project([spoiler]))
+    await run(['trust', '--yes'])
+    expect(await verdict('make', model)).toBe('deny')
   })
 
   test("cannot hide the model's deny behind an ask of its own", async () => {
@@ -292,7 +301,17 @@ describe('a rule file that does not load', () => {
     expect((await hook(stop()))?.decision).toBeUndefined()
   })
 
-  test.each([USER_RULES, '~/.xiangxin'])('counts a broken link at %s as one', async (name) => {
+  test.each(['.xiangxin/hooks.YAML', '.xiangxin/Hooks.yaml', '.xiangxin/hook.yaml', '~/.xiangxin/hooks.yaml.txt'])(
+    'counts the misnamed %s as one, unless it is named on purpose',
+    async (name) => {
+      const { verdict, run, path } = machine({ [name]: '' })
+      expect(await verdict('make')).toBe('ask')
+      expect(await run(['check'])).toMatchObject({ code: 1, stdout: expect.stringContaining(path(name)) })
+      expect(await verdict('make', { args: ['--config', path(name)] })).toBe('pass')
+    },
+  )
+
+  test.each([USER_RULES, '~/.xiangxin', '.xiangxin'])('counts a broken link at %s as one', async (name) => {
     const { verdict, path } = machine(name === USER_RULES ? { '~/.xiangxin/keep': '' } : {})
     symlinkSync(path('~/moved'), path(name))
     expect(await verdict('make')).toBe('ask')

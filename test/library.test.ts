@@ -1,5 +1,14 @@
 import { beforeEach, describe, expect, test, vi } from 'vitest'
-import { evaluate, loadConfigFile, parseConfig, XiangxinClient } from '../src/index.ts'
+import {
+  ACTIONS,
+  ConfigError,
+  EVENTS,
+  evaluate,
+  findConfig,
+  loadConfigFile,
+  parseConfig,
+  XiangxinClient,
+} from '../src/index.ts'
 import { machine, REPO } from './support/machine.ts'
 import { standIn } from './support/model.ts'
 
@@ -30,6 +39,23 @@ describe('the library', () => {
   test('needs no client for local rules, and applies the default packs', async () => {
     expect((await evaluate(call('rm -rf ~'), parseConfig(''))).action).toBe('deny')
     expect((await evaluate(call('rm -rf ~'), parseConfig({ packs: [] }))).action).toBeUndefined()
+  })
+
+  test('throws a ConfigError for rules that do not load, and lists the names that they may use', () => {
+    expect(() => parseConfig('rulez: []')).toThrow(ConfigError)
+    expect(() => loadConfigFile('nowhere.yaml')).toThrow(ConfigError)
+    expect([...EVENTS, ...ACTIONS]).toEqual(expect.arrayContaining(['PreToolUse', 'deny']))
+  })
+
+  test('finds the nearest rule file', () => {
+    const { home, path, write } = machine({ 'src/a': '' })
+    for (const name of ['HOME', 'USERPROFILE']) vi.stubEnv(name, home)
+    expect(findConfig(path('src'))).toBeUndefined()
+    for (const name of ['~/.xiangxin/hooks.yaml', '.xiangxin/hooks.json']) {
+      const file = write(name, '{}')
+      expect(findConfig(path('src'))).toBe(file)
+    }
+    expect(findConfig(path('src'), 'mine.yaml')).toBe(path('src/mine.yaml'))
   })
 
   test('activates profiles', async () => {

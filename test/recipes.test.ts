@@ -44,7 +44,9 @@ const CODEX = { host: 'codex' }
 test.each(readdirSync(EXAMPLES).filter((name) => name.endsWith('.yaml')))(
   '%s loads and passes its own examples',
   async (name) => {
-    const ran = await machine().run(['test', '--config', join(EXAMPLES, name)])
+    const file = join(EXAMPLES, name)
+    const command = /^ +examples:/m.test(readFileSync(file, 'utf8')) ? 'test' : 'check'
+    const ran = await machine().run([command, '--config', file])
     expect(ran.code, ran.stdout + ran.stderr).toBe(0)
   },
 )

@@ -22,6 +22,13 @@ describe('a slip is a load error with its place and cause', () => {
     ['packs: [recomended]', '1:9: unknown pack "recomended". Did you mean "recommended"?'],
     ['disable: [no-such-rule]', '1:11: unknown pack or pack rule "no-such-rule"'],
     ['base_url: localhost:8000', '1:11: "base_url" must be an http:// or https:// address'],
+    ['packs: [https://example.com/team.yaml]', '1:9: a pack is never fetched from an address'],
+    [rule('event: PreToolUse', 'then: deny', 'runs: npm install, npm i'), '4:11: put several patterns in a list'],
+    [rule('event: PreToolUse', 'then: deny', 'runs: cd a && make'), '4:11: a pattern matches one command'],
+    [rule('event: PreToolUse', 'then: deny', 'writes: a/**, b/**'), '4:13: put several globs in a list'],
+    [rule('event: PreToolUse', 'then: deny', 'writes: a/** b/**'), '4:13: put several globs in a list'],
+    [rule('event: PreToolUse', 'then: deny', 'writes: a.{js, ts}'), '4:13: put several globs in a list'],
+    [rule('event: Stop', 'then: deny', '"then": halt'), '4:5: Map keys must be unique'],
     ['- event: Stop', '1:1: a rule file is a mapping'],
     ['rules: []\nrules: []', '2:1: Map keys must be unique'],
     ['rules:\n\t- event: Stop', '2:1: Tabs are not allowed'],
@@ -78,8 +85,10 @@ describe('a slip is a load error with its place and cause', () => {
 
 describe('past a limit comes a refusal that names it', () => {
   const levels = Array.from({ length: 12 }, (_, n) => `x-${n + 1}: &a${n + 1} [${Array(10).fill(`*a${n}`)}]`)
+  const merges = levels.map((line) => line.replace(/\[.*/, '{<<: $&}'))
   test.each([
     ['an alias bomb', ['x-0: &a0 [x]', ...levels].join('\n'), /alias/i],
+    ['a bomb of merge keys', ['x-0: &a0 {a: 1}', ...merges].join('\n'), /limit of 500000 values/],
     ['an alias inside itself', 'x-a: &a [*a]', /limit|alias/],
     ['deep nesting', `x-a: ${'['.repeat(20_000)}${']'.repeat(20_000)}`, /limit|nest|stack/i],
     ['an endless condition', asking(`${'('.repeat(5000)}1${')'.repeat(5000)}`), /limit of 1000 tokens/],
@@ -131,6 +140,42 @@ describe('a file as people save it', () => {
     )
   })
 
+  test.each([
+    ['tools: bash', 'make'],
+    ['runs: npm\xa0install', 'npm install'],
+    ['runs: npm\u3000install\u200b', 'npm install'],
+    [`runs: git commit -m='a, b'`, 'git commit -m "a, b"'],
+    ['writes: migrations/**\xa0', 'touch migrations/2.sql'],
+    ['writes: migrations', 'touch migrations/2.sql'],
+    ['reads: migrations', 'cat migrations/1.sql'],
+  ])('with %j', async (selector, command) => {
+    const text = rule('event: PreToolUse', 'then: deny', selector)
+    expect(await machine({ [USER_RULES]: text, 'migrations/1.sql': '' }).verdict(command)).toBe('deny')
+  })
+
+  test('approves no more than it says, and excludes all that a folder holds', async () => {
+    const allowing = (selector: string) =>
+      machine({ [USER_RULES]: rule('event: PreToolUse', 'then: allow', selector), 'docs/a': '' })
+    for (const selector of ['tools: bash', 'writes: docs', 'writes: ["**", "!docs"]'])
+      expect(await allowing(selector).verdict('touch docs/b'), selector).toBe('pass')
+  })
+
+  test('with descriptions, which change nothing, and context with no message', () => {
+    const described = (note: object) =>
+      parseConfig({
+        ...note,
+        disable: [{ id: 'git', ...note }],
+        rules: [{ event: 'UserPromptSubmit', then: 'context', questions: { a: { type: 'noul', ...note } }, ...note }],
+      })
+    const [noted, bare] = [described({ description: 'Why.' }), described({})]
+    expect(noted).toEqual({ ...bare, rules: [{ ...bare.rules[0], line: expect.any(Number) }] })
+  })
+
+  test('with very many keys and aliases', () => {
+    const keys = Array.from({ length: 60_000 }, (_, n) => `x-${n}: *a`)
+    expect(parseConfig(['x-a: &a 1', ...keys, rule('event: Stop', 'then: deny')].join('\n')).rules).toHaveLength(1)
+  })
+
   test('with anchors and merge keys', () => {
     const { rules } = parseConfig(
       'x-base: &base {event: Stop, then: deny}\nrules:\n  - {<<: *base, id: a}\n  - {<<: *base, then: halt}',
@@ -146,5 +191,33 @@ describe('a file as people save it', () => {
       id: '007',
       run: ['sleep', '1.50', 'true'],
     })
+  })
+})
+
+describe('check notes what is valid but unlikely to be meant', () => {
+  async function notes(lines: string[], files = {}): Promise<string> {
+    const { run } = machine({ [USER_RULES]: rule('event: PreToolUse', ...lines), 'migrations/1.sql': '', ...files })
+    const { code, stdout } = await run(['check', '--json'])
+    expect(code).toBe(0)
+    return JSON.parse(stdout)
+      .notes.map(({ message }: { message: string }) => message)
+      .join('\n')
+  }
+
+  test.each([
+    [['runs: npm test', 'then: allow'], 'also approves any options after npm test'],
+    [['runs: npm publish $', 'then: allow'], 'npm publish still gets ask'],
+    [['tools: Bsah', 'then: deny'], 'did you mean the tool "Bash"?'],
+    [['tools: bash', 'then: allow'], '"Bash" covers all'],
+    [['writes: /migrations/**', 'then: deny'], 'drop the first /'],
+    [['then: context'], 'adds nothing'],
+  ])('%j', async (lines, expected) => expect(await notes(lines)).toContain(expected))
+
+  test('a file that nothing reads', async () => {
+    expect(await notes(['then: deny'], { '.xiangxin/rules.yaml': '' })).toContain('not in force')
+  })
+
+  test('and nothing else', async () => {
+    expect(await notes(['tools: Bash|terminal', 'runs: npm test $', 'then: allow'])).toBe('')
   })
 })

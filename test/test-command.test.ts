@@ -186,3 +186,7 @@ describe('model rules', () => {
     expect((await box.run(['test', '--record'], { env: model.env })).code).toBe(0)
   })
 })
+
+test('fails when there is no example to try', async () => {
+  expect(await machine().run(['test'])).toMatchObject({ code: 1, stdout: expect.stringContaining('No rule has') })
+})

@@ -5,6 +5,7 @@ import { builtInPack, isBuiltIn, PACK_NAMES } from '../rules/groups.ts'
 import { type LayerOptions, type Layers, loadLayers } from '../rules/layers.ts'
 import type { RuleGroup } from '../rules/rule.ts'
 import { didYouMean } from '../rules/suggest.ts'
+import type { PinnedPart } from '../rules/untrusted.ts'
 import { warn } from '../terminal/text.ts'
 import { groupedRules } from './run.ts'
 
@@ -23,9 +24,17 @@ export async function soundLayers(options: Partial<LayerOptions>): Promise<Layer
   return layers
 }
 
+/** Names the parts that await trust. `absent` is the word for those with no trusted version. */
+export function waitingLines(waiting: PinnedPart[], absent: string): string[] {
+  return [false, true].flatMap((hasFallback) => {
+    const names = waiting.filter((part) => part.hasFallback === hasFallback).map(({ name }) => name)
+    const state = hasFallback ? 'as last trusted' : absent
+    return names.length > 0 ? [`${state} until you run \`xiangxin-hook trust\`: ${names.join(', ')}`] : []
+  })
+}
+
 export function warnOfUntrusted({ waiting }: Layers): void {
-  if (waiting.length === 0) return
-  warn(`left out until you run \`xiangxin-hook trust\`: ${waiting.map(({ name }) => name).join(', ')}`)
+  for (const line of waitingLines(waiting, 'left out')) warn(line)
 }
 
 /** The rules in force and those awaiting trust, to try without acting. An untrusted `base_url` still gets nothing. */

@@ -1,19 +1,21 @@
 import { accessSync, constants, existsSync, statSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { departuresOf } from '../cases/fallbacks.ts'
+import { notesOn } from '../cases/notes.ts'
 import { CONFIG_FLAG, fileArgument, layersHere } from '../cases/rules.ts'
 import { groupedRules } from '../cases/run.ts'
 import { HOSTS, hostNamed } from '../hosts/index.ts'
 import { mask } from '../secrets/mask.ts'
 import { attempt } from '../store/files.ts'
 import { print, printJson } from '../terminal/text.ts'
-import { departuresView, filesView } from '../views/check.ts'
+import { departuresView, filesView, notesView } from '../views/check.ts'
 import { parseUsage } from './command.ts'
 
 export const help = `Usage: xiangxin-hook check [FILE] [options]
 
 Validates the rules in force here, or one file. Lists the parts that await
-trust, and what each host does in place of an action that it cannot take.
+trust, rules that may not do what you meant, and what each host does in place
+of an action that it cannot take.
 Exits 1 if a file does not load or a log cannot be written.
 
   --config FILE  the same as FILE
@@ -39,6 +41,7 @@ export async function run(args: string[]): Promise<number> {
   const unwritable = layers.logs.filter((log) => !isWritable(log))
   const isOk = layers.problems.length === 0 && unwritable.length === 0
   const departures = layers.problems.length > 0 ? [] : await departuresOf(groupedRules(layers.groups), hosts)
+  const notes = mask(await notesOn(layers, config !== undefined))
   if (flags.json) {
     printJson({
       ok: isOk,
@@ -50,9 +53,20 @@ export async function run(args: string[]): Promise<number> {
         last_good_in_force: hasFallback,
       })),
       unwritable_logs: unwritable,
-      awaiting_trust: layers.waiting.map(({ file, name }) => ({ file, part: name })),
+      awaiting_trust: layers.waiting.map(({ file, name, hasFallback }) => ({
+        file,
+        part: name,
+        last_trusted_in_force: hasFallback,
+      })),
+      notes,
       fallbacks: departures.map((it) => ({ ...it, rules: it.rules.map(({ rule }) => rule.id) })),
     })
-  } else print(...filesView(layers, unwritable, config !== undefined), ...departuresView(departures, !flags.host))
+  } else {
+    print(
+      ...filesView(layers, unwritable, config !== undefined),
+      ...notesView(notes, layers.place.home),
+      ...departuresView(departures, !flags.host),
+    )
+  }
   return isOk ? 0 : 1
 }

@@ -6,7 +6,7 @@ import { currentSite } from '../hosts/setup/site.ts'
 import { loadLayers } from '../rules/layers.ts'
 import { ruleFilesIn } from '../rules/project.ts'
 import { RuleFileSchema } from '../rules/schema.ts'
-import { addPins } from '../store/trust.ts'
+import { addTrust } from '../store/trust.ts'
 import { print } from '../terminal/text.ts'
 import { parseUsage } from './command.ts'
 
@@ -38,7 +38,7 @@ rules:
       hit: ["sed -i s/1.0/2.0/ package-lock.json"]
       miss: ["cat package-lock.json"]
 
-  # A rule judged by the model. It needs \`xiangxin-hook login\`.
+  # A rule judged by the model. It needs \`xiangxin-hook login\`, and in a project \`xiangxin-hook trust\`.
   # - id: outside-effects
   #   event: PreToolUse
   #   tools: Bash
@@ -71,7 +71,7 @@ export async function run(args: string[]): Promise<number> {
 
   // A project's `log` waits for trust, but this one is the user's own doing.
   const { waiting } = await loadLayers({ env, cwd: base })
-  for (const part of waiting) if (part.file === file) addPins(home, part.identity, [part.pin])
+  for (const part of waiting) if (part.file === file) addTrust(home, part.identity, [part.pin])
   print(`Wrote ${file} and ${SCHEMA}.`, 'If you have not yet, run `xiangxin-hook install`.')
   return 0
 }

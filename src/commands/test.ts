@@ -16,7 +16,7 @@ export const help = `Usage: xiangxin-hook test [FILE|RULE] [options]
 
 Tries each of your rules on its \`examples\`. Model rules use the recording
 beside their file if there is one, and otherwise ask the model.
-Exits 1 if an example fails or cannot be judged.
+Exits 1 if an example fails or cannot be judged, or if there is none.
 
   --config FILE     the same as FILE
   --rule ID         only this rule; may be repeated
@@ -82,7 +82,7 @@ export async function run(args: string[]): Promise<number> {
   const results: Result[] = suites.flatMap((suite) => suite.results)
   const recorded = suites.flatMap((suite) => suite.recorded ?? [])
   const totals = totalsOf(results)
-  const isOk = totals.failed + totals.unjudged === 0
+  const isOk = results.length > 0 && totals.failed + totals.unjudged === 0
   if (flags.json) {
     const listed = results.map(({ rule, group, expect, example, status, finding }) => ({
       rule: rule.id,

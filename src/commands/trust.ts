@@ -5,7 +5,7 @@ import { Failure } from '../failure.ts'
 import { loadLayers } from '../rules/layers.ts'
 import { identityOf } from '../rules/project.ts'
 import type { PinnedPart } from '../rules/untrusted.ts'
-import { addPins, removePins } from '../store/trust.ts'
+import { addTrust, removeTrust } from '../store/trust.ts'
 import { printable } from '../terminal/printable.ts'
 import { count } from '../terminal/text.ts'
 import { parseUsage } from './command.ts'
@@ -13,21 +13,19 @@ import { parseUsage } from './command.ts'
 export const help = `Usage: xiangxin-hook trust [--yes | --revoke]
 
 A project's rule file may only tighten until you trust it. This shows the parts
-that wait (rules with allow, rewrite, replace or run; log, base_url and disable)
-and, if you agree, pins them by their content for this repository and its
-worktrees. Changing such a part switches it off again; other edits do not.
+that wait (rules with allow, rewrite, replace, run or questions, and packs of
+such rules; log, base_url and disable) and, if you agree, pins them by their
+content for this repository and its worktrees. When such a part changes, its
+last trusted version stays in force until you trust the new one.
 
   --yes     agree without being asked, as in CI
   --revoke  forget what was trusted here`
 
-const NOT_WRITTEN = ['line', 'programs', 'cues', 'condition', 'examples', 'perFile', 'pin', 'id']
-
-function show({ name, value }: PinnedPart): string {
-  const written = isFields(value)
-    ? Object.fromEntries(Object.entries(value).filter(([key]) => !NOT_WRITTEN.includes(key)))
-    : value
-  const details = isFields(written) && Object.keys(written).length === 0 ? '' : stringify(written, { lineWidth: 0 })
-  return printable(`  ${name.replaceAll('\n', ' ')}\n${details.replace(/^(?=.)/gm, '      ')}`)
+function show({ name, value, hasFallback }: PinnedPart): string {
+  const written = isFields(value) ? { ...value, id: undefined } : value
+  const details = stringify(written, { lineWidth: 0 }).replace(/^\{\}\n$/, '')
+  const title = `${name.replaceAll('\n', ' ')}${hasFallback ? ' (changed)' : ''}`
+  return printable(`  ${title}\n${details.replace(/^(?=.)/gm, '      ')}`)
 }
 
 async function confirm(): Promise<boolean> {
@@ -43,7 +41,7 @@ export async function run(args: string[]): Promise<number> {
   const { values } = parseUsage(args, { yes: { type: 'boolean', short: 'y' }, revoke: { type: 'boolean' } })
   const { waiting, problems, files, place } = await loadLayers({ env: process.env, cwd: process.cwd() })
   if (values.revoke) {
-    for (const file of files) removePins(place.home, identityOf(file))
+    for (const file of files) removeTrust(place.home, identityOf(file))
     console.log('Nothing here is trusted any more.')
     return 0
   }
@@ -64,8 +62,10 @@ export async function run(args: string[]): Promise<number> {
   }
   for (const identity of new Set(waiting.map((part) => part.identity))) {
     const pins = waiting.filter((part) => part.identity === identity).map((part) => part.pin)
-    addPins(place.home, identity, pins)
+    addTrust(place.home, identity, pins)
   }
+  // Loading notes each part that is in force as its last trusted version.
+  await loadLayers({ env: process.env, cwd: process.cwd() })
   console.log(`Trusted ${count(waiting.length, 'part')}.`)
   return 0
 }

@@ -10,7 +10,9 @@ import {
   parseDocument,
   visit,
 } from 'yaml'
-import { Failure, messageOf } from '../failure.ts'
+import { messageOf } from '../failure.ts'
+import { ConfigError } from './read.ts'
+import { isRepeated, isWithinLimits, linkAliases, MAX_DEPTH, MAX_VALUES, pairIn } from './yaml-tree.ts'
 
 /** Keys and indexes from the top of a file down to one value. */
 export type Location = (string | number)[]
@@ -23,8 +25,6 @@ export interface Problem {
   key?: boolean
 }
 
-const MOST_VALUES = 500_000
-const MOST_DEPTH = 64
 const MOST_SHOWN = 10
 
 // YAML would turn `run: [sleep, 1.50]`, `id: 007` or `when: true` into something other than what was typed.
@@ -33,6 +33,7 @@ const TYPED_AS_TEXT = new Set([
   'profile',
   'when',
   'message',
+  'description',
   'model',
   'run',
   'runs',
@@ -51,28 +52,27 @@ function keepAsText(node: unknown): void {
 function findSlips(document: Document, text: string): [number, string][] {
   const slips: [number, string][] = []
   visit(document, {
-    Pair(_, { key, value }, path) {
+    Pair(_, pair, path) {
+      const { key, value } = pair
+      const parent = path.at(-1)
+      if (isScalar(key) && isMap(parent) && isRepeated(parent, pair))
+        slips.push([key.range?.[0] ?? 0, 'Map keys must be unique'])
       if (isCollection(key))
         slips.push([(key.range?.[0] ?? 1) - 1, 'a value that starts with {{ needs quotes around it'])
       if (!isScalar(key) || path.length > 5) return
       if (TYPED_AS_TEXT.has(String(key.value))) keepAsText(value)
       const start = isScalar(value) && value.type === 'PLAIN' ? value.range?.[0] : undefined
-      if (start !== undefined && key.value !== 'message' && /[“‘]/.test(text[start] ?? '')) {
+      if (
+        start !== undefined &&
+        key.value !== 'message' &&
+        key.value !== 'description' &&
+        /[“‘]/.test(text[start] ?? '')
+      ) {
         slips.push([start, 'this value starts with a curly quote. Use a straight one'])
       }
     },
   })
   return slips
-}
-
-/** Aliases can make a small file stand for a huge or endless value. */
-function isWithinLimits(root: unknown): boolean {
-  let values = 0
-  const walk = (value: unknown, depth: number): boolean =>
-    ++values <= MOST_VALUES &&
-    depth <= MOST_DEPTH &&
-    (typeof value !== 'object' || value === null || Object.values(value).every((item) => walk(item, depth + 1)))
-  return walk(root, 0)
 }
 
 const SYNTAX_HINTS: Record<string, string> = {
@@ -90,26 +90,24 @@ export function readDocument(withMark: string, source: string) {
     .replace(/\r(?!\n)/g, '\n')
     .replace(/^[ \xa0]*(?:-[ \xa0]+)?(?:\w+:[ \xa0]+)?/gm, (start) => start.replaceAll('\xa0', ' '))
   const lineCounter = new LineCounter()
-  const failure = (found: [number, string][]): Failure => {
+  const failure = (found: [number, string][]): ConfigError => {
     const lines = found.slice(0, MOST_SHOWN).map(([offset, message]) => {
       const { line, col } = lineCounter.linePos(offset)
       return `${source}:${line || 1}:${line ? col : 1}: ${message}`
     })
     const rest = found.length > MOST_SHOWN ? [`… and ${found.length - MOST_SHOWN} more`] : []
-    return new Failure([...new Set(lines), ...rest].join('\n'))
+    return new ConfigError([...new Set(lines), ...rest].join('\n'))
   }
   const guarded = <T>(step: () => T): T => {
     try {
       return step()
     } catch (error) {
-      throw failure([
-        [0, error instanceof RangeError ? `nesting is past the limit of ${MOST_DEPTH}` : messageOf(error)],
-      ])
+      throw failure([[0, error instanceof RangeError ? `nesting is past the limit of ${MAX_DEPTH}` : messageOf(error)]])
     }
   }
 
   const document = guarded(() =>
-    parseDocument(text, { merge: true, lineCounter, prettyErrors: false, logLevel: 'error' }),
+    parseDocument(text, { merge: true, uniqueKeys: false, lineCounter, prettyErrors: false, logLevel: 'error' }),
   )
   const undecodable = text.search(/[\0\uFFFD]/)
   if (undecodable >= 0) throw failure([[undecodable, 'this is not UTF-8 text. Save the file as UTF-8']])
@@ -119,21 +117,14 @@ export function readDocument(withMark: string, source: string) {
     throw failure([[error.pos[0], hint ? `${error.message.split(';')[0]} (${hint})` : error.message]])
   }
   const slips = guarded(() => findSlips(document, text))
-  const anchors = new Set<string>()
-  visit(document, {
-    Node(_, node) {
-      if (node.anchor) anchors.add(node.anchor)
-      if (isAlias(node) && !anchors.has(node.source))
-        slips.push([node.range?.[0] ?? 0, SYNTAX_HINTS.BAD_ALIAS as string])
-    },
-  })
+  for (const offset of linkAliases(document)) slips.push([offset, SYNTAX_HINTS.BAD_ALIAS as string])
   if (slips.length > 0) throw failure(slips)
-  const value: unknown = guarded(() => document.toJS({ maxAliasCount: 10_000 }))
-  if (!isWithinLimits(value)) {
+  if (!isWithinLimits(document)) {
     throw failure([
-      [0, `with its aliases expanded, the file is past the limit of ${MOST_VALUES} values or ${MOST_DEPTH} levels`],
+      [0, `with its aliases expanded, the file is past the limit of ${MAX_VALUES} values or ${MAX_DEPTH} levels`],
     ])
   }
+  const value: unknown = guarded(() => document.toJS({ maxAliasCount: -1 }))
 
   /** The offset of a value, or of the nearest thing around it that stands in the text. */
   function offsetOf({ location, at, key }: Omit<Problem, 'message'>): number {
@@ -141,7 +132,7 @@ export function readDocument(withMark: string, source: string) {
     let offset = node?.range?.[0] ?? 0
     for (const [index, step] of location.entries()) {
       if (isAlias(node)) node = node.resolve(document) ?? null
-      const pair = isMap(node) ? node.items.find((item) => String(item.key) === String(step)) : undefined
+      const pair = isMap(node) ? pairIn(node, String(step)) : undefined
       const wantsKey = key && index === location.length - 1
       const next = isSeq(node) ? node.items[step as number] : wantsKey ? pair?.key : (pair?.value ?? pair?.key)
       if (!next) return offset
@@ -159,7 +150,7 @@ export function readDocument(withMark: string, source: string) {
   return {
     value,
     lineOf: (location: Location): number => lineCounter.linePos(offsetOf({ location })).line,
-    failure: (problems: Problem[]): Failure =>
+    failure: (problems: Problem[]): ConfigError =>
       failure(problems.map((it): [number, string] => [offsetOf(it), it.message]).sort((a, b) => a[0] - b[0])),
   }
 }

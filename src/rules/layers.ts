@@ -5,8 +5,9 @@ import { messageOf } from '../failure.ts'
 import type { Environment } from '../hosts/host.ts'
 import { homeOf, storePath } from '../store/files.ts'
 import { parsedStore } from '../store/parsed.ts'
+import { withFolderContents } from './folders.ts'
 import { groupsOf, type Layer, pathFrom } from './groups.ts'
-import { isInside, type ProjectFile, projectsAbove, real, userRuleFiles } from './project.ts'
+import { isInside, isMisnamed, type ProjectFile, projectsAbove, real, ruleFilesIn } from './project.ts'
 import { readRuleFile } from './read.ts'
 import type { Config, RuleGroup } from './rule.ts'
 import { type PinnedPart, trustGate } from './untrusted.ts'
@@ -63,10 +64,13 @@ function discover({ env, cwd, start, config }: LayerOptions, home: string) {
   const projects = starts.flatMap((folder) => projectsAbove(folder, home))
   const root = projects[0]?.root ?? (starts[0] as string)
   const outerRoots = projects.map((project) => project.root).filter((outer) => outer !== root && isInside(root, outer))
-  if (config) return { root, outerRoots, users: [pathFrom('.', config, home)], others: [] }
+  if (config) return { root, outerRoots, users: [pathFrom('.', config, home)], others: [], misnamed: [] }
 
-  const users = userRuleFiles(home)
-  const others: Partial<ProjectFile>[] = projects.toReversed().flatMap((project) => project.files)
+  const own = ruleFilesIn(home)
+  const found = projects.toReversed().flatMap((project) => project.files)
+  const misnamed = [...new Set([...own, ...found.map(({ path }) => path)])].filter(isMisnamed)
+  const users = own.filter((path) => !isMisnamed(path))
+  const others: Partial<ProjectFile>[] = found.filter(({ path }) => !isMisnamed(path))
   if (env.XIANGXIN_HOOKS_CONFIG?.trim()) {
     // A repository can set this variable, so it lends no trust to a file in the project.
     const path = pathFrom(root, env.XIANGXIN_HOOKS_CONFIG.trim(), home)
@@ -76,13 +80,21 @@ function discover({ env, cwd, start, config }: LayerOptions, home: string) {
   }
   const isNew = ({ path }: Partial<ProjectFile>, index: number) =>
     !users.includes(path as string) && others.findIndex((other) => other.path === path) === index
-  return { root, outerRoots, users, others: others.filter(isNew) }
+  return { root, outerRoots, users, others: others.filter(isNew), misnamed }
+}
+
+/** The first rule file that applies in a folder: the one named, else the variable's, the nearest project's or the user's. */
+export function findConfig(cwd = process.cwd(), explicit?: string): string | undefined {
+  const home = real(homeOf(process.env))
+  if (explicit) return pathFrom(cwd, explicit, home)
+  const { users, others } = discover({ env: process.env, cwd }, home)
+  return others.at(-1)?.path ?? users[0]
 }
 
 /** All the rules in force in a folder. It never throws for a bad file: see `problems`. */
 export async function loadLayers(options: LayerOptions): Promise<Layers> {
   const home = real(homeOf(options.env))
-  const { root, outerRoots, users, others } = discover(options, home)
+  const { root, outerRoots, users, others, misnamed } = discover(options, home)
   const gate = trustGate(home, options.untrusted)
   const files: string[] = []
   const problems: LoadProblem[] = []
@@ -90,7 +102,7 @@ export async function loadLayers(options: LayerOptions): Promise<Layers> {
   async function load(file: string, projectRoot?: string): Promise<Layer | undefined> {
     files.push(file)
     const config = await loadFile(file, home, problems)
-    return config && { config: projectRoot ? gate.admitFile(config, projectRoot) : config, projectRoot }
+    return config && { config: projectRoot ? await gate.admitFile(config, projectRoot) : config, projectRoot }
   }
 
   async function loadPack(file: string, { config, projectRoot }: Layer): Promise<Layer | undefined> {
@@ -113,7 +125,13 @@ export async function loadLayers(options: LayerOptions): Promise<Layers> {
     { home, loadPack, admitPack },
     options.profiles?.map((it) => it.name),
   )
+  for (const file of misnamed.filter((path) => !files.includes(path))) {
+    files.push(file)
+    const message = `${file}: a rule file is read only as hooks.yaml, hooks.yml or hooks.json. Rename or remove it`
+    problems.push({ file, message, hasFallback: false })
+  }
   for (const group of groups) if (group.origin === 'user' && outerRoots.length > 0) group.outerRoots = outerRoots
   const logs = [...new Set(groups.flatMap((group) => group.settings.log ?? []))]
-  return { place: { cwd: resolve(options.cwd), root, home }, groups, files, logs, problems, waiting: gate.waiting }
+  const place = { cwd: resolve(options.cwd), root, home }
+  return { place, groups: withFolderContents(groups, place), files, logs, problems, waiting: gate.waiting }
 }

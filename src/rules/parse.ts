@@ -1,15 +1,16 @@
-import { createHash } from 'node:crypto'
 import { safeParse } from 'valibot'
 import { isFields } from '../event.ts'
+import { withCommonNames, withPlainSpaces } from './as-meant.ts'
 import { type Location, type Problem, readDocument } from './document.ts'
 import { Misread, parseExpression } from './expression-parser.ts'
 import { namesReadBy } from './names.ts'
 import { cuesFor } from './pattern-cues.ts'
-import { type Config, type Disabled, isPackPath, loosens, type Rule, SELECTOR_KEYS, type Selectors } from './rule.ts'
+import { type Config, type Disabled, isPackPath, loosens, type Rule } from './rule.ts'
 import { ruleProblems, selectorProblems } from './rule-problems.ts'
 import { type RuleFile, RuleFileSchema, type WrittenRule } from './schema.ts'
 import { schemaProblems } from './schema-problems.ts'
 import { didYouMean } from './suggest.ts'
+import { contentOf, pinOf, selectorLists } from './written.ts'
 
 /** The names that `packs` and `disable` may use. */
 export interface Catalogue {
@@ -17,55 +18,24 @@ export interface Catalogue {
   ruleIds: string[]
 }
 
+const NOT_FETCHED = 'a pack is never fetched from an address. Save the file, and name it by its path'
 const FILE_FIELDS = ['file_path', 'content', 'new_string', 'old_string']
 
 const within = (outer: Location, problems: Problem[]): Problem[] =>
   problems.map((problem) => ({ ...problem, location: [...outer, ...problem.location] }))
-
-/** Names a part by its content, whatever the order of its keys. */
-const pinOf = (part: object): string =>
-  createHash('sha256')
-    .update(
-      JSON.stringify(
-        Object.entries(part)
-          .filter(([, value]) => value !== undefined)
-          .sort(([a], [b]) => (a < b ? -1 : 1)),
-      ),
-    )
-    .digest('hex')
-
-function selectorLists(written: Partial<Record<keyof Selectors, string | string[]>>): Selectors {
-  return Object.fromEntries(SELECTOR_KEYS.flatMap((key) => (written[key] ? [[key, [written[key]].flat()]] : [])))
-}
 
 const readsFileFields = (rule: Rule): boolean =>
   namesReadBy(rule).some(
     ([name, field = '']) => (name === 'tool_input' || name === 'input') && FILE_FIELDS.includes(field),
   )
 
-/** No tool's name has a space or comma, or ends in a run of underscores, so these can only mean one thing. */
-const toolsAsMeant = (tools: string): string =>
-  tools
-    .trim()
-    .replace(/\s*(?:[|｜，、]|,(?![\d}]))\s*/g, '|')
-    .replaceAll('__*', '__.*')
-
 function compileRule(written: WrittenRule, index: number, line: number): [Rule, Problem[]] {
-  const { event, tools, questions, ...plain } = written
-  const rule = {
-    ...plain,
-    ...selectorLists(written),
-    id: written.id ?? `rule-${index + 1}`,
-    event: [event].flat(),
-    line,
-  } as Rule
-  if (tools && tools !== '*') rule.tools = toolsAsMeant([tools].flat().join('|'))
-  for (const [name, question] of Object.entries(questions ?? {})) {
-    const skills = question.type === 'choice' && question.skills ? { skills: [question.skills].flat() } : {}
-    const filled = question.type === 'choice' ? { ...question, criteria: question.criteria ?? {}, ...skills } : question
-    rule.questions = { ...rule.questions, [name]: filled } as Rule['questions']
-  }
-  if (loosens(rule)) rule.pin = pinOf({ ...rule, id: undefined, line: undefined, examples: undefined })
+  const content = contentOf(written)
+  const id = written.id ?? `rule-${index + 1}`
+  const rule = { id, line, ...content, ...withPlainSpaces(selectorLists(written)) } as Rule
+  if (written.examples) rule.examples = written.examples
+  if (rule.tools) rule.tools = withCommonNames(rule.tools, rule.then)
+  if (loosens(rule)) Object.assign(rule, { content, pin: pinOf(content) })
   try {
     if (rule.when) rule.condition = parseExpression(rule.when)
   } catch (error) {
@@ -85,9 +55,10 @@ function listProblems({ packs = [], disable = [], rules }: Config, catalogue: Ca
   const disableable = packs.some(isPackPath) ? undefined : [...catalogue.packs, ...catalogue.ruleIds]
   const firstUse = new Map(rules.toReversed().map((rule) => [rule.id, rule]))
   return [
-    ...packs.flatMap((name, index) =>
-      isPackPath(name) ? [] : unknown(['packs', index], 'pack', name, catalogue.packs),
-    ),
+    ...packs.flatMap((name, index) => {
+      if (/^[a-z][\w+]+:\/\//i.test(name)) return [{ location: ['packs', index], message: NOT_FETCHED }]
+      return isPackPath(name) ? [] : unknown(['packs', index], 'pack', name, catalogue.packs)
+    }),
     ...disable.flatMap((entry, index) => [
       ...(disableable ? unknown(['disable', index], 'pack or pack rule', entry.id, disableable) : []),
       ...within(['disable', index], selectorProblems(entry)),
@@ -108,10 +79,13 @@ function withoutScaffolding(value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).filter(([key]) => !key.startsWith('x-') && !isEmptyList(key)))
 }
 
-const disabledOf = (entry: NonNullable<RuleFile['disable']>[number]): Disabled =>
-  typeof entry === 'string' ? { id: entry } : { id: entry.id, ...selectorLists(entry) }
+function disabledOf(entry: NonNullable<RuleFile['disable']>[number]): Disabled {
+  const id = typeof entry === 'string' ? entry : entry.id
+  const selectors = typeof entry === 'string' ? {} : selectorLists(entry)
+  return { id, ...withPlainSpaces(selectors), pin: pinOf({ id, ...selectors }) }
+}
 
-/** Validates a rule file's text, or throws a `Failure` that gives each problem's `source:line:column`. */
+/** Validates a rule file's text, or throws a `ConfigError` that gives each problem's `source:line:column`. */
 export function parseRules(text: string, source: string, catalogue: Catalogue): Config {
   const document = readDocument(text, source)
   const value = withoutScaffolding(document.value)
@@ -120,7 +94,7 @@ export function parseRules(text: string, source: string, catalogue: Catalogue): 
   const parsed = safeParse(RuleFileSchema, value)
   if (!parsed.success) throw document.failure(schemaProblems(parsed.issues))
 
-  const { $schema: _, packs, disable, rules = [], ...settings } = parsed.output
+  const { $schema: _schema, description: _description, packs, disable, rules = [], ...settings } = parsed.output
   const compiled = rules.map((rule, index) => compileRule(rule, index, document.lineOf(['rules', index])))
   const config: Config = { source, ...settings, rules: compiled.map(([rule]) => rule) }
   if (packs) config.packs = [packs].flat()
@@ -131,7 +105,6 @@ export function parseRules(text: string, source: string, catalogue: Catalogue): 
   ]
   if (problems.length > 0) throw document.failure(problems)
 
-  for (const entry of config.disable ?? []) entry.pin = pinOf(entry)
   for (const key of ['log', 'base_url'] as const) {
     if (config[key]) config.pins = { ...config.pins, [key]: pinOf({ [key]: config[key] }) }
   }

@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from 'node:fs'
 import { basename, dirname, join, relative, resolve, sep } from 'node:path'
-import { attempt, readIfPresent, storePath } from '../store/files.ts'
+import { attempt, readIfPresent } from '../store/files.ts'
 
 /** A rule file that came with a repository. */
 export interface ProjectFile {
@@ -16,19 +16,24 @@ export const isInside = (path: string, folder: string): boolean =>
 
 const NAMES = ['hooks.yaml', 'hooks.yml', 'hooks.json']
 
-/** The rule files in a folder's `.xiangxin`, broken links included. Should there be several, none is ignored. */
+/** Whether a rule file was found by a near miss of its name, such as `Hooks.yaml`, `hook.yml` or `hooks.yaml.txt`. */
+export const isMisnamed = (path: string): boolean => !NAMES.includes(basename(path))
+
+// The first test spares most hooks the compiling of a regex.
+const isNearMiss = (name: string): boolean =>
+  name.toLowerCase().includes('hook') && /^\.?hooks?(\.(ya?ml|json)){1,2}(\.txt)?$/i.test(name.trim())
+
+/**
+ * The rule files in a folder's `.xiangxin`, broken links included. Should there be several, none is ignored.
+ * So that their loading fails aloud, near misses count where there is none, and a folder out of reach is taken to hold one.
+ */
 export function ruleFilesIn(folder: string): string[] {
   const store = `${folder}${sep}.xiangxin`
-  const present = (existsSync(store) && attempt(() => readdirSync(store))) || []
-  return NAMES.filter((name) => present.includes(name)).map((name) => `${store}${sep}${name}`)
-}
-
-/** The user's rule files. If their folder is there but out of reach, one is named, so that its loading fails aloud. */
-export function userRuleFiles(home: string): string[] {
-  const found = ruleFilesIn(home)
-  const entry = found.length === 0 ? attempt(() => lstatSync(storePath(home), { throwIfNoEntry: false })) : undefined
-  const isOutOfReach = entry && !entry.isFile() && !attempt(() => readdirSync(storePath(home)))
-  return isOutOfReach ? [storePath(home, 'hooks.yaml')] : found
+  const entry = attempt(() => lstatSync(store, { throwIfNoEntry: false }))
+  if (!entry || entry.isFile()) return []
+  const present = attempt(() => readdirSync(store)) ?? ['hooks.yaml']
+  const names = NAMES.filter((name) => present.includes(name))
+  return (names.length > 0 ? names : present.filter(isNearMiss)).map((name) => `${store}${sep}${name}`)
 }
 
 /** Where writing to a path would really write, even if nothing is there yet. */

@@ -1,6 +1,11 @@
 import { readFileSync, statSync } from 'node:fs'
 import { Failure, messageOf } from '../failure.ts'
 
+/** A rule file that does not load. The message gives the place and the cause. */
+export class ConfigError extends Failure {
+  override name = 'ConfigError'
+}
+
 const MOST_BYTES = 2_000_000
 
 /** A rule file's text. A repository could make it a pipe or a device, which would never end. */
@@ -12,6 +17,6 @@ export function readRuleFile(path: string): string {
     return readFileSync(path, 'utf8')
   } catch (error) {
     const isMissing = (error as NodeJS.ErrnoException).code === 'ENOENT'
-    throw new Failure(`${path}: cannot be read: ${isMissing ? 'there is no such file' : messageOf(error)}`)
+    throw new ConfigError(`${path}: cannot be read: ${isMissing ? 'there is no such file' : messageOf(error)}`)
   }
 }

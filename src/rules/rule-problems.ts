@@ -1,4 +1,5 @@
 import { type EventName, isAfterTool, isBeforeTool, isStop } from '../event.ts'
+import { isCommandKey, joinedGlobsProblem, joinedPatternsProblem } from './as-meant.ts'
 import { commandPatternProblem } from './command-pattern.ts'
 import type { Location, Problem } from './document.ts'
 import { KEYWORDS } from './expression-parser.ts'
@@ -25,10 +26,13 @@ export const actionsOn = (event: EventName): Action[] => MEANINGFUL[event] ?? ['
 const at = (location: Location, message: string | undefined | false, offset?: number): Problem[] =>
   message ? [{ location, message, at: offset }] : []
 
+const patternProblem = (pattern: string) => commandPatternProblem(pattern) ?? joinedPatternsProblem(pattern)
+const globProblem = (glob: string) => pathGlobProblem(glob) ?? joinedGlobsProblem(glob)
+
 /** Problems in command patterns and path globs, located within their rule or `disable` entry. */
 export function selectorProblems(selectors: Selectors): Problem[] {
   return SELECTOR_KEYS.flatMap((key) => {
-    const problemOf = key === 'runs' || key === 'unless' ? commandPatternProblem : pathGlobProblem
+    const problemOf = isCommandKey(key) ? patternProblem : globProblem
     return (selectors[key] ?? []).flatMap((item, index) => at([key, index], problemOf(item)))
   })
 }
@@ -43,7 +47,7 @@ function actionProblems(rule: Rule): Problem[] {
   return [
     ...at([], !then && !rule.run && '"then" is missing'),
     ...at(['then'], misfit && `"${then}" means nothing on ${misfit}. Choose from: ${actionsOn(misfit).join(', ')}.`),
-    ...at(['then'], (then === 'context' || then === 'replace') && !rule.message && `"${then}" needs a "message"`),
+    ...at(['then'], then === 'replace' && !rule.message && '"replace" needs a "message"'),
     ...at(['then'], then === 'rewrite' && !rule.input && '"rewrite" needs "input": the fields to change'),
     ...at(
       ['then'],

@@ -52,7 +52,8 @@ export interface Rule extends Selectors {
   examples?: { hit?: Example[]; miss?: Example[] }
   /** It reads a file's path or text from `tool_input`, so it sees a multi-file patch once per file. */
   perFile?: boolean
-  /** Its content's hash, for `trust`, if it could loosen or run something. */
+  /** What the user wrote and its hash, for `trust`, if the rule `loosens`. */
+  content?: Fields
   pin?: string
 }
 
@@ -120,9 +121,13 @@ export const DEFAULT_STATES: Record<string, Fields | undefined> = {
   Review: { text: '{{text}}' },
 }
 
-/** Whether a rule could do more than tighten, so that a repository may not bring it untrusted. */
-export const loosens = (rule: Rule): boolean =>
-  rule.run !== undefined || rule.then === 'allow' || rule.then === 'rewrite' || rule.then === 'replace'
+const LOOSENING: unknown[] = ['allow', 'rewrite', 'replace']
+
+/**
+ * Whether a rule could do more than tighten, so that a repository may not bring it untrusted.
+ * Questions send text out, and can use up the requests that the user's own rules need.
+ */
+export const loosens = (rule: Rule): boolean => Boolean(rule.run ?? rule.questions) || LOOSENING.includes(rule.then)
 
 /** Whether an entry of `packs` is a file rather than a built-in pack. */
 export const isPackPath = (name: string): boolean => name.includes('/') || name.includes('\\') || name.includes('.')

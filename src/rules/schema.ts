@@ -22,11 +22,13 @@ const optional = <T extends v.GenericSchema>(schema: T, description: string) =>
 
 const fields = v.record(v.string(), v.unknown())
 const onError = v.picklist(['ignore', 'ask', 'deny'])
+const description = optional(v.string(), 'A note for people. It changes nothing.')
 const instructions = optional(v.union([text, fields, v.array(v.unknown())]), 'What the model is asked.')
 
 const question = v.variant('type', [
   v.strictObject({
     type: v.literal('noul'),
+    description,
     instructions,
     criteria: optional(
       v.strictObject({ true: v.optional(v.unknown()), false: v.optional(v.unknown()) }),
@@ -35,12 +37,14 @@ const question = v.variant('type', [
   }),
   v.strictObject({
     type: v.literal('choice'),
+    description,
     instructions,
     criteria: optional(fields, 'Each option, with what it means.'),
     skills: optional(oneOrMore(text), 'Folders whose */SKILL.md files become further options.'),
   }),
   v.strictObject({
     type: v.literal('score'),
+    description,
     instructions,
     criteria: v.pipe(
       v.array(v.unknown()),
@@ -62,6 +66,7 @@ const examples = v.optional(v.array(v.union([v.string(), fields])))
 
 const rule = v.strictObject({
   id: optional(text, 'The name that every verdict carries.'),
+  description,
   event: v.pipe(oneOrMore(v.picklist(EVENTS)), v.description('When the rule is tried.')),
   tools: optional(oneOrMore(text), "A regex for the whole tool name: the host's own, or Claude Code's."),
   ...selectors,
@@ -84,6 +89,7 @@ const rule = v.strictObject({
 /** A rule file as people write it. It holds no transforms, so that a JSON Schema can be made from it. */
 export const RuleFileSchema = v.strictObject({
   $schema: v.optional(v.string()),
+  description,
   model: optional(text, 'The model that answers questions.'),
   timeout_ms: optional(between(1, MOST_MODEL_MS), 'One deadline for all model work on an event.'),
   on_error: optional(onError, 'What a deny, ask or halt rule does when the model gives no usable answer.'),
@@ -98,7 +104,7 @@ export const RuleFileSchema = v.strictObject({
     'Built-in packs by name, or rule files by path, on top of `recommended`. `[]` means none.',
   ),
   disable: optional(
-    v.array(v.union([text, v.strictObject({ id: text, ...selectors })])),
+    v.array(v.union([text, v.strictObject({ id: text, description, ...selectors })])),
     'Packs or pack rules to switch off, wholly or for what the selectors match.',
   ),
   rules: optional(v.array(rule), 'The rules.'),

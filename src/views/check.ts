@@ -1,4 +1,6 @@
 import type { Departure } from '../cases/fallbacks.ts'
+import type { Note } from '../cases/notes.ts'
+import { waitingLines } from '../cases/rules.ts'
 import { groupedRules } from '../cases/run.ts'
 import { isBuiltIn } from '../rules/groups.ts'
 import type { Layers } from '../rules/layers.ts'
@@ -20,7 +22,7 @@ export function filesView(
   const fileLines = [...new Set(files)].flatMap((file) => {
     const name = bold(shortPath(file, place.home))
     const own = problems.filter((problem) => problem.file === file)
-    const parts = waiting.filter((part) => part.file === file).map((part) => part.name)
+    const parts = waiting.filter((part) => part.file === file)
     const meanwhile = own[0]?.hasFallback
       ? 'Its last version that loaded stays in force.'
       : 'Until it is fixed, calls that are not read-only need approval.'
@@ -32,9 +34,7 @@ export function filesView(
           .map((line) => ['  ', styled('red', line)]),
       ),
       ...(own.length > 0 && !isNamed ? paragraph(meanwhile, 2) : []),
-      ...(parts.length > 0
-        ? paragraph([WARNED, `off until you run \`xiangxin-hook trust\`: ${parts.join(', ')}`], 2)
-        : []),
+      ...waitingLines(parts, 'off').flatMap((line) => paragraph([WARNED, line], 2)),
     ]
   })
   const packsText = `: ${count(groupedRules(packs).length, 'rule')} from ${packs.map(({ source }) => source).join(', ')}`
@@ -43,6 +43,13 @@ export function filesView(
     ...(packs.length > 0 && problems.length === 0 ? paragraph([PASSED, bold('packs'), packsText], 0, 2) : []),
     ...unwritable.map((log) => [FAILED, `the log ${log} cannot be written`]),
   ]
+}
+
+/** What is valid, but may not do what was meant. */
+export function notesView(notes: Note[], home: string): Text[] {
+  return notes.flatMap(({ file, rule, message }) =>
+    paragraph([WARNED, bold(rule ?? shortPath(file, home)), `: ${message}`], 0, 2),
+  )
 }
 
 function departureView({ event, action, instead, hosts, rules }: Departure): Text[] {
