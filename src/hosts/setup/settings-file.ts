@@ -49,13 +49,14 @@ export function assertInside(root: string, path: string): void {
 
 /** Replaces a file in one step, by way of a copy, since only `cp` can carry over its ACL and extended attributes. */
 function replaceFile(path: string, text: string): void {
-  const draft = `${path}.${process.pid}.tmp`
+  // In a new folder, since a repository could put a link at any name that it can guess.
+  const draft = join(fs.mkdtempSync(`${path}.tmp-`), basename(path))
   try {
     if (spawnSync('/bin/cp', ['-a', path, draft]).status !== 0) fs.copyFileSync(path, draft)
     fs.writeFileSync(draft, text)
     fs.renameSync(draft, path)
   } finally {
-    fs.rmSync(draft, { force: true })
+    fs.rmSync(dirname(draft), { recursive: true })
   }
 }
 
