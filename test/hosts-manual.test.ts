@@ -27,11 +27,12 @@ test('the manual shows what each adapter declares', async () => {
   const path = join(REPO, 'docs/hosts.md')
   const main = HOSTS.map((host) => [
     `\`${host.name}\``,
+    SETUPS.find(({ name }) => name === host.name)?.minVersion ?? '–',
     host.testedWith ?? '**not run**',
     ...MAIN.map((event) => actions(host, event)),
   ])
   const tables = [
-    table(['Host', 'Version run', ...MAIN], main),
+    table(['Host', 'Minimum', 'Version run', ...MAIN], main),
     table(['Host', 'Other events', 'Actions'], HOSTS.flatMap(otherEvents)),
   ]
   const manual = readFileSync(path, 'utf8')
