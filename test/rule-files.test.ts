@@ -89,6 +89,7 @@ describe('past a limit comes a refusal that names it', () => {
   test.each([
     ['an alias bomb', ['x-0: &a0 [x]', ...levels].join('\n'), /alias/i],
     ['a bomb of merge keys', ['x-0: &a0 {a: 1}', ...merges].join('\n'), /limit of 500000 values/],
+    ['long text, aliased often', `x-a: &a ${'x'.repeat(1e6)}\nx-b: [${Array(5000).fill('*a')}]`, /limit of 500000/],
     ['an alias inside itself', 'x-a: &a [*a]', /limit|alias/],
     ['deep nesting', `x-a: ${'['.repeat(20_000)}${']'.repeat(20_000)}`, /limit|nest|stack/i],
     ['an endless condition', asking(`${'('.repeat(5000)}1${')'.repeat(5000)}`), /limit of 1000 tokens/],

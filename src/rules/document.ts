@@ -107,7 +107,14 @@ export function readDocument(withMark: string, source: string) {
   }
 
   const document = guarded(() =>
-    parseDocument(text, { merge: true, uniqueKeys: false, lineCounter, prettyErrors: false, logLevel: 'error' }),
+    parseDocument(text, {
+      merge: true,
+      uniqueKeys: false,
+      resolveKnownTags: false,
+      lineCounter,
+      prettyErrors: false,
+      logLevel: 'error',
+    }),
   )
   const undecodable = text.search(/[\0\uFFFD]/)
   if (undecodable >= 0) throw failure([[undecodable, 'this is not UTF-8 text. Save the file as UTF-8']])

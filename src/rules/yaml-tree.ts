@@ -15,6 +15,7 @@ import {
 
 export const MAX_VALUES = 500_000
 export const MAX_DEPTH = 64
+const CHARS_PER_VALUE = 100
 
 /** Ties each alias to its anchor. Gives the offsets of those that have none. */
 export function linkAliases(document: Document): number[] {
@@ -46,13 +47,18 @@ export function pairIn(map: YAMLMap, key: string): Pair | undefined {
 export const isRepeated = (map: YAMLMap, pair: Pair): boolean =>
   isScalar(pair.key) && typeof pair.key.value !== 'symbol' && pairIn(map, nameOf(pair)) !== pair
 
-/** Aliases and merge keys can make a small file stand for a huge or endless value. */
+const lengthOf = (node: unknown): number => (isScalar(node) && typeof node.value === 'string' ? node.value.length : 0)
+
+const isShortKey = (key: unknown): boolean => isScalar(key) && lengthOf(key) < CHARS_PER_VALUE
+
+/** Aliases and merge keys can make a small file stand for a huge or endless value. Long text counts as several. */
 export function isWithinLimits(document: Document): boolean {
   let values = 0
   const walk = (node: unknown, depth: number): boolean => {
-    if (isPair(node)) return walk(node.value, depth) && (!isAlias(node.key) || walk(node.key, depth))
+    if (isPair(node)) return walk(node.value, depth) && (isShortKey(node.key) || walk(node.key, depth))
     if (isAlias(node)) return walk(node.resolve(document), depth)
-    if (++values > MAX_VALUES || depth > MAX_DEPTH) return false
+    values += 1 + Math.floor(lengthOf(node) / CHARS_PER_VALUE)
+    if (values > MAX_VALUES || depth > MAX_DEPTH) return false
     return !isCollection(node) || node.items.every((item) => walk(item, depth + 1))
   }
   return walk(document.contents, 0)
