@@ -1,3 +1,4 @@
+import { timeBudget } from './deadline.ts'
 import { hasSelectors, listensTo } from './engine/candidates.ts'
 import type { ActiveProfile, Context } from './engine/context.ts'
 import { evaluateRules } from './engine/evaluate.ts'
@@ -8,7 +9,7 @@ import { effectsWithoutCall, liveContext } from './pipeline/context.ts'
 import type { Delivery } from './pipeline/delivery.ts'
 import { can, fitVerdict } from './pipeline/fit.ts'
 import { groupsInForce, withUnloadedRules } from './pipeline/in-force.ts'
-import { deliver, tellAboutLayers, tellAboutRules, tellOnce } from './pipeline/notices.ts'
+import { deliver, tellAboutLayers, tellAboutRules, tellOnce, withLateNotices } from './pipeline/notices.ts'
 import { activeProfiles } from './pipeline/profiles.ts'
 import { type Layers, loadLayers } from './rules/layers.ts'
 import type { Rule } from './rules/rule.ts'
@@ -37,21 +38,24 @@ const someRule = ({ groups }: Layers, test: (rule: Rule) => boolean): boolean =>
 async function contextFor(delivery: Delivery, layers: Layers, profiles: ActiveProfile[]): Promise<Context> {
   const { event, conversation, deadline } = delivery
   const live = liveContext(layers.place, delivery.env, delivery.ask)
+  const timed = timeBudget()
+  const analyse = (call: HookEvent) => timed(() => live.effects(call))
   const turn = isStop(event.hook_event_name) ? (await import('./pipeline/stop.ts')).turnSoFar(delivery) : undefined
   if (turn) event.turn_tools = turn.tools
-  let effects = turn?.effects ?? (isBeforeTool(event.hook_event_name) ? live.effects(event) : undefined)
+  let effects = turn?.effects ?? (isBeforeTool(event.hook_event_name) ? analyse(event) : undefined)
   // A call that could not be read still has a result to judge.
   const ownEffects = () =>
-    (effects ??= attempt(() => live.effects(event)) ?? { ...effectsWithoutCall(event), opaque: true, readonly: false })
+    (effects ??= attempt(() => analyse(event)) ?? { ...effectsWithoutCall(event), opaque: true, readonly: false })
   let checks = 0
   return {
     ...live,
     profiles,
     deadline,
+    timed,
     get userRequest() {
       return conversation.read<{ text: string }>('request')?.text
     },
-    effects: (judged) => (judged.tool_input === event.tool_input ? ownEffects() : live.effects(judged)),
+    effects: (judged) => (judged.tool_input === event.tool_input ? ownEffects() : analyse(judged)),
     run: async (argv, options) =>
       (await import('./pipeline/once.ts')).once(delivery, [checks++, argv, options.cwd], () => live.run(argv, options)),
   }
@@ -88,7 +92,7 @@ async function judge(delivery: Delivery, options: HookOptions): Promise<Outcome>
   }
   let fitted = fitVerdict(settled, name, host)
   // A prompt that is blocked starts no turn and ends no profile.
-  const refusal = fitted.action ? undefined : commitTurn?.()
+  const refusal = fitted.action ? undefined : commitTurn?.(layers)
   if (refusal) fitted = fitVerdict({ ...settled, action: 'deny', reason: refusal }, name, host)
   const outcome = deliver(delivery, fitted)
 
@@ -102,7 +106,8 @@ async function judge(delivery: Delivery, options: HookOptions): Promise<Outcome>
   if (layers.logs.length > 0 && someRule(layers, (rule) => listensTo(rule, name))) {
     // With these, `replay` can try rules that do not exist yet.
     if (event.tool_name || isStop(name)) decision.trace.effects ??= context.effects(event)
-    writeLog(layers.logs, { event, decision, outcome, profiles, lifted, userRequest: context.userRequest })
+    const judged = { event, decision, outcome, profiles, lifted, userRequest: context.userRequest }
+    return withLateNotices(delivery, outcome, writeLog(layers.logs, judged))
   }
   return outcome
 }

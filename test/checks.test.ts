@@ -226,3 +226,43 @@ describe('profiles', () => {
     expect(await hook(prompt('hello'))).toBeUndefined()
   })
 })
+
+describe('a check on a patch', () => {
+  const patch = patchOf('*** Add File: a.go', '+a', '*** Add File: migrations/1.sql', '+b', '*** Add File: c.go', '+c')
+  const files = { 'a.go': '', 'migrations/1.sql': '', 'c.go': '' }
+  const pathOnStdin = 'path.basename(JSON.parse(fs.readFileSync(0)).tool_input.file_path)'
+  const after = toolCall('apply_patch', patch, 'PostToolUse')
+  const codex = { host: 'codex' }
+
+  test.each([
+    ['1.sql', 'deny'],
+    ['other', undefined],
+  ])('gets each file as file_path, so objecting to %s gives %s', async (name, verdict) => {
+    const run = script(`process.exit(${pathOnStdin} === "${name}" ? 2 : 0)`)
+    const { hook } = withRules([{ event: 'PreToolUse', tools: 'Write|Edit', run, when: 'run.code == 2', then: 'deny' }])
+    expect((await hook(toolCall('apply_patch', patch), codex))?.hookSpecificOutput.permissionDecision).toBe(verdict)
+  })
+
+  test('runs for the selected files only, and reports them all', async () => {
+    const rule = reporting(script(`console.log(${pathOnStdin})`), { event: 'PostToolUse', writes: '**/*.go' })
+    expect(told(await withRules([rule], {}, files).hook(after, codex))).toBe('false 0 a.go\nc.go')
+  })
+
+  test.each([[[...counting, '{{call.matched}}']], [['npm', 'run', '-s', 'lint']]])(
+    'runs once if it needs no file_path: %j',
+    async (run) => {
+      const { hook, path } = withRules(
+        [{ event: 'PostToolUse', writes: '**', run }],
+        {},
+        {
+          ...files,
+          'package.json': JSON.stringify({ scripts: { lint: 'node count.js' } }),
+          'count.js': 'require("fs").appendFileSync("count", "x")',
+          '.npmrc': 'update-notifier=false',
+        },
+      )
+      await hook(after, codex)
+      expect(readFileSync(path('count'), 'utf8')).toBe('x')
+    },
+  )
+})

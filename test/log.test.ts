@@ -129,6 +129,8 @@ describe('reading', () => {
     expect(await listed('--rule', 'no-boom', '--judged')).toHaveLength(4)
     expect(await listed('--action', 'pass')).toEqual(['ls', 'ghost'])
     expect(await listed('--action', 'ask')).toEqual(['hmm'])
+    for (const flags of [['deny,ask'], ['deny', '--action', 'ask']])
+      expect(await listed('--action', ...flags)).toEqual(['boom', 'hmm'])
     expect(await listed('--shadow')).toEqual(['ghost'])
     expect(await listed('--host', 'codex')).toEqual(['hmm'])
     expect(await listed('--conversation', 'other')).toEqual(['hmm'])

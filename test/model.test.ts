@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
+import { readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { TypeSafeClient } from '@typesafe-ai/sdk'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
@@ -59,6 +59,16 @@ describe('outages', () => {
     expect((await hook({ ...shellCall('make c'), session_id: 'other' }, model)).systemMessage).toMatch(cause)
   })
 
+  test('another cause is told too, and the same one again after a recovery', async () => {
+    const [{ hook }, model] = [withRules(), await standIn()]
+    const told = []
+    for (const [step, fail] of [402, 401, undefined, 402, 402].entries()) {
+      model.script.fail = fail
+      told.push((await hook(shellCall(`make ${step}`), model))?.systemMessage.match(/HTTP (\d+)/)[1])
+    }
+    expect(told).toEqual(['402', '401', undefined, '402', undefined])
+  })
+
   test('a missing key is told, and nothing is sent', async () => {
     const model = await standIn()
     // The same server, under an address that does not count as loopback.
@@ -102,6 +112,7 @@ describe('outages', () => {
   test.each([
     413,
     422,
+    { status: 500, body: { error: { message: 'input (900 tokens) is too large to process' } } },
     { status: 403, body: '<html>Blocked</html>' },
     { status: 200, body: { answers: { risk: { noul: 0 } }, usage: { truncated: true } } },
   ])('rejected content (%j) asks even under ignore, and is no outage', async (fail) => {
@@ -192,6 +203,30 @@ describe('as time passes', () => {
 })
 
 describe('secrets', () => {
+  test('a secret file is never sent as a script, under any name', async () => {
+    const { hook, path } = machine({
+      '~/.xiangxin/hooks.yaml': rules().replace('{{tool_input.command}}', '{{tool_input.command}} {{call.script}}'),
+      '~/.aws/credentials': 'private note',
+      '.env': 'private note',
+      'plain.sh': 'echo public',
+    })
+    symlinkSync(path('~/.aws/credentials'), path('setup.sh'))
+    const model = await standIn()
+    await hook(shellCall('source .env; sh setup.sh; sh plain.sh'), model)
+    expect(model.requests.map(({ state }) => state)).toEqual(['source .env; sh setup.sh; sh plain.sh echo public'])
+  })
+
+  test.each([
+    ['', false],
+    ['log: log.jsonl', true],
+    ['rules: [{event: Stop, when: user_request matches "x", then: deny}]', true],
+  ])('with the rule file %j, whether the prompt is kept is %s', async (text, isKept) => {
+    const { hook, path } = machine({ '~/.xiangxin/hooks.yaml': text })
+    await hook({ hook_event_name: 'UserPromptSubmit', prompt: 'a private plan' })
+    const stored = filesIn(path('~/.xiangxin')).map((file) => readFileSync(file, 'utf8'))
+    expect(stored.join().includes('private plan')).toBe(isKept)
+  })
+
   test('reach neither the server nor any file of ours, while code stays visible', async () => {
     const { hook, run, path } = withRules('log: log.jsonl')
     const model = await standIn({ key: KEY })
@@ -222,7 +257,7 @@ describe('login', () => {
   })
 
   test.each([
-    [[], 'wrong-key-2', 1, /key was refused/],
+    [[], 'wrong-key-2', 1, /key was refused; check that/],
     [[], '', 1, /no key was given/],
     [[], 'two words', 1, /holds a space/],
     [['wrong-key-2'], '', 64, /at the prompt or on stdin/],
@@ -288,6 +323,21 @@ describe("a repository's environment variables", () => {
     }
     expect(() => accessFor(credentials, {}, 'https://example.com')).toThrow('no key for https://example.com')
     expect(() => accessFor({}, { XIANGXIN_API_KEY: ' ' })).toThrow('xiangxin-hook login')
+  })
+
+  test('choose a server on loopback only if no login says otherwise', () => {
+    const env = { XIANGXIN_BASE_URL: 'http://127.0.0.1:9' }
+    const login = { [DEFAULT_ENDPOINT]: { key: KEY } }
+    expect(accessFor(login, env).endpoint).toBe(DEFAULT_ENDPOINT)
+    for (const credentials of [{}, { ...login, [env.XIANGXIN_BASE_URL]: { key: 'other' } }])
+      expect(accessFor(credentials, env).endpoint).toBe(env.XIANGXIN_BASE_URL)
+  })
+
+  test('activate no allow without a word', async () => {
+    const { hook } = machine({ '~/.xiangxin/hooks.yaml': 'rules: [{event: PreToolUse, profile: free, then: allow}]' })
+    expect((await hook(shellCall('make'), { args: ['--profile', 'free'] })).systemMessage).toBeUndefined()
+    const reply = await hook(shellCall('make'), { env: { XIANGXIN_HOOKS_PROFILE: 'free' } })
+    expect(reply.systemMessage).toContain('XIANGXIN_HOOKS_PROFILE')
   })
 
   test('get no plain request through a proxy, and no headers printed', async () => {

@@ -1,3 +1,4 @@
+import type { parseUsage } from '../commands/command.ts'
 import { UsageError } from '../failure.ts'
 import { hostNamed } from '../hosts/index.ts'
 import { didYouMean } from '../rules/suggest.ts'
@@ -8,7 +9,7 @@ import { shadowsOf, VERDICT_WORDS, verdictOf } from '../views/summary.ts'
 export const FILTER_FLAGS = {
   rule: { type: 'string' },
   judged: { type: 'boolean' },
-  action: { type: 'string' },
+  action: { type: 'string', multiple: true },
   shadow: { type: 'boolean' },
   host: { type: 'string' },
   conversation: { type: 'string' },
@@ -18,14 +19,14 @@ export const FILTER_FLAGS = {
 
 export const FILTER_HELP = `  --rule ID          events on which that rule fired, also in shadow
   --judged           with --rule: also those that it judged and let pass
-  --action WORD      ${VERDICT_WORDS.join(', ')}
+  --action WORD,…    ${VERDICT_WORDS.join(', ')}
   --shadow           events on which a shadow rule would have acted
   --host NAME        events from one host
   --conversation ID  one conversation, by the start of its id
   --since TIME       30m, 2h, 7d, 2027-01-31 or "2027-01-31 09:00" (local time)
   --until TIME       the same; a date alone includes that day`
 
-type Filters = { [Flag in keyof typeof FILTER_FLAGS]?: Flag extends 'judged' | 'shadow' ? boolean : string }
+type Filters = ReturnType<typeof parseUsage<typeof FILTER_FLAGS>>['values']
 
 const UNIT_SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 }
 
@@ -43,10 +44,11 @@ function momentOf(flag: string, text: string, timeOfDay: string): string {
 
 /** The test for entries that the flags describe. */
 export function filterFrom(flags: Filters): (entry: LogEntry) => boolean {
-  const { rule, judged, action, shadow, host, conversation } = flags
-  if (action !== undefined && !VERDICT_WORDS.includes(action)) {
-    throw new UsageError(`unknown action "${action}".${didYouMean(action, VERDICT_WORDS)}`)
-  }
+  const { rule, judged, shadow, host, conversation } = flags
+  const actions = flags.action?.flatMap((words) => words.split(',')).map((word) => word.trim())
+  const unknown = actions?.find((word) => !VERDICT_WORDS.includes(word))
+  if (unknown !== undefined) throw new UsageError(`unknown action "${unknown}".${didYouMean(unknown, VERDICT_WORDS)}`)
+  const isWanted = (action = '') => actions?.includes(action)
   if (host !== undefined) hostNamed(host)
   if (judged && !rule) throw new UsageError('--judged needs --rule')
   const since = flags.since && momentOf('--since', flags.since, '00:00')
@@ -58,9 +60,9 @@ export function filterFrom(flags: Filters): (entry: LogEntry) => boolean {
     (!conversation || String(event.session_id).startsWith(conversation)) &&
     (!shadow || shadowsOf(decision).length > 0) &&
     (!rule || decision.trace.rules.some((it) => it.rule === rule && (judged || it.action || it.outcome === 'fired'))) &&
-    (!action ||
-      [verdictOf(decision), outcome.action].includes(action) ||
-      (shadow === true && shadowsOf(decision).some((it) => it.action === action)))
+    (!actions ||
+      [verdictOf(decision), outcome.action].some(isWanted) ||
+      (shadow === true && shadowsOf(decision).some((it) => isWanted(it.action))))
 }
 
 /** The value of a flag that counts something. */

@@ -10,6 +10,7 @@ import { chooseEndpoint } from '../systemone/access.ts'
 import { credentialsPath, readCredentials, writeCredentials } from '../systemone/credentials.ts'
 import { keyProblem } from '../systemone/endpoint.ts'
 import { probe } from '../systemone/probe.ts'
+import { LOGIN_ADVICE } from '../systemone/problem.ts'
 import { parseUsage } from './command.ts'
 
 export const help = `Usage: xiangxin-hook login [options]
@@ -67,7 +68,8 @@ export async function run(args: string[]): Promise<number> {
   if (!values['no-check']) {
     const access = { ...credential, endpoint, keySource: 'login' } as const
     const { problem } = await probe(home, env, access, values.model ?? settings.model)
-    if (problem) throw new Failure(`${problem}\nNothing was stored. --no-check stores the key without a request.`)
+    const cause = problem?.replace(LOGIN_ADVICE, '; check that it is whole and meant for this server')
+    if (cause) throw new Failure(`${cause}\nNothing was stored. --no-check stores the key without a request.`)
   }
   writeCredentials(home, { ...readCredentials(home), [endpoint]: credential })
   console.log(`Stored the key for ${endpoint} in ${credentialsPath(home)}.`)

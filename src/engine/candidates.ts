@@ -1,4 +1,5 @@
 import { resolve } from 'node:path'
+import { checkDeadline } from '../deadline.ts'
 import type { Effects, Place } from '../effects/effects.ts'
 import { parsePatch } from '../effects/patch.ts'
 import { type EventName, type HookEvent, isAfterTool, isBeforeTool, isGate, isStop } from '../event.ts'
@@ -49,7 +50,8 @@ export function matchesTools(tools: string, event: HookEvent): boolean {
 const isActive = ({ profile, then }: Rule, { profiles }: Context): boolean =>
   !profile || (profiles ?? []).some((it) => it.name === profile && (it.trusted || then !== 'allow'))
 
-function viewsPerFile(whole: View, cwd: string): View[] {
+/** A patch as one view for each of its files. Any other call stays whole. */
+export function viewsPerFile(whole: View, cwd: string): View[] {
   const { event } = whole
   const patch = event.tool_input?.patch
   const files = typeof patch === 'string' && !event.tool_input?.file_path ? parsePatch(patch) : []
@@ -95,6 +97,7 @@ export function selectIn(
 }
 
 function candidate({ rule, group }: GroupedRule, view: View, context: Context): Candidate | undefined {
+  checkDeadline()
   const place = placeOf(group, context.place)
   const exemptions = group.exemptions?.filter((entry) => entry.id === rule.id || entry.id === group.source) ?? []
   const effects = () => exemptions.reduce((left, entry) => exempt(entry, left, place), view.effects())
@@ -133,15 +136,15 @@ export function quickTest({ commands }: Effects): (rule: Rule) => boolean {
 }
 
 /** The rules that apply to an event, in file order, each with one candidate per view. */
-export function findCandidates(whole: View, groups: RuleGroup[], context: Context): Candidate[][] {
+export function* findCandidates(whole: View, groups: RuleGroup[], context: Context): Generator<Candidate[]> {
   const { event } = whole
-  const found: Candidate[][] = []
   let perFile: View[] | undefined
   let mayRun: ((rule: Rule) => boolean) | undefined
   for (const group of groups) {
     for (const rule of group.rules) {
       if (!listensTo(rule, event.hook_event_name) || !isActive(rule, context)) continue
       if (rule.runs) {
+        checkDeadline()
         mayRun ??= quickTest(whole.effects())
         if (!mayRun(rule)) continue
       }
@@ -151,13 +154,12 @@ export function findCandidates(whole: View, groups: RuleGroup[], context: Contex
         const views = rule.perFile ? (perFile as View[]) : [whole]
         const matched = views.flatMap((view) => candidate({ rule, group }, view, context) ?? [])
         const isEnough = rule.then === 'allow' ? matched.length === views.length : matched.length > 0
-        if (isEnough) found.push(matched.flatMap(perDirectory))
+        if (isEnough) yield matched.flatMap(perDirectory)
       } catch (error) {
         // One rule's trouble must not take the others with it.
         if (!(error instanceof RegexLimit)) throw error
-        found.push([{ rule, group, ...whole, problem: { kind: 'content', message: error.message } }])
+        yield [{ rule, group, ...whole, problem: { kind: 'content', message: error.message } }]
       }
     }
   }
-  return found
 }

@@ -56,6 +56,8 @@ export interface Trace {
   /** The `call.*` values that rules used and that the effects alone do not give. */
   facts?: Fields
   rules: RuleTrace[]
+  /** Why some rules were never tried. */
+  unfinished?: string
   requests: RequestTrace[]
   ms: number
 }

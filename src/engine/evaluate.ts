@@ -1,21 +1,43 @@
+import { DeadlinePassed, timeBudget } from '../deadline.ts'
 import { type Fields, type HookEvent, isAfterTool, isBeforeTool, isStop } from '../event.ts'
 import { isBuiltIn } from '../rules/groups.ts'
 import { withRegexes } from '../rules/regex.ts'
 import type { Rule, RuleGroup } from '../rules/rule.ts'
-import { findCandidates } from './candidates.ts'
+import { type Candidate, findCandidates, type View } from './candidates.ts'
 import { conclude, hasFired, refuses, restricts, rewrittenFields } from './conclude.ts'
-import type { Context } from './context.ts'
+import type { Context, TimedContext } from './context.ts'
 import type { Decision, Trace } from './decision.ts'
-import { awaitsAnswers, awaitsCheck, openTrial, runCheck, type Trial, weigh } from './trial.ts'
+import { awaitsAnswers, awaitsCheck, openTrial, type Trial, weigh } from './trial.ts'
 import { decide, firedIn, without } from './verdict.ts'
 
 const SETTLED = 'a local rule had already refused'
 
+const isTimed = (context: Context): context is TimedContext => context.timed !== undefined
+
 const only = (groups: RuleGroup[], keep: (rule: Rule) => boolean): RuleGroup[] =>
   groups.map((group) => ({ ...group, rules: group.rules.filter(keep) }))
 
+/** The rules that apply, as far as there is time to find them. */
+function candidatesInTime(whole: View, groups: RuleGroup[], context: TimedContext, trace: Trace): Candidate[][] {
+  const found: Candidate[][] = []
+  try {
+    context.timed(() => {
+      for (const views of findCandidates(whole, groups, context)) found.push(views)
+    })
+  } catch (error) {
+    if (!(error instanceof DeadlinePassed)) throw error
+    trace.unfinished = error.message
+  }
+  return found
+}
+
 /** Takes each rule that applies from the cheapest evidence to the dearest: the call itself, checks, the model. */
-async function tryRules(event: HookEvent, groups: RuleGroup[], context: Context, trace: Trace): Promise<Trial[][]> {
+async function tryRules(
+  event: HookEvent,
+  groups: RuleGroup[],
+  context: TimedContext,
+  trace: Trace,
+): Promise<Trial[][]> {
   const name = event.hook_event_name
   const facts: Fields = {}
   const effects = () => {
@@ -23,8 +45,8 @@ async function tryRules(event: HookEvent, groups: RuleGroup[], context: Context,
     return trace.effects
   }
   // A call that cannot be read must not pass merely because no rule looks at it.
-  if (isBeforeTool(name)) effects()
-  const candidates = await withRegexes(() => findCandidates({ event, effects }, groups, context))
+  if (isBeforeTool(name)) context.timed(effects)
+  const candidates = await withRegexes(() => candidatesInTime({ event, effects }, groups, context, trace))
   const byRule = candidates.map((views) => views.map((view) => openTrial(view, context, facts)))
   const trials = byRule.flat()
   await weigh(trials)
@@ -35,7 +57,7 @@ async function tryRules(event: HookEvent, groups: RuleGroup[], context: Context,
   for (const trial of trials.filter(awaitsCheck)) {
     // After a tool the edit stands, and still wants its formatter.
     if (isSettled && !isAfterTool(name)) trial.skipped = SETTLED
-    else await runCheck(trial, context)
+    else await (await import('./check.ts')).runCheck(trial, context)
     isSettled ||= canSettle && refuses(trial)
   }
 
@@ -86,8 +108,21 @@ async function mayHaveAsked(event: HookEvent, groups: RuleGroup[], context: Cont
   return action !== undefined || trace.rules.some((it) => it.outcome === 'unknown' && !it.problem)
 }
 
+/** A call that was judged only in part keeps a refusal. Otherwise it asks, and is never approved. */
+function withUnread(decision: Decision, event: HookEvent): Decision {
+  const { fired, trace, input } = decision
+  const message = (trace.effects as { unread?: string } | undefined)?.unread ?? trace.unfinished
+  if (!message || !isBeforeTool(event.hook_event_name)) return decision
+  return decide(
+    [...fired.filter((it) => it.action !== 'allow'), { rule: 'limit', action: 'ask', message }],
+    trace,
+    input,
+  )
+}
+
 /** An event and the rules in force give a decision. Throws a `Failure` if the call cannot be read. */
-export async function evaluateRules(event: HookEvent, groups: RuleGroup[], context: Context): Promise<Decision> {
+export async function evaluateRules(event: HookEvent, groups: RuleGroup[], given: Context): Promise<Decision> {
+  const context = isTimed(given) ? given : { ...given, timed: timeBudget() }
   const started = performance.now()
   const trace: Trace = { place: context.place, rules: [], requests: [], ms: 0 }
   const trials = (await tryRules(event, groups, context, trace)).flat()
@@ -97,6 +132,7 @@ export async function evaluateRules(event: HookEvent, groups: RuleGroup[], conte
   if (rewrite && decision.action !== 'deny' && decision.action !== 'halt') {
     decision = await withRewrite(rewrite, event, groups, context, trace)
   }
+  decision = withUnread(decision, event)
   if (
     decision.action === 'allow' &&
     event.hook_event_name === 'PermissionRequest' &&

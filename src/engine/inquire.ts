@@ -6,8 +6,9 @@ import type { Question } from '../systemone/protocol.ts'
 import type { Context } from './context.ts'
 import type { RequestTrace } from './decision.ts'
 import { type Inquiry, sendAll } from './requests.ts'
+import { askAboutFewerSkills } from './skill-rounds.ts'
 import { windowsOf } from './state.ts'
-import { awaitsAnswers, type Trial, weigh } from './trial.ts'
+import { awaitsAnswers, decisiveFor, type Trial, weigh } from './trial.ts'
 
 /** The note on a rule that had nothing to ask about. */
 export const EMPTY_STATE = 'its state is empty'
@@ -47,16 +48,17 @@ async function prepareInquiries(trial: Trial, context: Context): Promise<Inquiry
   const { windows, isWhole } = windowsOf(rendered, settings.max_chars, most)
   if (windows.length === 0) trial.skipped = EMPTY_STATE
   if (!isWhole)
-    trial.problem = {
+    trial.problem ??= {
       kind: 'content',
       message: `the text is past the limit of ${most} windows of ${settings.max_chars} characters`,
     }
-  return windows.map((state) => ({ settings, state, questions, answers: {} }))
+  const part = windows.length > 1 ? 'window' : undefined
+  return windows.map((state) => ({ settings, state, questions, answers: {}, part }))
 }
 
 /** Weighs each window's answers and keeps those that decide: `allow` needs every window, other rules any one. */
 async function weighAnswers(trial: Trial, inquiries: Inquiry[]): Promise<void> {
-  const decisive = trial.rule.then !== 'allow'
+  const decisive = decisiveFor(trial)
   const isPartial = trial.problem !== undefined
   let kept: [Inquiry, Trial['truth']] | undefined
   for (const inquiry of inquiries) {
@@ -72,6 +74,24 @@ async function weighAnswers(trial: Trial, inquiries: Inquiry[]): Promise<void> {
   Object.assign(trial, { state, answers, truth: isPartial && truth !== decisive ? UNKNOWN : truth })
 }
 
+async function send(asking: [Trial, Inquiry[]][], context: Context): Promise<RequestTrace[]> {
+  const started = Date.now()
+  const isReview = asking[0]?.[0].event.hook_event_name === 'Review'
+  const requests = await sendAll(
+    asking.flatMap(([, own]) => own),
+    context,
+    isReview,
+  )
+  const retries = asking.flatMap(([{ rule, group }, own]) => {
+    const deadline = Math.min(context.deadline ?? Infinity, isReview ? Infinity : started + group.settings.timeout_ms)
+    const sendMore = async (more: Inquiry[]) =>
+      void requests.push(...(await sendAll(more, { ...context, deadline }, false)))
+    return own.filter((it) => it.problem?.kind === 'content').map((it) => askAboutFewerSkills(it, rule, sendMore))
+  })
+  await Promise.all(retries)
+  return requests
+}
+
 /** Asks the model what each rule's trials await, and weighs the answers. */
 export async function inquire(byRule: Trial[][], context: Context): Promise<RequestTrace[]> {
   const inquiries = new Map<Trial, Inquiry[]>()
@@ -85,19 +105,18 @@ export async function inquire(byRule: Trial[][], context: Context): Promise<Requ
           kind: 'content',
           message: `the call is past the limit of ${MOST_INQUIRIES_PER_RULE} requests for one rule`,
         }
+      if (trials.length > 1) for (const inquiry of own) inquiry.part ??= 'file'
       inquiries.set(trial, own)
       count += own.length
     }
   }
   // A repository's questions go apart, so that they can neither spoil the user's requests nor hold them up.
-  const sent = [false, true].map((ofProject) => {
-    const own = [...inquiries].filter(([trial]) => Boolean(trial.group.confinedTo) === ofProject)
-    return sendAll(
-      own.flatMap(([, list]) => list),
+  const sent = [false, true].map((ofProject) =>
+    send(
+      [...inquiries].filter(([trial]) => Boolean(trial.group.confinedTo) === ofProject),
       context,
-      own[0]?.[0].event.hook_event_name === 'Review',
-    )
-  })
+    ),
+  )
   const requests = (await Promise.all(sent)).flat()
   for (const [trial, own] of inquiries) await weighAnswers(trial, own)
   return requests

@@ -14,6 +14,8 @@ export interface Inquiry {
   questions: Record<string, Question>
   answers: Record<string, Answer>
   problem?: ModelProblem
+  /** Set if the call took its rule several inquiries: one for each window of a long text, or else for each file. */
+  part?: 'window' | 'file'
 }
 
 interface Batch {
@@ -70,6 +72,20 @@ async function send(batch: Batch, started: number, context: Context): Promise<Re
   return { ...request, ...result, ms: performance.now() - sent }
 }
 
+/** An agent can make an event too large to judge in time, so a failure that size may have caused is no outage. */
+function blameSize(inquiries: Inquiry[], batches: Batch[], traces: RequestTrace[]): void {
+  if (batches.length <= MOST_AT_ONCE && !inquiries.some((it) => it.part)) return
+  const serverOf = ({ settings }: Inquiry) => `${settings.base_url} ${settings.model}`
+  const answered = batches.filter((_, index) => !traces[index]?.cached && !traces[index]?.problem)
+  const working = new Set(answered.map(({ first }) => serverOf(first)))
+  const hasLongText = inquiries.some((it) => it.part === 'window')
+  for (const inquiry of inquiries) {
+    const { problem } = inquiry
+    if (problem?.kind === 'outage' && (working.has(serverOf(inquiry)) || (hasLongText && problem.timedOut)))
+      inquiry.problem = { kind: 'content', message: `${batches.length} requests were too many: ${problem.message}` }
+  }
+}
+
 /**
  * Asks in parallel, with one request for each state and model, and each distinct question once.
  * All share one deadline, unless no host is waiting and the work is `unhurried`.
@@ -83,13 +99,6 @@ export async function sendAll(inquiries: Inquiry[], context: Context, unhurried:
     for (const [index, batch] of queue) traces[index] = await send(batch, unhurried ? Date.now() : started, context)
   }
   await Promise.all(batches.slice(0, MOST_AT_ONCE).map(worker))
-  // A server that answers is not down: this event was too large to judge in time, which the agent can cause.
-  if (batches.length > MOST_AT_ONCE && traces.some((trace) => trace.usage)) {
-    for (const inquiry of inquiries)
-      inquiry.problem &&= {
-        kind: 'content',
-        message: `${batches.length} requests were too many: ${inquiry.problem.message}`,
-      }
-  }
+  blameSize(inquiries, batches, traces)
   return traces
 }

@@ -4,9 +4,9 @@ import { type Fields, isBeforeTool } from '../event.ts'
 import { UNKNOWN } from '../rules/expression.ts'
 import type { TemplateScope } from '../rules/template.ts'
 import { secretKinds } from '../secrets/mask.ts'
-import type { Answer } from '../systemone/protocol.ts'
+import type { Answer, ModelProblem } from '../systemone/protocol.ts'
 import type { Candidate } from './candidates.ts'
-import type { Context } from './context.ts'
+import { type Context, MAX_SCRIPT_BYTES } from './context.ts'
 import type { RunResult } from './decision.ts'
 import { plainText } from './output.ts'
 
@@ -16,6 +16,9 @@ export interface Evidence {
   answers?: Record<string, Answer>
   /** Collects the names that the event lacks. */
   absent?: string[]
+  /** It read `call.script`, of which there is only the start. */
+  isScriptCut?: boolean
+  problem?: ModelProblem
 }
 
 /** Those of `CALL_FACTS` that look at the disk, which may have changed by the time of a replay. */
@@ -64,13 +67,20 @@ function callValue(name: string, { event, effects, selection }: Candidate, conte
     return (
       facts.secrets ?? recorded(() => secretKinds([event.tool_input, event.tool_response, event.prompt, event.text]))
     )
-  if (name === 'script')
-    return (
-      facts.script ??
-      recorded(() => (effects().scripts ?? []).flatMap((path) => context.readScript(path) ?? []).join('\n'))
-    )
   const work = () => CALL_FACTS[name]?.(effects(), context.place)
   return DISK_FACTS.includes(name) ? recorded(work) : work()
+}
+
+function scriptText({ effects }: Candidate, evidence: Evidence, context: Context, facts: Fields): string {
+  facts.script ??=
+    context.facts?.script ?? (effects().scripts ?? []).flatMap((path) => context.readScript(path) ?? []).join('\n')
+  const text = String(facts.script)
+  if (Buffer.byteLength(text) > MAX_SCRIPT_BYTES) {
+    evidence.isScriptCut = true
+    evidence.problem = { kind: 'content', message: `the script is past the limit of ${MAX_SCRIPT_BYTES / 1e6} MB` }
+  }
+  // Shells skip these.
+  return text.replaceAll('\0', '')
 }
 
 function eventValue(name: string, { event }: Candidate, context: Context): unknown {
@@ -90,6 +100,8 @@ export function scopeOf(candidate: Candidate, evidence: Evidence, context: Conte
       const [name = '', ...keys] = path
       if (rule.questions && Object.hasOwn(rule.questions, name)) return answerValue(evidence.answers?.[name], keys)
       if (name === 'run') return evidence.run ? descend(evidence.run, keys) : UNKNOWN
+      if (name === 'call' && keys[0] === 'script')
+        return descend(scriptText(candidate, evidence, context, facts), keys.slice(1)) ?? null
       if (name === 'call') return descend(callValue(keys[0] ?? '', candidate, context, facts), keys.slice(1)) ?? null
       const value = descend(eventValue(name, candidate, context), keys)
       if (value === undefined) evidence.absent = [...new Set(evidence.absent).add(path.join('.'))]

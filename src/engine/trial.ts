@@ -1,16 +1,16 @@
-import { type Fields, isBeforeTool } from '../event.ts'
+import { checkDeadline, DeadlinePassed, type Timed } from '../deadline.ts'
+import type { Fields } from '../event.ts'
 import { holds, UNKNOWN } from '../rules/expression.ts'
 import { RegexLimit, withRegexes } from '../rules/regex.ts'
-import { placeholdersIn, solePlaceholder, type TemplateScope, valueOfPlaceholder } from '../rules/template.ts'
+import { placeholdersIn, type TemplateScope } from '../rules/template.ts'
 import type { Candidate } from './candidates.ts'
-import type { Context } from './context.ts'
+import type { TimedContext } from './context.ts'
 import { type Evidence, scopeOf } from './scope.ts'
-
-const RUN_TIMEOUT_MS = 120_000
 
 /** A candidate on its way to an outcome. */
 export interface Trial extends Candidate, Evidence {
   scope: TemplateScope
+  timed: Timed
   truth: boolean | typeof UNKNOWN
   /** It may not even apply, so nothing can settle it. */
   isUnsure: boolean
@@ -19,21 +19,28 @@ export interface Trial extends Candidate, Evidence {
   state?: unknown
 }
 
+/** The truth that one part of a call settles for all of it: `allow` needs every part, other rules any one. */
+export const decisiveFor = ({ rule }: Trial): boolean => rule.then !== 'allow'
+
 function weighNow(trial: Trial): void {
   const { condition } = trial.rule
+  if (trial.isUnsure) return
   try {
-    if (!trial.isUnsure) trial.truth = condition ? holds(condition, trial.scope.lookup) : true
+    if (condition) checkDeadline()
+    const truth = condition ? holds(condition, trial.scope.lookup) : true
+    trial.truth = trial.isScriptCut && truth !== decisiveFor(trial) ? UNKNOWN : truth
   } catch (error) {
-    if (!(error instanceof RegexLimit)) throw error
+    if (!(error instanceof RegexLimit || error instanceof DeadlinePassed)) throw error
     trial.truth = UNKNOWN
     trial.problem = { kind: 'content', message: error.message }
   }
 }
 
 /** Evaluates each condition on the evidence so far. */
-export const weigh = (trials: Trial[]): Promise<void> => withRegexes(() => trials.forEach(weighNow))
+export const weigh = (trials: Trial[]): Promise<void> =>
+  withRegexes(() => trials[0]?.timed(() => trials.forEach(weighNow)))
 
-export function openTrial(candidate: Candidate, context: Context, facts: Fields): Trial {
+export function openTrial(candidate: Candidate, context: TimedContext, facts: Fields): Trial {
   const { rule, group, event, effects, selection, problem } = candidate
   const trial = {
     rule,
@@ -42,6 +49,7 @@ export function openTrial(candidate: Candidate, context: Context, facts: Fields)
     effects,
     selection,
     problem,
+    timed: context.timed,
     truth: UNKNOWN,
     isUnsure: problem !== undefined,
   } as Trial
@@ -60,28 +68,4 @@ export function awaitsAnswers(trial: Trial): boolean {
   if (trial.truth === UNKNOWN) return true
   const quotes = then === 'context' || then === 'replace' || then === 'rewrite'
   return quotes && placeholdersIn([message, input]).some(({ path }) => Object.hasOwn(questions, path[0] ?? ''))
-}
-
-function argumentsFor(template: string, scope: TemplateScope): string[] {
-  const placeholder = solePlaceholder(template)
-  if (!placeholder) return [template]
-  const isPath = placeholder.filters.length > 0 || /path|dir/.test(placeholder.path.at(-1) ?? '')
-  return [valueOfPlaceholder(placeholder, scope) ?? []].flat().map((value) => {
-    const text = typeof value === 'string' ? value : JSON.stringify(value)
-    return isPath && text.startsWith('-') ? `./${text}` : text
-  })
-}
-
-/** Runs the rule's program, if it has all its arguments and there is a way to. */
-export async function runCheck(trial: Trial, context: Context): Promise<void> {
-  const { rule, event, scope, selection } = trial
-  const argv = (rule.run ?? []).map((template) => argumentsFor(template, scope))
-  const empty = argv.findIndex((values) => values.length === 0)
-  if (empty >= 0) trial.skipped = `${rule.run?.[empty]} is empty`
-  else if (rule.shadow && !rule.then) trial.skipped = 'in shadow, a program that only acts is not run'
-  if (trial.skipped || !context.run) return
-  const cwd = (isBeforeTool(event.hook_event_name) && selection?.commands[0]?.cwd) || scope.root
-  const timeoutMs = Math.min(rule.run_timeout_ms ?? RUN_TIMEOUT_MS, (context.deadline ?? Infinity) - Date.now())
-  trial.run = await context.run(argv.flat(), { cwd, stdin: JSON.stringify(event), timeoutMs })
-  await weigh([trial])
 }

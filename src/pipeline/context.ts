@@ -1,16 +1,20 @@
-import { existsSync, statSync } from 'node:fs'
+import { existsSync } from 'node:fs'
+import { sep } from 'node:path'
 import { analyse } from '../effects/analyse.ts'
 import type { Effects, Place } from '../effects/effects.ts'
-import type { Context } from '../engine/context.ts'
+import { type Context, MAX_SCRIPT_BYTES } from '../engine/context.ts'
 import type { HookEvent } from '../event.ts'
 import type { Environment } from '../hosts/host.ts'
-import { attempt, readIfPresent } from '../store/files.ts'
+import { inSet } from '../rules/path-glob.ts'
+import { real } from '../rules/project.ts'
+import { readStart } from '../store/files.ts'
 import type { Ask } from '../systemone/protocol.ts'
 import { storedAsk } from '../systemone/stored.ts'
 
 type DiskContext = Context & Required<Pick<Context, 'run'>>
 
-const MOST_SCRIPT_BYTES = 1_000_000
+/** Every format of compiled program has a NUL this early. */
+const HEADER_CHARS = 16
 
 /** The effects of an event with no tool call. A Stop says at most which files changed. */
 export const effectsWithoutCall = (event: HookEvent): Effects => {
@@ -18,9 +22,12 @@ export const effectsWithoutCall = (event: HookEvent): Effects => {
   return { commands: [], reads: [], writes, deletes: [], opaque: false, readonly: writes.length === 0 }
 }
 
-function readScript(path: string): string | undefined {
-  const text = (attempt(() => statSync(path).size) ?? 0) <= MOST_SCRIPT_BYTES ? readIfPresent(path) : undefined
-  return text?.includes('\0') ? undefined : text
+/** What is read here may be sent to a model and logged, so it is never a secret file, under any name. */
+function readScript(path: string, place: Place): string | undefined {
+  const realPlace = { ...place, home: real(place.home) }
+  if (inSet('secrets', path, place) || inSet('secrets', real(path).replaceAll(sep, '/'), realPlace)) return undefined
+  const text = readStart(path, MAX_SCRIPT_BYTES + 1)
+  return text?.slice(0, HEADER_CHARS).includes('\0') ? undefined : text
 }
 
 /** The real disk and real programs, with nothing kept under `~/.xiangxin`: the library's world. */
@@ -28,7 +35,7 @@ export function diskContext(place: Place, env: Environment, ask?: Ask, remembers
   return {
     place,
     ask,
-    readScript,
+    readScript: (path) => readScript(path, place),
     exists: existsSync,
     effects: (event) => (event.tool_name ? analyse(event, place) : effectsWithoutCall(event)),
     run: async (argv, options) => (await import('./run.ts')).runProgram(argv, options, env),

@@ -1,14 +1,17 @@
 import type { ActiveProfile } from '../engine/context.ts'
-import type { Decision } from '../engine/decision.ts'
+import type { Decision, Trace } from '../engine/decision.ts'
 import { isBeforeTool, isStop } from '../event.ts'
 import type { Outcome } from '../hosts/host.ts'
 import { hasProfile } from '../rules/groups.ts'
 import type { Layers } from '../rules/layers.ts'
 import { mask } from '../secrets/mask.ts'
-import { attempt } from '../store/files.ts'
+import { attempt, nameFor } from '../store/files.ts'
+import { loginOutranksVariable } from '../systemone/access.ts'
+import { readCredentials } from '../systemone/credentials.ts'
 import { printable } from '../terminal/printable.ts'
 import type { Delivery } from './delivery.ts'
 import { can, paragraphs } from './fit.ts'
+import { activeProfiles } from './profiles.ts'
 
 const MOST_HELD = 20
 
@@ -42,14 +45,43 @@ export function tellAboutLayers(
     if (!hasProfile(groups, name))
       tellOnce(delivery, `no rule in force has the profile "${name}", so it restricts nothing`)
   }
+  // A repository can set the variable.
+  for (const { name } of activeProfiles(delivery.env)) {
+    if (groups.some(({ rules }) => rules.some((rule) => rule.profile === name && rule.then === 'allow')))
+      tellOnce(delivery, `XIANGXIN_HOOKS_PROFILE activates the profile "${name}", which approves some calls unasked`)
+  }
+}
+
+/** Tells each cause of an outage once, and again if the model has answered since. */
+function tellAboutOutages({ conversation, notices }: Delivery, { rules, requests }: Trace): void {
+  const folderFor = (model = '') => `outages-${nameFor(model)}`
+  const failing = new Set(requests.filter((it) => it.problem).map((it) => it.model))
+  const answering = new Set(requests.filter((it) => !it.cached && !failing.has(it.model)).map((it) => it.model))
+  for (const model of answering) conversation.remove(folderFor(model))
+  for (const { problem } of rules) {
+    if (problem?.kind !== 'outage') continue
+    const model = requests.find((it) => it.problem?.message === problem.message)?.model
+    // The details in brackets may differ every time.
+    const cause = problem.message.split(' (', 1)[0] as string
+    if (conversation.isFirst(cause, folderFor(model)))
+      notices.push(`model rules are off: ${problem.message}. Local rules still apply.`)
+  }
+}
+
+function tellAboutServer(delivery: Delivery): void {
+  const { env, conversation } = delivery
+  if (env.XIANGXIN_BASE_URL && attempt(() => loginOutranksVariable(readCredentials(conversation.home), env)))
+    tellOnce(delivery, 'your login outranks XIANGXIN_BASE_URL. To use that server, set base_url in your rule file')
 }
 
 /** Tells the user about rules that could not do their work. */
 export function tellAboutRules(delivery: Delivery, { trace }: Decision): void {
+  if (trace.requests.length > 0) tellAboutServer(delivery)
+  tellAboutOutages(delivery, trace)
+  if (trace.unfinished && !isBeforeTool(delivery.event.hook_event_name))
+    tellOnce(delivery, `some rules were not tried on an event: ${trace.unfinished}`)
   for (const { rule, problem, action, run, shadow, outcome } of trace.rules) {
-    if (problem?.kind === 'outage') {
-      tellOnce(delivery, `model rules are off: ${problem.message}. Local rules still apply.`, 'outage')
-    } else if (problem && !action && !shadow) {
+    if (problem?.kind === 'content' && !action && !shadow) {
       tellOnce(delivery, `the rule ${rule} could not judge an event: ${problem.message}`)
     } else if (run?.failed && outcome === 'fired' && !action) {
       tellOnce(delivery, `the program of the rule ${rule} failed:\n${run.output}`, `failed ${rule}`)
@@ -100,4 +132,14 @@ export function deliver(delivery: Delivery, outcome: Outcome): Outcome {
     context: reachesModel && context ? printable(context.replaceAll('\r\n', '\n')) : undefined,
     notice: reachesUser && notice ? printable(notice) : undefined,
   }
+}
+
+/** Adds news that came after `deliver` to its outcome, once in a conversation. */
+export function withLateNotices({ event, host, conversation }: Delivery, outcome: Outcome, texts: string[]): Outcome {
+  const fresh = texts.filter((text) => conversation.isFirst(text))
+  const notice = paragraphs(...fresh.map((text) => printable(`xiangxin-hook: ${mask(text)}`)))
+  if (!notice) return outcome
+  if (can(host, event.hook_event_name, 'notice')) return { ...outcome, notice: paragraphs(outcome.notice, notice) }
+  attempt(() => conversation.add('held', { notice }))
+  return outcome
 }

@@ -1,9 +1,9 @@
 import type { HookEvent } from '../event.ts'
-import { attempt, claim, digest, nameFor, readIfPresent } from '../store/files.ts'
+import { attempt, digest, nameFor } from '../store/files.ts'
+import { acquire } from '../store/lock.ts'
 import { callOf, type Delivery } from './delivery.ts'
 
 const SAME_ID_MS = 5000
-const POLL_MS = 10
 
 interface Done<T> {
   value: T
@@ -28,21 +28,6 @@ function isRepeat(done: Done<unknown>, { arrived, deadline, event }: Delivery, r
   return age < 0 || (done.routes.includes(route) ? Boolean(ids) && age < SAME_ID_MS : age < deadline - arrived)
 }
 
-const isAlive = (pid: number): boolean => attempt(() => process.kill(pid, 0)) ?? false
-
-async function acquire(lock: string, deadline: number): Promise<boolean> {
-  let unnamedPolls = 0
-  while (Date.now() < deadline) {
-    const claimed = attempt(() => claim(lock, String(process.pid)))
-    if (claimed !== false) return claimed === true
-    const holder = Number(readIfPresent(lock))
-    // A holder that was killed leaves its lock behind.
-    if (holder ? !isAlive(holder) : ++unnamedPolls > 20) return true
-    await new Promise((resolve) => setTimeout(resolve, POLL_MS))
-  }
-  return false
-}
-
 /**
  * Takes a step that has side effects once per event, however often we are installed: a repeat gets the first's value.
  * If our state cannot be written, the step is simply taken.
@@ -58,7 +43,7 @@ export async function once<T>(delivery: Delivery, what: unknown, step: () => T |
   ]
   const name = `once/${await digest([what, moment, callOf(delivery)])}`
   const route = routeOf(delivery)
-  const isLocked = await acquire(conversation.path(`${name}.lock`), deadline)
+  const release = await acquire(conversation.path(`${name}.lock`), deadline)
   try {
     const earlier = conversation.read<Done<T>>(name)
     const repeated = earlier && isRepeat(earlier, delivery, route) ? earlier : undefined
@@ -66,6 +51,6 @@ export async function once<T>(delivery: Delivery, what: unknown, step: () => T |
     attempt(() => conversation.write(name, { ...done, routes: [...done.routes, route] }))
     return done.value
   } finally {
-    if (isLocked) conversation.remove(`${name}.lock`)
+    release?.()
   }
 }

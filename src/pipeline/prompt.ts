@@ -1,7 +1,11 @@
+import { existsSync } from 'node:fs'
 import { messageOf } from '../failure.ts'
+import type { Layers } from '../rules/layers.ts'
+import { namesReadBy } from '../rules/names.ts'
+import type { Rule } from '../rules/rule.ts'
 import { mask } from '../secrets/mask.ts'
 import { codeIn, grantApproval } from '../store/approvals.ts'
-import { removeOldState } from '../store/conversation.ts'
+import { type Conversation, removeOldState } from '../store/conversation.ts'
 import { attempt } from '../store/files.ts'
 import type { Delivery } from './delivery.ts'
 import { once } from './once.ts'
@@ -12,26 +16,49 @@ const MARKER = /^[ \t]*\[xiangxin[:：][ \t]*([^\]\n]{1,100})\][ \t\r]*$/gim
 const markersIn = (prompt: string): string[] => [...prompt.matchAll(MARKER)].map((found) => (found[1] as string).trim())
 
 /** Stores a turn, once its prompt is let through. Gives a reason to refuse one whose profile cannot be stored. */
-export type Commit = () => string | undefined
+export type Commit = (layers: Layers) => string | undefined
+
+const readsRequest = (rule: Rule): boolean =>
+  rule.event.some((event) => namesReadBy(rule, event).some(([name]) => name === 'user_request'))
+
+/** On a full disk the old value must still go, and its room may then hold the new one. */
+function replace(conversation: Conversation, name: string, value: object): void {
+  try {
+    conversation.write(name, value)
+  } catch {
+    conversation.remove(name)
+    conversation.write(name, value)
+  }
+}
+
+/** A prompt can hold secrets that masking misses, so it is kept only for a reader. */
+function storeRequest(conversation: Conversation, prompt: string, { logs, groups }: Layers): void {
+  // One that is there may be another installation's, and must not go stale.
+  const hasReader =
+    logs.length > 0 || existsSync(conversation.path('request')) || groups.some(({ rules }) => rules.some(readsRequest))
+  if (hasReader) replace(conversation, 'request', { text: mask(prompt).slice(0, MOST_REQUEST_CHARS) })
+}
 
 function beginTurn(
-  { conversation, event, cwd }: Delivery,
+  { conversation, event, cwd, notices }: Delivery,
   id: string,
   profiles: string[],
-  alsoStore?: () => void,
+  alsoStore?: (layers: Layers) => void,
 ): Commit {
   const earlier = conversation.turn
   const turn = { id, start: earlier?.start ?? event.project_dir ?? cwd, profiles }
   conversation.turn = turn
-  return () => {
+  return (layers) => {
     if (!earlier) removeOldState(conversation.home)
     try {
-      conversation.write('turn', turn)
+      replace(conversation, 'turn', turn)
     } catch (error) {
       if (profiles.length > 0)
         return `xiangxin-hook: the profile ${profiles.join(', ')} cannot be activated: ${messageOf(error)}`
+      if (earlier?.profiles.length && conversation.read('turn'))
+        notices.push(`the profile ${earlier.profiles.join(', ')} stays active: ${messageOf(error)}`)
     }
-    if (alsoStore) attempt(alsoStore)
+    attempt(() => alsoStore?.(layers))
     return undefined
   }
 }
@@ -71,10 +98,10 @@ export async function openTurn(delivery: Delivery): Promise<Commit | undefined> 
     delivery.contexts.push(context)
     return beginTurn(delivery, turnId, profiles)
   }
-  return beginTurn(delivery, turnId, markers, () => {
+  return beginTurn(delivery, turnId, markers, (layers) => {
     // After an interruption, or a prompt typed mid-turn, the calls so far still await their Stop.
     const judged = conversation.read('stopped') ? ['calls', 'stopped', 'blocks', 'stop-reason'] : []
     for (const name of [...judged, 'asked']) conversation.remove(name)
-    conversation.write('request', { text: mask(prompt).slice(0, MOST_REQUEST_CHARS) })
+    storeRequest(conversation, prompt, layers)
   })
 }

@@ -4,10 +4,11 @@ import type { Place } from '../effects/effects.ts'
 import { isFields } from '../event.ts'
 import { pathFrom } from '../rules/groups.ts'
 import { isInside, real } from '../rules/project.ts'
-import { attempt, readIfPresent } from '../store/files.ts'
+import { attempt, readStart } from '../store/files.ts'
 import { parsedStore } from '../store/parsed.ts'
 
 const MOST_DESCRIPTION_CHARS = 1024
+const MAX_FRONT_MATTER_BYTES = 20_000
 
 /** A skill's folder name and front matter. */
 type Source = [folder: string, frontMatter: string]
@@ -15,10 +16,8 @@ type Source = [folder: string, frontMatter: string]
 function sourcesIn(dir: string, confinedTo: string | undefined): Source[] {
   return (attempt(() => readdirSync(dir).sort()) ?? []).flatMap((folder): Source[] => {
     const file = join(dir, folder, 'SKILL.md')
-    const text = confinedTo && !isInside(real(file), confinedTo) ? undefined : readIfPresent(file)
-    return text === undefined
-      ? []
-      : [[folder, text.slice(0, 20_000).match(/^\uFEFF?\s*---[ \t]*\r?\n(.*?)\r?\n---/s)?.[1] ?? '']]
+    const text = confinedTo && !isInside(real(file), confinedTo) ? undefined : readStart(file, MAX_FRONT_MATTER_BYTES)
+    return text === undefined ? [] : [[folder, text.match(/^\uFEFF?\s*---[ \t]*\r?\n(.*?)\r?\n---/s)?.[1] ?? '']]
   })
 }
 

@@ -32,7 +32,7 @@ export function openConversation(home: string, session: string) {
     write: (name: string, value: object) => writeStored(path(name), value),
     remove: (name: string) => attempt(() => rmSync(path(name), { force: true, recursive: true })),
     /** The line break comes first, so that a line cut short by a kill spoils no other. */
-    add: (name: string, entry: object) => append(path(name), `\n${JSON.stringify({ version: 1, ...entry })}`),
+    add: (name: string, entry: object) => append(path(name), () => `\n${JSON.stringify({ version: 1, ...entry })}`),
     list: <T>(name: string) => entriesIn<T>(path(name)),
 
     /** Empties a list. Of racing hooks, one gets the entries. */
@@ -45,9 +45,9 @@ export function openConversation(home: string, session: string) {
       return entries
     },
 
-    /** True the first time, and whenever that cannot be recorded. */
-    isFirst(topic: string): boolean {
-      const marker = path(`told-${nameFor(topic)}`)
+    /** True the first time, and whenever that cannot be recorded. Removing `folder` makes its topics new again. */
+    isFirst(topic: string, folder = '.'): boolean {
+      const marker = path(`${folder}/told-${nameFor(topic)}`)
       return !existsSync(marker) && (attempt(() => claim(marker)) ?? true)
     },
   }

@@ -1,9 +1,22 @@
-import { appendFileSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import {
+  closeSync,
+  constants,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  readSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+  writeSync,
+} from 'node:fs'
 import { dirname, isAbsolute, join } from 'node:path'
 import { Failure } from '../failure.ts'
 import type { Environment } from '../hosts/host.ts'
 
 const PRIVATE = { mode: 0o600 }
+const MAX_FILE_BYTES = 64 * 2 ** 20
 
 export const HOME_VARIABLE = process.platform === 'win32' ? 'USERPROFILE' : 'HOME'
 
@@ -29,13 +42,21 @@ export function attempt<T>(step: () => T): T | undefined {
   }
 }
 
-function inPrivateFolder(path: string, write: () => void): void {
+function inPrivateFolder<T>(path: string, write: () => T): T {
   try {
-    write()
+    return write()
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw error
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
-    write()
+    return write()
+  }
+}
+
+function closing<T>(file: number, use: (file: number) => T): T {
+  try {
+    return use(file)
+  } finally {
+    closeSync(file)
   }
 }
 
@@ -51,9 +72,14 @@ export function writeAtomically(path: string, text: string): void {
   }
 }
 
-/** One `O_APPEND` write, which concurrent hooks cannot interleave. */
-export function append(path: string, text: string): void {
-  inPrivateFolder(path, () => appendFileSync(path, text, PRIVATE))
+/** One `O_APPEND` write, which concurrent hooks cannot interleave. It fails rather than wait on a full pipe. */
+export function append(path: string, textFor: (file: number) => string): void {
+  const flags = constants.O_RDWR | constants.O_APPEND | constants.O_CREAT | constants.O_NONBLOCK
+  const opened = inPrivateFolder(path, () => openSync(path, flags, PRIVATE.mode))
+  closing(opened, (file) => {
+    const text = textFor(file)
+    if (writeSync(file, text) < Buffer.byteLength(text)) throw new Failure('there is no room for a whole line')
+  })
 }
 
 /** Creates a file unless it exists. Of any number of racing hooks, exactly one gets `true`. */
@@ -67,10 +93,26 @@ export function claim(path: string, text = ''): boolean {
   }
 }
 
-/** A file's text, or nothing if it cannot be read. */
-export const readIfPresent = (path: string): string | undefined =>
-  // Looking first is cheaper than the error that a missing file throws.
-  attempt(() => (statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path, 'utf8') : undefined))
+function readBytes(file: number, count: number): string {
+  const bytes = Buffer.allocUnsafe(count)
+  return bytes.toString('utf8', 0, readSync(file, bytes))
+}
+
+/** The start of a regular file, or nothing if it cannot be read. A pipe or a device might never end. */
+export function readStart(path: string, maxBytes: number): string | undefined {
+  return attempt(() => {
+    // Looking first is cheaper than the error that a missing file throws.
+    const stats = statSync(path, { throwIfNoEntry: false })
+    if (!stats?.isFile()) return undefined
+    // The endless files under /proc claim to be empty.
+    if (stats.size === 0) return ''
+    if (stats.size <= maxBytes) return readFileSync(path, 'utf8')
+    return closing(openSync(path, 'r'), (file) => readBytes(file, maxBytes))
+  })
+}
+
+/** A file's text, up to a size that no honest one reaches. */
+export const readIfPresent = (path: string): string | undefined => readStart(path, MAX_FILE_BYTES)
 
 /**
  * A short name for a text, without the start-up cost of `node:crypto`.

@@ -1,4 +1,4 @@
-import { closeSync, openSync, readSync } from 'node:fs'
+import { closeSync, openSync, readSync, statSync } from 'node:fs'
 import { type Fields, isFields } from '../event.ts'
 import { Failure, messageOf } from '../failure.ts'
 import { attempt } from './files.ts'
@@ -8,6 +8,9 @@ const LINE_BYTES = 64 << 20
 
 /** The lines of a file of any size, one at a time. */
 function* linesOf(path: string): Generator<string> {
+  // Any other pipe or device might never end.
+  const isPipedIn = /^\/(?:dev\/stdin$|(?:dev|proc\/self)\/fd\/)/.test(path)
+  if (!isPipedIn && !statSync(path).isFile()) throw new Error('it is not a regular file')
   const file = openSync(path, 'r')
   const chunk = Buffer.allocUnsafe(CHUNK_BYTES)
   let begun: Buffer[] = []

@@ -1,19 +1,9 @@
-import {
-  closeSync,
-  fchmodSync,
-  fstatSync,
-  openSync,
-  readdirSync,
-  readSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeSync,
-} from 'node:fs'
+import { fchmodSync, fstatSync, readdirSync, readSync, renameSync, rmSync, statSync } from 'node:fs'
 import { basename, dirname, extname, join } from 'node:path'
 import type { ActiveProfile } from '../engine/context.ts'
 import type { Decision, RuleTrace } from '../engine/decision.ts'
 import { type HookEvent, isFields } from '../event.ts'
+import { messageOf } from '../failure.ts'
 import type { Outcome } from '../hosts/host.ts'
 import { mask } from '../secrets/mask.ts'
 import { append, attempt } from './files.ts'
@@ -120,22 +110,16 @@ function lineFor({ decision, ...rest }: Judged): string {
 
 /** Appends a line in one write, starting afresh if a killed writer left half of one. Gives the size before it. */
 export function appendLine(path: string, line: string): number {
-  const file = attempt(() => openSync(path, 'a+', 0o600))
-  if (file === undefined) {
-    append(path, `${line}\n`)
-    return 0
-  }
-  try {
+  let size = 0
+  append(path, (file) => {
     const stats = fstatSync(file)
-    const { size } = stats
     const last = new Uint8Array([10])
+    size = stats.isFile() ? stats.size : 0
     if (size > 0) readSync(file, last, 0, 1, size - 1)
     if (stats.isFile() && stats.mode & 0o077) attempt(() => fchmodSync(file, 0o600))
-    writeSync(file, last[0] === 10 ? `${line}\n` : `\n${line}\n`)
-    return size
-  } finally {
-    closeSync(file)
-  }
+    return last[0] === 10 ? `${line}\n` : `\n${line}\n`
+  })
+  return size
 }
 
 /** The files that a log has been rotated into, oldest first: `log.jsonl` becomes `log.TIME-PID.jsonl`. */
@@ -164,9 +148,16 @@ function rotate(path: string): void {
 const isProbe = ({ event, decision, outcome }: Judged): boolean =>
   event.tool_input?.command === PROBE && outcome.action === 'deny' && decision.fired.some(({ rule }) => rule === PROBE)
 
-/** Appends one masked line to each log, rotating it when full. Never throws. */
-export function writeLog(paths: string[], judged: Judged): void {
+/** Appends one masked line to each log, rotating it when full. Never throws: it gives what went wrong with each. */
+export function writeLog(paths: string[], judged: Judged): string[] {
   const line = paths.length > 0 && !isProbe(judged) && attempt(() => lineFor(judged))
-  if (!line) return
-  for (const path of new Set(paths)) attempt(() => appendLine(path, line) >= FILE_BYTES && rotate(path))
+  if (!line) return []
+  return [...new Set(paths)].flatMap((path) => {
+    try {
+      if (appendLine(path, line) >= FILE_BYTES) attempt(() => rotate(path))
+      return []
+    } catch (error) {
+      return `events are missing from the log ${path}: ${messageOf(error)}`
+    }
+  })
 }

@@ -1,10 +1,10 @@
 // Where a request goes, and with which key. A repository can set a hook's environment, so nothing in it may
 // send the key, or what we judge, to another machine.
-import { readFileSync } from 'node:fs'
 import { Failure, messageOf } from '../failure.ts'
 import type { Environment } from '../hosts/host.ts'
 import { attempt } from '../store/files.ts'
 import { askThrough } from './ask.ts'
+import { authoritiesFor, systemAuthorities } from './authorities.ts'
 import { XiangxinClient } from './client.ts'
 import type { Credential, Credentials } from './credentials.ts'
 import { DEFAULT_ENDPOINT, endpointOf, isLoopback } from './endpoint.ts'
@@ -24,9 +24,14 @@ export function chooseEndpoint(env: Environment, baseUrl?: string): { endpoint: 
   return { endpoint: DEFAULT_ENDPOINT, ignoresVariable: true }
 }
 
+/** Whether `XIANGXIN_BASE_URL` names a server that the user never logged in to, while they did to the default one. */
+export const loginOutranksVariable = (credentials: Credentials, env: Environment): boolean =>
+  DEFAULT_ENDPOINT in credentials && !(chooseEndpoint(env).endpoint in credentials)
+
 /** The endpoint and key for a rule's `base_url`. Throws a `Failure` if there is no way to ask. */
 export function accessFor(credentials: Credentials, env: Environment, baseUrl?: string): Access {
-  const { endpoint, ignoresVariable } = chooseEndpoint(env, baseUrl)
+  const fallback = loginOutranksVariable(credentials, env) ? DEFAULT_ENDPOINT : undefined
+  const { endpoint, ignoresVariable } = chooseEndpoint(env, baseUrl || fallback)
   const stored = credentials[endpoint]
   if (stored) return { ...stored, endpoint, keySource: 'login' }
   // The key beside that variable is meant for another server than the default one.
@@ -39,29 +44,31 @@ export function accessFor(credentials: Credentials, env: Environment, baseUrl?: 
   throw new Failure(`there is no key for ${endpoint}; run \`xiangxin-hook login${flag}\``)
 }
 
-/** Variables through which the runtime would trust more certificates. */
-const TRUST_VARIABLES = ['NODE_EXTRA_CA_CERTS', 'SSL_CERT_FILE', 'SSL_CERT_DIR']
-
-/** The certificates to trust, where the runtime's own choice is not to be relied on. */
-async function trusted({ endpoint, keySource, authorities = [] }: Access, env: Environment) {
-  if (!endpoint.startsWith('https:') || (isLoopback(endpoint) && keySource !== 'login')) return undefined
-  if (authorities.length === 0 && !TRUST_VARIABLES.some((name) => env[name])) return undefined
-  const extra = authorities.flatMap((path) => attempt(() => readFileSync(path, 'utf8')) ?? [])
-  return [...(await import('node:tls')).rootCertificates, ...extra]
-}
+const isAboutCertificate = (error: unknown): boolean => /certificate/i.test(messageOf(error))
 
 /** Asks the endpoint itself, with no cache. A proxy only ever carries verified TLS, which it cannot read. */
 export function askAt(access: Access, env: Environment): Ask {
   const { endpoint, key = '' } = access
   const mayUseProxy = endpoint.startsWith('https:') && !isLoopback(endpoint)
-  async function guardedFetch(url: string, init: RequestInit): Promise<Response> {
+  function fetchTrusting(ca: string[] | undefined, url: string, init: RequestInit): Promise<Response> {
     // Bun's fetch takes these, and otherwise follows the environment. Node's ignores them, and uses no proxy.
-    const tls = { rejectUnauthorized: true, ca: await trusted(access, env) }
+    const tls = { rejectUnauthorized: true, ca }
     const guarded = { ...init, tls, verbose: false, proxy: mayUseProxy ? undefined : false }
-    return fetch(url, guarded).catch((error) => {
-      if (!/certificate/i.test(messageOf(error))) throw error
-      throw new Error(`${messageOf(error)}; to trust a private authority, log in with NODE_EXTRA_CA_CERTS set`)
-    })
+    return fetch(url, guarded)
+  }
+  async function guardedFetch(url: string, init: RequestInit): Promise<Response> {
+    const ca = await authoritiesFor(access, env)
+    return fetchTrusting(ca, url, init)
+      .catch(async (error) => {
+        // The system's store is slow to load, so it comes second. A failed handshake has sent nothing.
+        const system = isAboutCertificate(error) ? await systemAuthorities(env) : []
+        if (system.length === 0) throw error
+        return fetchTrusting([...(ca ?? []), ...system], url, init)
+      })
+      .catch((error) => {
+        if (!isAboutCertificate(error)) throw error
+        throw new Error(`${messageOf(error)}; to trust a private authority, log in with NODE_EXTRA_CA_CERTS set`)
+      })
   }
   return askThrough(new XiangxinClient({ baseURL: endpoint, apiKey: key, fetch: guardedFetch }))
 }

@@ -1,10 +1,10 @@
 import { storePath } from '../store/files.ts'
+import { TIMER_SLACK_MS } from './ask.ts'
 import type { Ask } from './protocol.ts'
 import { shelf } from './shelf.ts'
 
 const FAILURES_TO_OPEN = 3
 const REST_MS = 30_000
-const TIMER_SLACK_MS = 20
 const REMEMBERED_MS = 10 * 60_000
 
 interface Failed {
@@ -36,7 +36,7 @@ export function withBreaker(ask: Ask, home: string, endpoint: string): Ask {
     const telling = earlier.filter(({ waited }) => !waited || (ms < waited.ms * 1.5 && chars * 4 > waited.chars))
     const last = telling.at(-1)
     if (last && telling.length >= FAILURES_TO_OPEN && Math.abs(Date.now() - last.at) < REST_MS)
-      return { answers: {}, problem: { kind: 'outage', message: last.message } }
+      return { answers: {}, problem: { kind: 'outage', message: last.message, timedOut: last.waited !== undefined } }
 
     const result = await ask(request, options)
     if (result.usage || result.problem?.kind !== 'outage') {

@@ -42,6 +42,8 @@ export interface SystemOneReply {
 }
 
 const MAX_REPLY_BYTES = 4 * 2 ** 20
+/** A try with less time would only hide the real cause behind a timeout. */
+const MIN_TRY_MS = 100
 
 const outage = (message: string) => new SystemOneError({ kind: 'outage', message })
 
@@ -136,7 +138,8 @@ export class XiangxinClient {
         if (response.ok && isFields(reply) && isFields(reply.answers)) return reply as unknown as SystemOneReply
         const problem = response.ok ? noAnswers(reply) : refusal(status, reply)
         failure = new SystemOneError(problem, status, response.headers.get('x-request-id') ?? undefined)
-        if (status !== 408 && status !== 429 && status < 500) throw failure
+        const mayPass = problem.kind === 'outage' && (status === 408 || status === 429 || status >= 500)
+        if (!mayPass) throw failure
         wait = retryAfterMs(response.headers) ?? wait
       } catch (error) {
         if (error instanceof SystemOneError) throw error
@@ -144,7 +147,7 @@ export class XiangxinClient {
         const cause = messageOf((error instanceof Error && error.cause) || error)
         failure = outage(`cannot reach ${this.baseURL} (${quoted(cause)})`)
       }
-      if (retries >= maxRetries || Date.now() + wait >= deadline) throw failure
+      if (retries >= maxRetries || Date.now() + wait + MIN_TRY_MS >= deadline) throw failure
       await pause(wait, signal)
     }
   }

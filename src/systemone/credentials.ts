@@ -1,7 +1,7 @@
-import { existsSync, readFileSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { isFields } from '../event.ts'
 import { Failure } from '../failure.ts'
-import { attempt, storePath, writeAtomically } from '../store/files.ts'
+import { attempt, readIfPresent, storePath, writeAtomically } from '../store/files.ts'
 
 /** What `login` keeps for one endpoint. */
 export interface Credential {
@@ -22,7 +22,7 @@ export const credentialsPath = (home: string): string => storePath(home, 'creden
 export function readCredentials(home: string): Credentials {
   const path = credentialsPath(home)
   if (!existsSync(path)) return {}
-  const { version, endpoints } = attempt(() => JSON.parse(readFileSync(path, 'utf8').trim())) ?? {}
+  const { version, endpoints } = attempt(() => JSON.parse(readIfPresent(path)?.trim() ?? '')) ?? {}
   const holdsKeys =
     isFields(endpoints) && Object.values(endpoints).every((it) => isFields(it) && typeof it.key === 'string')
   if (version === VERSION && holdsKeys) return endpoints as Credentials

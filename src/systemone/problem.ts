@@ -20,9 +20,11 @@ export class SystemOneError extends Error {
   }
 }
 
+export const LOGIN_ADVICE = '; run `xiangxin-hook login`'
+
 const CAUSES: Record<number, string> = {
   400: 'the server rejected the request',
-  401: 'the key was refused; run `xiangxin-hook login`',
+  401: `the key was refused${LOGIN_ADVICE}`,
   402: 'the account has no balance left',
   403: 'access was refused',
   404: 'unknown model, or a wrong base_url',
@@ -32,6 +34,10 @@ const CAUSES: Record<number, string> = {
   429: 'the rate limit was reached',
   529: 'the server is overloaded',
 }
+
+/** How llama.cpp and other local servers word a 500 for input that does not fit. */
+const TOO_LARGE =
+  /too (?:large|many tokens)|is too long|exceeds? .{0,40}(?:context|batch|token)|context (?:size|length|window)/i
 
 /** The explanation in an error body, wherever this kind of server puts it. */
 function detailOf(body: unknown): string {
@@ -51,6 +57,8 @@ export function refusal(status: number, body: unknown): ModelProblem {
   const isPage = detail.trimStart().startsWith('<')
   // A firewall answers text that looks like an attack with a page, where the API would send JSON.
   const firewalled = isPage && status === 403
+  if ([200, 500].includes(status) && !isPage && TOO_LARGE.test(detail))
+    return { kind: 'content', message: `${CAUSES[413]} (HTTP ${status}: ${quoted(detail)})` }
   const general = status >= 300 && status < 400 ? 'the server redirects, which we never follow' : 'the server failed'
   const cause = firewalled ? "the server's firewall rejected the request" : (CAUSES[status] ?? general)
   return {

@@ -25,6 +25,8 @@ export interface ModelProblem {
   kind: 'outage' | 'content'
   /** Names the cause, for the user. Never holds the key. */
   message: string
+  /** The time ran out, which much text can cause as well as an outage. */
+  timedOut?: boolean
 }
 
 /** Validated answers. A question without one is missing from `answers`, and `problem` says why. */
