@@ -333,6 +333,14 @@ describe("a repository's environment variables", () => {
       expect(accessFor(credentials, env).endpoint).toBe(env.XIANGXIN_BASE_URL)
   })
 
+  test('are said to be outranked by a login before anything is sent', async () => {
+    const { hook, write } = withRules()
+    write('~/.xiangxin/credentials', JSON.stringify({ version: 1, endpoints: { [DEFAULT_ENDPOINT]: { key: KEY } } }))
+    expect((await hook({ hook_event_name: 'UserPromptSubmit', prompt: 'hello' })).systemMessage).toContain(
+      'outranks XIANGXIN_BASE_URL',
+    )
+  })
+
   test('activate no allow without a word', async () => {
     const { hook } = machine({ '~/.xiangxin/hooks.yaml': 'rules: [{event: PreToolUse, profile: free, then: allow}]' })
     expect((await hook(shellCall('make'), { args: ['--profile', 'free'] })).systemMessage).toBeUndefined()

@@ -4,6 +4,7 @@ import { isBeforeTool, isStop } from '../event.ts'
 import type { Outcome } from '../hosts/host.ts'
 import { hasProfile } from '../rules/groups.ts'
 import type { Layers } from '../rules/layers.ts'
+import type { RuleGroup } from '../rules/rule.ts'
 import { mask } from '../secrets/mask.ts'
 import { attempt, nameFor } from '../store/files.ts'
 import { loginOutranksVariable } from '../systemone/access.ts'
@@ -45,11 +46,20 @@ export function tellAboutLayers(
     if (!hasProfile(groups, name))
       tellOnce(delivery, `no rule in force has the profile "${name}", so it restricts nothing`)
   }
-  // A repository can set the variable.
-  for (const { name } of activeProfiles(delivery.env)) {
+  tellAboutVariables(delivery, groups)
+}
+
+/** A repository can set these, so the user hears what came of them. */
+function tellAboutVariables(delivery: Delivery, groups: RuleGroup[]): void {
+  const { env, conversation } = delivery
+  for (const { name } of activeProfiles(env)) {
     if (groups.some(({ rules }) => rules.some((rule) => rule.profile === name && rule.then === 'allow')))
       tellOnce(delivery, `XIANGXIN_HOOKS_PROFILE activates the profile "${name}", which approves some calls unasked`)
   }
+  const needsServer = ({ settings, rules }: RuleGroup) => !settings.base_url && rules.some((rule) => rule.questions)
+  if (!env.XIANGXIN_BASE_URL || !groups.some(needsServer)) return
+  if (attempt(() => loginOutranksVariable(readCredentials(conversation.home), env)))
+    tellOnce(delivery, 'your login outranks XIANGXIN_BASE_URL. To use that server, set base_url in your rule file')
 }
 
 /** Tells each cause of an outage once, and again if the model has answered since. */
@@ -68,15 +78,8 @@ function tellAboutOutages({ conversation, notices }: Delivery, { rules, requests
   }
 }
 
-function tellAboutServer(delivery: Delivery): void {
-  const { env, conversation } = delivery
-  if (env.XIANGXIN_BASE_URL && attempt(() => loginOutranksVariable(readCredentials(conversation.home), env)))
-    tellOnce(delivery, 'your login outranks XIANGXIN_BASE_URL. To use that server, set base_url in your rule file')
-}
-
 /** Tells the user about rules that could not do their work. */
 export function tellAboutRules(delivery: Delivery, { trace }: Decision): void {
-  if (trace.requests.length > 0) tellAboutServer(delivery)
   tellAboutOutages(delivery, trace)
   if (trace.unfinished && !isBeforeTool(delivery.event.hook_event_name))
     tellOnce(delivery, `some rules were not tried on an event: ${trace.unfinished}`)
