@@ -104,7 +104,7 @@ describe('a refusal names its cause', () => {
 
   test('a client that ignores its signal is still held to the deadline', async () => {
     const result = await askThrough({ systemOne: () => new Promise(() => {}) })(REQUEST, { deadline: Date.now() + 20 })
-    expect(result.problem).toEqual({ kind: 'outage', message: 'no answer within timeout_ms' })
+    expect(result.problem).toEqual({ kind: 'outage', message: 'no answer within timeout_ms', timedOut: true })
   })
 })
 

@@ -3,12 +3,13 @@ import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { machine, REPO } from './support/machine.ts'
 import { standIn } from './support/model.ts'
+import { PROJECT_RULES, USER_RULES } from './support/rules.ts'
 
 const RULES = readFileSync(join(REPO, 'examples/ci-gate.yaml'), 'utf8')
 const DIFF = '--- a/app.ts\n+++ b/app.ts\n+const answer = 42\n'
 
-const gate = (rules = RULES) => {
-  const { run } = machine({ '.xiangxin/hooks.yaml': rules })
+const gate = (rules = RULES, project?: string) => {
+  const { run } = machine({ [USER_RULES]: rules, ...(project && { [PROJECT_RULES]: project }) })
   return {
     run,
     review: (stdin: string, { env = {} } = {}, ...args: string[]) => run(['review', ...args], { stdin, env }),
@@ -59,7 +60,6 @@ describe('review', () => {
     ['rejected content', RULES, 413, /too large/],
     ['a rule file that does not load', 'rules: [{event: Reviw, then: deny}]', undefined, /hooks.yaml:1:\d+/],
     ['no rule for it', 'rules: []', undefined, /event: Review/],
-    ['a server that awaits trust', `base_url: http://127.0.0.1:9\n${RULES}`, undefined, /wait for trust: base_url/],
   ])('does not pass after %s', async (_, rules, fail, cause) => {
     const { code, stdout } = await gate(rules).review(DIFF, await standIn({ fail }), '--json')
     expect(code).toBe(1)
@@ -69,12 +69,18 @@ describe('review', () => {
     })
   })
 
+  test("does not pass while a project's server and questions await trust", async () => {
+    const { code, stdout } = await gate('rules: []', `base_url: http://127.0.0.1:9\n${RULES}`).review(DIFF)
+    expect([code, stdout]).toEqual([1, expect.stringMatching(/wait for trust: .*base_url/)])
+    expect(stdout).toContain('rule weakened-checks')
+  })
+
   test('waits for trust in its own rules, but not in those for other events', async () => {
     const check = (event: string) =>
-      `  - {id: on-${event}, event: ${event}, run: [node, -v], when: run.failed, then: deny}\n`
+      `rules: [{id: on-${event}, event: ${event}, run: [node, -v], when: run.failed, then: deny}]`
     const model = await standIn()
-    expect((await gate(RULES + check('Stop')).review(DIFF, model)).code).toBe(0)
-    const { run, review } = gate(RULES + check('Review'))
+    expect((await gate(RULES, check('Stop')).review(DIFF, model)).code).toBe(0)
+    const { run, review } = gate(RULES, check('Review'))
     expect(await review(DIFF, model)).toMatchObject({ code: 1, stdout: expect.stringContaining('rule on-Review') })
     await run(['trust', '--yes'])
     expect((await review(DIFF, model)).code).toBe(0)
