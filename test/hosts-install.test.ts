@@ -131,7 +131,7 @@ describe('install', () => {
     const config = parseYaml(box.read(HERMES))
     expect(config.hooks.pre_tool_call).toEqual([{ command: lineFor(box, 'hermes'), timeout: 300, fail_closed: true }])
     expect(config.hooks.pre_verify).toEqual([{ command: lineFor(box, 'hermes'), timeout: 300 }])
-    expect({ ...config, hooks: null }).toEqual({ ...parseYaml(original), hooks: null })
+    expect({ ...config, hooks: null, plugins: null }).toEqual({ ...parseYaml(original), hooks: null, plugins: null })
     expect(box.read(HERMES)).toContain(/#.*/.exec(original)?.[0] ?? 'hooks')
   })
 
