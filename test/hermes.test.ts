@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs'
+import { chmodSync, readFileSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import { parse } from 'yaml'
 import type { Finding } from '../src/hosts/setup/finding.ts'
@@ -76,6 +76,19 @@ describe('events', () => {
 })
 
 describe('set-up', () => {
+  test.skipIf(process.platform === 'win32').each([
+    ['0.18.2', 'a: 1\n', ['oldest']],
+    ['0.19.0', 'plugins: {}\n', []],
+    ['0.19.0', 'display: { interface: tui }\n', ['TUI']],
+    ['0.21.3', 'display: { interface: tui }\n', []],
+    ['0.21.3', 'plugins: {}\n', ['30 s']],
+  ])('in release %s, %j has the faults %j', async (version, config, causes) => {
+    const box = hermes({ [CONFIG]: config })
+    chmodSync(box.write('~/bin/hermes', `#!/bin/sh\necho 'Hermes Agent v${version} (2026.7.20)'`), 0o755)
+    const faults = await box.faults({ PATH: `${box.path('~/bin')}:${box.env.PATH}` })
+    expect(faults).toEqual(causes.map((cause) => expect.stringContaining(cause)))
+  })
+
   test('install takes the active profile, and names each that is left', async () => {
     const coder = '~/.hermes/profiles/coder/config.yaml'
     const box = hermes({ [CONFIG]: 'a: 1\n', [coder]: 'b: 2\n', '~/.hermes/active_profile': 'coder\n' })

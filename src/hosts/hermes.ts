@@ -41,6 +41,7 @@ function toolFolder({ TERMINAL_CWD: folder = '', TERMINAL_ENV: backend }: Enviro
 export const host: Host = {
   name: 'hermes',
   maxSeconds: MAX_SECONDS,
+  testedWith: '0.19.0',
   can: { PreToolUse: ['deny', 'rewrite'], PostToolUse: [], UserPromptSubmit: ['context'], Stop: ['deny'] },
 
   read({ extra: sent, ...payload }, env) {

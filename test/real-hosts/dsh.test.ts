@@ -99,6 +99,12 @@ test("the plugin's config names a profile, which holds in a sub-agent", async ()
   expect(['by-parent', 'by-child'].filter(agent.has)).toEqual([])
 })
 
+test("the plugin's configPath names the rule file", async () => {
+  const agent = await start({ files: { 'r.yaml': ASK }, patch: '- {id: xiangxin-hook, config: {configPath: r.yaml}}' })
+  const { told } = await agent.turn('Go.', shell('touch marker'))
+  expect([agent.has('marker'), told]).toEqual([false, expect.stringContaining('Needs a person.')])
+})
+
 test.each([
   ['PermissionRequest', false],
   ['PostToolUse', true],

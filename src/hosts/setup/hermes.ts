@@ -1,24 +1,31 @@
-import { existsSync, readdirSync } from 'node:fs'
-import { basename, dirname, join, resolve } from 'node:path'
+import { existsSync } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
 import { parseEnv } from 'node:util'
 import { parse } from 'yaml'
 import { attempt } from '../../store/files.ts'
 import { HERMES_EVENTS, host, MAX_SECONDS } from '../hermes.ts'
 import { ourCommand, quoted } from './command-line.ts'
-import { type Finding, fail, ok, todo } from './finding.ts'
+import { type Finding, fail, note, ok, todo } from './finding.ts'
+import { activeProfile, otherProfiles, rootOf } from './hermes-profiles.ts'
 import { DEFAULT_TIME_LIMIT, TIME_LIMIT, withTimeLimit } from './hermes-time-limit.ts'
 import { readSettings, settingsIn } from './settings-file.ts'
 import { claudeStyleProbe, type Setup, type Site, type Wired } from './setup.ts'
 import { disabledByVariables, isOn } from './switches.ts'
+import { isOlder, versionOf } from './version.ts'
 import { yamlHooks } from './yaml-hooks.ts'
 
 interface Config {
   hooks_auto_accept: unknown
+  display: { interface?: unknown } | null
   plugins: { [TIME_LIMIT]?: unknown } | null
 }
 
 const CONFIG = 'config.yaml'
 const EVENTS = Object.keys(HERMES_EVENTS)
+
+const MIN_VERSION = '0.19.0'
+/** The release whose source has all that we use. What those between the two have is not known. */
+const COMPLETE_VERSION = '0.21.3'
 
 const format = withTimeLimit(
   yamlHooks(({ event, command }) => ({
@@ -28,34 +35,6 @@ const format = withTimeLimit(
   })),
   MAX_SECONDS,
 )
-
-/** The default profile's folder, which holds the others. */
-function rootOf({ env, home }: Site): string {
-  if (env.HERMES_HOME) {
-    const named = resolve(env.HERMES_HOME)
-    return basename(dirname(named)) === 'profiles' ? dirname(dirname(named)) : named
-  }
-  if (process.platform !== 'win32') return join(home, '.hermes')
-  return join(env.LOCALAPPDATA || join(home, 'AppData', 'Local'), 'hermes')
-}
-
-/** The folders of all profiles, the default one first. Each has its own settings and consent. */
-function profilesOf(site: Site): string[] {
-  const root = rootOf(site)
-  const entries = attempt(() => readdirSync(join(root, 'profiles'), { withFileTypes: true })) ?? []
-  const named = entries.filter((entry) => !entry.isFile() && !entry.name.startsWith('.'))
-  return [root, ...named.map(({ name }) => join(root, 'profiles', name))]
-}
-
-/** The profile that HERMES_HOME names, or else the one that `hermes profile use` chose. */
-function folder(site: Site): string {
-  if (site.env.HERMES_HOME) return resolve(site.env.HERMES_HOME)
-  const root = rootOf(site)
-  const active = attempt(() => readSettings(join(root, 'active_profile')).trim())
-  return profilesOf(site).find((profile) => profile !== root && basename(profile) === active) ?? root
-}
-
-const otherProfiles = (site: Site): string[] => profilesOf(site).filter((profile) => profile !== folder(site))
 
 const ourHooksIn = (profile: string, site: Site): Wired[] =>
   attempt(() => format.list(readSettings(join(profile, CONFIG))))?.filter((hook) => ourCommand(hook.command, site)) ??
@@ -77,11 +56,35 @@ function consentFinding(profile: string, hooks: Wired[], isAutomatic: boolean): 
   return todo(text, `Start \`${startCommand(profile)}\` in a terminal, and answer yes for each xiangxin-hook entry.`)
 }
 
-function timeLimitFindings(profile: string, { plugins }: Partial<Config>): Finding[] {
+function timeLimitFindings(profile: string, site: Site, { plugins }: Partial<Config>): Finding[] {
   const seconds = Number(plugins?.[TIME_LIMIT] ?? DEFAULT_TIME_LIMIT)
-  if (seconds >= MAX_SECONDS) return []
+  // The oldest release has no such limit.
+  if (seconds >= MAX_SECONDS || versionOf(setup, site) === MIN_VERSION) return []
   const text = `hermes may discard a verdict that takes over ${seconds} s, such as that of a test suite`
   return [todo(text, `Run \`${startCommand(profile)} config set plugins.${TIME_LIMIT} ${MAX_SECONDS}\`.`)]
+}
+
+function olderRelease(site: Site): string | undefined {
+  const version = versionOf(setup, site)
+  return version && isOlder(version, COMPLETE_VERSION) ? version : undefined
+}
+
+function releaseFindings(site: Site): Finding[] {
+  const version = olderRelease(site)
+  if (!version) return []
+  const gaps = [
+    'its desktop app, `--tui` and `hermes serve` run no hooks',
+    'a call runs if our program is missing or times out',
+    'a `rewrite` becomes a refusal that names the new call',
+  ]
+  const subject = version === MIN_VERSION ? `hermes ${version} has gaps:` : `hermes ${version} may share these gaps:`
+  return [note(`${subject} ${gaps.join('; ')}`, `Upgrade hermes to ${COMPLETE_VERSION} or later.`)]
+}
+
+function interfaceFindings(profile: string, site: Site, usesTui: boolean): Finding[] {
+  if (!usesTui || !olderRelease(site)) return []
+  const fix = `Upgrade hermes to ${COMPLETE_VERSION}, or remove HERMES_TUI and \`display.interface\`.`
+  return [todo(`the profile in ${profile} starts in the TUI, where this release is not known to run hooks`, fix)]
 }
 
 function profileFindings(profile: string, site: Site): Finding[] {
@@ -96,14 +99,20 @@ function profileFindings(profile: string, site: Site): Finding[] {
   const isAutomatic = [config.hooks_auto_accept, variables.HERMES_ACCEPT_HOOKS ?? site.env.HERMES_ACCEPT_HOOKS].some(
     isOn,
   )
-  return [consentFinding(profile, hooks, isAutomatic), ...timeLimitFindings(profile, config)]
+  const usesTui = config.display?.interface === 'tui' || isOn(variables.HERMES_TUI ?? site.env.HERMES_TUI)
+  return [
+    consentFinding(profile, hooks, isAutomatic),
+    ...timeLimitFindings(profile, site, config),
+    ...interfaceFindings(profile, site, usesTui),
+  ]
 }
 
 /** hermes's `config.yaml` in each profile, and the consent without which it is skipped. */
 export const setup: Setup = {
   name: host.name,
   executable: 'hermes',
-  folder,
+  minVersion: MIN_VERSION,
+  folder: activeProfile,
   wiring: { userFile: CONFIG, events: EVENTS, format, probe: claudeStyleProbe('pre_tool_call', 'terminal') },
 
   findings(site, [installed]) {
@@ -112,7 +121,8 @@ export const setup: Setup = {
     if (disabled.length > 0) return disabled
     // The default profile's folder exists for the others' sake, even if it was never used.
     const others = otherProfiles(site).filter((other) => other !== rootOf(site) || existsSync(join(other, CONFIG)))
-    return [folder(site), ...others].flatMap((profile) => profileFindings(profile, site))
+    const findings = [activeProfile(site), ...others].flatMap((profile) => profileFindings(profile, site))
+    return [...findings, ...releaseFindings(site)]
   },
 
   removal: (site) =>
