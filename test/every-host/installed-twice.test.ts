@@ -90,7 +90,7 @@ describe.each(Object.entries(SCHEDULES))('delivered %s', (_, deliver) => {
       ['cursor', prompt],
       ['claude-code', prompt],
     ])
-    expect(await deliver(box, cursorShell('make release'))).toEqual([{}, {}, {}])
+    expect(await deliver(box, cursorShell('make release'))).toEqual(Array(3).fill({ permission: 'allow' }))
     expect((await deliver(box, cursorShell('make release'))).map(({ permission }) => permission)).toEqual([
       'deny',
       'deny',

@@ -168,6 +168,7 @@ test('only the hooks before a tool fail closed', async () => {
   expect(cursor.filter(([, [hook]]) => hook?.failClosed).map(([event]) => event)).toEqual([
     'preToolUse',
     'beforeShellExecution',
+    'beforeMCPExecution',
   ])
 })
 
