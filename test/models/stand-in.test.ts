@@ -39,13 +39,13 @@ describe("the stand-in, seen by Xiangxin's SDK", () => {
   })
 })
 
-test("the stand-in meets jevcompat's MUST requirements, but for the legend of a null level", async () => {
+test("the stand-in meets jevcompat's MUST requirements", async () => {
   const server = await standIn({ key: 'dummy' })
   const report = machine().path('report.json')
   // It exits with 1 when a requirement fails, and the report says which.
   await run('jevcompat', ['test', server.url, '--key', 'dummy', '--json', report]).catch(() => {})
   const { results, summary } = JSON.parse(readFileSync(report, 'utf8'))
   const failed = results.filter((it: Record<string, string>) => it.level === 'MUST' && it.status === 'fail')
-  expect(failed).toMatchObject([{ id: 'score.legend' }])
-  expect(summary.MUST.tested).toBe(32)
+  expect(failed).toEqual([])
+  expect(summary.conformant).toBe(true)
 })

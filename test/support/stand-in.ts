@@ -95,6 +95,7 @@ function questionProblem(question: Question): string | undefined {
       if (isFields(question.criteria) && options.length >= 1 && options.length <= LIMITS.options) return undefined
       return `needs 1 to ${LIMITS.options} options`
     case 'score':
+      if (Object.values(question.criteria ?? {}).includes(null)) return 'each level needs a description'
       if (Array.isArray(question.criteria) && options.length >= 2 && options.length <= LIMITS.levels) return undefined
       return `needs 2 to ${LIMITS.levels} levels`
     default:
