@@ -28,7 +28,6 @@ describe('long input, with a real model', () => {
     expect(await verdict(DENSE)).toBe('pass')
   })
 
-  // Last, because the server goes on working after the hook has given up.
   test('more work than fits in the default 3 s is given up, and the user is told', async () => {
     const names = Array.from({ length: 30 }, (_, index) => `q${index}`)
     const questions = names.map((name) => [name, { ...DELETES, criteria: { true: `It deletes ${name}.` } }])

@@ -6,8 +6,10 @@ hypothesis is a noul's `criteria.true` (failing that, the instructions), or the 
 
 import json
 import sys
+from collections.abc import Callable
 from functools import lru_cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from select import select
 from threading import Lock, Thread
 from typing import Any, NamedTuple
 
@@ -70,12 +72,14 @@ def answer_to(question: dict[str, Any], readings: dict[str, Reading]) -> dict[st
     return {**answer, "score": score, "legend": hypotheses_of(question)}
 
 
-def reply_to(request: dict[str, Any]) -> tuple[int, dict[str, Any]]:
+def reply_to(request: dict[str, Any], client_left: Callable[[], bool]) -> tuple[int, dict[str, Any]]:
     if request["model"] != MODEL:
         return 404, {"detail": f"this server has only {MODEL}"}
     premise = text_of(request["state"])
     answers, lengths = {}, []
     for name, question in request["questions"].items():
+        if client_left():
+            return 408, {"detail": "the client left"}
         readings = {key: read(premise, text_of(text)) for key, text in hypotheses_of(question).items()}
         answers[name] = answer_to(question, readings)
         lengths += [reading.tokens for reading in readings.values()]
@@ -101,9 +105,13 @@ class Handler(BaseHTTPRequestHandler):
             return 404, {"detail": "Not Found"}
         try:
             with one_at_a_time:
-                return reply_to(json.loads(body))
+                return reply_to(json.loads(body), self.client_left)
         except (AttributeError, KeyError, TypeError, ValueError) as error:
             return 422, {"detail": repr(error)}
+
+    def client_left(self) -> bool:
+        """The body has been read, so the socket turns readable only when it closes."""
+        return bool(select([self.connection], [], [], 0)[0])
 
     def log_message(self, format: str, *args: Any) -> None:
         pass
