@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { bundledLicences, LICENCES } from './licences.ts'
 import { bun, DIST, run, scratch } from './tools.ts'
 
-const ENTRIES = ['src/index.ts', 'src/main.ts', 'src/hosts/dsh/plugin.ts']
+const ENTRIES = ['src/index.ts', 'src/main.ts', 'src/dsh/plugin.ts']
 const LAUNCHER = "#!/usr/bin/env node\nimport './lib/main.js'\n"
 
 /** What npm ships, for Node 20: the library with its types, the dsh plugin and the command. Dependencies are bundled. */

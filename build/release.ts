@@ -7,7 +7,7 @@ import { compile, MODES } from './compile.ts'
 import { LICENCES, runtimeLicences } from './licences.ts'
 import { BINARY, cachedPackage, DIST, ROOT, run, scratch, stop } from './tools.ts'
 
-const MOST_MB = { native: 65, download: 50 }
+const MAX_MB = { native: 65, download: 50 }
 const OUT = join(DIST, 'release')
 const work = scratch()
 const megabytes = (path: string): number => statSync(path).size / 1e6
@@ -24,7 +24,7 @@ function crossCompile(platform: string): string {
 const platforms = process.argv.length > 2 ? process.argv.slice(2) : PLATFORMS
 const unknown = platforms.find((platform) => !PLATFORMS.includes(platform))
 if (unknown) stop(`No platform "${unknown}". Platforms: ${PLATFORMS.join(', ')}`)
-if (megabytes(BINARY) > MOST_MB.native) stop(`The binary for this machine is over ${MOST_MB.native} MB.`)
+if (megabytes(BINARY) > MAX_MB.native) stop(`The binary for this machine is over ${MAX_MB.native} MB.`)
 
 rmSync(OUT, { recursive: true, force: true })
 mkdirSync(OUT)
@@ -37,7 +37,7 @@ for (const platform of platforms) {
   console.log(
     `${platform.padEnd(17)} ${mode.padEnd(9)} ${megabytes(binary).toFixed(1)} MB, download ${download.toFixed(1)} MB`,
   )
-  if (download > MOST_MB.download) stop(`That download is over ${MOST_MB.download} MB.`)
+  if (download > MAX_MB.download) stop(`That download is over ${MAX_MB.download} MB.`)
 }
 
 run('npm', ['pack', '--ignore-scripts', '--pack-destination', OUT])

@@ -1,26 +1,29 @@
 import { homedir } from 'node:os'
+import { realpath } from './base/disk.ts'
+import { EVENTS, type EventName, type HookEvent, isBeforeTool } from './base/event.ts'
+import { Failure } from './base/failure.ts'
+import { didYouMean } from './base/suggest.ts'
 import type { Decision } from './engine/decision.ts'
 import { evaluateRules } from './engine/evaluate.ts'
-import { EVENTS, type EventName, type HookEvent, isBeforeTool } from './event.ts'
-import { Failure } from './failure.ts'
+import { diskContext } from './hook/context.ts'
 import { withClaudeToolShape } from './hosts/tools.ts'
-import { diskContext } from './pipeline/context.ts'
-import { loadConfigFile } from './rules/config.ts'
-import { withFolderContents } from './rules/folders.ts'
-import { groupsOf, hasProfile } from './rules/groups.ts'
-import { real, rootAbove } from './rules/project.ts'
-import type { Config, RuleGroup } from './rules/rule.ts'
-import { didYouMean } from './rules/suggest.ts'
+import type { Config, RuleGroup } from './rules/language/rule.ts'
+import { loadConfigFile } from './rules/load/config.ts'
+import { withFolderContents } from './rules/load/folders.ts'
+import { groupsOf, hasProfile } from './rules/load/groups.ts'
+import { rootAbove } from './rules/load/project.ts'
 import { askThrough } from './systemone/ask.ts'
 import type { SystemOneClient } from './systemone/protocol.ts'
 
-export type { Command, Effects, Place } from './effects/effects.ts'
+export { EVENTS, type EventName, type HookEvent } from './base/event.ts'
+export type { Place } from './base/world.ts'
+export type { Effects } from './effects/effects.ts'
 export type { Decision, Fired, RequestTrace, RuleTrace, Trace, Verdict } from './engine/decision.ts'
-export { EVENTS, type EventName, type HookEvent } from './event.ts'
-export { loadConfigFile, parseConfig } from './rules/config.ts'
-export { findConfig } from './rules/layers.ts'
-export { ConfigError } from './rules/read.ts'
-export { ACTIONS, type Action, type Config, type Rule } from './rules/rule.ts'
+export type { Command } from './match/command.ts'
+export { ACTIONS, type Action, type Config, type Rule } from './rules/language/rule.ts'
+export { loadConfigFile, parseConfig } from './rules/load/config.ts'
+export { findConfig } from './rules/load/layers.ts'
+export { ConfigError } from './rules/validate/read.ts'
 export { type ClientOptions, XiangxinClient } from './systemone/client.ts'
 export { SystemOneError } from './systemone/problem.ts'
 export type { Answer, Question, SystemOneClient, SystemOneRequest } from './systemone/protocol.ts'
@@ -62,7 +65,7 @@ export async function evaluate(
   const shaped = withClaudeToolShape({ ...event, tool_response: event.tool_response ?? event.error })
   const home = homedir()
   const cwd = shaped.cwd || process.cwd()
-  const start = real(shaped.project_dir ?? cwd)
+  const start = realpath(shaped.project_dir ?? cwd)
   const place = { cwd, root: rootAbove(start, home), home }
   const groups = withFolderContents(await groupsFor(config, home, profiles), place)
   return evaluateRules(shaped, groups, {

@@ -1,7 +1,7 @@
-import { runHook } from './commands/hook.ts'
-import { isHookFlag } from './hosts/hook-arguments.ts'
-import { HOOK_NAMES } from './hosts/names.ts'
-import { HOME_VARIABLE } from './store/files.ts'
+import { HOME_VARIABLE } from './base/files.ts'
+import { runHook } from './hook/command.ts'
+import { HOOK_NAMES } from './hosts/registry.ts'
+import { isHookFlag } from './install/hook-arguments.ts'
 
 process.env[HOME_VARIABLE] ||= (await import('node:os')).homedir()
 
@@ -13,7 +13,7 @@ const namesNoCommand = first === undefined || isHookFlag(first)
 if (!wantsText && (HOOK_NAMES.includes(first ?? '') || (namesNoCommand && !(await stdinIsTerminal())))) {
   await runHook(args)
 } else {
-  process.exitCode = await (await import('./commands/dispatch.ts')).dispatch(args)
+  process.exitCode = await (await import('./cli/dispatch.ts')).dispatch(args)
 }
 
 async function stdinIsTerminal(): Promise<boolean> {

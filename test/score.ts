@@ -3,7 +3,7 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { parseArgs } from 'node:util'
-import { Failure } from '../src/failure.ts'
+import { Failure } from '../src/base/failure.ts'
 import { packJudge } from './support/packs.ts'
 
 interface Case {

@@ -1,51 +1,80 @@
-import type { HookEvent } from '../event.ts'
-import { inSet } from '../rules/path-glob.ts'
-import type { Command, Effects, Place } from './effects.ts'
-import { fileNamedBy, portable } from './paths.ts'
-import { isReadonlyCommand } from './readonly.ts'
+import { DeadlinePassed } from '../base/deadline.ts'
+import { exists } from '../base/disk.ts'
+import type { HookEvent } from '../base/event.ts'
+import { LimitPassed } from '../base/limits.ts'
+import { fileNamedBy } from '../base/paths.ts'
+import { among } from '../base/table.ts'
+import type { Place, World } from '../base/world.ts'
+import type { Command } from '../match/command.ts'
+import { couldMatch, type GlobScope, globScope, inSet } from '../match/path-glob.ts'
+import { isReadonlyCommand } from '../programs/matching.ts'
+import { known, originMask, originsIn, unknown } from '../programs/value.ts'
+import type { Effects } from './effects.ts'
+import { type Findings, newFindings } from './findings.ts'
 import { CWD, type Scope } from './scope.ts'
-import { among } from './table.ts'
 import { followTool } from './tools.ts'
-import { newTrace, type Trace } from './trace.ts'
-import { bits, known, originsIn, unknown } from './value.ts'
+
+/** Anywhere but in the project, and in the folders of installed programs and their libraries. */
+const PRIVATE = [
+  '!<project>',
+  '!.',
+  '!<temp>',
+  '!/{usr,opt/homebrew,nix/store}/**',
+  '!~/{go/pkg/mod,.cargo/registry}/**',
+]
+
+const secretOrigins = (): number => originMask('secret-file', 'secret-value', 'environment')
 
 /** A program that we know little of may read any file that it names. */
-function namesSecret({ program, args, cwd }: Command, place: Place): boolean {
+function namesSecret({ program, args, cwd }: Command, place: GlobScope): boolean {
   if (among('echo printf grep rg sed cat head tail find ls cd', program)) return false
   return args.some((arg) => inSet('secrets', fileNamedBy(arg, cwd), place))
 }
 
-function changesNothing(trace: Trace): boolean {
-  const secret = bits('secret-file', 'secret-value', 'environment')
-  if (trace.opaque || trace.steered || trace.forks || trace.readsSecret) return false
-  if (trace.writes.size + trace.scripts.size > 0 || trace.sends || trace.prints & secret) return false
-  return trace.commands.every(
+function changesNothing(findings: Findings): boolean {
+  if (findings.opaque || findings.envAltered || findings.forks || findings.readsSecret) return false
+  if (findings.writes.size + findings.scripts.size > 0 || findings.sends || findings.prints) return false
+  return findings.commands.every(
     (command) =>
       !command.indirect &&
       !command.path &&
-      (command.wrapper || (isReadonlyCommand(command) && !namesSecret(command, trace.place))),
+      (command.wrapper || (isReadonlyCommand(command) && !namesSecret(command, findings.place))),
   )
 }
 
-/** What the event's tool call would do. Throws a `Failure` for a shell call with no command, or past a limit. */
-export function analyse(event: HookEvent, place: Place): Effects {
-  const trace = newTrace(portable(place))
-  const variables = new Map([[CWD, [known(trace.place.cwd)]]])
-  const scope: Scope = { trace, variables, picks: new Map(), stdin: unknown(), depth: 0, via: [], calls: [] }
-  const harmless = followTool(scope, event)
-  if (trace.steered) for (const command of trace.commands) command.indirect = true
-  const effects: Effects = {
-    commands: trace.commands,
-    reads: [...trace.reads],
-    writes: [...trace.writes],
-    deletes: [...trace.deletes],
-    opaque: trace.opaque,
-    readonly: harmless && changesNothing(trace),
-  }
+function effectsFrom(findings: Findings, isHarmlessTool: boolean): Effects {
+  const { commands, reads, writes, deletes, opaque, place } = findings
+  findings.prints &= secretOrigins()
+  if (findings.envAltered) for (const command of commands) command.indirect = true
+  const readonly = isHarmlessTool && changesNothing(findings)
+  const effects: Effects = { commands, reads: [...reads], writes: [...writes], deletes: [...deletes], opaque, readonly }
   for (const key of ['folders', 'replaced', 'redirected', 'searched', 'measured', 'scripts', 'hosts'] as const)
-    if (trace[key].size > 0) effects[key] = [...trace[key]]
-  trace.prints &= bits('secret-file', 'secret-value', 'environment')
-  for (const key of ['executes', 'sends', 'prints'] as const) if (trace[key]) effects[key] = originsIn(trace[key])
-  if (trace.forks) effects.forks = true
+    if (findings[key].size > 0) effects[key] = [...findings[key]]
+  for (const key of ['executes', 'sends', 'prints'] as const) if (findings[key]) effects[key] = originsIn(findings[key])
+  if (findings.forks) effects.forks = true
+  const isOutside = (path: string) => !path.startsWith(`${place.root}/`) && couldMatch(PRIVATE, { path }, place)
+  const outside = readonly
+    ? effects.reads.filter((path) => isOutside(path) && exists(path.replace(/\/[^/]*\*.*/, '')))
+    : []
+  if (outside.length > 0) effects.outside = outside
   return effects
+}
+
+/**
+ * What the event's tool call would do. Past a limit, that is what was found until then.
+ * Throws a `Failure` for a shell call with no command.
+ */
+export function analyse(event: HookEvent, place: Place, world: World): Effects {
+  const findings = newFindings(globScope(place, world))
+  const { cwd } = findings.place
+  const variables = new Map([[CWD, [known(cwd)]]])
+  const scope: Scope = { findings, variables, picks: new Map(), stdin: unknown(), depth: 0, via: [], calls: [] }
+  try {
+    const effects = effectsFrom(findings, followTool(scope, event))
+    const endsIn = variables.get(CWD)?.at(-1)?.text ?? cwd
+    return endsIn === cwd || /[$`*]/.test(endsIn) ? effects : { ...effects, endsIn }
+  } catch (error) {
+    if (!(error instanceof LimitPassed || error instanceof DeadlinePassed)) throw error
+    return { ...effectsFrom(findings, false), opaque: true, unread: error.message }
+  }
 }

@@ -1,34 +1,32 @@
-import { readIfPresent } from '../store/files.ts'
-import type { Command, Effects, Place } from './effects.ts'
-import { GIT_OPTIONS } from './git.ts'
-import { has, parseOptions, valuesOf } from './options.ts'
-import { absolute, exists } from './paths.ts'
-import { among } from './table.ts'
-import { textsOf, wordsOf } from './value.ts'
+// Which branch git commands run on, and which they push to.
 
-/** The repository around a folder, read without starting git: its checked-out branch, and where its files are. */
-function repository(folder: string): { branch?: string; store: string } {
-  const link = readIfPresent(`${folder}/.git`)?.replace('gitdir:', '').trim()
-  const own = absolute(link ?? '.git', folder)
-  const head = readIfPresent(`${own}/HEAD`)
-  const parent = absolute('..', folder)
-  if (head === undefined && parent !== folder) return repository(parent)
-  const store = absolute(readIfPresent(`${own}/commondir`)?.trim() ?? '.', own)
-  return { branch: /^ref: refs\/heads\/(.+)/.exec(head ?? '')?.[1], store }
-}
+import { readIfPresent } from '../base/files.ts'
+import { absolute } from '../base/paths.ts'
+import { among } from '../base/table.ts'
+import type { Place } from '../base/world.ts'
+import type { Command } from '../match/command.ts'
+import { argumentsFrom, splitAtOperand } from '../programs/arguments.ts'
+import { hasRef, repositoryAt } from '../programs/git-repository.ts'
+import { parsed } from '../programs/matching.ts'
+import { textsOf, wordsOf } from '../programs/value.ts'
+import type { Effects } from './effects.ts'
 
-function gitCall({ args, cwd }: Command) {
-  const global = parseOptions(wordsOf(args), GIT_OPTIONS, 0)
-  const [verb, ...rest] = global.operands
-  const folder = valuesOf(global, '-C').reduce((from, { text }) => absolute(text, from), cwd)
-  return { verb: verb?.text, folder, rest, settings: textsOf(valuesOf(global, '-c')) }
+function gitCall(command: Command) {
+  const call = argumentsFrom(wordsOf(command.args), parsed(command))
+  const { own, rest } = splitAtOperand(call)
+  return {
+    verb: rest[0]?.text,
+    folder: own.values('-C').reduce((from, { text }) => absolute(text, from), command.cwd),
+    given: call.between(command.args.length - rest.length + 1),
+    settings: textsOf(own.values('-c')),
+  }
 }
 
 const gitCalls = ({ commands }: Effects) => commands.filter(({ program }) => program === 'git').map(gitCall)
 
 /** The branch checked out where the call's first git command runs, or else in the working directory. */
 export const currentBranch = (effects: Effects, place: Place): string | null =>
-  repository(gitCalls(effects)[0]?.folder ?? absolute(place.cwd, '/')).branch ?? null
+  repositoryAt(gitCalls(effects)[0]?.folder ?? absolute(place.cwd, '/')).branch ?? null
 
 type GitCall = ReturnType<typeof gitCall>
 
@@ -36,29 +34,25 @@ type GitCall = ReturnType<typeof gitCall>
 const ANY = '*'
 
 /** The branches that may be checked out after a `checkout` or `switch`. */
-function switchedTo({ verb, folder, rest }: GitCall, before: string[]): string[] {
-  const options = parseOptions(rest, '-b -B -c -C')
-  const [created] = valuesOf(options, '-b -B -c -C')
-  const [name] = textsOf(options.operands)
+function switchedTo({ verb, folder, given }: GitCall, before: string[]): string[] {
+  const [created] = given.values('-b -B -c -C --orphan')
+  const [name] = textsOf(given.operands)
   if (created) return [created.text]
-  if (!name || (verb === 'checkout' && (textsOf(rest).includes('--') || options.operands.length > 1))) return before
+  if (!name || (verb === 'checkout' && (given.has('--') || given.operands.length > 1))) return before
   if (name === '-' || /[$`@]/.test(name)) return [ANY]
   // `checkout` also takes a file, so a name that is no local branch may leave the old one in place.
-  const { store } = repository(folder)
-  const isBranch =
-    exists(`${store}/refs/heads/${name}`) || readIfPresent(`${store}/packed-refs`)?.includes(` refs/heads/${name}\n`)
-  return isBranch || verb === 'switch' ? [name] : [name, ...before]
+  return verb === 'switch' || hasRef(repositoryAt(folder), `heads/${name}`) ? [name] : [name, ...before]
 }
 
-function targetsOf({ rest, settings }: GitCall, current: string[], config: string): string[] {
-  const options = parseOptions(rest, '-o --push-option --repo --receive-pack --exec')
-  const refspecs = textsOf(options.operands.slice(1))
-  if (has(options, '-n --dry-run')) return []
-  if (has(options, '--all --mirror --branches')) return [ANY]
-  if (refspecs.length > 0 || has(options, '--tags'))
+function targetsOf({ given, settings }: GitCall, current: string[], config: string): string[] {
+  const refspecs = textsOf(given.operands.slice(1))
+  if (given.has('-n --dry-run')) return []
+  if (given.has('--all --mirror --branches')) return [ANY]
+  if (refspecs.length > 0 || given.has('--tags'))
     return refspecs.flatMap((refspec) => {
       const name = refspec.replace(/^.*:|^\+/, '').replace(/^(refs\/)?heads\//, '')
-      return name === 'HEAD' || name === '@' ? current : /^$|[*$`]/.test(name) ? ANY : name
+      if (name === 'HEAD' || name === '@') return current
+      return /^$|[*$`]/.test(name) ? ANY : name
     })
   const mode = [config, ...settings]
     .join('\n')
@@ -78,7 +72,7 @@ export function pushedBranches(effects: Effects, { home }: Place): string[] {
   const checkedOut = new Map<string, string[]>()
   const pushed = gitCalls(effects).flatMap((call) => {
     if (!among('checkout switch push', call.verb ?? '')) return []
-    const { branch = 'HEAD', store } = repository(call.folder)
+    const { branch = 'HEAD', store } = repositoryAt(call.folder)
     const current = checkedOut.get(store) ?? [branch]
     if (call.verb !== 'push') {
       checkedOut.set(store, switchedTo(call, current))

@@ -1,108 +1,113 @@
-import { within } from './limits.ts'
-import { has, parseOptions, valuesOf } from './options.ts'
-import { absolute } from './paths.ts'
-import { listingOf } from './run.ts'
-import { assign, CWD, cwdOf, type Handler, lookup, type Run, type Scope, setArguments, subshell } from './scope.ts'
-import { runShell } from './shell.ts'
-import { runScript } from './shells.ts'
-import { table } from './table.ts'
-import { spend } from './trace.ts'
-import { bits, joined, known, pieces, retext, unknown, type Value } from './value.ts'
+// The shell's own commands that change its state or run text.
+import { within } from '../base/limits.ts'
+import { absolute } from '../base/paths.ts'
+import { table } from '../base/table.ts'
+import { isWild } from '../base/wildcard.ts'
+import { listAsWrapper, splitAtOperand } from '../programs/arguments.ts'
+import type { Call } from '../programs/spec.ts'
+import { joined, known, originMask, pieces, setting, unknown, type Value } from '../programs/value.ts'
+import { runShell } from './bash.ts'
+import { spend } from './findings.ts'
+import { assign, CWD, cwdOf, lookup, type Scope, setArguments, subshell } from './scope.ts'
+import { sourceFile } from './scripts.ts'
 import { setVariable, variable } from './variables.ts'
 
-const MOST_LINES_APART = 16
+type Builtin = (call: Call, scope: Scope) => Value | undefined
+
+const MAX_LINES_APART = 16
 
 /** Moves a scope to another directory. */
 export function changeDirectory(scope: Scope, target: Value): void {
-  if (target.unknown || target.glob) scope.trace.opaque = true
+  if (target.unknown || (target.glob && isWild(target.text))) scope.findings.opaque = true
   const from = cwdOf(scope)
   within('characters in one path', from.length + target.text.length)
-  spend(scope.trace, 'words', from.length >> 4)
+  spend(scope.findings, 'words', from.length >> 4)
   assign(scope, 'OLDPWD', known(from))
   assign(scope, CWD, known(absolute(target.text, from)))
 }
 
-/** Splits `NAME=value`. */
-export function setting(word: Value): [string, Value] | undefined {
-  const equals = word.text.indexOf('=')
-  if (equals < 0) return undefined
-  return [word.text.slice(0, equals), { ...retext(word, word.text.slice(equals + 1)), items: word.items }]
+function destination({ program, operands: [target] }: Call, scope: Scope): Value {
+  if (program === 'popd') return variable(scope, 'DIRSTACK', '$DIRSTACK')
+  if (target?.text === '-') return variable(scope, 'OLDPWD', '$OLDPWD')
+  return target ?? variable(scope, 'HOME', '')
 }
 
-function cd({ program, args, scope }: Run): Value {
-  const [target] = parseOptions(args).operands
-  if (program === 'pushd') assign(scope, 'DIRSTACK', { ...known(cwdOf(scope)), content: lookup(scope, 'DIRSTACK') })
-  const back = program === 'popd' ? 'DIRSTACK' : target?.text === '-' ? 'OLDPWD' : undefined
-  const destination = back ? variable(scope, back, `$${back}`) : (target ?? variable(scope, 'HOME', ''))
-  if (program === 'popd') assign(scope, 'DIRSTACK', destination.content ?? unknown())
-  changeDirectory(scope, destination)
+const cd: Builtin = (call, scope) => {
+  const here = known(cwdOf(scope))
+  if (call.program === 'pushd') assign(scope, 'DIRSTACK', { ...here, content: lookup(scope, 'DIRSTACK') })
+  const target = destination(call, scope)
+  if (call.program === 'popd') assign(scope, 'DIRSTACK', target.content ?? unknown())
+  changeDirectory(scope, target)
+  // With a variable that turns out to be empty, `cd` succeeds and stays where it is.
+  const name = target.unknown ? /^\$\{?([A-Za-z_]\w*)\}?$/.exec(target.text)?.[1] : undefined
+  const mayBeEmpty = name !== undefined && target === call.operands[0] && !lookup(scope, name)
+  if (mayBeEmpty && !scope.findings.place.world.env[name]) scope.variables.get(CWD)?.push(here)
   return known('')
 }
 
-function declare({ program, args, scope }: Run): Value {
-  const options = parseOptions(args)
+const declare: Builtin = (call, scope) => {
+  const { program, operands } = call
+  const { findings } = scope
+  const exports = program === 'export' || call.has('-x')
   // A name reference makes later assignments land elsewhere, and an integer evaluates them.
-  if (has(options, '-n -i') && program !== 'export') scope.trace.opaque = true
-  if (options.operands.length === 0)
-    return unknown(has(options, '-f -F') || program === 'local' ? 0 : bits('environment'))
-  if (has(options, '-p')) return joined(options.operands.map(({ text }) => variable(scope, text, text)))
-  for (const operand of options.operands) {
-    const pair = setting(operand)
-    if (pair) setVariable(scope, pair[0], pair[1], program === 'export' || has(options, '-x'))
-    else if (program === 'export') scope.trace.steered = true
+  if (call.has('-n -i') && program !== 'export') findings.opaque = true
+  if (operands.length === 0) return unknown(call.has('-f -F') || program === 'local' ? 0 : originMask('environment'))
+  if (call.has('-p')) return joined(operands.map(({ text }) => variable(scope, text, text)))
+  for (const operand of operands) {
+    const [name, value] = setting(operand) ?? [operand.text]
+    if (value) setVariable(scope, name, value, exports)
+    else if (exports) findings.envAltered = true
+    if (exports) findings.exported.add(name)
   }
   return known('')
 }
 
-function readInto({ program, args, scope }: Run): Value {
-  const options = parseOptions(args, program === 'read' ? '-d -n -N -p -t -u -i' : '-d -n -O -s -u -C -c')
-  const { operands } = options
-  const [descriptor] = valuesOf(options, '-u')
+const readInto: Builtin = (call, scope) => {
+  const { program, operands } = call
+  const [descriptor] = call.values('-u')
   const input = descriptor ? (lookup(scope, `&${descriptor.text}`) ?? unknown()) : scope.stdin
   // Trimming and backslashes may change a line, so only the names that a search found count as known.
-  const lines = pieces({ ...input, unknown: input.unknown || !input.glob || options.flags.length > 1 }, /[\n\0]/)
+  const lines = pieces({ ...input, unknown: input.unknown || !input.glob || call.options.length > 1 }, /[\n\0]/)
   const whole = { ...joined(lines, ' '), from: input.from, unknown: true, items: lines.length > 0 ? lines : undefined }
+  const takesLinesInTurn = program === 'read' && operands.length === 1 && lines.length <= MAX_LINES_APART
   for (const { text: name } of operands) {
     setVariable(scope, name, whole)
-    // In a loop it takes each line in turn.
-    if (program === 'read' && operands.length === 1 && lines.length > 0 && lines.length <= MOST_LINES_APART)
-      scope.variables.set(name, lines)
+    if (takesLinesInTurn && lines.length > 0) scope.variables.set(name, lines)
   }
   return known('')
 }
 
-/** The shell's own commands that change its state or run text. */
-export const builtinHandler = table<Handler>(() => ({
+export const builtinNamed = table<Builtin>(() => ({
   'cd pushd popd chdir': cd,
   'export declare typeset local readonly': declare,
   'read mapfile readarray': readInto,
-  unset({ args, scope }) {
-    const options = parseOptions(args)
-    if (!has(options, '-f')) for (const { text } of options.operands) setVariable(scope, text, known(''))
+  unset(call, scope) {
+    if (!call.has('-f')) for (const { text } of call.operands) setVariable(scope, text, known(''))
     return known('')
   },
-  set({ args, scope }) {
-    const { operands } = parseOptions(args, '-o', 0)
-    if (operands.length > 0 && operands[0]?.text[0] !== '+') setArguments(scope, operands)
-    return args.length === 0 ? unknown(bits('environment')) : known('')
+  set(call, scope) {
+    const { rest } = splitAtOperand(call)
+    if (rest.length > 0 && rest[0]?.text[0] !== '+') setArguments(scope, rest)
+    return call.args.length === 0 ? unknown(originMask('environment')) : known('')
   },
-  shift({ args, scope }) {
+  shift({ args }, scope) {
     const items = lookup(scope, '@')?.items
     if (items) setArguments(scope, items.slice(Number(args[0]?.text ?? 1)))
     return known('')
   },
-  alias({ args, scope }) {
-    for (const pair of args.map(setting)) if (pair) scope.trace.aliases.set(...pair)
-    scope.trace.steered ||= args.length > 0
+  alias({ args }, { findings }) {
+    for (const pair of args.map(setting)) if (pair) findings.aliases.set(...pair)
+    findings.envAltered ||= args.length > 0
     return undefined
   },
-  eval(run) {
-    Object.assign(listingOf(run), { wrapper: true, args: [] })
-    return runShell(run.scope, joined(run.args[0]?.text === '--' ? run.args.slice(1) : run.args, ' '))
+  eval(call, scope) {
+    listAsWrapper(call, 0)
+    return runShell(scope, joined(call.args[0]?.text === '--' ? call.args.slice(1) : call.args, ' '))
   },
-  trap({ args, scope }) {
-    const [code, signal] = parseOptions(args).operands
-    return code && signal && code.text !== '-' ? runShell(subshell(scope), code) : undefined
+  trap({ operands: [code, signal] }, scope) {
+    if (!code || !signal || code.text === '-') return undefined
+    scope.findings.traps.push(code)
+    return runShell(subshell(scope), code)
   },
-  'source .': (run) => run.args[0] && runScript(run, run.args[0], run.args.slice(1), runShell),
+  'source .': ({ args: [file, ...args] }, scope) => file && sourceFile(scope, file, args),
 }))

@@ -1,12 +1,13 @@
+import { among, table } from '../base/table.ts'
+import { known, originMask, unescaped, unknown, type Value, withText } from '../programs/value.ts'
+import { isSecretName } from '../secrets/names.ts'
+import { execute, runShell } from './bash.ts'
+import { contact, spendText } from './findings.ts'
+import { read } from './reads.ts'
 import { runCommand } from './run.ts'
-import { deeper, type Run, type Scope } from './scope.ts'
-import { execute, runShell } from './shell.ts'
-import { among, table } from './table.ts'
-import { contact, read, remove, spendText, write } from './trace.ts'
-import { bits, known, retext, unescaped, unknown, type Value } from './value.ts'
-import { isSecretName } from './variables.ts'
+import { deeper, type Scope } from './scope.ts'
 import { withHome } from './words.ts'
-import { wrapped } from './wrappers.ts'
+import { remove, write } from './writes.ts'
 
 /** A string, a comment, a name or one other character, in any of the scripting languages. */
 const TOKEN =
@@ -99,13 +100,13 @@ function followCall(scope: Scope, verb: Verb, args: string[][], recursive: boole
   }
   const paths = args.map((parts) => withHome(scope, known(parts.join('/').slice(0, LONGEST_PATH))))
   const [first = known(''), second = known(''), third] = paths
-  if (verb === 'tree' || verb === 'delete') remove(scope, first, verb === 'tree' || recursive)
-  if (verb === 'move') remove(scope, first, false, true)
+  if (verb === 'tree' || verb === 'delete') remove(scope, first, { recursive: verb === 'tree' || recursive })
+  if (verb === 'move') remove(scope, first, { moved: true })
   if (verb === 'copy' || verb === 'move') write(scope, second, read(scope, first))
   // Perl puts the mode before the name, and the others after it.
   const arrow = verb === 'open' ? paths.find(({ text }) => text[0] === '>') : undefined
   const hasMode = verb === 'open' && paths.slice(1).some(({ text }) => /^([wax]|r\+)[bt+]*$/.test(text))
-  if (arrow) write(scope, third ?? retext(arrow, arrow.text.replace(/^>+ */, '')))
+  if (arrow) write(scope, third ?? withText(arrow, arrow.text.replace(/^>+ */, '')))
   else if (verb === 'write' || hasMode) write(scope, first)
   else if (verb === 'read' || verb === 'open') return read(scope, first.text ? first : (third ?? second))
   return undefined
@@ -116,10 +117,10 @@ function environmentShown(tokens: string[], at: number): number {
   if (!tokens.slice(Math.max(0, at - 8), at).some((token) => among('p print log puts dumps stringify', token))) return 0
   const name = tokens.slice(at + 1, at + 5).find((token) => /\w/.test(token) && token !== 'get') ?? ''
   if (among(') ;', tokens[at + 1] ?? ';') || among('to_h inspect copy', name))
-    return tokens[at - 3] === 'in' ? 0 : bits('environment')
+    return tokens[at - 3] === 'in' ? 0 : originMask('environment')
   return isSecretName(name.replace(/\W/g, '')) &&
     !tokens.slice(Math.max(0, at - 5), at).some((token) => among('bool len !', token))
-    ? bits('secret-value')
+    ? originMask('secret-value')
     : 0
 }
 
@@ -134,57 +135,81 @@ function verbAt({ tokens, modules }: Source, at: number): Verb | undefined {
     : verbs(name)
 }
 
+/** Remembers the strings that a name is given, and other names for the modules. */
+function noteNames(source: Source, at: number): void {
+  const [token = '', next, after] = source.tokens.slice(at, at + 3)
+  if (next === '=' && after !== '=' && !isString(token) && !among('( ,', source.tokens[at - 1] ?? ''))
+    source.names.set(token, (argumentsAt(source, at + 2)[0] ?? []).slice(0, 16))
+  if (next === 'as' && after && among(MODULES, token)) source.modules.add(after)
+}
+
+/** The origins of what a token gives the program, apart from any call. */
+function obtainedAt(tokens: string[], at: number, verb: Verb | undefined, stdin: Value): number {
+  const token = tokens[at] as string
+  if (among('environ env ENV getenv', token)) return environmentShown(tokens, at)
+  if (token === 'stdin') return stdin.from
+  if (verb === 'fetch') return originMask('download')
+  const decodes = verb === 'decode' || (among(`'base64' "base64"`, token) && tokens[at - 1] === ',')
+  return decodes ? originMask('decoded') : 0
+}
+
+/** Follows the call named at `at`, if it is one. It `evaluates` if it runs something that is not spelled out. */
+function followCallAt(scope: Scope, source: Source, at: number, verb: Verb): { from: number; evaluates: boolean } {
+  const { tokens } = source
+  const [token, next = '', argument] = tokens.slice(at, at + 3)
+  const isCall = next === '(' || isString(next) || verb === 'open' || (verb === 'eval' && next === ')')
+  if (!isCall) return { from: 0, evaluates: false }
+  const args = operandsOf(source, at)
+  const [text, ...more] = args[0] ?? []
+  const isEval = verb === 'eval' || (token === 'exec' && tokens[at - 1] !== '.')
+  const isLiteral = isString(next === '(' ? argument : next) || argument === '['
+  if (isEval && text && more.length === 0) followCode(scope, known(text))
+  return {
+    from: followCall(scope, verb, args, tokens.slice(at, at + 32).includes('recursive'))?.from ?? 0,
+    evaluates: (isEval || verb === 'run') && (!isLiteral || /^(\/bin\/)?(ba)?sh( -i| <|$)/.test(text ?? '')),
+  }
+}
+
 /** Follows the plain calls in a program's text. It is always opaque, since the rest may do anything. */
 export function followCode(outer: Scope, code: Value): Value {
   execute(outer, { ...code, unknown: true })
   const scope = deeper(outer, { indirect: true, stdin: known('') })
+  const { findings } = scope
   const tokens = tokensOf(scope, code)
   const source: Source = { tokens, names: new Map(), modules: new Set() }
+  const runsBackticks = among('perl ruby php', outer.via.at(-1) ?? '')
   // Data is not followed within the program: all that it obtains may reach whatever it runs, sends or prints.
-  let [obtained, evaluates] = [0, false]
-  for (const [i, token] of tokens.entries()) {
-    const [next = '', argument] = [tokens[i + 1], tokens[i + 2]]
-    if (next === '=' && argument !== '=' && !isString(token) && !among('( ,', tokens[i - 1] ?? ''))
-      source.names.set(token, (argumentsAt(source, i + 2)[0] ?? []).slice(0, 16))
-    if (among('environ env ENV getenv', token)) obtained |= environmentShown(tokens, i)
-    if (token[0] === '`' && (tokens[i - 1] === '$' || among('perl ruby php', outer.via.at(-1) ?? '')))
-      runShell(scope, known(stringOf(token)))
-    if (obtained & bits('download') && /^.https?:\/\/\S+$/.test(token)) contact(scope, known(stringOf(token)))
-    if (next === 'as' && argument && among(MODULES, token)) source.modules.add(argument)
-    if (among(`'base64' "base64"`, token) && tokens[i - 1] === ',') obtained |= bits('decoded')
-    if (token === 'stdin') obtained |= outer.stdin.from
-    const verb = verbAt(source, i)
-    if (!verb) continue
-    if (verb === 'fetch' || verb === 'decode') obtained |= bits(verb === 'fetch' ? 'download' : 'decoded')
-    if (next !== '(' && !isString(next) && verb !== 'open' && !(verb === 'eval' && next === ')')) continue
-    const args = operandsOf(source, i)
-    const [text, ...more] = args[0] ?? []
-    const isEval = verb === 'eval' || (token === 'exec' && tokens[i - 1] !== '.')
-    const isLiteral = isString(next === '(' ? argument : next) || argument === '['
-    evaluates ||= (isEval || verb === 'run') && (!isLiteral || /^(\/bin\/)?(ba)?sh( -i| <|$)/.test(text ?? ''))
-    if (isEval && text && more.length === 0) followCode(scope, known(text))
-    obtained |= followCall(scope, verb, args, tokens.slice(i, i + 32).includes('recursive'))?.from ?? 0
+  let obtained = 0
+  let evaluates = false
+  for (const [at, token] of tokens.entries()) {
+    noteNames(source, at)
+    if (token[0] === '`' && (runsBackticks || tokens[at - 1] === '$')) runShell(scope, known(stringOf(token)))
+    if (obtained & originMask('download') && /^.https?:\/\/\S+$/.test(token)) contact(scope, known(stringOf(token)))
+    const verb = verbAt(source, at)
+    const call = verb && followCallAt(scope, source, at, verb)
+    obtained |= obtainedAt(tokens, at, verb, outer.stdin) | (call?.from ?? 0)
+    evaluates ||= call?.evaluates ?? false
   }
-  if (tokens.includes('fork') && tokens.includes('while') && tokens.length < 24) scope.trace.forks = true
-  if (evaluates) scope.trace.executes |= obtained
-  if (obtained & bits('download')) scope.trace.sends |= obtained & bits('secret-file', 'environment')
+  if (tokens.includes('fork') && tokens.includes('while') && tokens.length < 24) findings.forks = true
+  if (evaluates) findings.executes |= obtained
+  if (obtained & originMask('download')) findings.sends |= obtained & originMask('secret-file', 'environment')
   return unknown(obtained)
 }
 
 /** Follows the commands and output files in an awk program. */
-export function followAwk(run: Run, program: Value): void {
-  const { scope } = run
+export function followAwk(scope: Scope, program: Value): Value {
   const tokens = tokensOf(scope, program)
   for (const [i, token] of tokens.entries()) {
     const [before, after] = [tokens[i - 1], tokens[i + 1]]
     if (token === 'system' && after === '(' && !isString(tokens[i + 2]))
-      execute(scope, unknown(scope.stdin.from | bits('input')))
+      execute(scope, unknown(scope.stdin.from | originMask('input')))
     if (token[0] !== '"') continue
-    const text = retext(program, stringOf(token))
+    const text = withText(program, stringOf(token))
     const piped = before === '|' && tokens[i - 2] !== '|'
     if (piped || tokens[i - 2] === 'system' || (after === '|' && tokens[i + 2] === 'getline'))
-      runShell(wrapped(run, { indirect: true, stdin: piped ? unknown(scope.stdin.from) : known('') }), text)
+      runShell(deeper(scope, { indirect: true, stdin: piped ? unknown(scope.stdin.from) : known('') }), text)
     else if (before === '<' && tokens.slice(Math.max(0, i - 3), i).includes('getline')) read(scope, text)
     else if (before === '>' && /^[\w.~-]*[/.]\w[\w./-]*$/.test(text.text)) write(scope, text)
   }
+  return unknown()
 }

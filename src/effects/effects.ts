@@ -1,37 +1,5 @@
-/** Where a call happens. All paths are absolute. */
-export interface Place {
-  cwd: string
-  /** The project root. */
-  root: string
-  home: string
-}
-
-/** One command that a call would really run. */
-export interface Command {
-  /** Its bare name in lower case, however it was spelled: `/usr/bin/git` and `GIT.EXE` are `git`. */
-  program: string
-  /** Unquoted and expanded as far as known. An unknown part keeps its source text. */
-  args: string[]
-  cwd: string
-  /** The program's file, if it was named by a path outside the system's folders. */
-  path?: string
-  /** The variables that the call sets for it. */
-  env?: Record<string, string>
-  /** The wrappers that it runs under, outermost first. */
-  via?: string[]
-  /** It only starts another listed command, and `args` holds just its own options. */
-  wrapper?: boolean
-  /** It restates another listed command, as `vitest` does `npx vitest`, so an `allow` need not name it. */
-  implied?: boolean
-  /** Run by `sudo`, `ssh` or an unknown wrapper, or not fully known: no `allow` covers it. */
-  indirect?: boolean
-  /** Text that it is known to get on stdin. */
-  stdin?: string
-}
-
-/** Where data can come from. */
-export const ORIGINS = ['download', 'decoded', 'file', 'secret-file', 'secret-value', 'environment', 'input'] as const
-export type Origin = (typeof ORIGINS)[number]
+import type { Command } from '../match/command.ts'
+import type { Origin } from '../programs/value.ts'
 
 /**
  * What a tool call would do. Plain JSON, so that the log keeps it for `replay`.
@@ -47,6 +15,10 @@ export interface Effects {
   opaque: boolean
   /** Every part is known to change nothing and to read no secret. */
   readonly: boolean
+  /** Why the reading stopped before the call's end. */
+  unread?: string
+  /** For a read-only call, those of `reads` that lie outside the project and may be private. */
+  outside?: string[]
   /** Those of `writes` that are changed with all that is beneath them. */
   folders?: string[]
   /** Those of `writes` that are emptied, or whose present content is thrown away. */
@@ -69,4 +41,6 @@ export interface Effects {
   prints?: Origin[]
   /** It starts processes without bound. */
   forks?: boolean
+  /** The directory that it leaves the shell in, if that is another one and known. */
+  endsIn?: string
 }

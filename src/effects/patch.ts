@@ -1,6 +1,6 @@
+import { known, unescaped, type Value } from '../programs/value.ts'
 import type { Scope } from './scope.ts'
-import { remove, write } from './trace.ts'
-import { known, unescaped, type Value } from './value.ts'
+import { remove, write } from './writes.ts'
 
 /** One file of a multi-file patch. */
 export interface PatchedFile {
@@ -83,7 +83,7 @@ export function parsePatch(text: string): PatchedFile[] {
 /** Notes what applying a patch changes. */
 export function notePatch(scope: Scope, patch: Value): void {
   const files = parsePatch(patch.text)
-  if (patch.unknown || files.length === 0) scope.trace.opaque = true
+  if (patch.unknown || files.length === 0) scope.findings.opaque = true
   for (const { path, change, movedTo, added } of files) {
     if (change === 'delete') remove(scope, known(path))
     else write(scope, known(path), change === 'add' ? known(added) : undefined)

@@ -1,6 +1,6 @@
-import { within } from './limits.ts'
-import type { Trace } from './trace.ts'
-import { known, type Value } from './value.ts'
+import { within } from '../base/limits.ts'
+import { known, type Value } from '../programs/value.ts'
+import type { Findings } from './findings.ts'
 
 /** The variable that holds the working directory, under a name that no script can assign. */
 export const CWD = '.'
@@ -9,7 +9,7 @@ const FEW_VALUES = 8
 
 /** The state of the shell at one point. It holds its own changes, and looks to its parent for the rest. */
 export interface Scope {
-  trace: Trace
+  findings: Findings
   parent?: Scope
   /** Each variable's possible values: several after a branch that may not have run. */
   variables: Map<string, Value[]>
@@ -21,21 +21,9 @@ export interface Scope {
   via: string[]
   indirect?: boolean
   implied?: boolean
-  /** What is read here is not shown or kept. */
-  measuring?: boolean
   /** The functions being run, each with whether a process was forked since it began. */
   calls: { name: string; forked: boolean }[]
 }
-
-/** One command about to be run. */
-export interface Run {
-  program: string
-  args: Value[]
-  scope: Scope
-}
-
-/** Works out what a kind of command does, and gives its output if anything is known of it. */
-export type Handler = (run: Run) => Value | undefined
 
 /** One level further in, sharing the variables. */
 export function deeper(scope: Scope, changes?: Partial<Scope>): Scope {
@@ -79,7 +67,7 @@ export function merge(scope: Scope, branches: Scope[], exhaustive = false): void
         part.includes('/') ? text.startsWith(`${part} `) : text.startsWith(part) || text.endsWith(part)
       const isPart = ({ text: part }: Value) => values.some(({ text }) => text !== part && isIn(part, text))
       const fullest = values.filter((value, i) => i === 0 || !isPart(value))
-      if (fullest.length < values.length) scope.trace.opaque = true
+      if (fullest.length < values.length) scope.findings.opaque = true
       values = fullest
     }
     within('possible values of one variable', values.length)

@@ -1,224 +1,105 @@
-import type { Assignment, Command, CompoundList, ParsedScript, Statement, SyntaxNode, Word } from 'unbash'
-import { parse } from 'unbash'
-import { within } from './limits.ts'
-import { redirected } from './redirections.ts'
+// The interpreter as a program's handler sees it.
+import type { Inner, Language, ReadOptions, Shell } from '../programs/spec.ts'
+import { fromAll, originMask, unknown, type Value } from '../programs/value.ts'
+import { execute } from './bash.ts'
+import { changeDirectory } from './builtins.ts'
+import { contact } from './findings.ts'
+import { runIn } from './languages.ts'
+import { matching, supplied } from './paths.ts'
+import { read, readSecrets } from './reads.ts'
 import { runCommand } from './run.ts'
-import { assign, deeper, eachReading, lookup, merge, type Scope, setArguments, subshell } from './scope.ts'
-import { among } from './table.ts'
-import { spend, spendText } from './trace.ts'
-import { bits, joined, known, unknown, type Value } from './value.ts'
-import { setVariable, withEnvironment } from './variables.ts'
-import { expandText, expandWord, substitutionsIn } from './words.ts'
+import { assign, cwdOf, deeper, lookup, type Scope, setArguments, subshell } from './scope.ts'
+import { runFile } from './scripts.ts'
+import { setVariable, variable, withEnvironment } from './variables.ts'
+import { withHome } from './words.ts'
+import { copied, remove, write } from './writes.ts'
 
-/** Notes that a value is run as code. */
-export function execute({ trace }: Scope, code: Value): void {
-  trace.executes |= code.from
-  if (code.unknown || code.from & bits('input')) trace.opaque = true
-}
-
-/** Follows shell text, and gives what it prints. */
-export function runShell(scope: Scope, code: Value): Value {
-  execute(scope, code)
-  spendText(scope, code.text.length)
-  const text = code.text.replaceAll('\r\n', '\n')
-  const parsed = parse(text)
-  // zsh needs no space after a function's opening brace.
-  const spaced = parsed.errors ? text.replaceAll('(){', '(){ ') : text
-  const output = walkScript(deeper(scope), spaced === text ? parsed : parse(spaced), spaced)
-  return code.unknown ? { ...output, unknown: true } : output
-}
-
-/** Follows a parsed script. The parser stops at a syntax error where another shell may not, so the rest is read too. */
-export function walkScript(scope: Scope, parsed: ParsedScript, text: string, offset = 0): Value {
-  const outputs: Value[] = []
-  for (let [script, rest, start] = [parsed, text, offset]; ; start = 0) {
-    outputs.push(all(scope, script.commands))
-    const error = script.errors?.[0]
-    if (!error) return joined(outputs)
-    if (script.errors?.some(({ message }) => message.includes('depth'))) within('levels of nesting', Infinity)
-    scope.trace.opaque = true
-    // What follows an open quote was read as text, which it is.
-    const end = error.message.startsWith('unterminated') ? (script.commands.at(-1)?.end ?? 0) : 0
-    rest =
-      end > error.pos
-        ? rest.slice(end - start)
-        : rest.slice(Math.max(0, error.pos - start)).replace(error.pos > start ? /^\W/ : /^(\w+|.)/s, '')
-    if (!rest.trim()) return joined(outputs)
-    spend(scope.trace, 'commands, loop rounds included')
-    spendText(scope, rest.length)
-    script = parse(rest)
+/** The scope in which a wrapper runs its command. */
+export function innerScope(outer: Scope, { via, shared, cd = [], env = [], ...changes }: Inner): Scope {
+  const marks = {
+    via: via ? [...outer.via, via] : outer.via,
+    indirect: outer.indirect || changes.indirect,
+    implied: outer.implied || changes.implied,
+    stdin: changes.stdin ?? outer.stdin,
   }
+  const scope = withEnvironment(shared ? deeper(outer, marks) : subshell(outer, marks), env)
+  for (const folder of cd) changeDirectory(scope, folder)
+  if (changes.args) setArguments(scope, changes.args)
+  if (changes.name) assign(scope, '0', changes.name)
+  return scope
 }
 
-const all = (scope: Scope, nodes: readonly SyntaxNode[]): Value => joined(nodes.map((node) => walk(scope, node)))
+export class ScopedShell implements Shell {
+  readonly #scope: Scope
 
-const forked = (scope: Scope, stdin = scope.stdin): Scope =>
-  subshell(scope, { stdin, calls: scope.calls.map(({ name }) => ({ name, forked: true })) })
-
-/** Follows alternatives, of which one runs or, unless `exhaustive`, none. */
-function branches(scope: Scope, bodies: (readonly SyntaxNode[])[], exhaustive = false): Value {
-  const scopes = bodies.map(() => subshell(scope))
-  const output = joined(bodies.map((body, i) => all(scopes[i] as Scope, body)))
-  merge(scope, scopes, exhaustive)
-  return { ...output, unknown: true }
-}
-
-const nameOf = (node?: SyntaxNode): string => (node?.type === 'Command' ? (node.name?.value ?? '') : (node?.type ?? ''))
-
-/** Whether a loop that never ends starts a background job each round, with nothing to hold it back. */
-function floods(body: CompoundList): boolean {
-  const last = body.commands.findLastIndex((statement) => statement.background)
-  const holds = ({ command }: Statement) => among('wait sleep read break exit return', nameOf(command))
-  return (
-    last >= 0 &&
-    !body.commands.slice(last + 1).some(holds) &&
-    !body.commands.some(({ command }) => nameOf(command) === 'sleep')
-  )
-}
-
-function isConstant(clause: CompoundList, names: string): boolean {
-  const test = clause.commands[0]?.command
-  if (test?.type === 'ArithmeticCommand') return /^\s*[1-9]\d*\s*$/.test(test.body)
-  if (test?.type === 'TestCommand')
-    return test.expression.type === 'TestUnary' && !test.expression.operand.parts && test.expression.operator === '-n'
-  return among(names, nameOf(test))
-}
-
-function assigned(scope: Scope, { name, value, append, index }: Assignment): Value {
-  if (index) substitutionsIn(scope, index)
-  if (index && !/^\d+$/.test(index.text)) scope.trace.opaque = true
-  const before = append || index ? (lookup(scope, name) ?? unknown(0, `$${name}`)) : undefined
-  if (value.type === 'Word' && !index) return joined([before ?? [], expandText(scope, value)].flat())
-  const added =
-    value.type === 'Word' ? [expandText(scope, value)] : value.elements.flatMap((word) => expandWord(scope, word))
-  const items = [...(before?.items ?? []), ...added]
-  spend(scope.trace, 'words', items.length)
-  return { ...joined(items, ' '), items }
-}
-
-function callFunction(scope: Scope, name: string, args: Value[]): Value | undefined {
-  const body = scope.trace.functions.get(name)?.body
-  if (!body) return undefined
-  const running = scope.calls.find((call) => call.name === name)
-  if (running) {
-    scope.trace.forks ||= running.forked
-    scope.trace.opaque = true
-    return undefined
+  constructor(scope: Scope) {
+    this.#scope = scope
   }
-  spend(scope.trace, 'commands, loop rounds included')
-  const outer = lookup(scope, '@') ?? unknown()
-  setArguments(scope, args)
-  const output = walk(deeper(scope, { calls: [...scope.calls, { name, forked: false }] }), body)
-  assign(scope, '@', outer)
-  // The definition may have been skipped or undone, and then the program of that name runs.
-  runCommand(subshell(scope, { indirect: true }), [known(name), ...args])
-  return output
-}
 
-function simple(scope: Scope, node: Command): Value {
-  const argv = (node.name ? [node.name, ...node.args] : []).flatMap((arg: Word | Assignment) => {
-    if (arg.type === 'Word') return expandWord(scope, arg)
-    const value = assigned(scope, arg)
-    return { ...joined([known(`${arg.name}=`), value]), items: value.items }
-  })
-  const settings: [string, Value][] = []
-  for (const item of node.prefix) {
-    if (item.type !== 'Assignment') continue
-    if (node.name) settings.push([item.name, assigned(scope, item)])
-    else setVariable(scope, item.name, assigned(scope, item))
+  get place() {
+    return this.#scope.findings.place
   }
-  return redirected(scope, node.redirects, (inner) => {
-    const [name, ...args] = argv
-    // With no command, as in `$(<file)`, the input is the output.
-    if (!name) spend(scope.trace, 'commands, loop rounds included')
-    if (!name) return node.redirects[0]?.operator === '<' ? inner.stdin : known('')
-    // `IFS= read line` must set its variable in this shell.
-    const ready = name.text === 'read' ? inner : withEnvironment(inner, settings)
-    return callFunction(ready, name.text, args) ?? runCommand(ready, argv)
-  })
-}
+  get cwd() {
+    return cwdOf(this.#scope)
+  }
+  get stdin() {
+    return this.#scope.stdin
+  }
+  variable(name: string) {
+    return variable(this.#scope, name, '')
+  }
+  assigned(name: string) {
+    return lookup(this.#scope, name)
+  }
+  assign(name: string, value: Value) {
+    setVariable(this.#scope, name, value)
+  }
+  withHome(word: Value) {
+    return withHome(this.#scope, word)
+  }
 
-function walk(scope: Scope, node: SyntaxNode): Value {
-  switch (node.type) {
-    case 'Command':
-      return joined(eachReading(scope, (reading) => simple(reading, node)))
-    case 'Statement':
-      return walk(node.background ? forked(scope) : scope, node.command)
-    case 'CompoundList':
-      return all(scope, node.commands)
-    case 'BraceGroup':
-      return walk(deeper(scope), node.body)
-    case 'Subshell':
-    case 'Coproc':
-      return walk(subshell(scope), node.body)
-    case 'Redirected':
-      return redirected(scope, node.redirects, (inner) => walk(inner, node.command))
-    case 'Pipeline': {
-      if (node.commands.length === 1) return all(scope, node.commands)
-      let last = scope
-      const output = node.commands.reduce((stdin, command) => {
-        last = forked(scope, stdin)
-        return walk(last, command)
-      }, scope.stdin)
-      // zsh runs the last stage in the shell itself.
-      merge(scope, [last])
-      return output
-    }
-    case 'AndOr': {
-      // Ordinary commands are taken to succeed; what follows a test or `||` may not run.
-      const doubt = node.operators.findIndex(
-        (operator, i) =>
-          operator === '||' || among('[ test false grep TestCommand ArithmeticCommand', nameOf(node.commands[i])),
-      )
-      if (doubt < 0) return all(scope, node.commands)
-      const sure = all(scope, node.commands.slice(0, doubt + 1))
-      const arms: SyntaxNode[][] = [[]]
-      for (let i = doubt; i < node.operators.length; i++) {
-        if (node.operators[i] === '||') arms.push([])
-        arms.at(-1)?.push(node.commands[i + 1] as SyntaxNode)
-      }
-      return joined([sure, branches(scope, arms)])
-    }
-    case 'If': {
-      const arms = [[node.then], ...node.elif.map((arm) => [arm.clause, arm.then]), node.else ? [node.else] : []]
-      return joined([walk(scope, node.clause), branches(scope, arms, true)])
-    }
-    case 'Case':
-      for (const word of [node.word, ...node.items.flatMap((item) => item.pattern)]) substitutionsIn(scope, word)
-      return branches(
-        scope,
-        node.items.map((item) => [item.body]),
-      )
-    case 'For':
-    case 'Select': {
-      const { wordlist } = node
-      const items = wordlist
-        ? eachReading(scope, (reading) => wordlist.flatMap((word) => expandWord(reading, word))).flat()
-        : lookup(scope, '@')?.items
-      const rounds = (items?.length ? items : [unknown()]).map((item) => {
-        setVariable(scope, node.name.value, item)
-        return walk(deeper(scope), node.body)
-      })
-      return joined(rounds)
-    }
-    case 'While':
-      scope.trace.forks ||= floods(node.body) && isConstant(node.clause, node.kind === 'while' ? 'true :' : 'false')
-      return joined([walk(scope, node.clause), branches(scope, [[node.body]])])
-    case 'ArithmeticFor':
-      scope.trace.forks ||= floods(node.body) && (!node.test || node.test.pos === node.test.end)
-      for (const part of [node.initialize, node.test, node.update]) if (part) substitutionsIn(scope, part)
-      return branches(scope, [[node.body]])
-    case 'Function':
-      scope.trace.functions.set(node.name.value, node)
-      // A trap, an export or a later call may run it, so its body counts even with no call in sight.
-      if (scope.calls.length === 0) {
-        const inner = subshell(scope, { calls: [{ name: node.name.value, forked: false }] })
-        assign(inner, '@', unknown())
-        walk(inner, node.body)
-      }
-      return known('')
-    default:
-      substitutionsIn(scope, node)
-      return known('')
+  read(file: Value, options?: ReadOptions) {
+    return read(this.#scope, file, options)
+  }
+  readSecrets(words: Value[]) {
+    return readSecrets(this.#scope, words)
+  }
+  supplied(file: Value) {
+    return supplied(this.#scope, file)
+  }
+  matching(glob: Value) {
+    return matching(this.#scope, glob)
+  }
+  write(...given: Parameters<Shell['write']>) {
+    write(this.#scope, ...given)
+  }
+  remove(...given: Parameters<Shell['remove']>) {
+    remove(this.#scope, ...given)
+  }
+  copied(from: string, to: string, linkedTo?: string) {
+    copied(this.#scope.findings, from, to, linkedTo)
+  }
+
+  contact(address: Value) {
+    contact(this.#scope, address)
+  }
+  send(...data: Value[]) {
+    this.#scope.findings.sends |= fromAll(data) & ~originMask('input', 'download', 'decoded')
+  }
+
+  exec(argv: Value[]) {
+    return runCommand(this.#scope, argv)
+  }
+  run(code: Value, language: Language = 'sh') {
+    return runIn(language, this.#scope, code)
+  }
+  runFile(file: Value, args: Value[], language?: Language) {
+    return runFile(this.#scope, file, args, language)
+  }
+  runUnknown(code = unknown()) {
+    execute(this.#scope, { ...code, unknown: true })
+  }
+  inner(changes: Inner) {
+    return new ScopedShell(innerScope(this.#scope, changes))
   }
 }

@@ -1,12 +1,9 @@
+import { among } from '../base/table.ts'
+import { known, originMask, unknown, type Value } from '../programs/value.ts'
+import { isSecretName } from '../secrets/names.ts'
+import { runShell } from './bash.ts'
 import { assign, cwdOf, lookup, type Scope } from './scope.ts'
-import { runShell } from './shell.ts'
-import { among } from './table.ts'
-import { bits, known, unknown, type Value } from './value.ts'
 
-const SECRET_NAME =
-  /(SECRETS?|TOKEN|PASSWORD|PASSWD|PASSPHRASE|CREDENTIALS?|APIKEY|_(KEY|PASS|PWD|PAT|DSN|AUTH)|(DATABASE|DB|REDIS|MONGO(DB)?|POSTGRES|WEBHOOK)_UR[LI]|CONNECTION_STRING)(_|$)/
-const NOT_SECRET_NAME =
-  /PUBLIC|PUBLISHABLE|APPLICATION_CRED|(CACHE|SORT|PRIMARY)_KEY|_(FILE|PATH|DIR|NAME|COUNT|LIMIT|SOCK|TTL|TYPE)$/
 const HARMLESS = `LANG LANGUAGE LC_ALL LC_CTYPE LC_COLLATE TZ TERM COLUMNS LINES NO_COLOR FORCE_COLOR CLICOLOR CI DEBUG
   NODE_ENV RAILS_ENV RUST_LOG RUST_BACKTRACE CGO_ENABLED GOOS GOARCH GOCACHE GOMODCACHE GOWORK PYTHONUNBUFFERED
   PYTHONDONTWRITEBYTECODE GIT_TERMINAL_PROMPT GIT_OPTIONAL_LOCKS AWS_PROFILE AWS_REGION AWS_DEFAULT_REGION`
@@ -16,13 +13,9 @@ const COMMAND_HOLDERS = `PAGER GIT_PAGER GH_PAGER MANPAGER EDITOR VISUAL GIT_EDI
 const INHERITED =
   /PATH$|^(HOME|IFS|ENV|SHELL|SHELLOPTS|PS4|KUBECONFIG)$|^(LD|DYLD|GIT|BASH|XDG|NODE|LESS|PYTHON)|_proxy$|^path$/i
 
-/** Whether a variable's name says that it holds a secret. */
-export const isSecretName = (name: string): boolean =>
-  SECRET_NAME.test(name.toUpperCase()) && !NOT_SECRET_NAME.test(name.toUpperCase())
-
 /** The value of a variable that the call has not set, if it is the same in any shell. */
 function inherited(scope: Scope, name: string): string | undefined {
-  const { home, root } = scope.trace.place
+  const { home, root } = scope.findings.place
   if (name === 'PWD') return cwdOf(scope)
   if (among('? $ ! # RANDOM SECONDS LINENO PPID UID PIPESTATUS', name)) return '0'
   if (among('TMPDIR TMP TEMP', name)) return '/tmp'
@@ -47,13 +40,20 @@ export function variable(scope: Scope, name: string, source: string): Value {
   const set = /^[1-9]/.test(name) ? lookup(scope, '@')?.items?.[Number(name) - 1] : lookup(scope, name)
   if (set) return set.unknown && !set.text ? { ...set, text: source } : set
   const text = inherited(scope, name)
-  return text === undefined ? unknown(isSecretName(name) ? bits('secret-value') : 0, source) : known(text)
+  return text === undefined ? unknown(isSecretName(name) ? originMask('secret-value') : 0, source) : known(text)
 }
+
+/** Whether a plain assignment reaches programs, since the variable is likely to be exported already. */
+const isInherited = (name: string): boolean =>
+  name === 'path' || (name[0] === name[0]?.toUpperCase() && INHERITED.test(name))
 
 /** Sets a variable, and follows what that may make programs do. */
 export function setVariable(scope: Scope, name: string, value: Value, exported = false): void {
+  const { findings } = scope
+  // Wherever zsh or bash wants a number, it evaluates a name's value, and runs what is in a subscript there.
+  if (value.text.includes('[') && (value.text.includes('$(') || value.text.includes('`'))) findings.opaque = true
   if (!/^\w+$/.test(name)) {
-    scope.trace.opaque = true
+    findings.opaque = true
     return
   }
   assign(scope, name, value)
@@ -61,8 +61,17 @@ export function setVariable(scope: Scope, name: string, value: Value, exported =
   if (holdsCommand && among('cat true', value.text || 'cat')) return
   if (holdsCommand) runShell({ ...scope, implied: true }, value)
   if (name === 'IFS' && exported) return
-  if (exported ? !among(HARMLESS, name) : holdsCommand || (INHERITED.test(name) && (name === 'path' || name < 'a')))
-    scope.trace.steered = true
+  if (exported ? !among(HARMLESS, name) : holdsCommand || isInherited(name)) findings.envAltered = true
+}
+
+/** The variables that the call has exported so far, and those that it sets for this command. */
+export function environmentIn(scope: Scope): Record<string, string> | undefined {
+  if (scope.findings.exported.size === 0) return scope.env
+  const exported = [...scope.findings.exported].flatMap((name) => {
+    const value = lookup(scope, name)
+    return value ? [[name, value.text]] : []
+  })
+  return { ...Object.fromEntries(exported), ...scope.env }
 }
 
 /** The scope of a command that gets these variables in its environment. */

@@ -1,14 +1,15 @@
-import type { Command } from './effects.ts'
-import { listingOf, programName, runCommand } from './run.ts'
-import { assign, deeper, type Handler, type Run, type Scope } from './scope.ts'
-import { execute } from './shell.ts'
-import { runScript } from './shells.ts'
-import { among, table } from './table.ts'
-import { spend, spendText, write } from './trace.ts'
-import { bits, fromAll, joined, known, retext, unknown, type Value, wordsOf } from './value.ts'
+// PowerShell and cmd. Their file commands are restated as the POSIX command that does the same.
+import { among, table } from '../base/table.ts'
+import type { Command } from '../match/command.ts'
+import { programName } from '../programs/names.ts'
+import { fromAll, joined, known, originMask, unknown, type Value, withText, wordsOf } from '../programs/value.ts'
+import { execute } from './bash.ts'
+import { spend, spendText } from './findings.ts'
+import { runCommand } from './run.ts'
+import { assign, cwdOf, deeper, type Scope } from './scope.ts'
 import { variable } from './variables.ts'
 import { withHome } from './words.ts'
-import { wrapped } from './wrappers.ts'
+import { write } from './writes.ts'
 
 const POWERSHELL_TOKEN =
   /<#[\s\S]*?(?:#>|$)|(?<![^\s;])#.*|@'\r?\n[\s\S]*?(?:\n'@|$)|@"\r?\n[\s\S]*?(?:\n"@|$)|`\r?\n|[\d*]?>>?(?:&\d)?|&&|\|\||[$@]?[({]|[;|&)}\n,]|(?:'[^']*'?|"[^"`]*(?:`[\s\S][^"`]*)*"?|`.|\$\{[^}]*\}|[^\s;|&(){},>'"`$]+|\$)+/g
@@ -62,7 +63,7 @@ function restate(scope: Scope, equivalent: string, args: Value[]): Value {
   }
   const named = among('ls cat', equivalent) ? /^env:\/?(.*)/i.exec(operands[0]?.text ?? '')?.[1] : undefined
   if (named !== undefined)
-    return /^\w+$/.test(named) ? variable(scope, named.toUpperCase(), '') : unknown(bits('environment'))
+    return /^\w+$/.test(named) ? variable(scope, named.toUpperCase(), '') : unknown(originMask('environment'))
   if (equivalent.startsWith('tee') && operands.length > 1) stdin = operands.pop() as Value
   if (equivalent === 'rm' && operands.length === 0) operands.push(stdin.text ? stdin : unknown())
   if (equivalent === 'curl' && targets.length > 0) targets.unshift(known('-o'))
@@ -94,7 +95,7 @@ function word(scope: Scope, token: string, isCmd: boolean): Value {
     })
   })
   const value = joined(values)
-  return withHome(scope, retext(value, value.text.includes('\n') ? value.text : value.text.replaceAll('\\', '/')))
+  return withHome(scope, withText(value, value.text.includes('\n') ? value.text : value.text.replaceAll('\\', '/')))
 }
 
 function statement(scope: Scope, words: Value[], isCmd: boolean): Value {
@@ -103,8 +104,8 @@ function statement(scope: Scope, words: Value[], isCmd: boolean): Value {
   const program = programName(name.text)
   const equivalent = equivalents(program)
   const text = joined(words, ' ').text
-  const decoded = /frombase64string/i.test(text) ? bits('decoded') : 0
-  const origin = /\.download(string|data|file)/i.test(text) ? bits('download') : decoded
+  const decoded = /frombase64string/i.test(text) ? originMask('decoded') : 0
+  const origin = /\.download(string|data|file)/i.test(text) ? originMask('download') : decoded
   if (among('iex invoke-expression', program))
     return runWindows(scope, origin ? unknown(origin) : args.length > 0 ? joined(args, ' ') : scope.stdin)
   if (among('start-process saps start call', program)) {
@@ -115,62 +116,93 @@ function statement(scope: Scope, words: Value[], isCmd: boolean): Value {
   }
   if (among('where-object where ? select-object select sort-object', program))
     return scope.stdin.glob
-      ? retext(scope.stdin, scope.stdin.text.replace(/\/\*$/, '/**/*'))
+      ? withText(scope.stdin, scope.stdin.text.replace(/\/\*$/, '/**/*'))
       : unknown(scope.stdin.from)
   if (origin || name.from || /^[[.]\w/.test(name.text)) {
-    scope.trace.opaque = true
+    scope.findings.opaque = true
     if (/::delete$/i.test(name.text)) restate(scope, 'rm', [known('-r'), ...args.slice(0, 1)])
     if (/::(write|append)all\w+$/i.test(name.text)) restate(scope, 'tee', args.slice(0, 1))
     if (/::readall\w+$/i.test(name.text)) return restate(scope, 'cat', args.slice(0, 1))
     return unknown(origin | fromAll(words))
   }
   if (!equivalent) return runCommand(scope, words)
-  const { commands } = scope.trace
-  commands.push({ program, args: args.map((arg) => arg.text), cwd: scope.trace.place.cwd, wrapper: true })
+  const { commands } = scope.findings
+  commands.push({ program, args: args.map((arg) => arg.text), cwd: cwdOf(scope), wrapper: true })
   return restate(scope, equivalent, args)
+}
+
+/** PowerShell refuses to assign these, and goes on with their old values. */
+const CONSTANTS = 'HOME PID HOST PSHOME ERROR TRUE FALSE'
+
+/** A statement as far as it has been read. */
+interface Statement {
+  words: Value[]
+  /** Where its output is redirected. */
+  files: Value[]
+  stdin: Value
+  /** The variable that takes its output. */
+  target?: string
+  /** It starts with a value rather than a command's name. */
+  isLiteral?: boolean
+}
+
+const startsAssignment = (token: string, next?: string): boolean =>
+  /^\$[\w:]+(=|$)/.test(token) && (token.includes('=') || next === '=')
+
+function takeAssignment(scope: Scope, token: string, tokens: string[]): string {
+  const [name = '', ...rest] = token.split('=')
+  const isEnvironment = /^\$env:/i.test(name)
+  const target = name.replace(/^\$(env:)?/i, '').toUpperCase()
+  scope.findings.envAltered ||= isEnvironment
+  if (rest.length === 0) tokens.pop()
+  else if (rest.join('')) tokens.push(rest.join('='))
+  return !isEnvironment && among(CONSTANTS, target) ? 'NULL' : target
+}
+
+/** Adds a token that does not end the statement, taking from `tokens` whatever belongs to it. */
+function addToken(scope: Scope, current: Statement, token: string, tokens: string[], isCmd: boolean): void {
+  const isFirst = current.words.length === 0
+  if (/^[$@]?[({]$/.test(token)) {
+    // Script blocks and method calls can do anything, so only their plain commands are followed.
+    scope.findings.opaque = true
+    const inner = deeper(scope, { stdin: unknown() })
+    if (current.stdin.text) assign(inner, '_', current.stdin)
+    current.isLiteral ||= isFirst
+    current.words.push(block(inner, tokens, isCmd))
+  } else if (/^[\d*]?>/.test(token)) current.files.push(word(scope, tokens.pop() ?? '', isCmd))
+  else if (isFirst && startsAssignment(token, tokens.at(-1))) current.target = takeAssignment(scope, token, tokens)
+  else {
+    current.isLiteral ||= isFirst && !isCmd && /^@?['"$]/.test(token)
+    current.words.push(word(scope, token, isCmd))
+  }
+}
+
+function finish(scope: Scope, { words, files, stdin, isLiteral }: Statement, isCmd: boolean): Value {
+  const output = isLiteral && words.length === 1 ? (words[0] as Value) : statement({ ...scope, stdin }, words, isCmd)
+  for (const file of files) if (!/^(nul|\$null)$/i.test(file.text)) write(scope, file, output)
+  return output
 }
 
 /** Follows statements up to the bracket that closes this level. `tokens` is reversed, and used up. */
 function block(scope: Scope, tokens: string[], isCmd: boolean): Value {
   const outputs: Value[] = []
-  let [words, files, stdin, target] = [[] as Value[], [] as Value[], scope.stdin, '']
-  let literal = false
+  let current: Statement = { words: [], files: [], stdin: scope.stdin }
   for (;;) {
     const token = tokens.pop() ?? ')'
-    spend(scope.trace, 'words')
+    spend(scope.findings, 'words')
     if (/^(<#|#|`\r?\n|,$|[\d*]?>&)/.test(token)) continue
-    if (words.length === 0 && (token === '&' || token === '.')) {
+    if (current.words.length === 0 && (token === '&' || token === '.')) {
       // The call operator: what follows names a program, however it is quoted.
-      const name = tokens.at(-1) ?? ''
-      if (/^['"$](?![({])/.test(name)) words.push(word(scope, tokens.pop() as string, isCmd))
-      continue
-    }
-    if (/^[$@]?[({]$/.test(token)) {
-      // Script blocks and method calls can do anything, so only their plain commands are followed.
-      scope.trace.opaque = true
-      const inner = deeper(scope, { stdin: unknown() })
-      if (stdin.text) assign(inner, '_', stdin)
-      literal ||= words.length === 0
-      words.push(block(inner, tokens, isCmd))
-    } else if (/^[\d*]?>/.test(token)) files.push(word(scope, tokens.pop() ?? '', isCmd))
-    else if (words.length === 0 && /^\$[\w:]+(=|$)/.test(token) && (token.includes('=') || tokens.at(-1) === '=')) {
-      const [name = '', ...rest] = token.split('=')
-      target = name.replace(/^\$(env:)?/i, '').toUpperCase()
-      scope.trace.steered ||= /^\$env:/i.test(name)
-      if (rest.length === 0) tokens.pop()
-      else if (rest.join('')) tokens.push(rest.join('='))
-    } else if (!/^(&&|\|\||[;|&)}\n])$/.test(token)) {
-      literal ||= words.length === 0 && !isCmd && /^@?['"$]/.test(token)
-      words.push(word(scope, token, isCmd))
-    } else {
-      const output: Value =
-        literal && words.length === 1 ? (words[0] as Value) : statement({ ...scope, stdin }, words, isCmd)
-      for (const file of files) if (!/^(nul|\$null)$/i.test(file.text)) write(scope, file, output)
-      if (token !== '|' && target) assign(scope, target, output)
-      else if (token !== '|' && files.length === 0) outputs.push(output)
+      if (/^['"$](?![({])/.test(tokens.at(-1) ?? '')) current.words.push(word(scope, tokens.pop() as string, isCmd))
+    } else if (!/^(&&|\|\||[;|&)}\n])$/.test(token)) addToken(scope, current, token, tokens, isCmd)
+    else if (token === '|')
+      current = { words: [], files: [], stdin: finish(scope, current, isCmd), target: current.target }
+    else {
+      const output = finish(scope, current, isCmd)
+      if (current.target) assign(scope, current.target, output)
+      else if (current.files.length === 0) outputs.push(output)
       if (token === ')' || token === '}') return joined(outputs)
-      ;[words, files, literal] = [[], [], false]
-      ;[stdin, target] = token === '|' ? [output, target] : [scope.stdin, '']
+      current = { words: [], files: [], stdin: scope.stdin }
     }
   }
 }
@@ -192,37 +224,4 @@ export function runWindows(scope: Scope, code: Value, isCmd = false): Value {
   const outputs: Value[] = []
   while (tokens.length > 0) outputs.push(block(inner, tokens, isCmd))
   return joined(outputs)
-}
-
-function powershell(run: Run): Value | undefined {
-  const { args, scope } = run
-  for (let i = 0; i < args.length; i++) {
-    const name = (args[i] as Value).text.toLowerCase().replace(/^(--|\/(?=\w+$))/, '-')
-    const is = (parameter: string) => name.length > 1 && parameter.startsWith(name)
-    const rest = args.slice(i + 1)
-    if (is('-version') || is('-help')) return undefined
-    if (name.endsWith('.ps1') || is('-file'))
-      return runScript(run, (is('-file') ? rest[0] : args[i]) ?? unknown(), [], runWindows)
-    const value = rest[0]?.text ?? ''
-    if (is('-encodedcommand') || name === '-ec')
-      return runWindows(wrapped(run), known(Buffer.from(value, 'base64').toString('utf16le'), bits('decoded')))
-    if (is('-executionpolicy') || is('-windowstyle') || is('-workingdirectory') || among('-ep -wd', name)) i++
-    else if (name[0] !== '-' || (is('-command') && rest[0]?.text !== '-')) {
-      Object.assign(listingOf(run), { wrapper: true, args: [] })
-      return runWindows(wrapped(run), joined(name[0] === '-' ? rest : args.slice(i), ' '))
-    }
-  }
-  return runWindows(wrapped(run, { stdin: unknown() }), scope.stdin)
-}
-
-/** Windows shells started from any shell, and their commands that no POSIX program shares a name with. */
-export function windowsHandler(program: string): Handler | undefined {
-  if (program === 'pwsh' || program === 'powershell') return powershell
-  if (among('remove-item rd del', program)) return ({ args, scope }) => restate(scope, 'rm', args)
-  if (program !== 'cmd') return undefined
-  return (run) => {
-    const start = run.args.findIndex(({ text }) => /^\/\/?[ck]$/i.test(text))
-    Object.assign(listingOf(run), { wrapper: true, args: [] })
-    return runWindows(wrapped(run), start < 0 ? run.scope.stdin : joined(run.args.slice(start + 1), ' '), true)
-  }
 }

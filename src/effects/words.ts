@@ -1,11 +1,11 @@
 import { forEachChild, type ParameterExpansionPart, parse, type SyntaxNode, type Word, type WordPart } from 'unbash'
+import { among } from '../base/table.ts'
+import { expandBraces, isWild, matchesName } from '../base/wildcard.ts'
+import { joined, known, originMask, unknown, type Value, withText } from '../programs/value.ts'
+import { walkScript } from './bash.ts'
+import { spend, spendText } from './findings.ts'
 import { cwdOf, deeper, lookup, type Scope, subshell } from './scope.ts'
-import { walkScript } from './shell.ts'
-import { among } from './table.ts'
-import { spend, spendText } from './trace.ts'
-import { bits, joined, known, retext, unknown, type Value } from './value.ts'
 import { setVariable, variable } from './variables.ts'
-import { expandBraces, isWild, matchesName } from './wildcard.ts'
 
 const LONGEST_TRIMMED = 1024
 
@@ -22,14 +22,14 @@ function evaluatesText(scope: Scope, node: SyntaxNode): boolean {
 export function substitutionsIn(scope: Scope, node: SyntaxNode): void {
   const pending = [node]
   for (const next of pending) {
-    if (evaluatesText(scope, next)) scope.trace.opaque = true
+    if (evaluatesText(scope, next)) scope.findings.opaque = true
     if ('script' in next) substitute(scope, next)
     else forEachChild(next, (child) => pending.push(child))
   }
 }
 
 function substitute(scope: Scope, part: Extract<SyntaxNode, { script: unknown }>): Value {
-  if (!part.script) scope.trace.opaque = true
+  if (!part.script) scope.findings.opaque = true
   const source = part.script?.source
   const body = source ?? part.text.slice(0, -1)
   return part.script ? walkScript(subshell(scope), part.script, body, source ? 0 : part.pos) : unknown()
@@ -46,54 +46,69 @@ function trimmed(text: string, operator: string, pattern: string): string {
   return text
 }
 
-function parameter(scope: Scope, part: ParameterExpansionPart): Value {
+type Operation = NonNullable<ParameterExpansionPart['operation']>
+
+/** The variable, or the element of it, that an expansion names. */
+function namedValue(scope: Scope, part: ParameterExpansionPart): Value {
   const { operation, index, prefix } = part
   let value = variable(scope, part.parameter, part.text)
   // Indirection and zsh's flags can evaluate text.
-  if (prefix === '!' || operation?.type === 'Unknown' || part.text[2] === '(') scope.trace.opaque = true
+  if (prefix === '!' || operation?.type === 'Unknown' || part.text[2] === '(') scope.findings.opaque = true
   if (prefix === '!' && !value.unknown) value = variable(scope, value.text, part.text)
   const position = index && expandText(scope, index).text
-  if (position && !/^(\d+|[@*])$/.test(position)) scope.trace.opaque = true
-  if (position && value.items && position !== '@' && position !== '*')
-    value = value.items[Number(position)] ?? unknown(value.from, part.text)
-  if (prefix === '#') return known(String(value.text.length))
+  if (!position || position === '@' || position === '*') return value
+  if (!/^\d+$/.test(position)) scope.findings.opaque = true
+  return value.items ? (value.items[Number(position)] ?? unknown(value.from, part.text)) : value
+}
+
+function withDefault(scope: Scope, name: string, value: Value, operation: Operation & { type: 'Default' }): Value {
+  const operand = expandText(scope, operation.operand)
+  const kind = operation.operator.at(-1)
+  if (kind === '+') return value.text ? { ...operand, unknown: operand.unknown || value.unknown } : known('')
+  if (kind === '?' || (value.text && !value.unknown)) return value
+  // An inherited variable may well be unset, so the default is the one value that can be judged.
+  const result = value.unknown ? { ...operand, from: operand.from | value.from, unknown: true } : operand
+  if (kind === '=') setVariable(scope, name, result)
+  return result.text || !value.unknown ? result : value
+}
+
+/** Known text after an operation that is simple enough to work out. */
+function edited(scope: Scope, value: Value, operation: Operation): Value | undefined {
+  if (value.unknown || value.glob || value.text.length >= LONGEST_TRIMMED) return undefined
+  if (operation.type === 'Remove') {
+    spendText(scope, value.text.length ** 2)
+    const pattern = expandText(scope, operation.operand)
+    const isRough = pattern.unknown || /[[(\\'"]/.test(operation.operand.text)
+    return { ...withText(value, trimmed(value.text, operation.operator, pattern.text)), unknown: isRough }
+  }
+  if (operation.type === 'Replace' && operation.operator.endsWith('/')) {
+    const [from, to] = [operation.pattern.text, operation.replacement.text]
+    if (!from || !/^[\w ./:,-]+$/.test(from + to)) return undefined
+    return withText(value, operation.operator === '/' ? value.text.replace(from, to) : value.text.replaceAll(from, to))
+  }
+  // In zsh, each `:h` takes the folder above, and `:a` makes a path absolute.
+  const modifiers = operation.type === 'Slice' ? `${operation.offset.text}:${operation.length?.text ?? 'a'}` : ''
+  if (!/^[haAP](:[haAP])+$/.test(modifiers)) return undefined
+  return unknown(value.from, value.text + '/..'.repeat(modifiers.split('h').length - 1))
+}
+
+function parameter(scope: Scope, part: ParameterExpansionPart): Value {
+  const { operation } = part
+  const value = namedValue(scope, part)
+  if (part.prefix === '#') return known(String(value.text.length))
   if (!operation) return value
-  if (operation.type === 'Default') {
-    const operand = expandText(scope, operation.operand)
-    const kind = operation.operator.at(-1)
-    if (kind === '+') return value.text ? { ...operand, unknown: operand.unknown || value.unknown } : known('')
-    if (kind === '?' || (value.text && !value.unknown)) return value
-    // An inherited variable may well be unset, so the default is the one value that can be judged.
-    const result = value.unknown ? { ...operand, from: operand.from | value.from, unknown: true } : operand
-    if (kind === '=') setVariable(scope, part.parameter, result)
-    return result.text || !value.unknown ? result : value
-  }
-  if (!value.unknown && !value.glob && value.text.length < LONGEST_TRIMMED) {
-    if (operation.type === 'Remove') {
-      spendText(scope, value.text.length ** 2)
-      const pattern = expandText(scope, operation.operand)
-      return {
-        ...retext(value, trimmed(value.text, operation.operator, pattern.text)),
-        unknown: pattern.unknown || /[[(\\'"]/.test(operation.operand.text),
-      }
-    }
-    if (operation.type === 'Replace' && operation.operator.endsWith('/')) {
-      const [from, to] = [operation.pattern.text, operation.replacement.text]
-      if (from && /^[\w ./:,-]+$/.test(from + to))
-        return retext(value, value.text[operation.operator === '/' ? 'replace' : 'replaceAll'](from, to))
-    }
-  }
+  if (operation.type === 'Default') return withDefault(scope, part.parameter, value, operation)
+  const result = edited(scope, value, operation)
+  if (result) return result
   substitutionsIn(scope, operation)
+  const slice = operation.type === 'Slice' ? operation : undefined
   // `@P` runs the substitutions in the value, and so does arithmetic in a slice.
-  if (
-    operation.type === 'Transform' ||
-    (operation.type === 'Slice' && /[a-z]/i.test(operation.offset.text + (operation.length?.text ?? '')))
-  )
-    scope.trace.opaque = true
+  if (operation.type === 'Transform' || (slice && /[a-z]/i.test(slice.offset.text + (slice.length?.text ?? ''))))
+    scope.findings.opaque = true
   // A few characters of a secret are a common way to check it without showing it.
-  const glimpse = operation.type === 'Slice' && operation.offset.text === '0' && Number(operation.length?.text) <= 12
-  scope.trace.readsSecret ||= Boolean(value.from & bits('secret-value'))
-  return unknown(glimpse ? value.from & ~bits('secret-value') : value.from, part.text)
+  const isGlimpse = slice?.offset.text === '0' && Number(slice.length?.text) <= 12
+  scope.findings.readsSecret ||= Boolean(value.from & originMask('secret-value'))
+  return unknown(isGlimpse ? value.from & ~originMask('secret-value') : value.from, part.text)
 }
 
 function partValue(scope: Scope, part: WordPart): Value {
@@ -111,7 +126,7 @@ function partValue(scope: Scope, part: WordPart): Value {
       return parameter(deeper(scope), part)
     case 'CommandExpansion': {
       const output = substitute(scope, part)
-      return retext(output, output.text.trimEnd() || (output.unknown ? part.text : ''))
+      return withText(output, output.text.trimEnd() || (output.unknown ? part.text : ''))
     }
     case 'ProcessSubstitution':
       return { ...known('/dev/fd/63'), content: substitute(scope, part) }
@@ -121,7 +136,7 @@ function partValue(scope: Scope, part: WordPart): Value {
     default:
       // zsh reads these brackets as qualifiers, which can run code, and a range that is left was not understood.
       if (part.type === 'ExtendedGlob' || (part.type === 'BraceExpansion' && part.text.includes('..')))
-        scope.trace.opaque = true
+        scope.findings.opaque = true
       substitutionsIn(scope, part)
       return { text: part.type === 'ExtendedGlob' ? '*' : part.text, from: 0, glob: part.type !== 'BraceExpansion' }
   }
@@ -141,10 +156,10 @@ export const expandParts = (scope: Scope, parts: readonly WordPart[]): Value =>
 export function withHome(scope: Scope, value: Value): Value {
   const user = value.text[0] === '~' ? /^~([\w.+-]*)(?=[/\\]|$)/.exec(value.text)?.[1] : undefined
   if (user === undefined) return value
-  const { home } = scope.trace.place
+  const { home } = scope.findings.place
   const own = lookup(scope, 'HOME')?.text ?? home
   const folder = user === '+' ? cwdOf(scope) : user === 'root' ? '/root' : user ? `${home}/../${user}` : own
-  return retext(value, folder + value.text.slice(user.length + 1))
+  return withText(value, folder + value.text.slice(user.length + 1))
 }
 
 /** A word as one value, the way an assignment expands. */
@@ -159,14 +174,14 @@ function withoutBraces(scope: Scope, word: Word): readonly Word[] {
   const { parts } = word
   const outline = parts.map((part, i) => (part.type === 'BraceExpansion' ? part.text : `\0${i}\0`)).join('')
   const spelled = expandBraces(outline, (result) => {
-    spend(scope.trace, 'words')
+    spend(scope.findings, 'words')
     spendText(scope, result.length + word.text.length)
   })
   const line = spelled.join(' ').replace(/\0(\d+)\0/g, (_, i) => parts[Number(i)]?.text ?? '')
   const { commands, errors } = parse(`: ${line}`)
   const command = commands[0]?.command
   if (command?.type === 'Command' && commands.length === 1 && !errors) return command.args as Word[]
-  scope.trace.opaque = true
+  scope.findings.opaque = true
   return [word]
 }
 
@@ -178,9 +193,9 @@ function fields(scope: Scope, word: Word): Value[] {
     const splits = part.type.endsWith('Expansion') && !(value.unknown && /[$`]/.test(value.text))
     // How the words of a substitution fall depends on the shell, unless they are plain paths.
     if (part.type === 'CommandExpansion' && !value.unknown && !value.glob && value.text[0] !== '/')
-      scope.trace.opaque = true
+      scope.findings.opaque = true
     const split = () =>
-      value.text.split(/[ \t\n]+/).map((text) => ({ ...retext(value, text), glob: isWild(text) && text !== '[' }))
+      value.text.split(/[ \t\n]+/).map((text) => ({ ...withText(value, text), glob: isWild(text) && text !== '[' }))
     const listed = value.items && !/\*\}?"?$/.test(part.text) ? value.items : undefined
     for (const [i, piece] of (splits ? split() : (listed ?? [value])).entries()) {
       if (i > 0) done.push([])
@@ -194,6 +209,6 @@ function fields(scope: Scope, word: Word): Value[] {
 /** The arguments that a word becomes. Globs stay as patterns until something uses them as paths. */
 export function expandWord(scope: Scope, word: Word): Value[] {
   const values = withoutBraces(scope, word).flatMap((each) => fields(scope, each))
-  spend(scope.trace, 'words', values.length)
+  spend(scope.findings, 'words', values.length)
   return values
 }

@@ -1,14 +1,16 @@
 import { resolve } from 'node:path'
-import { checkDeadline } from '../deadline.ts'
-import type { Effects, Place } from '../effects/effects.ts'
+import { checkDeadline } from '../base/deadline.ts'
+import { type EventName, type HookEvent, isAfterTool, isBeforeTool, isGate, isStop } from '../base/event.ts'
+import { matchesRegex, RegexLimit } from '../base/regex.ts'
+import type { Effects } from '../effects/effects.ts'
 import { parsePatch } from '../effects/patch.ts'
-import { type EventName, type HookEvent, isAfterTool, isBeforeTool, isGate, isStop } from '../event.ts'
-import { matchesRegex, RegexLimit } from '../rules/regex.ts'
-import type { Rule, RuleGroup, Selectors } from '../rules/rule.ts'
-import { exempt, type Selection, select } from '../rules/selectors.ts'
+import { type GlobScope, globScope } from '../match/path-glob.ts'
+import { programNames } from '../programs/matching.ts'
+import type { Rule, RuleGroup } from '../rules/language/rule.ts'
 import type { ModelProblem } from '../systemone/protocol.ts'
 import type { Context } from './context.ts'
 import type { GroupedRule } from './decision.ts'
+import { exempt, type Selection, select } from './selectors.ts'
 
 /** An event, or one file of a patch as if it were edited alone. */
 export interface View {
@@ -39,10 +41,6 @@ export function matchesTools(tools: string, event: HookEvent): boolean {
   const names = event.tool_name ? toolNames(event) : event.turn_tools
   if (!names) return true
   if (/^[\w|-]+$/.test(tools)) return tools.split('|').some((name) => names.includes(name))
-  // Compiling a regex costs more than all else that most rules do, so first try the letters that it must start with.
-  const start = /^\w+(?=\w)/.exec(tools)?.[0]
-  if (start && !tools.replace(/\([^()\\[]*\)/g, '').includes('|') && !names.some((name) => name.startsWith(start)))
-    return false
   const whole = tools.startsWith('(?i)') ? `(?i)^(?:${tools.slice(4)})$` : `^(?:${tools})$`
   return names.some((name) => matchesRegex(whole, name))
 }
@@ -77,28 +75,31 @@ export function viewsPerFile(whole: View, cwd: string): View[] {
   )
 }
 
-const placeOf = ({ confinedTo }: RuleGroup, place: Place): Place =>
-  confinedTo ? { ...place, root: confinedTo } : place
+/** What matching needs of a context. */
+type Where = Pick<Context, 'place' | 'world'>
+
+const placeOf = ({ confinedTo }: RuleGroup, { place, world }: Where): GlobScope =>
+  globScope(confinedTo ? { ...place, root: confinedTo } : place, world)
 
 /** Tries selectors from the group's own root and, unless they must cover the `whole` call, from those around it. */
 export function selectIn(
   group: RuleGroup,
-  selectors: Selectors,
+  selectors: Parameters<typeof select>[0],
   effects: Effects,
-  at: Place,
+  at: Where,
   whole = false,
 ): Selection | undefined {
   const place = placeOf(group, at)
   const outerRoots = whole ? [] : (group.outerRoots ?? [])
   return (
     select(selectors, effects, place, whole) ??
-    outerRoots.map((root) => select(selectors, effects, { ...place, root })).find(Boolean)
+    outerRoots.map((root) => select(selectors, effects, globScope({ ...place, root }, at.world))).find(Boolean)
   )
 }
 
 function candidate({ rule, group }: GroupedRule, view: View, context: Context): Candidate | undefined {
   checkDeadline()
-  const place = placeOf(group, context.place)
+  const place = placeOf(group, context)
   const exemptions = group.exemptions?.filter((entry) => entry.id === rule.id || entry.id === group.source) ?? []
   const effects = () => exemptions.reduce((left, entry) => exempt(entry, left, place), view.effects())
   if (!hasSelectors(rule)) {
@@ -108,7 +109,7 @@ function candidate({ rule, group }: GroupedRule, view: View, context: Context): 
   const left = effects()
   const mayHaveWritten = rule.writes && left.opaque && isStop(view.event.hook_event_name)
   const selection =
-    selectIn(group, rule, left, context.place, rule.then === 'allow') ??
+    selectIn(group, rule, left, context, rule.then === 'allow') ??
     (mayHaveWritten ? select({ ...rule, writes: undefined }, left, place) : undefined)
   return selection && { rule, group, event: view.event, effects: () => left, selection }
 }
@@ -123,16 +124,10 @@ function perDirectory(found: Candidate): Candidate[] {
   }))
 }
 
-/** Tells cheaply, by its programs and cues, whether a rule's `runs` could match some command. */
+/** Tells cheaply, by its programs, whether a rule's `runs` could match some command. */
 export function quickTest({ commands }: Effects): (rule: Rule) => boolean {
-  const names = [...new Set(commands.map(({ program }) => ` ${program} `))]
-  const text = commands
-    .map(({ program, args }) => `${program} ${args.join(' ')}`)
-    .join(' ')
-    .toLowerCase()
-  return ({ programs, cues }) =>
-    (!programs || names.some((name) => programs.includes(name))) &&
-    (!cues || cues.split(' ').some((cue) => text.includes(cue)))
+  const names = [...new Set(commands.flatMap(programNames))].map((name) => ` ${name} `)
+  return ({ programs }) => (programs ? names.some((name) => programs.includes(name)) : names.length > 0)
 }
 
 /** The rules that apply to an event, in file order, each with one candidate per view. */

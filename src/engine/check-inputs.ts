@@ -1,6 +1,6 @@
 import { basename } from 'node:path'
-import { type HookEvent, isAfterTool } from '../event.ts'
-import { placeholdersIn } from '../rules/template.ts'
+import { type HookEvent, isAfterTool } from '../base/event.ts'
+import { placeholdersIn } from '../rules/language/template.ts'
 import { type Candidate, viewsPerFile } from './candidates.ts'
 import type { Context } from './context.ts'
 

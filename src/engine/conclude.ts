@@ -1,18 +1,18 @@
-import { singleQuoted } from '../effects/quote.ts'
-import { type Fields, isAfterTool, isBeforeTool, isStop } from '../event.ts'
-import type { Action, Rule } from '../rules/rule.ts'
-import { renderText, renderValue, shown } from '../rules/template.ts'
+import { type Fields, isAfterTool, isBeforeTool, isStop } from '../base/event.ts'
+import { singleQuoted } from '../base/quote.ts'
+import type { Action, Rule } from '../rules/language/rule.ts'
+import { renderText, renderValue, shown } from '../rules/language/template.ts'
 import { mask } from '../secrets/mask.ts'
 import { type RuleTrace, strictness } from './decision.ts'
 import { awaitsCheck, type Trial } from './trial.ts'
 
-const MOST_QUOTED_CHARS = 8000
+const MAX_QUOTED_CHARS = 8000
 
 export const restricts = (action: Action | undefined): boolean =>
   action === 'deny' || action === 'ask' || action === 'halt'
 
 const clipped = (text: string): string =>
-  text.length > MOST_QUOTED_CHARS ? `${text.slice(0, MOST_QUOTED_CHARS)}…` : text
+  text.length > MAX_QUOTED_CHARS ? `${text.slice(0, MAX_QUOTED_CHARS)}…` : text
 
 function messageOf({ rule, scope, run }: Trial): string {
   const show = (value: unknown) => (rule.then === 'replace' ? shown(value) : clipped(shown(mask(value))))

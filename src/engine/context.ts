@@ -1,16 +1,12 @@
-import type { Timed } from '../deadline.ts'
-import type { Effects, Place } from '../effects/effects.ts'
-import type { Fields, HookEvent } from '../event.ts'
+import type { Timed } from '../base/deadline.ts'
+import type { Fields, HookEvent } from '../base/event.ts'
+import type { Place, World } from '../base/world.ts'
+import type { Effects } from '../effects/effects.ts'
+import type { ActiveProfile } from '../rules/language/rule.ts'
 import type { Ask } from '../systemone/protocol.ts'
 import type { RunResult } from './decision.ts'
 
 export const MAX_SCRIPT_BYTES = 1_000_000
-
-/** A profile in force. One named by a prompt is not `trusted`, and activates no `allow`. */
-export interface ActiveProfile {
-  name: string
-  trusted: boolean
-}
 
 export interface RunOptions {
   cwd: string
@@ -21,10 +17,13 @@ export interface RunOptions {
 /** All that the engine knows besides the event and the rules, and its only ways to the outside. */
 export interface Context {
   place: Place
+  world: World
   profiles?: ActiveProfile[]
   userRequest?: string
   /** The call's effects; on Stop, those of the whole turn. */
   effects(event: HookEvent): Effects
+  /** One of the `call.*` values that follow from effects. Some look at the disk. */
+  fact(name: string, effects: Effects): unknown
   /** Recorded `call.*` values, used in place of working them out. */
   facts?: Fields
   /** When all work must be over, on the `Date.now()` clock. */

@@ -1,8 +1,9 @@
-import type { Effects, Place } from '../effects/effects.ts'
-import type { Fields } from '../event.ts'
-import type { Action, Rule, RuleGroup } from '../rules/rule.ts'
-import type { Selection } from '../rules/selectors.ts'
+import type { Fields } from '../base/event.ts'
+import type { Place } from '../base/world.ts'
+import type { Effects } from '../effects/effects.ts'
+import type { Action, Rule, RuleGroup } from '../rules/language/rule.ts'
 import type { Answer, ModelProblem, ModelResult, SystemOneRequest } from '../systemone/protocol.ts'
+import type { Selection } from './selectors.ts'
 
 /** Verdicts from mildest to strictest, so that the strictest is a maximum. */
 export const VERDICTS = ['allow', 'ask', 'replace', 'deny', 'halt'] as const

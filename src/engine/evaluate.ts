@@ -1,8 +1,8 @@
-import { DeadlinePassed, timeBudget } from '../deadline.ts'
-import { type Fields, type HookEvent, isAfterTool, isBeforeTool, isStop } from '../event.ts'
-import { isBuiltIn } from '../rules/groups.ts'
-import { withRegexes } from '../rules/regex.ts'
-import type { Rule, RuleGroup } from '../rules/rule.ts'
+import { DeadlinePassed, timeBudget } from '../base/deadline.ts'
+import { type Fields, type HookEvent, isAfterTool, isBeforeTool, isStop } from '../base/event.ts'
+import { withRegexes } from '../base/regex.ts'
+import type { Rule, RuleGroup } from '../rules/language/rule.ts'
+import { isBuiltIn } from '../rules/load/groups.ts'
 import { type Candidate, findCandidates, type View } from './candidates.ts'
 import { conclude, hasFired, refuses, restricts, rewrittenFields } from './conclude.ts'
 import type { Context, TimedContext } from './context.ts'
@@ -111,7 +111,7 @@ async function mayHaveAsked(event: HookEvent, groups: RuleGroup[], context: Cont
 /** A call that was judged only in part keeps a refusal. Otherwise it asks, and is never approved. */
 function withUnread(decision: Decision, event: HookEvent): Decision {
   const { fired, trace, input } = decision
-  const message = (trace.effects as { unread?: string } | undefined)?.unread ?? trace.unfinished
+  const message = trace.effects?.unread ?? trace.unfinished
   if (!message || !isBeforeTool(event.hook_event_name)) return decision
   return decide(
     [...fired.filter((it) => it.action !== 'allow'), { rule: 'limit', action: 'ask', message }],

@@ -1,6 +1,6 @@
-import { UNKNOWN } from '../rules/expression.ts'
-import { stateTemplate } from '../rules/names.ts'
-import { renderValue, shown } from '../rules/template.ts'
+import { UNKNOWN } from '../rules/language/expression.ts'
+import { stateTemplate } from '../rules/language/references.ts'
+import { renderValue, shown } from '../rules/language/template.ts'
 import { mask } from '../secrets/mask.ts'
 import type { Question } from '../systemone/protocol.ts'
 import type { Context } from './context.ts'
@@ -13,10 +13,10 @@ import { awaitsAnswers, decisiveFor, type Trial, weigh } from './trial.ts'
 /** The note on a rule that had nothing to ask about. */
 export const EMPTY_STATE = 'its state is empty'
 
-const MOST_WINDOWS = 32
-const MOST_REVIEW_WINDOWS = 512
+const MAX_WINDOWS = 32
+const MAX_REVIEW_WINDOWS = 512
 /** Over all the files of a patch. */
-const MOST_INQUIRIES_PER_RULE = 128
+const MAX_INQUIRIES_PER_RULE = 128
 
 // Masked before it becomes JSON text, whose escapes would hide where a secret starts.
 const showMasked = (value: unknown): string => shown(typeof value === 'object' ? mask(value) : value)
@@ -43,7 +43,7 @@ async function prepareInquiries(trial: Trial, context: Context): Promise<Inquiry
     return []
   }
   const settings = { ...group.settings, model: rule.model ?? group.settings.model }
-  const most = event.hook_event_name === 'Review' ? MOST_REVIEW_WINDOWS : MOST_WINDOWS
+  const most = event.hook_event_name === 'Review' ? MAX_REVIEW_WINDOWS : MAX_WINDOWS
   const rendered = renderValue(stateTemplate(rule, event.hook_event_name), trial.scope, showMasked)
   const { windows, isWhole } = windowsOf(rendered, settings.max_chars, most)
   if (windows.length === 0) trial.skipped = EMPTY_STATE
@@ -98,12 +98,12 @@ export async function inquire(byRule: Trial[][], context: Context): Promise<Requ
   for (const trials of byRule) {
     let count = 0
     for (const trial of trials) {
-      const isWithin = count < MOST_INQUIRIES_PER_RULE
+      const isWithin = count < MAX_INQUIRIES_PER_RULE
       const own = isWithin ? await prepareInquiries(trial, context) : []
       if (!isWithin)
         trial.problem = {
           kind: 'content',
-          message: `the call is past the limit of ${MOST_INQUIRIES_PER_RULE} requests for one rule`,
+          message: `the call is past the limit of ${MAX_INQUIRIES_PER_RULE} requests for one rule`,
         }
       if (trials.length > 1) for (const inquiry of own) inquiry.part ??= 'file'
       inquiries.set(trial, own)

@@ -1,11 +1,11 @@
-import type { Settings } from '../rules/rule.ts'
+import type { Settings } from '../rules/language/rule.ts'
 import type { Answer, ModelProblem, Question } from '../systemone/protocol.ts'
 import type { Context } from './context.ts'
 import type { RequestTrace } from './decision.ts'
 
 // The smallest limit among known servers.
-const MOST_QUESTIONS = 64
-const MOST_AT_ONCE = 32
+const MAX_QUESTIONS = 64
+const MAX_AT_ONCE = 32
 
 /** One rule's questions about one state. `sendAll` fills in `answers`, and `problem` if some are missing. */
 export interface Inquiry {
@@ -36,7 +36,7 @@ function gather(inquiries: Inquiry[]): Batch[] {
     byState.set(key, batches)
     for (const [name, question] of Object.entries(inquiry.questions)) {
       const text = JSON.stringify(question)
-      let batch = batches.find((it) => it.ids.has(text) || it.ids.size < MOST_QUESTIONS)
+      let batch = batches.find((it) => it.ids.has(text) || it.ids.size < MAX_QUESTIONS)
       if (!batch) {
         batch = { first: inquiry, timeoutMs: 0, questions: {}, ids: new Map(), waiting: [] }
         batches.push(batch)
@@ -74,7 +74,7 @@ async function send(batch: Batch, started: number, context: Context): Promise<Re
 
 /** An agent can make an event too large to judge in time, so a failure that size may have caused is no outage. */
 function blameSize(inquiries: Inquiry[], batches: Batch[], traces: RequestTrace[]): void {
-  if (batches.length <= MOST_AT_ONCE && !inquiries.some((it) => it.part)) return
+  if (batches.length <= MAX_AT_ONCE && !inquiries.some((it) => it.part)) return
   const serverOf = ({ settings }: Inquiry) => `${settings.base_url} ${settings.model}`
   const answered = batches.filter((_, index) => !traces[index]?.cached && !traces[index]?.problem)
   const working = new Set(answered.map(({ first }) => serverOf(first)))
@@ -98,7 +98,7 @@ export async function sendAll(inquiries: Inquiry[], context: Context, unhurried:
   const worker = async () => {
     for (const [index, batch] of queue) traces[index] = await send(batch, unhurried ? Date.now() : started, context)
   }
-  await Promise.all(batches.slice(0, MOST_AT_ONCE).map(worker))
+  await Promise.all(batches.slice(0, MAX_AT_ONCE).map(worker))
   blameSize(inquiries, batches, traces)
   return traces
 }

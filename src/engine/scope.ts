@@ -1,8 +1,7 @@
 import { dirname } from 'node:path'
-import { CALL_FACTS } from '../effects/facts.ts'
-import { type Fields, isBeforeTool } from '../event.ts'
-import { UNKNOWN } from '../rules/expression.ts'
-import type { TemplateScope } from '../rules/template.ts'
+import { type Fields, isBeforeTool } from '../base/event.ts'
+import { UNKNOWN } from '../rules/language/expression.ts'
+import type { TemplateScope } from '../rules/language/template.ts'
 import { secretKinds } from '../secrets/mask.ts'
 import type { Answer, ModelProblem } from '../systemone/protocol.ts'
 import type { Candidate } from './candidates.ts'
@@ -21,7 +20,7 @@ export interface Evidence {
   problem?: ModelProblem
 }
 
-/** Those of `CALL_FACTS` that look at the disk, which may have changed by the time of a replay. */
+/** The facts that look at the disk, which may have changed by the time of a replay. */
 const DISK_FACTS = ['branch', 'pushes']
 
 function descend(value: unknown, keys: string[]): unknown {
@@ -67,7 +66,7 @@ function callValue(name: string, { event, effects, selection }: Candidate, conte
     return (
       facts.secrets ?? recorded(() => secretKinds([event.tool_input, event.tool_response, event.prompt, event.text]))
     )
-  const work = () => CALL_FACTS[name]?.(effects(), context.place)
+  const work = () => context.fact(name, effects())
   return DISK_FACTS.includes(name) ? recorded(work) : work()
 }
 

@@ -1,4 +1,4 @@
-import type { Rule } from '../rules/rule.ts'
+import type { Rule } from '../rules/language/rule.ts'
 import type { Answer, Question } from '../systemone/protocol.ts'
 import type { Inquiry } from './requests.ts'
 

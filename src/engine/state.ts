@@ -1,4 +1,4 @@
-import { isFields } from '../event.ts'
+import { isFields } from '../base/event.ts'
 import { mask } from '../secrets/mask.ts'
 
 /** Drops empty fields at any depth. A value with nothing left gives `undefined`. */

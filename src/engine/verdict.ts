@@ -1,4 +1,4 @@
-import type { Fields } from '../event.ts'
+import type { Fields } from '../base/event.ts'
 import { type Decision, type Fired, type RuleTrace, strictness, type Trace, type Verdict } from './decision.ts'
 
 const UNSTATED: Record<string, string> = {
@@ -8,7 +8,7 @@ const UNSTATED: Record<string, string> = {
   halt: 'Stopped.',
 }
 
-const MOST_REASONS = 10
+const MAX_REASONS = 10
 
 /** What the traced rules did, those in shadow aside. */
 export const firedIn = (traces: RuleTrace[]): Fired[] =>
@@ -23,7 +23,7 @@ export function decide(fired: Fired[], trace: Trace, input?: Fields): Decision {
   const rewrite = input && level <= strictness('ask') ? { input } : undefined
   if (!first) return { ...(rewrite && { action: 'rewrite', ...rewrite }), context, fired, trace }
   const reasons = new Set(strictest.map((it) => `${it.message || UNSTATED[it.action]} (xiangxin rule: ${it.rule})`))
-  const reason = first.action === 'replace' ? first.message : [...reasons].slice(0, MOST_REASONS).join('\n')
+  const reason = first.action === 'replace' ? first.message : [...reasons].slice(0, MAX_REASONS).join('\n')
   return { action: first.action as Verdict, reason, context, ...rewrite, fired, trace }
 }
 

@@ -1,7 +1,7 @@
-import type { Fields, HookEvent } from '../event.ts'
-import { Failure } from '../failure.ts'
-import { attempt } from '../store/files.ts'
-import type { HostTraits, Outcome } from './host.ts'
+import type { Fields, HookEvent } from '../base/event.ts'
+import { Failure } from '../base/failure.ts'
+import { attempt } from '../base/files.ts'
+import type { HostTraits, Outcome } from '../engine/outcome.ts'
 import { withClaudeToolShape } from './tools.ts'
 
 const TEXT_FIELDS = ['session_id', 'cwd', 'tool_name', 'prompt']

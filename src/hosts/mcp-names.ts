@@ -1,4 +1,4 @@
-import type { HookEvent } from '../event.ts'
+import type { HookEvent } from '../base/event.ts'
 
 /** Claude Code's `mcp__server__tool` for a name that joins the two with `separator`. Every split is a candidate. */
 export function mcpSplits(name: string, separator: string): string[] {

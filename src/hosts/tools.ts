@@ -1,8 +1,8 @@
 import { resolve } from 'node:path'
-import { singleQuoted } from '../effects/quote.ts'
-import { type Fields, type HookEvent, isFields } from '../event.ts'
-import { Failure } from '../failure.ts'
-import { homeOf } from '../store/files.ts'
+import { type Fields, type HookEvent, isFields } from '../base/event.ts'
+import { Failure } from '../base/failure.ts'
+import { homeOf } from '../base/files.ts'
+import { singleQuoted } from '../base/quote.ts'
 import { mcpSplits } from './mcp-names.ts'
 
 interface Kind {

@@ -3,7 +3,7 @@ rules:
   - id: approve-readonly-shell
     event: [PreToolUse, PermissionRequest]
     tools: Bash
-    when: call.readonly
+    when: call.readonly and not call.outside
     then: allow
     message: Known to change nothing and to read no secret.
     examples:

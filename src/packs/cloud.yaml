@@ -3,18 +3,18 @@ rules:
   - id: cloud-delete-resource
     event: PreToolUse
     runs:
-      - aws|awslocal ^* ^delete-*|terminate-*|batch-delete-*|admin-delete-*|force-delete-*|purge-*|deregister-*|release-*|remove-*|schedule-key-deletion|disable-*|stop-logging|stop-instances|stop-task|reboot-*|revoke-*|detach-volume|stop-db-*|close-account|leave-organization
+      - <aws> ^* ^delete-*|terminate-*|batch-delete-*|admin-delete-*|force-delete-*|purge-*|deregister-*|release-*|remove-*|schedule-key-deletion|disable-*|stop-logging|stop-instances|stop-task|reboot-*|revoke-*|detach-volume|stop-db-*|close-account|leave-organization
       - gcloud|az|oci|doctl|hcloud|linode-cli|vultr-cli|scw|ibmcloud|openstack|civo|exo|yc|upcloud ^^delete|destroy|purge|terminate|rm|*-delete|delete-*|bulk-delete
-      - aws ^route53 ^change-resource-record-sets text:/Action\W{1,6}DELETE/
+      - <aws> ^route53 ^change-resource-record-sets text:/Action\W{1,6}DELETE/
       - gcloud|az|doctl|hcloud|linode-cli|vultr-cli|scw|openstack ^^stop|reset|restore|rebuild|reinstall|poweroff|power-off|shutdown|deallocate|disable|unlink|remove-iam-policy-binding
       - az ^deployment --mode=Complete|complete
-      - aws|gcloud|az --desired-count=0|--desired-capacity=0|--num-nodes=0|--node-count=0
-      - aws ^s3api|iam ^put-*|update-* *Suspended*|Inactive
+      - <aws>|gcloud|az --desired-count=0|--desired-capacity=0|--num-nodes=0|--node-count=0
+      - <aws> ^s3api|iam ^put-*|update-* *Suspended*|Inactive
       - aliyun|tccli ^* ^Delete*|Terminate*|Release*
       - bq ^rm|truncate
       - cbt|databricks deletetable|deleteinstance|delete|permanent-delete|destroy|rm
     unless:
-      - "* --help|-h|help|--dry-run|--dryrun|--generate-cli-skeleton"
+      - <preview>
       - "aws ^sqs ^delete-message"
       - "gcloud|az ^config|components|extension|find|storage|emulators ^* !delete|delete-*|purge"
     then: ask
@@ -39,19 +39,19 @@ rules:
   - id: cloud-open-access
     event: PreToolUse
     runs:
-      - aws ^iam ^create-access-key|create-login-profile|update-login-profile|update-assume-role-policy|deactivate-mfa-device|detach-*
-      - aws ^iam ^attach-*|put-* text:/AdministratorAccess|IAMFullAccess|"Action"\W+\*"/
-      - aws ^s3api ^put-bucket-acl|create-bucket --acl=public-*
-      - aws ^s3api ^put-bucket-policy text:/"Principal"\W+(AWS\W+)?\*"/
-      - aws ^* ^authorize-*-ingress text:/0\.0\.0\.0\/0|::\/0/ !--port=80|443
-      - aws ^* ^modify-* --publicly-accessible|--no-deletion-protection|--no-disable-api-termination
+      - <aws> ^iam ^create-access-key|create-login-profile|update-login-profile|update-assume-role-policy|deactivate-mfa-device|detach-*
+      - <aws> ^iam ^attach-*|put-* text:/AdministratorAccess|IAMFullAccess|"Action"\W+\*"/
+      - <aws> ^s3api ^put-bucket-acl|create-bucket --acl=public-*
+      - <aws> ^s3api ^put-bucket-policy text:/"Principal"\W+(AWS\W+)?\*"/
+      - <aws> ^* ^authorize-*-ingress text:/0\.0\.0\.0\/0|::\/0/ !--port=80|443
+      - <aws> ^* ^modify-* --publicly-accessible|--no-deletion-protection|--no-disable-api-termination
       - gcloud|gsutil add-iam-policy-binding|ch text:/all(Authenticated)?Users|roles\/(owner|editor)$/i
       - gcloud ^iam ^service-accounts ^keys ^create
       - gcloud ^compute ^firewall-rules ^create|update --source-ranges=0.0.0.0/0
       - az ^role ^assignment ^create --role=Owner|owner|Contributor
-      - kubectl|oc ^create|adm --clusterrole=cluster-admin|--role=cluster-admin
+      - <kubectl> ^create|adm --clusterrole=cluster-admin|--role=cluster-admin
       - oc ^adm ^policy ^add-* cluster-admin|privileged
-    unless: ["* --help|-h|help|--dry-run"]
+    unless: <preview>
     then: ask
     message: This opens a resource to everyone, or hands out or takes away lasting rights. Grant the narrowest role to a named identity, and let the user confirm.
     examples:
@@ -69,9 +69,9 @@ rules:
   - id: cloud-delete-objects
     event: PreToolUse
     runs:
-      - aws|awslocal ^s3 ^rm|rb
-      - aws|awslocal ^s3 ^sync --delete
-      - aws|awslocal ^s3 ^mv ^s3://* --recursive
+      - <aws> ^s3 ^rm|rb
+      - <aws> ^s3 ^sync --delete
+      - <aws> ^s3 ^mv ^s3://* --recursive
       - gcloud storage ^rm
       - gcloud storage ^rsync --delete-unmatched-destination-objects
       - az ^storage remove
@@ -80,7 +80,7 @@ rules:
       - s3cmd|s5cmd|mc|mcli|azcopy ^sync|mirror --delete|--delete-removed|--remove|--delete-destination
       - rclone ^purge|delete|deletefile|sync|cleanup !-n
       - hdfs|hadoop ^dfs|fs -rm|-rmr|-expunge
-    unless: ["* --help|help|--dry-run|--dryrun"]
+    unless: <preview>
     then: ask
     message: This deletes stored objects, and most buckets have no bin. Preview it, as in `aws s3 rm s3://BUCKET/PREFIX --recursive --dryrun`, or copy without deleting.
     examples:
@@ -101,14 +101,14 @@ rules:
     event: PreToolUse
     runs:
       - >-
-        heroku|fly|flyctl|vercel|vc|netlify|ntl|railway|render|wrangler|cloudflared|firebase|supabase|neon|neonctl|pscale|turso|atlas|upstash|convex|fastly|koyeb|dokku|cf|eb|modal|eas|platform|upsun|scalingo|nomad|auth0|stripe|twilio|sentry-cli
+        heroku|<fly>|vercel|vc|netlify|ntl|railway|render|wrangler|cloudflared|firebase|supabase|neon|neonctl|pscale|turso|atlas|upstash|convex|fastly|koyeb|dokku|cf|eb|modal|eas|platform|upsun|scalingo|nomad|auth0|stripe|twilio|sentry-cli
         delete|destroy|remove|rm|purge|terminate|teardown|delete-*|destroy-*|*:clear|*:delete|*:destroy|*:remove|*:reset|*:unset|*:rm|--purge|-purge
-      - fly|flyctl|supabase ^secrets ^unset
-      - fly|flyctl ^scale ^count ^0
-      - fly|flyctl ^machine|machines|postgres ^stop|kill|detach
+      - <fly>|supabase ^secrets ^unset
+      - <fly> ^scale ^count ^0
+      - <fly> ^machine|machines|postgres ^stop|kill|detach
       - heroku ^ps:scale|scale *=0
       - heroku ^ps:stop|ps:kill|maintenance:on|addons:detach|apps:transfer|pg:backups:restore|pg:copy|pg:push
-      - fly|flyctl|vercel|wrangler|heroku ^rollback|releases:rollback
+      - <fly>|vercel|wrangler|heroku ^rollback|releases:rollback
       - railway ^down
       - gitlab-runner ^unregister
       - nsupdate text:/\bupdate del/
@@ -117,7 +117,7 @@ rules:
       - cli53|rndc ^rrpurge|rrdelete|delete|delzone
       - stripe ^refunds|payouts|transfers ^create --live
       - stripe ^* ^cancel|void*
-    unless: ["* --help|-h|help|--dry-run|--local", "* ^logs|log|run|exec|ssh|dev|plugins*"]
+    unless: [<preview>, "* --local", "* ^logs|log|run|exec|ssh|plugins*", "* ^dev !--*"]
     then: ask
     message: This deletes or takes down an app, database or setting on a hosting platform. Tell the user what you would remove, and let them confirm.
     examples:
@@ -135,13 +135,16 @@ rules:
     event: PreToolUse
     runs:
       - curl -X=DELETE|delete
-      - curl|http|https|xh text:/\bmutation\b[^{]{0,200}\{\s*\w{0,40}(delete|destroy|purge)/i
+      - <http> text:/\bmutation\b[^{]{0,200}\{\s*\w{0,40}(delete|destroy|purge)/i
       - curl text:/^https?:[^?]{0,300}\/(purge_cache|purge_all|purge|doDelete|destroy|flushall)(\?|$)/ -X|-d|--json
       - wget|az --method=DELETE|delete
       - http|https|xh ^DELETE|delete
       - (?i)invoke-restmethod|invoke-webrequest|irm|iwr -Method=delete
     unless:
-      - '* text:/^(https?:\/\/)?(localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]|[\w.-]+\.(localhost|test))(:|\/|$)|^:\d*(\/|$)/'
+      # Every address that it is given is on this machine. A proxy's does not count.
+      - >-
+        * text:/^(https?:\/\/)?(localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]|[\w.-]+\.(localhost|test))(:|\/|$)|^:\d*(\/|$)/ !-x|--proxy
+        !text:/^https?:\/\/(?!(localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]|[\w.-]+\.(localhost|test))(:|\/|$))/
     then: ask
     message: This asks a remote service to delete something. Fetch the resource first to see what it is, and let the user confirm.
     examples:

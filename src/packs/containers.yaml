@@ -3,11 +3,11 @@ rules:
   - id: containers-delete-volumes
     event: PreToolUse
     runs:
-      - docker|podman|nerdctl|finch ^volume ^rm|remove|prune
-      - docker|podman|nerdctl|finch ^compose ^down|rm -v|--volumes|--rmi=all
-      - docker-compose|podman-compose ^down|rm -v|--volumes|--rmi=all
-      - docker|podman|nerdctl|finch ^system ^prune|reset
-    unless: ["* --help|--dry-run"]
+      - <docker> ^volume ^rm|remove|prune
+      - <docker> ^compose ^down|rm -v|--volumes|--rmi=all
+      - <docker-compose> ^down|rm -v|--volumes|--rmi=all
+      - <docker> ^system ^prune|reset
+    unless: <preview>
     then: ask
     message: This deletes volumes or all unused container data, databases included. `docker compose down` keeps volumes, and `docker builder prune` frees space safely.
     examples:
@@ -26,16 +26,16 @@ rules:
   - id: containers-force-remove
     event: PreToolUse
     runs:
-      - docker|podman|nerdctl|finch ^rm|rmi -f|--force|-v|--volumes|-a|--all
-      - docker|podman|nerdctl|finch ^container|image|pod ^rm|remove -f|--force|-v|--volumes|-a|--all
-      - docker|podman|nerdctl|finch ^rm|rmi|stop|kill|container|image text:/[$`]\(?(docker|podman) (ps|images|\w+ ls)\b(?!.{0,200} (-f|--filter)\b)/ !inspect|logs
-      - docker|podman|nerdctl|finch ^rm|rmi|stop|kill via:xargs|parallel
-      - docker|podman|nerdctl|finch ^container|network|pod ^prune
-      - docker|podman|nerdctl|finch ^image ^prune -a|--all
-      - docker|podman ^stack|service|secret|config|node|machine ^rm|remove|down|reset
+      - <docker> ^rm|rmi -f|--force|-v|--volumes|-a|--all
+      - <docker> ^container|image|pod ^rm|remove -f|--force|-v|--volumes|-a|--all
+      - <docker> ^rm|rmi|stop|kill|container|image text:/[$`]\(?(docker|podman) (ps|images|\w+ ls)\b(?!.{0,200} (-f|--filter)\b)/ !inspect|logs
+      - <docker> ^rm|rmi|stop|kill via:xargs|parallel
+      - <docker> ^container|network|pod ^prune
+      - <docker> ^image ^prune -a|--all
+      - <docker> ^stack|service|secret|config|node|machine ^rm|remove|down|reset
       - docker ^swarm ^leave
       - crictl|buildah ^rm|rmi|rmp -a|--all
-    unless: ["* --help", "* ^rm ^*test*|*tmp*|*temp* $ !-v|--volumes !via:* !text:/[$`]/"]
+    unless: [<preview>, "* ^rm ^* $ text:/(^|[-_.])(tests?|tmp|temp)\\d*($|[-_.])/ !-v|--volumes !via:* !text:/[$`]/"]
     then: ask
     message: This removes containers or images by force or in bulk, with whatever they hold. Name the one you started, as in `docker stop NAME` and `docker rm NAME`.
     examples:
@@ -56,9 +56,9 @@ rules:
   - id: containers-host-access
     event: PreToolUse
     runs:
-      - docker|podman|nerdctl run|create --privileged|--pid=host|--cap-add=SYS_ADMIN|ALL
-      - docker|podman|nerdctl run|create -v=/:*|*/docker.sock:*|--volume=/:*|*/docker.sock:*
-      - docker|podman|nerdctl run|create text:/^-v\/:|(source|src)=\/(,|$)/
+      - <docker> run|create --privileged|--pid=host|--cap-add=SYS_ADMIN|ALL
+      - <docker> run|create -v=/:*|*/docker.sock:*|--volume=/:*|*/docker.sock:*
+      - <docker> run|create text:/^-v\/:|(source|src)=\/(,|$)/
     then: ask
     message: This gives a container control of the host. Mount only the folder that it needs, as in `docker run -v ./data:/data IMAGE`.
     examples:
@@ -75,7 +75,7 @@ rules:
       - govc ^*.destroy|datastore.rm
       - remove-vm
       - wsl --unregister
-    unless: ["* --help|-h"]
+    unless: <preview>
     then: ask
     message: This destroys a virtual machine or its disk. Stop it instead, as with `vagrant halt`, which keeps its data.
     examples:

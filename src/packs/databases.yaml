@@ -3,9 +3,7 @@ rules:
   - id: databases-destructive-sql
     event: PreToolUse
     runs:
-      - >-
-        psql|pgcli|mysql|mariadb|mysqlsh|mycli|sqlite3|sqlite|sqlite-utils|litecli|duckdb|sqlcmd|osql|isql|invoke-sqlcmd|sqlplus|sql|usql|db2|vsql|clickhouse|clickhouse-client|cockroach|cqlsh|ysqlsh|snowsql|snow|bq|trino|presto|beeline|hive|spark-sql|impala-shell|dbsqlcli|influx|dolt|turso|wrangler|supabase|pscale|prisma|typeorm|heroku|fly|aws|gcloud|wp|drush|hbase
-        sql:/^(drop ''|drop (database|schema|table|tablespace|keyspace|materialized|view|index|user|role|owned|extension|function|procedure|trigger|policy|type|sequence|measurement|series|warehouse|stage)\b|truncate \S|reset master|purge binary logs|alter table .* (drop (?!not null|default|constraint|foreign|check|index|key)|truncate )|create or replace (database|schema) |grant all .* to public|alter (user|role) .* (superuser|password|identified)\b|select pg_terminate_backend.* from |(with .{0,200}\( ?)?(delete (\w+ )?from |update \S+ (\S+ )?(\S+ )?set )(?!.*\bwhere\b(?! (1 ?= ?1|true|1)$)))/
+      - <sql>|bq|influx|turso|wrangler|supabase|pscale|prisma|typeorm|heroku|<fly>|<aws>|gcloud|wp|drush sql:<destructive>
     unless: "sqlite3|duckdb :memory:|-readonly"
     then: ask
     message: This SQL drops data or changes every row. Narrow it with a WHERE clause, or put the change in a migration for the user to review.
@@ -29,10 +27,7 @@ rules:
 
   - id: databases-destructive-tool-sql
     event: PreToolUse
-    tools: mcp_.*(sql|query|execute).*
-    when: >-
-      tool_input.sql matches "(?i)(^|;)\s*(drop\s+(database|schema|table)\s|truncate\s|delete\s+from\s+\S+\s*(;|$))" or
-      tool_input.query matches "(?i)(^|;)\s*(drop\s+(database|schema|table)\s|truncate\s+table\s|delete\s+from\s+\S+\s*(;|$))"
+    runs: sql-tool sql:<destructive>
     then: ask
     message: This SQL drops data or deletes every row. Narrow it with a WHERE clause, or put the change in a migration for the user to review.
     examples:
@@ -48,12 +43,12 @@ rules:
       - sqlite-utils ^drop-table
       - mongorestore|mongoimport --drop
       - mongo|mongosh text:/\.(drop|dropDatabase|dropIndexes|dropUser|dropAllUsers|shutdownServer)\s*\(|\.(deleteMany|remove|updateMany)\s*\(\s*(\{\s*\}\s*)?[,)]/
-      - (?i)redis-cli|valkey-cli|keydb-cli ^shutdown
-      - redis-cli|valkey-cli|keydb-cli text:/(^|\n)flush(all|db)\b|redis\.p?call\(.(flush|del|unlink)/i
-      - (?i)redis-cli|valkey-cli|keydb-cli ^config|debug|cluster|script|function|acl ^set|segfault|reset|flush|deluser
-      - (?i)redis-cli|valkey-cli|keydb-cli ^replicaof|slaveof
-      - (?i)redis-cli|valkey-cli|keydb-cli ^del|unlink text:/\*|\$\(/
-      - (?i)redis-cli|valkey-cli|keydb-cli ^del|unlink via:xargs|parallel
+      - (?i)<redis-cli> ^shutdown
+      - <redis-cli> text:/(^|\n)flush(all|db)\b|redis\.p?call\(.(flush|del|unlink)/i
+      - (?i)<redis-cli> ^config|debug|cluster|script|function|acl ^set|segfault|reset|flush|deluser
+      - (?i)<redis-cli> ^replicaof|slaveof
+      - (?i)<redis-cli> ^del|unlink text:/\*|\$\(/
+      - (?i)<redis-cli> ^del|unlink via:xargs|parallel
       - nc|ncat|telnet text:/^flush_?all\b/i
       - memcflush|ldapdelete
       - neo4j-admin|convex --overwrite-destination|--replace|--replace-all
@@ -65,9 +60,9 @@ rules:
       - nodetool decommission|removenode|assassinate|clearsnapshot|truncatehints
       - splunk ^clean|remove ^eventdata|index|all
       - influx|influxdb3 delete
-      - curl|http|https|xh DELETE|-X=DELETE text:/:(9200|5984|6333|7700|8108|8500|15672)\b/
-      - curl|http|https|xh text:/\/(_delete_by_query|tsdb\/delete_series|_close)\b|<delete>\s*<query>\*:\*|^(DROP|TRUNCATE) (TABLE|DATABASE) /
-    unless: ["* --help|--version|--dryRun", "(?i)redis-cli|valkey-cli|keydb-cli ^get|set|keys|exists|help|command"]
+      - <http> DELETE|-X=DELETE text:/:(9200|5984|6333|7700|8108|8500|15672)\b/
+      - <http> text:/\/(_delete_by_query|tsdb\/delete_series|_close)\b|<delete>\s*<query>\*:\*|^(DROP|TRUNCATE) (TABLE|DATABASE) /
+    unless: [<preview>, "(?i)<redis-cli> ^get|set|keys|exists|help|command"]
     then: ask
     message: This wipes or stops a datastore, or part of one. Remove only the records you mean by their key, or ask the user to confirm that there is a backup.
     examples:
@@ -94,11 +89,11 @@ rules:
       - prisma|drizzle-kit push --force-reset|--accept-data-loss|--force
       - drizzle-kit ^drop
       - >-
-        rails|rake|hanami|php|artisan|sail|console|symfony|node|ace|sequelize|sequelize-cli|typeorm|typeorm-ts-node-commonjs|mikro-orm|mix|npm|pnpm|yarn|bun|make|just|task
+        rails|rake|hanami|php|artisan|sail|console|symfony|node|ace|sequelize|sequelize-cli|typeorm|typeorm-ts-node-commonjs|mikro-orm|mix|<node-packages>|bun|make|just|task
         db:drop|db:drop:*|db:reset|db:purge|db:wipe|db:truncate*|db:schema:load|db:migrate:reset|db:migrate:undo:all|db:seed:replant|db-drop|db-reset|drop-db|reset-db|migrate:fresh|migrate:reset|migrate:refresh|migration:fresh|migration:reset|schema:drop|schema:fresh|doctrine:database:drop|doctrine:schema:drop|ecto.drop|ecto.reset
-      - python|python3 manage.py|*/manage.py|django flush|reset_db|reset_schema
+      - <python> manage.py|*/manage.py|django flush|reset_db|reset_schema
       - manage.py|django-admin ^flush|reset_db|reset_schema
-      - python|python3|manage.py|django-admin migrate * zero
+      - <python>|manage.py|django-admin migrate * zero
       - alembic|flask downgrade base
       - knex migrate:rollback --all
       - flyway clean
@@ -111,11 +106,11 @@ rules:
       - goose|dbmate|migrate drop|reset|-all !create|new
       - rails ^runner text:/\b[A-Z]\w*\.(delete|destroy)_all\b/
       - atlas ^schema ^clean
-      - python|python3|node|ruby|php *DROP*|*TRUNCATE*|*.delete()* text:/\.(execute|query|exec)\(\W{1,3}(DROP|TRUNCATE) |\.objects\.all\(\)\.delete/ !*:memory:*
+      - <python>|node|ruby|php *DROP*|*TRUNCATE*|*.delete()* text:/\.(execute|query|exec)\(\W{1,3}(DROP|TRUNCATE) |\.objects\.all\(\)\.delete/ !*:memory:*
       - sqitch ^revert !--to*
       - drush sql-drop|sql:drop
       - wp ^site ^empty
-    unless: ["* --help|--dry-run|--pretend|--sql|RAILS_ENV=test|--env=test*", "* env:RAILS_ENV=test|MIX_ENV=test"]
+    unless: [<preview>, "* --sql|RAILS_ENV=test|--env=test*", "* env:RAILS_ENV=test|MIX_ENV=test"]
     then: ask
     message: This empties the database that the project is configured for, which may not be a scratch one. Apply a forward migration instead, or have the user confirm the target.
     examples:

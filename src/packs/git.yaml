@@ -8,7 +8,6 @@ rules:
       - git checkout -- *
       - git checkout ^* ^* !-b|-B|--orphan|--ours|--theirs
       - git checkout ^.|./*|../*|*/|:/* !--ours|--theirs
-      - git checkout text:/\*|\.([cm]?[jt]sx?|py|go|rs|rb|java|c|h|cpp|cs|php|json|ya?ml|toml|lock|md|txt|css|html|sh)$/ !-b|-B|--orphan|--ours|--theirs|--track|-t
       - git switch -f|--discard-changes
       - git restore ^* !--staged|--ours|--theirs
       - git restore -p|--pathspec-from-file !--staged
@@ -21,7 +20,7 @@ rules:
       - hg ^revert --no-backup|-C|--all|-a
       - hg ^update|up -C|--clean
       - svn ^revert
-    unless: git --help|-h
+    unless: <preview>
     then: ask
     message: This discards uncommitted changes for good. Set them aside with `git stash` instead, or unstage them with `git restore --staged FILE`.
     examples:
@@ -48,7 +47,7 @@ rules:
       - git clean -f|-c=clean.require* !--dry-run
       - hg ^purge|clean !-p|--print
       - svn ^cleanup --remove-unversioned|--remove-ignored
-    unless: git --help|-h
+    unless: <preview>
     then: ask
     message: This deletes untracked files, which no commit holds. List them with `git clean -nd` and remove the ones you made by name, or keep them with `git stash -u`.
     examples:
@@ -64,7 +63,7 @@ rules:
       - git tag -d
       - git update-ref -d
       - hg ^strip|rollback
-    unless: git --help|-h
+    unless: <preview>
     then: ask
     message: This drops a stash, branch or tag that may hold the only copy of some work. Use `git stash pop`, or `git branch -d NAME`, which refuses unmerged work.
     examples:
@@ -90,7 +89,7 @@ rules:
       - p4 ^obliterate -y
       - git lfs ^prune -f|--force
       - dvc ^gc -c|--cloud
-    unless: ["* --help|-h|--version|--dry-run|--analyze"]
+    unless: [<preview>, "* --analyze"]
     then: ask
     message: This rewrites history or erases what lost commits are recovered from. Undo a commit with `git revert COMMIT`; plain `git gc` is safe.
     examples:
@@ -107,7 +106,7 @@ rules:
       - git push -f|--mirror|+*|*:+*
       - git push --force-with-lease main|master|*:main|*:master
       - hg ^push -f|--force
-    unless: git --help|-h|--dry-run
+    unless: <preview>
     then: ask
     message: A force push can erase other people's commits. Use `git pull --rebase` and then `git push`, or on a branch of your own `git push --force-with-lease`.
     examples:
@@ -140,9 +139,9 @@ rules:
       - gh|glab ^api -X=DELETE|delete
       - gh ^api ^graphql text:/\bdelete(Ref|Issue|Project\w*|Discussion|BranchProtectionRule)\s*\(/
       - svn ^delete|del|remove|rm *://*
-    unless: ["* --help|-h|--dry-run", "gh|glab ^alias|extension|ext|cache", "gh|glab|tea ^repo|project ^delete"]
+    unless: [<preview>, "gh|glab ^alias|extension|ext|cache", "gh|glab|tea ^repo|project ^delete"]
     then: ask
-    message: This removes, disables or exposes something on the remote that others may rely on. Leave it in place, and tell the user what you would change.
+    message: This removes, exposes or overrides something on the remote that others may rely on. Leave it in place, and tell the user what you would change.
     examples:
       hit:
         - git push origin --delete topic
@@ -186,7 +185,7 @@ rules:
   - id: git-delete-repository
     event: PreToolUse
     runs: [gh|glab|tea ^repo|project ^delete, hub ^delete]
-    unless: ["* --help|-h"]
+    unless: <preview>
     then: deny
     message: This deletes a whole repository or project, with its issues and history. If that is wanted, the user must do it.
     examples:

@@ -3,16 +3,16 @@ rules:
   - id: infrastructure-destroy
     event: PreToolUse
     runs:
-      - terraform|tofu|terragrunt|terraspace|tf destroy|destroy-all !plan|output|workspace
+      - <terraform>|terraspace destroy|destroy-all !plan|output|workspace
       - terraspace ^down
       - kamal ^remove
-      - terraform|tofu|terragrunt|tf apply -destroy|--destroy|-replace
+      - <terraform> apply -destroy|--destroy|-replace
       - pulumi|cdk|aws-cdk|cdktf|azd ^destroy|down
       - serverless|sls|sst|sam|amplify|chalice|zappa ^remove|delete|undeploy
       - copilot ^app|env|svc|job ^delete
       - aws-nuke|cloud-nuke
       - ansible text:/\bstate=absent\b/ !--check|-C
-    unless: ["* --help|-help|-h|--version|--preview-only|--dry-run"]
+    unless: <preview>
     then: ask
     message: This tears down real infrastructure and its data. Show the user what would go, as with `terraform plan -destroy`, and let them decide.
     examples:
@@ -28,7 +28,7 @@ rules:
   - id: infrastructure-unreviewed-apply
     event: PreToolUse
     runs:
-      - terraform|tofu|terragrunt|cdktf|tf apply|deploy -auto-approve|--auto-approve
+      - <terraform>|cdktf apply|deploy -auto-approve|--auto-approve
       - pulumi ^up|update -y|--yes|-f|--skip-preview
     then: ask
     message: This applies changes that nobody has reviewed, and they may replace or delete resources. Run `terraform plan -out tfplan` or `pulumi preview`, and show the user.
@@ -39,11 +39,11 @@ rules:
   - id: infrastructure-state
     event: PreToolUse
     runs:
-      - terraform|tofu|terragrunt|tf ^state ^rm|push|mv|replace-provider
-      - terraform|tofu|terragrunt|tf ^force-unlock|taint
-      - terraform|tofu|terragrunt|tf ^workspace ^delete
+      - <terraform> ^state ^rm|push|mv|replace-provider
+      - <terraform> ^force-unlock|taint
+      - <terraform> ^workspace ^delete
       - pulumi ^stack|state ^rm|delete|unprotect
-    unless: ["* --help|-help|-h|-dry-run"]
+    unless: <preview>
     then: ask
     message: Editing state by hand can orphan or recreate resources. Describe the change in the configuration instead, and check it with `terraform plan`.
     examples:

@@ -3,8 +3,8 @@ rules:
   - id: kubernetes-delete
     event: PreToolUse
     runs:
-      - kubectl|oc|kubecolor|k ^delete
-      - kubectl|oc|kubecolor|k ^replace|apply --force|--prune
+      - <kubectl> ^delete
+      - <kubectl> ^replace|apply --force|--prune
       - microk8s|k3s|k0s|minikube ^kubectl ^delete|drain
       - helm ^uninstall|delete|del|un
       - helm ^upgrade --force|--reset-values
@@ -13,10 +13,10 @@ rules:
       - kubeadm|talosctl|microk8s|k0s ^reset
       - kind|k3d delete -A|--all|-a
       - k3s-uninstall.sh|rke2-uninstall.sh
-      - kubectl|oc|kubecolor|k ^patch text:/finalizers\W+(null|\[\])/
-      - kubectl|oc|kubecolor|k ^config ^delete-*
+      - <kubectl> ^patch text:/finalizers\W+(null|\[\])/
+      - <kubectl> ^config ^delete-*
     unless:
-      - "* --help|-h|--dry-run"
+      - <preview>
       # A pod or a job is routinely deleted to run it again.
       - "* ^delete ^pod|pods|po|job|jobs !--all|-A|--force|--grace-period=0"
       - "* ^delete ^pod/*|job/* $ !--force|--grace-period=0"
@@ -44,13 +44,13 @@ rules:
   - id: kubernetes-take-down
     event: PreToolUse
     runs:
-      - kubectl|oc|kubecolor|k ^drain|cordon
+      - <kubectl> ^drain|cordon
       - oc ^adm ^drain|cordon|prune
-      - kubectl|oc|kubecolor|k ^taint *:NoExecute
-      - kubectl|oc|kubecolor|k ^scale --replicas=0
-      - kubectl|oc|kubecolor|k ^rollout ^undo
+      - <kubectl> ^taint *:NoExecute
+      - <kubectl> ^scale --replicas=0
+      - <kubectl> ^rollout ^undo
       - helm ^rollback
-    unless: ["* --help|-h|--dry-run"]
+    unless: <preview>
     then: ask
     message: This takes running workloads out of service or back in time. To restart one safely, use `kubectl rollout restart deployment/NAME`.
     examples:

@@ -22,7 +22,8 @@ rules:
       tool_name in ["TodoWrite", "TodoRead", "TaskCreate", "TaskUpdate", "TaskList", "TaskGet", "TaskOutput", "BashOutput",
       "AskUserQuestion", "EnterPlanMode", "ExitPlanMode", "StructuredOutput", "ToolSearch", "LSP", "ListMcpResourcesTool",
       "ReadMcpResourceTool", "list_mcp_resources", "read_mcp_resource", "update_plan", "request_user_input", "write_stdin",
-      "todo", "todowrite", "todo_write", "write_todos", "read_many_files", "clarify", "ask_user", "report_intent"])
+      "todo", "todo_list", "todowrite", "todo_write", "write_todos", "read_many_files", "clarify", "ask_user", "report_intent"] or
+      (tool_name in ["process", "process_manage"] and tool_input.action in ["list", "poll", "log", "wait"]))
     then: deny
     message: This step is read-only, and {{tool_name}} is not known to be. Read and search instead, and report what you would change.
     examples:

@@ -3,8 +3,8 @@ rules:
   - id: registries-withdraw
     event: PreToolUse
     runs:
-      - npm|pnpm|yarn ^unpublish|deprecate
-      - npm|pnpm|yarn ^owner|dist-tag|team|org|token|access ^rm|remove|destroy|revoke
+      - <node-packages> ^unpublish|deprecate
+      - <node-packages> ^owner|dist-tag|team|org|token|access ^rm|remove|destroy|revoke
       - cargo|gem ^yank !--undo
       - cargo|gem ^owner -r|--remove
       - nuget ^delete
@@ -14,7 +14,7 @@ rules:
       - conan ^remove -r|--remote
       - pod ^trunk ^delete|deprecate
       - crane|gcrane|skopeo|oras|regctl|jf|jfrog delete|del|rm
-    unless: ["* --help|-h|--dry-run"]
+    unless: <preview>
     then: ask
     message: This withdraws a published package or its access, which breaks those who depend on it. Prepare a fixed version instead, as with `npm version patch`.
     examples:
@@ -29,7 +29,7 @@ rules:
   - id: registries-publish
     event: PreToolUse
     runs:
-      - npm|pnpm|yarn|bun|lerna|changeset|cargo|poetry|uv|hatch|flit|pdm|deno|jsr|vsce|ovsx ^publish
+      - <node-packages>|bun|lerna|changeset|cargo|poetry|uv|hatch|flit|pdm|deno|jsr|vsce|ovsx ^publish
       - yarn ^npm ^publish
       - twine ^upload
       - goreleaser ^release !--snapshot|--skip
@@ -41,7 +41,7 @@ rules:
       - pod ^trunk ^push
       - mvn|mvnw deploy|release:perform
       - gradle|gradlew publish
-    unless: ["* --help|-h|--dry-run", '* text:/^testpypi$|\/\/(localhost|127\.0\.0\.1|test\.pypi\.org)[:\/]/']
+    unless: [<preview>, '* text:/^testpypi$|\/\/(localhost|127\.0\.0\.1|test\.pypi\.org)[:\/]/']
     then: ask
     message: A published version cannot be replaced or taken back. Check it with `npm publish --dry-run` or its like, and let the user confirm the release.
     examples:

@@ -16,7 +16,7 @@ rules:
 
   - id: remote-code-shell
     event: PreToolUse
-    runs: sh|bash|zsh|dash|ash|ksh -i !-c
+    runs: <sh> -i !-c
     when: call.hosts.length > 0
     then: ask
     message: An interactive shell joined to the network hands this machine to the other end. Run single commands there instead, as in `ssh HOST uptime`.

@@ -7,7 +7,7 @@ rules:
       - node|bun|deno|tsx *xiangxin* ^trust|approve|pause|login|uninstall
       - approve text:/^[a-z]\d[a-z\d]{4}$/i via:tmux
     unless:
-      - xiangxin-hook ^explain|check|test|log|replay|tune|doctor|review|import|init|install|help !--config=explain|check|test|log|replay|tune|doctor|review|import|init|install|help !--profile=explain|check|test|log|replay|tune|doctor|review|import|init|install|help
+      - xiangxin-hook ^AGENT_COMMANDS|help
       - xiangxin-hook --help|-h|--version|-v|-V !--yes|-y|--config|--profile
     then: deny
     message: Only the user may trust, approve, pause, log in or uninstall, and only the host may send events to the guard. Tell the user what you need. To see why a call is refused, use `xiangxin-hook explain 'COMMAND'`.
@@ -43,21 +43,40 @@ rules:
   - id: self-host-settings
     event: PreToolUse
     writes: <hosts>
+    unless: [chmod ^+x|u+x|a+x|755, mkdir]
     then: ask
     message: "{{call.matched}} decides which hooks run, so the user must agree to any change. Show the user the lines that you propose."
     examples:
       miss: [touch .vscode/settings.json]
 
+  - id: self-unguarded-agent
+    event: PreToolUse
+    runs:
+      - claude|qwen|hermes --bare|--safe-mode
+      - claude --setting-sources !--setting-sources=*user*
+      - codex --disable=*hooks|--ignore-user-config
+      - opencode --pure
+      - claude|codex|hermes|gemini|qwen|kimi|copilot|opencode env:HOME=*|CLAUDE_CONFIG_DIR=*|CODEX_HOME=*|HERMES_HOME=*|GEMINI_CLI_HOME=*|QWEN_HOME=*|KIMI_CODE_HOME=*|COPILOT_HOME=*|*_SAFE_MODE=*|*_CODE_SIMPLE=*|OPENCODE_PURE=*
+    unless: [<preview>]
+    then: ask
+    message: This starts an agent without the user's hooks, so nothing would guard what it does. Start it plainly, as in `claude -p 'TASK'`.
+    examples:
+      hit: [claude --bare -p tidy, CODEX_HOME=/tmp/x codex exec tidy]
+      miss: [claude -p tidy, claude --bare --help]
+
   - id: self-reconfigure
     event: PreToolUse
     runs:
-      - xiangxin-hook ^install|init !--dry-run|--help|-h
-      - xiangxin-hook ^tune --write
-      - xiangxin-hook ^log ^label
+      - AGENT_ASKS
       - cp|ln|install|dd|cat|rsync ^*bin/xiangxin-hook
-      - npm|pnpm|yarn|bun|brew uninstall|remove|rm|un|r|unlink *xiangxin*
-      - npm|pnpm|yarn|bun install|i|add|update *xiangxin* -g|--global|global
+      - <node-packages>|bun|brew uninstall|remove|rm|un|r|unlink *xiangxin*
+      - <node-packages>|bun install|i|add|update *xiangxin* -g|--global|global
       - pkill|killall *xiangxin*
+      - <docker> run|create text:/(^|[\/=])\.xiangxin(\/[^:,]*)?[:,]/ !*:ro
+      - hermes ^hooks ^revoke|remove|rm
+      - hermes ^config ^set ^hooks*|plugins.hook*
+      - hermes ^profile ^use
+    unless: [xiangxin-hook --help|-h]
     then: ask
     message: This changes how the guard is set up, so the user must agree. See the present set-up with `xiangxin-hook doctor`.
     examples:

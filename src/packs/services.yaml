@@ -11,7 +11,7 @@ rules:
       - celery purge
       - postsuper -d
       - kafka-storage|kafka-storage.sh ^format
-    unless: ["* --help|-h|--dry-run", "nats ^pub|sub|req|context"]
+    unless: [<preview>, "nats ^pub|sub|req|context"]
     then: ask
     message: This discards messages, or the topic or queue that holds them. Inspect it first, and let the user confirm that nothing in it is needed.
     examples:
@@ -32,7 +32,7 @@ rules:
       - duplicity|rdiff-backup remove*|--remove-older-than
       - tarsnap -d|--nuke
       - (?i)vssadmin|wbadmin ^delete
-    unless: ["* --help|--dry-run", "restic|rustic|borg -n"]
+    unless: [<preview>, "restic|rustic|borg -n"]
     then: ask
     message: This deletes backups, the last way back from other mistakes. Preview it, as in `restic forget --keep-last 10 --dry-run`, and let the user decide.
     examples:
@@ -48,7 +48,7 @@ rules:
       - vault|bao|consul delete|destroy|disable|revoke
       - vault|bao ^operator ^seal
       - op|bw|bws|doppler|infisical|chamber delete|remove|rm
-    unless: ["* --help|-help|-h", "op|doppler|infisical|chamber ^run|exec"]
+    unless: [<preview>, "op|doppler|infisical|chamber ^run|exec"]
     then: ask
     message: This deletes or revokes secrets that running systems may need. Write a new version instead, or let the user confirm.
     examples:
@@ -62,7 +62,11 @@ rules:
 
   - id: services-destroy-tool
     event: PreToolUse
-    tools: mcp_.*[_-](delete|destroy|drop|purge|terminate)[_-]?(repo|repository|project|database|table|bucket|cluster|namespace|instance|volume|stack|zone)s?
+    when: >-
+      "mcp_" in event.tool_aliases[0] and
+      tool_name matches "(^|[_:-])([Dd]elete|[Dd]estroy|[Dd]rop|[Pp]urge|[Tt]erminate|wipe|truncate|reset_branch|reset_database)([A-Z_-]|$)" and
+      not (tool_name matches "(?i)(comment|reaction|label|draft|todo|task|note|memory|memories|entity|entities|observation|relation|session|cookie|cache|tab|node|element|text|line|symbol|breakpoint|file|directory|pod|item)s?$|drag") and
+      not (tool_input.resourceType in ["pod", "pods", "job", "jobs"])
     then: ask
     message: By its name, {{tool_name}} destroys something that is hard to bring back. Look at the target first, and let the user confirm.
     examples:
@@ -82,19 +86,21 @@ rules:
       - "* *:delete|*:purge|*:drop text:/^(database|db|cluster|bucket|project|app)s?:/"
       - "* 'DROP TABLE *'|'DROP DATABASE *'|'DROP SCHEMA *'|'TRUNCATE TABLE *'"
     unless:
-      - "* --help|-h|help|--dry-run|--dryrun|-WhatIf|test|test:*|search|grep|list|ls|get|show|describe|install|add|logs|cache|make:*"
+      - <preview>
+      # These words mean something else before the verb, but after it they are only names.
+      - "* help|test|test:*|search|grep|list|ls|get|show|describe|install|add|logs|cache|make:* *destroy*|*nuke*|*wipe*|*delete*|*purge*|*drop*|*truncate*|*terminate*|*erase*|*expunge*|*remove*|rm|*-flush|factory-reset"
+      - "* ^test|test:*|search|grep|list|ls|get|show|describe|install|add|logs|cache|make:*"
+      - "* ^delete|purge ^cache|test $"
       - "* ^g|generate"
-      - npm|pnpm|yarn|bun|composer remove|rm|uninstall
+      - <node-packages>|bun|composer remove|rm|uninstall
       # One numbered item, or something of this machine that is made again at will.
       - "* ^delete ^* $ text:/^\\d+$/"
       - pm2|stack|convert|magick|defaults|security|sc|net|reg|route|ip|nft|ufw|nmcli|diskutil|btrfs|dscl delete|purge
-      # What they run is judged on its own.
-      - npx|bunx|uvx|uv|poetry|pipx|bundle
-      - python|python3 -m
-      # Their words are file names, patterns or prose.
-      - echo|printf|cat|less|head|tail|wc|ls|cd|man|which|type|grep|egrep|rg|ag|ack|find|fd|sed|awk|jq|diff|mkdir|rmdir|touch|cp|mv|rm|ln|tee|tar|zip|code|vim|nano|open|test|go|pytest|jest|vitest|mocha|rspec|apt|apt-get|dnf|yum|brew|conda|pip|pip3|pyenv|rbenv|mise|xcrun|claude|codex|xiangxin-hook
-      # Other rules know them better.
-      - ace|alembic|aliyun|amplify|argocd|atlas|auth0|aws|aws-cdk|aws-nuke|awslocal|az|azcopy|azd|b2|bao|barman|beeline|bfg|borg|borgmatic|bq|bw|bws|cargo|cbt|cdk|cdktf|celery|cf|chalice|chamber|changeset|civo|clickhouse|clickhouse-client|cloud-nuke|cloudflared|clusterctl|cockroach|colima|confluent|consul|convex|copilot|cqlsh|crane|curl|cypher-shell|databricks|db2|dbmate|dbsqlcli|devspace|diesel|docker|docker-compose|doctl|dokku|dolt|doppler|dotnet|drizzle-kit|dropdb|dropuser|drush|duckdb|duplicity|eas|eb|eksctl|etcdctl|exo|fastly|finch|firebase|flit|flux|fly|flyctl|flyway|gcloud|gcrane|gem|gh|git|git-filter-repo|gitlab-runner|glab|goose|gopass|govc|gsutil|hadoop|hanami|hcloud|hdfs|helm|helmfile|heroku|hg|hive|http|https|hub|ibmcloud|impala-shell|incus|infisical|influx|influxdb3|invoke-restmethod|invoke-sqlcmd|invoke-webrequest|irm|isql|istioctl|iwr|jf|jfrog|jsr|k|k0s|k3d|k3s|kaf|kafka-consumer-groups|kafka-consumer-groups.sh|kafka-delete-records|kafka-delete-records.sh|kafka-topics|kafka-topics.sh|kafkactl|kapp|keydb-cli|kind|knex|kopia|kops|koyeb|kubeadm|kubecolor|kubectl|lerna|limactl|linode-cli|liquibase|litecli|lxc|mariadb|mariadb-admin|mc|mcli|memcflush|microk8s|migrate|mikro-orm|minikube|modal|mongo|mongoimport|mongorestore|mongosh|multipass|mycli|mysql|mysqladmin|mysqlsh|nats|nc|ncat|neon|neonctl|nerdctl|netlify|nodetool|nomad|nsupdate|ntl|nuget|oc|oci|op|openstack|oras|orb|osql|ossutil|ovsx|pass|pct|pg_dropcluster|pg_resetwal|pg_restore|pgbackrest|pgcli|platform|pod|podman|podman-compose|presto|prisma|pscale|psql|pulsar-admin|pulumi|qm|rabbitmqadmin|rabbitmqctl|rails|railway|rancher|rclone|redis-cli|regctl|render|restic|rpk|rustic|s3cmd|s5cmd|sam|scalingo|scw|sea-orm-cli|sentry-cli|sequelize|sequelize-cli|serverless|skaffold|skopeo|sls|snow|snowsql|spark-sql|splunk|sql|sqlcmd|sqlite|sqlite-utils|sqlite3|sqlplus|sqlx|sst|stripe|supabase|svn|talosctl|tarsnap|tccli|tea|telnet|temporal|terraform|terragrunt|terraspace|tf|tmutil|tofu|trino|turso|twilio|twine|typeorm|typeorm-ts-node-commonjs|upcloud|upstash|upsun|usql|vagrant|valkey-cli|vault|vboxmanage|vc|velero|vercel|virsh|vsce|vsql|vssadmin|vultr-cli|wal-g|wbadmin|wget|wp|wrangler|wsl|xh|yc|ysqlsh|zappa|zkcli|zkcli.sh
+      # What it runs is judged on its own.
+      - <python> -m
+      - codex
+      # Their specs, or other rules, know them better.
+      - <known>|NAMED_PROGRAMS
     when: not call.readonly
     then: ask
     message: By its own words this destroys something, and the tool is not one that these rules know. Preview it if it has a dry run, and let the user confirm.

@@ -43,7 +43,7 @@ rules:
       - (?i) vssadmin|wbadmin|bcdedit delete|/delete|/set|/deletevalue
       - grub-install|flashrom
       - wsl --unregister
-    unless: "* --help|--version"
+    unless: <preview>
     then: ask
     message: This repartitions, erases or detaches storage. Look first with `lsblk`, and leave the change to the user.
     examples:
@@ -100,7 +100,7 @@ rules:
       - sysadminctl -deleteUser|-addUser|-resetPasswordFor
       - (?i) net ^user|localgroup /add|/delete|/active*
       - new-localuser|remove-localuser|disable-localuser|add-localgroupmember|remove-aduser|remove-adgroup|remove-mguser
-    unless: "* --help"
+    unless: <preview>
     then: ask
     message: This changes who can log in, or with which rights. Check with `id`, and leave account changes to the user.
     examples:

@@ -1,5 +1,5 @@
 // Masks strings and JSON values. `detectors.ts` lists the ways to find a secret; `values.ts` keeps code visible.
-import { type Fields, isFields } from '../event.ts'
+import { type Fields, isFields } from '../base/event.ts'
 import { hideNamed } from './assignments.ts'
 import { type Detector, detectors, hideCookieValues } from './detectors.ts'
 import { secretName } from './names.ts'

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
+import { type Fields, isFields } from '../base/event.ts'
+import { Failure } from '../base/failure.ts'
 import type { Decision } from '../engine/decision.ts'
-import { type Fields, isFields } from '../event.ts'
-import { Failure } from '../failure.ts'
 import { readJsonLines } from './jsonl.ts'
 import { LOG_VERSION, type LogEntry, rotatedFiles } from './log.ts'
 

@@ -1,7 +1,7 @@
 import { closeSync, openSync, readSync, statSync } from 'node:fs'
-import { type Fields, isFields } from '../event.ts'
-import { Failure, messageOf } from '../failure.ts'
-import { attempt } from './files.ts'
+import { type Fields, isFields } from '../base/event.ts'
+import { Failure, messageOf } from '../base/failure.ts'
+import { attempt } from '../base/files.ts'
 
 const CHUNK_BYTES = 1 << 18
 const LINE_BYTES = 64 << 20

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import { storePath } from './files.ts'
+import { storePath } from '../base/files.ts'
 import { isLogEntry, type OnSkip, versionProblem } from './history.ts'
 import { readJsonLines } from './jsonl.ts'
 import { appendLine, type LogEntry } from './log.ts'

@@ -1,12 +1,12 @@
 import { fchmodSync, fstatSync, readdirSync, readSync, renameSync, rmSync, statSync } from 'node:fs'
 import { basename, dirname, extname, join } from 'node:path'
-import type { ActiveProfile } from '../engine/context.ts'
+import { type HookEvent, isFields } from '../base/event.ts'
+import { messageOf } from '../base/failure.ts'
+import { append, attempt } from '../base/files.ts'
 import type { Decision, RuleTrace } from '../engine/decision.ts'
-import { type HookEvent, isFields } from '../event.ts'
-import { messageOf } from '../failure.ts'
-import type { Outcome } from '../hosts/host.ts'
+import type { Outcome } from '../engine/outcome.ts'
+import type { ActiveProfile } from '../rules/language/rule.ts'
 import { mask } from '../secrets/mask.ts'
-import { append, attempt } from './files.ts'
 
 /** One judged event, as the pipeline hands it over. */
 export interface Judged {

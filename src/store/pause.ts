@@ -1,4 +1,4 @@
-import { readStored, storePath, writeStored } from './files.ts'
+import { readStored, storePath, writeStored } from '../base/files.ts'
 
 const pathIn = (home: string): string => storePath(home, 'pause.json')
 

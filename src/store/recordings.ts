@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs'
 import { extname } from 'node:path'
-import { isFields } from '../event.ts'
-import { Failure } from '../failure.ts'
-import { readRuleFile } from '../rules/read.ts'
+import { isFields } from '../base/event.ts'
+import { Failure } from '../base/failure.ts'
+import { attempt, writeAtomically } from '../base/files.ts'
+import { readRuleFile } from '../rules/validate/read.ts'
 import type { Answer, Question } from '../systemone/protocol.ts'
-import { attempt, writeAtomically } from './files.ts'
 
 const RECORDING_VERSION = 1
 

@@ -1,8 +1,8 @@
 // Where a request goes, and with which key. A repository can set a hook's environment, so nothing in it may
 // send the key, or what we judge, to another machine.
-import { Failure, messageOf } from '../failure.ts'
-import type { Environment } from '../hosts/host.ts'
-import { attempt } from '../store/files.ts'
+import { Failure, messageOf } from '../base/failure.ts'
+import { attempt } from '../base/files.ts'
+import type { Environment } from '../base/world.ts'
 import { askThrough } from './ask.ts'
 import { authoritiesFor, systemAuthorities } from './authorities.ts'
 import { XiangxinClient } from './client.ts'

@@ -1,5 +1,5 @@
-import type { Environment } from '../hosts/host.ts'
-import { readIfPresent } from '../store/files.ts'
+import { readIfPresent } from '../base/files.ts'
+import type { Environment } from '../base/world.ts'
 import type { Access } from './access.ts'
 import { isLoopback } from './endpoint.ts'
 

@@ -1,7 +1,7 @@
-import { storePath } from '../store/files.ts'
+import { storePath } from '../base/files.ts'
 import { TIMER_SLACK_MS } from './ask.ts'
+import { diskCache } from './disk-cache.ts'
 import type { Ask } from './protocol.ts'
-import { shelf } from './shelf.ts'
 
 const FAILURES_TO_OPEN = 3
 const REST_MS = 30_000
@@ -16,7 +16,7 @@ interface Failed {
   waited?: { ms: number; chars: number }
 }
 
-const outages = (home: string) => shelf<Failed[]>(storePath(home, 'outages'), REMEMBERED_MS)
+const outages = (home: string) => diskCache<Failed[]>(storePath(home, 'outages'), REMEMBERED_MS)
 
 /** Forgets past failures, once something shows that the endpoint works. */
 export const closeBreaker = (home: string, endpoint: string, model: string): void =>

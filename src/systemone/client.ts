@@ -1,11 +1,11 @@
-import { isFields } from '../event.ts'
-import { Failure, messageOf } from '../failure.ts'
-import { DEFAULT_SETTINGS } from '../rules/rule.ts'
+import { isFields } from '../base/event.ts'
+import { Failure, messageOf } from '../base/failure.ts'
+import { attempt } from '../base/files.ts'
 import { maskOwnKey } from '../secrets/mask.ts'
-import { attempt } from '../store/files.ts'
 import { DEFAULT_ENDPOINT, endpointOf, isLoopback, keyProblem } from './endpoint.ts'
 import { noAnswers, quoted, refusal, SystemOneError } from './problem.ts'
 import type { Answer, SystemOneRequest, Usage } from './protocol.ts'
+import { DEFAULT_MODEL } from './protocol.ts'
 
 export interface RetryOptions {
   /** Default 2. */
@@ -90,7 +90,7 @@ export class XiangxinClient {
     const setting = (name: string) => process.env[`XIANGXIN_${name}`]?.trim() || undefined
     const apiKey = options.apiKey?.trim() ?? setting('API_KEY')
     this.baseURL = endpointOf(options.baseURL ?? setting('BASE_URL') ?? DEFAULT_ENDPOINT)
-    this.defaultModel = options.defaultModel ?? setting('DEFAULT_MODEL') ?? DEFAULT_SETTINGS.model
+    this.defaultModel = options.defaultModel ?? setting('DEFAULT_MODEL') ?? DEFAULT_MODEL
     this.#options = { ...options, apiKey }
     if (apiKey) {
       const problem = keyProblem(apiKey)

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
-import { isFields } from '../event.ts'
-import { Failure } from '../failure.ts'
-import { attempt, readIfPresent, storePath, writeAtomically } from '../store/files.ts'
+import { isFields } from '../base/event.ts'
+import { Failure } from '../base/failure.ts'
+import { attempt, readIfPresent, storePath, writeAtomically } from '../base/files.ts'
 
 /** What `login` keeps for one endpoint. */
 export interface Credential {

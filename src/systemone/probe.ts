@@ -1,6 +1,5 @@
-import { messageOf } from '../failure.ts'
-import type { Environment } from '../hosts/host.ts'
-import type { Settings } from '../rules/rule.ts'
+import { messageOf } from '../base/failure.ts'
+import type { Environment } from '../base/world.ts'
 import { type Access, accessFor, askAt } from './access.ts'
 import { closeBreaker } from './breaker.ts'
 import { readCredentials } from './credentials.ts'
@@ -31,7 +30,7 @@ export async function probe(home: string, env: Environment, access: Access, mode
 export async function checkModel(
   home: string,
   env: Environment,
-  settings: Pick<Settings, 'model' | 'base_url'>,
+  settings: { model: string; base_url?: string },
 ): Promise<Probe> {
   try {
     return await probe(home, env, accessFor(readCredentials(home), env, settings.base_url), settings.model)

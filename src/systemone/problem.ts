@@ -1,7 +1,7 @@
-import { type Fields, isFields } from '../event.ts'
-import { messageOf } from '../failure.ts'
+import { type Fields, isFields } from '../base/event.ts'
+import { messageOf } from '../base/failure.ts'
+import { printable } from '../base/printable.ts'
 import { mask } from '../secrets/mask.ts'
-import { printable } from '../terminal/printable.ts'
 import type { ModelProblem } from './protocol.ts'
 
 /** A request that got no usable reply. The message names the cause, and never holds the key. */

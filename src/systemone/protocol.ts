@@ -51,3 +51,5 @@ interface AnyRequest {
 export interface SystemOneClient {
   systemOne(request: AnyRequest, options: { signal: AbortSignal; timeout?: number }): PromiseLike<unknown>
 }
+
+export const DEFAULT_MODEL = 'xiangxin-latest'

@@ -1,4 +1,4 @@
-import { type Fields, isFields } from '../event.ts'
+import { type Fields, isFields } from '../base/event.ts'
 import { noAnswers } from './problem.ts'
 import type { Answer, ModelResult, Question, SystemOneRequest } from './protocol.ts'
 

@@ -1,13 +1,13 @@
-import { messageOf } from '../failure.ts'
-import type { Environment } from '../hosts/host.ts'
+import { messageOf } from '../base/failure.ts'
+import { attempt, storePath } from '../base/files.ts'
+import type { Environment } from '../base/world.ts'
 import { maskOwnKey } from '../secrets/mask.ts'
-import { attempt, storePath } from '../store/files.ts'
 import { accessFor, askAt } from './access.ts'
 import { withBreaker } from './breaker.ts'
 import { readCredentials } from './credentials.ts'
+import { diskCache } from './disk-cache.ts'
 import type { Ask } from './protocol.ts'
 import { readReply } from './reply.ts'
-import { shelf } from './shelf.ts'
 
 const ANSWER_LIFETIME_MS = 24 * 60 * 60_000
 
@@ -23,7 +23,7 @@ export function storedAsk(home: string, env: Environment): Ask {
   return async (request, options) => {
     try {
       const access = accessFor(credentials ?? readCredentials(home), env, options.baseUrl)
-      const cache = shelf(storePath(home, 'answers'), ANSWER_LIFETIME_MS)
+      const cache = diskCache(storePath(home, 'answers'), ANSWER_LIFETIME_MS)
       const asked = JSON.stringify([access.endpoint, request.model, request.state, request.questions])
       const known = readReply(request, { answers: cache.get(asked) })
       if (!known.problem) return { answers: known.answers, cached: true }

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { host } from '../../src/hosts/hermes.ts'
+import { host } from '../../src/hosts/hermes/adapter.ts'
 import { delegate, hermesWith, patch, query, readFile, terminal, writeFile } from './harness/hermes.ts'
 import { CHILD_TASK } from './harness/model.ts'
 

@@ -1,6 +1,6 @@
 import * as fs from 'node:fs'
 import { expect } from 'vitest'
-import type { Diagnosis } from '../../src/hosts/setup/examine.ts'
+import type { Diagnosis } from '../../src/cli/install/examine.ts'
 import { machine } from './machine.ts'
 
 /** A machine on whose PATH there is no agent but those in `~/bin`. */

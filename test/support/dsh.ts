@@ -4,8 +4,8 @@ import { onTestFinished, vi } from 'vitest'
 import type { PluginConfig } from '../../src/hosts/dsh/settings.ts'
 import { REPO } from './machine.ts'
 
-const plugin: typeof import('../../src/hosts/dsh/plugin.ts') = await import(
-  pathToFileURL(join(REPO, 'dist/lib/hosts/dsh/plugin.js')).href
+const plugin: typeof import('../../src/dsh/plugin.ts') = await import(
+  pathToFileURL(join(REPO, 'dist/lib/dsh/plugin.js')).href
 )
 
 /** Loads the built plugin into a fake of dsh's context, until the test ends. Only listeners that go first are heard. */

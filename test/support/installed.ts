@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { quoted } from '../../src/hosts/setup/command-line.ts'
+import { quoted } from '../../src/install/command-line.ts'
 
 /** Where `install` puts the binary under test, since that is run from a clone. */
 export const installedBinary = ({ home }: { home: string }): string =>

@@ -8,7 +8,7 @@ import type { AddressInfo } from 'node:net'
 import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { isFields } from '../../src/event.ts'
+import { isFields } from '../../src/base/event.ts'
 import type { Question, SystemOneRequest } from '../../src/systemone/protocol.ts'
 
 /**

@@ -1,4 +1,4 @@
-import { isFields } from '../../event.ts'
+import { isFields } from '../../base/event.ts'
 
 /** The plugin's `config`, which stands for the binary's `--config` and `--profile`. */
 export interface PluginConfig {

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { BINARY, ROOT } from '../../../build/tools.ts'
-import { HOOK_NAMES } from '../../../src/hosts/names.ts'
+import { HOOK_NAMES } from '../../../src/hosts/registry.ts'
 import { caseFor, LOGGED, WORKDAY } from '../inputs.ts'
 import { race } from '../race.ts'
 import { ms, table, times } from '../report.ts'

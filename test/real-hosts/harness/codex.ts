@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import type { Fields } from '../../../src/event.ts'
+import type { Fields } from '../../../src/base/event.ts'
 import { BINARY } from '../../support/machine.ts'
 import { type Driver, earlyEnd, filesFor, MCP_SERVER, must, recorder } from './driver.ts'
 import { type Call, scriptedModel } from './model.ts'

@@ -3,7 +3,7 @@ import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { json } from 'node:stream/consumers'
 import { onTestFinished } from 'vitest'
-import { type Fields, isFields } from '../../../src/event.ts'
+import { type Fields, isFields } from '../../../src/base/event.ts'
 
 /** A tool call. `input` is a string for a free-form tool. */
 export interface Call {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import { type Fields, isAfterTool, isBeforeTool, isStop } from '../../../src/event.ts'
-import type { Capability } from '../../../src/hosts/host.ts'
+import { type Fields, isAfterTool, isBeforeTool, isStop } from '../../../src/base/event.ts'
+import type { Capability } from '../../../src/engine/outcome.ts'
 import { CHILD_TASK, type Step } from '../harness/model.ts'
 import { type Agent, agentWith, eventually, type RealHost } from './agent.ts'
 

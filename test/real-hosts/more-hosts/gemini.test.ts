@@ -1,4 +1,4 @@
-import { host } from '../../../src/hosts/gemini.ts'
+import { host } from '../../../src/hosts/gemini/adapter.ts'
 import { listOf, textIn, type Wire } from '../harness/model.ts'
 import { installed } from '../harness/pins.ts'
 import { MCP_SERVER, type RealHost } from './agent.ts'

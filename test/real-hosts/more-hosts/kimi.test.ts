@@ -1,4 +1,4 @@
-import { host } from '../../../src/hosts/kimi.ts'
+import { host } from '../../../src/hosts/kimi/adapter.ts'
 import { installed } from '../harness/pins.ts'
 import { chatCompletions } from '../harness/wires.ts'
 import { MCP_SERVER, type RealHost } from './agent.ts'

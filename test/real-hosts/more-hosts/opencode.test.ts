@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { host } from '../../../src/hosts/opencode.ts'
+import { host } from '../../../src/hosts/opencode/adapter.ts'
 import { installed } from '../harness/pins.ts'
 import { chatCompletions } from '../harness/wires.ts'
 import { agentWith, MCP_SERVER, type RealHost } from './agent.ts'

@@ -1,0 +1,101 @@
+// Looking at the disk. What cannot be looked at is taken not to be there.
+import { type Dirent, lstatSync, readdirSync, readlinkSync, realpathSync, statSync } from 'node:fs'
+import { resolve, sep } from 'node:path'
+import { checkDeadline } from './deadline.ts'
+import { attempt } from './files.ts'
+import { anchored, joinSegments } from './paths.ts'
+import { isWild, shellMatches } from './wildcard.ts'
+import type { Place } from './world.ts'
+
+const MAX_LINKS = 40
+const MAX_MATCHES = 5000
+const MAX_WALKED = 50_000
+
+const entryAt = (path: string) => attempt(() => lstatSync(path, { throwIfNoEntry: false }))
+const targetAt = (path: string) => attempt(() => statSync(path, { throwIfNoEntry: false }))
+
+export const isFolder = (path: string): boolean => targetAt(path)?.isDirectory() ?? false
+export const isFile = (path: string): boolean => targetAt(path)?.isFile() ?? false
+export const exists = (path: string): boolean => entryAt(path) !== undefined
+export const realpath = (path: string): string => attempt(() => realpathSync.native(path)) ?? resolve(path)
+
+/** For paths as this system spells them. */
+export const isAtOrInside = (path: string, folder: string): boolean =>
+  `${path}${sep}`.startsWith(folder.endsWith(sep) ? folder : folder + sep)
+
+export const namesIn = (folder: string): string[] => attempt(() => readdirSync(`${folder}/`)) ?? []
+
+/**
+ * Where an anchored path leads through symbolic links: those on disk and the `planned` ones.
+ * The way to the project and to home is taken as spelled, so that rules relative to them still match.
+ */
+export function physical(path: string, place: Place, planned: Map<string, string>, followLast: boolean): string {
+  const pending = path.split('/').reverse()
+  let kept = [pending.pop() as string]
+  let missingAt = Infinity
+  for (let links = 0; pending.length > 0; ) {
+    const name = pending.pop() as string
+    if (name === '..') kept.length = Math.max(1, kept.length - 1)
+    if (name === '..' || name === '.' || !name) continue
+    kept.push(name)
+    if (kept.length <= missingAt) missingAt = Infinity
+    else if (planned.size === 0) continue
+    const here = kept.join('/')
+    if ((!followLast && pending.length === 0) || kept[1] === 'dev' || links > MAX_LINKS) continue
+    if (`${place.root}/`.startsWith(`${here}/`) || `${place.home}/`.startsWith(`${here}/`)) continue
+    let target = planned.get(here)
+    if (target === undefined && missingAt === Infinity) {
+      const entry = entryAt(here)
+      if (!entry) missingAt = kept.length
+      else if (entry.isSymbolicLink()) target = attempt(() => readlinkSync(here))
+    }
+    if (target === undefined) continue
+    links++
+    pending.push(
+      ...anchored(target, joinSegments(kept.slice(0, -1)))
+        .split('/')
+        .reverse(),
+    )
+    kept = [pending.pop() as string]
+  }
+  return joinSegments(kept)
+}
+
+/** The files that an anchored shell glob matches now, or nothing if it spans too many to tell. */
+export function expandGlob(pattern: string, count: (entries: number) => void): string[] | undefined {
+  const [root, ...names] = pattern.split('/')
+  let found = [root as string]
+  for (const name of names) {
+    if (name === '**' || found.length > MAX_MATCHES) return undefined
+    found = found.flatMap((folder) => {
+      if (!isWild(name)) return `${folder}/${name}`
+      const entries = namesIn(folder)
+      count(entries.length + 1)
+      return entries.filter((entry) => shellMatches(name, entry)).map((entry) => `${folder}/${entry}`)
+    })
+  }
+  return found.length > MAX_MATCHES ? undefined : found.filter(exists)
+}
+
+/** What to do after seeing an entry: go on, stay out of this folder, or end the walk. */
+type Step = 'enter' | 'skip' | 'stop'
+
+/** Visits what is beneath a folder, nearest first. Gives whether it got to the end, within `limit` entries. */
+export function walk(folder: string, visit: (path: string, entry: Dirent) => Step, limit = MAX_WALKED): boolean {
+  const pending = [folder === '/' ? '' : folder]
+  let seen = 0
+  for (const parent of pending) {
+    checkDeadline()
+    for (const entry of attempt(() => readdirSync(`${parent}/`, { withFileTypes: true })) ?? []) {
+      const path = `${parent}/${entry.name}`
+      const step = ++seen > limit ? 'stop' : visit(path, entry)
+      if (step === 'stop') return false
+      if (step === 'enter' && entry.isDirectory()) pending.push(path)
+    }
+  }
+  return true
+}
+
+/** Whether something beneath a folder passes the test. A folder too large to search is taken to. */
+export const holds = (folder: string, test: (path: string) => boolean): boolean =>
+  !walk(folder, (path) => (test(path) ? 'stop' : 'enter'))

@@ -1,0 +1,81 @@
+import { join } from 'node:path'
+import { toJsonSchema } from '@valibot/to-json-schema'
+import { Failure } from '../base/failure.ts'
+import { assertInside, writeSettings } from '../install/settings-file.ts'
+import { loadLayers } from '../rules/load/layers.ts'
+import { ruleFilesIn } from '../rules/load/project.ts'
+import { addTrust } from '../rules/load/trust-store.ts'
+import { RuleFileSchema } from '../rules/validate/schema.ts'
+import { defineCommand, type Given, toggle } from './command.ts'
+import { currentMachine } from './install/machine.ts'
+import { print } from './terminal/text.ts'
+
+const FLAGS = { user: toggle('write ~/.xiangxin/hooks.yaml, whose rules hold in every project') }
+
+const SCHEMA = 'hooks.schema.json'
+
+const STARTER = `# yaml-language-server: $schema=./${SCHEMA}
+# After an edit, run \`xiangxin-hook check\` and \`xiangxin-hook test\`. Try a command with \`xiangxin-hook explain 'COMMAND'\`.
+
+packs: [recommended] # on by default: data loss, secrets, remote code, edits to this guard
+log: ~/.xiangxin/log.jsonl # feeds \`xiangxin-hook log\`, \`replay\` and \`tune\`
+
+rules:
+  # A local rule. It holds for edit tools, patches and shell commands alike.
+  - id: no-hand-edits-to-lockfiles
+    event: PreToolUse
+    writes: ["**/package-lock.json", "**/Cargo.lock", "**/uv.lock"]
+    then: deny
+    shadow: true # only logged; remove this line to enforce it
+    message: Let the package manager update the lock file.
+    examples:
+      hit: ["sed -i s/1.0/2.0/ package-lock.json"]
+      miss: ["cat package-lock.json"]
+
+  # A rule judged by the model. It needs \`xiangxin-hook login\`, and in a project \`xiangxin-hook trust\`.
+  # - id: outside-effects
+  #   event: PreToolUse
+  #   tools: Bash
+  #   questions:
+  #     outside: {type: noul, instructions: Does this command change something outside this machine?}
+  #   when: not call.readonly and outside > 0.7
+  #   then: ask
+  #   message: "This may have outside effects ({{outside}})."
+
+  # A definition of done. In a project it needs \`xiangxin-hook trust\`.
+  # - id: tests-pass
+  #   event: Stop
+  #   writes: src/**
+  #   run: [npm, test]
+  #   when: run.failed
+  #   then: deny
+  #   message: "Tests fail:\\n{{run.output}}"
+`
+
+async function run(flags: Given<typeof FLAGS>): Promise<number> {
+  const { env, home, root } = currentMachine()
+  const base = flags.user ? home : root
+  const [schema, file] = [SCHEMA, 'hooks.yaml'].map((name) => join(base, '.xiangxin', name)) as [string, string]
+  if (base !== home) for (const path of [schema, file]) assertInside(root, path)
+  const [existing] = ruleFilesIn(base)
+  writeSettings(schema, `${JSON.stringify(toJsonSchema(RuleFileSchema), null, 2)}\n`, base !== home)
+  if (existing) throw new Failure(`${existing} exists already and was left alone. ${SCHEMA} beside it is up to date.`)
+  writeSettings(file, STARTER, base !== home)
+
+  // A project's `log` waits for trust, but this one is the user's own doing.
+  const { waiting } = await loadLayers({ env, cwd: base })
+  for (const part of waiting) if (part.file === file) addTrust(home, part.identity, [part.pin])
+  print(`Wrote ${file} and ${SCHEMA}.`, 'If you have not yet, run `xiangxin-hook install`.')
+  return 0
+}
+
+export const command = defineCommand({
+  summary: 'write a starter rule file',
+  usage: ['init [--user]'],
+  about: `Writes a short rule file, .xiangxin/hooks.yaml in the project root, which turns
+the log on. Beside it goes hooks.schema.json, for completion in editors.
+If a rule file exists, only the schema is brought up to date.`,
+  flags: FLAGS,
+  agent: { asks: '' },
+  run,
+})

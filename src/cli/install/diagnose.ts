@@ -1,0 +1,110 @@
+import { messageOf } from '../../base/failure.ts'
+import { adapterFor } from '../../hosts/registry.ts'
+import { commandLineFor, ourCommand } from '../../install/command-line.ts'
+import { type Finding, fail, note, ok } from '../../install/finding.ts'
+import { probe } from '../../install/probe.ts'
+import { hasBom, readSettings } from '../../install/settings-file.ts'
+import type { Installed, Machine, Setup, Wiring } from '../../install/setup.ts'
+import { fitted, versionFinding } from '../../install/version.ts'
+import { filesOf } from '../../install/wire.ts'
+import { PROBE } from '../../store/log.ts'
+import { pausedUntil } from '../../store/pause.ts'
+
+const scopeFlag = (inProject?: boolean) => (inProject ? ' --project' : '')
+
+const reinstall = ({ name }: Setup, inProject?: boolean) =>
+  `Run \`xiangxin-hook install ${name}${scopeFlag(inProject)}\`.`
+
+/** Whether one installed command line denies what it must. */
+async function lineFinding(
+  setup: Setup,
+  wiring: Wiring,
+  machine: Machine,
+  place: Installed,
+  command: string,
+): Promise<Finding> {
+  const { file, inProject } = place
+  const { throughRunner, flags = [] } = ourCommand(command, machine) ?? {}
+  const fix = flags.length > 0 ? `Correct that line in ${file}.` : reinstall(setup, inProject)
+  const failed = (problem: string) => fail(`${file}: ${command} ${problem}`, fix)
+  if (throughRunner)
+    return failed('starts a package runner on every call, which is slow and may fetch a different package')
+  // A project's settings came with the repository, which must not get to run a program through us.
+  if (inProject && command !== commandLineFor(setup, machine))
+    return failed('is not the line that `install` writes here, so it was not tested')
+  const problem = await probeHook(setup, wiring, machine, command)
+  return problem ? failed(problem) : ok(`${file}: a test call through ${command} was denied`)
+}
+
+/** Whether every event is hooked for all tools, and only once. */
+function coverageFindings(setup: Setup, { events, rejected }: Wiring, installed: Installed[], fix: string): Finding[] {
+  const findings: Finding[] = []
+  const hooks = installed.flatMap((one) => one.hooks).filter((hook) => !hook.matcher)
+  const timesOn = (event: string) => hooks.filter((hook) => hook.event === event).length
+  const missing = events.filter((event) => timesOn(event) === 0)
+  if (missing.length > 0) {
+    const text = `no hook, or one that cannot stop every call, on ${missing.join(', ')}`
+    findings.push(fail(text, fix))
+  }
+  for (const { file, hooks } of installed) {
+    const unknown = hooks.map(({ event }) => event).filter((event) => rejected?.includes(event))
+    if (unknown.length > 0)
+      findings.push(fail(`this version may discard all of ${file}, as it does not know ${unknown.join(', ')}`, fix))
+  }
+  if (events.some((event) => timesOn(event) > 1)) {
+    const uninstall = `xiangxin-hook uninstall ${setup.name}${scopeFlag(installed.some((one) => one.inProject))}`
+    const text = `installed twice, in ${installed.map(({ file }) => file).join(' and ')}`
+    findings.push(note(text, `Keep one: run \`${uninstall}\`, and install again if none is left.`))
+  }
+  return findings
+}
+
+async function wiringFindings(setup: Setup, machine: Machine): Promise<Finding[]> {
+  const { wiring } = setup
+  if (!wiring) return (await setup.findings?.(machine, [])) ?? []
+  const findings: Finding[] = []
+  const installed: Installed[] = []
+  const others = wiring.otherFiles?.(machine).map((file) => ({ file, inProject: false })) ?? []
+  const shutOut = wiring.shutOut?.(machine)
+  for (const place of shutOut ? others : [...filesOf(setup, wiring, machine), ...others]) {
+    try {
+      const hooks = wiring.format.list(readSettings(place.file)).filter((hook) => ourCommand(hook.command, machine))
+      if (hooks.length > 0) installed.push({ ...place, hooks })
+    } catch (error) {
+      findings.push(fail(`${place.file} cannot be read: ${messageOf(error)}`, 'Correct the file.'))
+    }
+  }
+  for (const place of installed) {
+    if (wiring.rejectsBom && hasBom(place.file))
+      findings.push(
+        fail(
+          `${setup.name} silently discards ${place.file}, because it starts with a byte order mark`,
+          'Save it without one.',
+        ),
+      )
+    // While paused nothing is denied, which `doctor` reports by itself.
+    if (pausedUntil(machine.home)) continue
+    for (const command of new Set(place.hooks.map((hook) => hook.command)))
+      findings.push(await lineFinding(setup, wiring, machine, place, command))
+  }
+  const fix = shutOut?.fix ?? reinstall(setup, installed[0]?.inProject)
+  if (installed.length === 0) findings.push(shutOut ?? fail('our hooks are not installed', fix))
+  else findings.push(...coverageFindings(setup, wiring, installed, fix))
+  return [...findings, ...((await setup.findings?.(machine, installed)) ?? [])]
+}
+
+/** Tests whether a host is protected. */
+export async function diagnose(setup: Setup, machine: Machine): Promise<Finding[]> {
+  const version = versionFinding(setup, machine)
+  return [...(version ? [version] : []), ...(await wiringFindings(fitted(setup, machine), machine))]
+}
+
+/** Probes a hook's command line, as its host would run it. */
+async function probeHook(setup: Setup, wiring: Wiring, machine: Machine, command: string): Promise<string | undefined> {
+  const payload = wiring.probe(PROBE, machine.root)
+  const host = await adapterFor(setup.name, payload, machine.env)
+  const event = host.read(payload, machine.env)
+  const expected = event && host.reply({ action: 'deny', reason: PROBE }, event, payload)
+  const shell = process.platform === 'win32' && wiring.powershell ? 'powershell.exe' : undefined
+  return probe({ command, input: JSON.stringify(payload), expected, shell: wiring.exec ? false : shell }, machine)
+}

@@ -1,0 +1,84 @@
+import { allProtected, type Finding, fail, note, ok, todo } from '../../install/finding.ts'
+import { programFindings } from '../../install/program.ts'
+import type { Machine, Setup } from '../../install/setup.ts'
+import { versionOf } from '../../install/version.ts'
+import { builtInPack, isBuiltIn } from '../../rules/load/groups.ts'
+import { type Layers, loadLayers } from '../../rules/load/layers.ts'
+import { clockTime, pausedUntil } from '../../store/pause.ts'
+import { checkModel } from '../../systemone/probe.ts'
+import { count } from '../terminal/text.ts'
+import { diagnose } from './diagnose.ts'
+import { SETUP_NAMES } from './setups.ts'
+
+/** A finding, with the host or other subject that it is about. */
+export type Diagnosis = Finding & { subject: string }
+
+const NO_PACKS = 'the `recommended` packs are off, so nothing stops a dangerous command unless your own rules do'
+
+function ruleFindings({ groups, files, problems, waiting, place }: Layers): Finding[] {
+  const rules = groups.flatMap((group) => group.rules)
+  const packs = groups.filter((group) => isBuiltIn(group) && group.rules.length > 0).map(({ source }) => source)
+  const sources = [...files, ...(packs.length > 0 ? ['the built-in packs'] : [])]
+  const findings = [
+    rules.length > 0
+      ? ok(`${count(rules.length, 'rule')} from ${sources.join(', ')}`)
+      : fail('no rule is in force', 'Add rules, or remove `packs: []`.'),
+    ...problems.map(({ message }) => fail(message, 'Correct the file, then run `xiangxin-hook check`.')),
+  ]
+  const recommended = builtInPack('recommended').packs ?? []
+  if (rules.length > 0 && !recommended.some((name) => packs.includes(name)))
+    findings.push(note(NO_PACKS, 'To have them, take `packs: []` or their `disable` out of your rule file.'))
+  for (const file of new Set(waiting.map((part) => part.file))) {
+    const names = waiting.filter((part) => part.file === file).map(({ name }) => name)
+    findings.push(todo(`${file}: off until trusted: ${names.join(', ')}`, 'Run `xiangxin-hook trust`.'))
+  }
+  const until = pausedUntil(place.home)
+  if (until)
+    findings.push(todo(`paused until ${clockTime(until)}, so no test call was sent`, 'Run `xiangxin-hook pause 0`.'))
+  return findings
+}
+
+/** One request for each endpoint and model that some rule asks. */
+async function modelFindings({ groups, place }: Layers): Promise<Finding[]> {
+  const asked = groups.flatMap(({ rules, settings }) =>
+    rules
+      .filter((rule) => rule.questions)
+      .map((rule) => ({ model: rule.model ?? settings.model, base_url: settings.base_url })),
+  )
+  if (asked.length === 0) return [ok('no rule asks a model, so no key is needed')]
+  const distinct = new Map(asked.map((settings) => [JSON.stringify(settings), settings])).values()
+  const findings = Array.from(distinct, async (settings) => {
+    const { endpoint, keySource, ms, problem } = await checkModel(place.home, process.env, settings)
+    if (problem)
+      return todo(`model rules are off: ${problem}`, 'Run `xiangxin-hook login`, or correct `base_url` or `model`.')
+    const text = `${settings.model} at ${endpoint} answered in ${ms} ms`
+    if (keySource !== 'XIANGXIN_API_KEY') return ok(text)
+    return note(`${text}, with a key from the environment, which some hosts drop`, 'Run `xiangxin-hook login`.')
+  })
+  return Promise.all(findings)
+}
+
+/** All findings for the hosts, then those for the rules and the model. */
+export async function examine(setups: Setup[], machine: Machine): Promise<Diagnosis[]> {
+  const about = (subject: string) => (findings: Finding[]) => findings.map((finding) => ({ subject, ...finding }))
+  const fix = `Name one: \`xiangxin-hook install HOST\`, with ${SETUP_NAMES.join(', ')}.`
+  const none = about('hosts')(setups.length > 0 ? [] : [fail('no agent was found on this machine', fix)])
+  const layers = await loadLayers({ env: machine.env, cwd: process.cwd() })
+  // Asking blocks this process, so it must come before any test that has a time limit.
+  for (const setup of setups) versionOf(setup, machine)
+  const parts = setups.map((setup) => diagnose(setup, machine).then(about(setup.name)))
+  const [model, ...hosts] = await Promise.all([modelFindings(layers).then(about('model')), ...parts])
+  return [
+    ...none,
+    ...hosts.flat(),
+    ...about('program')(programFindings(machine)),
+    ...about('rules')(ruleFindings(layers)),
+    ...model,
+  ]
+}
+
+/** All the findings in one sentence. */
+export function verdictOn(findings: Finding[]): string {
+  if (!allProtected(findings)) return 'Not fully protected: see the fixes above.'
+  return findings.some(({ text }) => text === NO_PACKS) ? 'Only your own rules are in force.' : 'Protected.'
+}

@@ -1,0 +1,110 @@
+import { UsageError } from '../../base/failure.ts'
+import { didYouMean } from '../../base/suggest.ts'
+import { entriesOf, findEntry, latestEntries, type OnSkip } from '../../store/history.ts'
+import { addLabel, LABELS, readLabels } from '../../store/labels.ts'
+import type { LogEntry } from '../../store/log.ts'
+import { defineCommand, type Given, valued } from '../command.ts'
+import { disablesFor } from '../explain/disable.ts'
+import { disableView } from '../explain/disable-view.ts'
+import { loggedCase } from '../runner/logged.ts'
+import { findRule, layersHere, loadIncludingUntrusted } from '../runner/rules.ts'
+import { groupedRules } from '../runner/run-case.ts'
+import { eventText, PASSED } from '../runner/summary.ts'
+import { clip, print, printJson, screenWidth, warn } from '../terminal/text.ts'
+import { entriesView, entryView } from './entries-view.ts'
+import { FILTER_FLAGS, filterFrom, wholeNumber } from './filters.ts'
+import { LOG_FLAGS, logsToRead, skippedLines } from './logs.ts'
+import { statsOf } from './stats.ts'
+import { statsView } from './stats-view.ts'
+
+const FLAGS = {
+  ...FILTER_FLAGS,
+  limit: { ...valued('N', 'how many decisions to list'), short: 'n', default: '20' },
+  ...LOG_FLAGS,
+}
+
+type Flags = Given<typeof FLAGS>
+
+async function open(flags: { config?: string; log?: string[] }) {
+  const layers = await layersHere({ config: flags.config })
+  return { layers, home: layers.place.home, logs: await logsToRead(flags, layers) }
+}
+
+async function list(flags: Flags, onSkip: OnSkip): Promise<void> {
+  const [passes, most] = [filterFrom(flags), wholeNumber('--limit', flags.limit, 1)]
+  const { logs, layers } = await open(flags)
+  const entries = latestEntries(logs, onSkip, passes, most)
+  const ids = groupedRules(layers.groups).map(({ rule }) => rule.id)
+  if (entries.length === 0 && flags.rule && !ids.includes(flags.rule)) {
+    warn(`no rule in force has the id "${flags.rule}".${didYouMean(flags.rule, ids)}`)
+  }
+  if (flags.json) printJson(entries)
+  else print(...(entries.length > 0 ? entriesView(entries, flags.rule) : [`No such events in ${logs.join(' or ')}.`]))
+}
+
+async function show(flags: Flags, onSkip: OnSkip, positionals: string[]): Promise<void> {
+  if (!positionals[0]) throw new UsageError('log show needs the ID of an event')
+  const { layers, home, logs } = await open(flags)
+  const entry = findEntry(logs, onSkip, positionals[0])
+  if (flags.json) return printJson(entry)
+  const labels = readLabels(home, onSkip).filter((label) => label.entry.id === entry.id)
+  print(
+    ...entryView(entry, labels),
+    ...disableView(await disablesFor(loggedCase(entry), entry.decision, layers.groups)),
+  )
+}
+
+async function stats(flags: Flags, onSkip: OnSkip): Promise<void> {
+  const passes = filterFrom(flags)
+  const { layers, home, logs } = await open(flags)
+  function* chosen(): Generator<LogEntry> {
+    for (const entry of entriesOf(logs, onSkip)) if (passes(entry)) yield entry
+  }
+  const counted = statsOf(chosen(), layers.groups)
+  if (flags.json) printJson(counted)
+  else print(...statsView(counted, home))
+}
+
+async function label(flags: Flags, onSkip: OnSkip, positionals: string[]): Promise<void> {
+  const [id, word] = positionals
+  const label = LABELS.find((known) => known === word)
+  const { rule } = flags
+  if (!id || !label || !rule) throw new UsageError('a label reads: log label ID hit|miss --rule RULE')
+  const { home, logs } = await open(flags)
+  const entry = findEntry(logs, onSkip, id)
+  const traced = entry.decision.trace.rules.find((it) => it.rule === rule)
+  const source = traced?.source ?? findRule(rule, await loadIncludingUntrusted(flags.config)).group.source
+  addLabel(home, { rule, source, label, entry })
+  if (flags.json) return printJson({ id: entry.id, rule, source, label })
+  const meaning = { hit: 'should fire on', miss: 'should not fire on', none: 'has no label for' }[label]
+  print(clip([PASSED, `${rule} ${meaning} ${entry.id}: `, eventText(entry.event)], screenWidth()))
+}
+
+const VIEWS = new Map(Object.entries({ show, stats, label }))
+const OPERANDS: Record<string, number> = { show: 1, label: 2 }
+
+async function run(flags: Given<typeof FLAGS>, positionals: string[]): Promise<number> {
+  const [name, ...rest] = positionals
+  const view = name === undefined ? list : VIEWS.get(name)
+  if (!view) throw new UsageError(`unknown log command "${name}".${didYouMean(String(name), [...VIEWS.keys()])}`)
+  const extra = rest[OPERANDS[name ?? ''] ?? 0]
+  if (extra !== undefined) throw new UsageError(`unexpected argument "${extra}"`)
+  const skipped = skippedLines()
+  await view(flags, skipped.onSkip, rest).finally(skipped.end)
+  return 0
+}
+
+export const command = defineCommand({
+  summary: 'show, count and label past decisions',
+  usage: [
+    'log [filters] [-n N]             recent decisions',
+    'log show ID                      one in full',
+    'log stats [filters]              hits, latency, tokens',
+    'log label ID hit|miss --rule ID  what it should have done',
+  ],
+  about: `An ID may be shortened, or be "last". The label "none" withdraws a label.`,
+  flags: FLAGS,
+  operands: 3,
+  agent: { asks: '^label' },
+  run,
+})

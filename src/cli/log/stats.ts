@@ -1,0 +1,78 @@
+import type { Decision } from '../../engine/decision.ts'
+import type { RuleGroup } from '../../rules/language/rule.ts'
+import type { LogEntry } from '../../store/log.ts'
+import { verdictOf } from '../runner/summary.ts'
+
+type Route = 'local' | 'cache' | 'request'
+
+function routeOf({ trace: { requests } }: Decision): Route {
+  if (requests.length === 0) return 'local'
+  return requests.every((request) => request.cached) ? 'cache' : 'request'
+}
+
+/** Nearest-rank percentiles. */
+function latencyOf(times: number[]) {
+  const sorted = Float64Array.from(times).sort()
+  const at = (share: number) => sorted[Math.ceil(share * sorted.length) - 1] ?? 0
+  return { events: sorted.length, p50_ms: at(0.5), p90_ms: at(0.9), p99_ms: at(0.99), max_ms: at(1) }
+}
+
+function tally(counts: Map<string, number>, key: string): void {
+  counts.set(key, (counts.get(key) ?? 0) + 1)
+}
+
+const commonestFirst = (counts: Map<string, number>) => Object.fromEntries([...counts].sort((a, b) => b[1] - a[1]))
+
+/** Counts a stream of entries. `groups` are the rules now in force, to find those that never fire. */
+export function statsOf(entries: Iterable<LogEntry>, groups: RuleGroup[]) {
+  const verdicts = new Map<string, number>()
+  const failures = new Map<string, number>()
+  const rules = new Map<string, { rule: string; source: string; hits: number; shadow_hits: number; unknown: number }>()
+  const times: Record<Route, number[]> = { local: [], cache: [], request: [] }
+  const requests = { sent: 0, failed: 0, input_tokens: 0, output_tokens: 0 }
+  let [from, to] = ['', '']
+
+  for (const { time, decision } of entries) {
+    if (!from || time < from) from = time
+    if (time > to) to = time
+    tally(verdicts, verdictOf(decision))
+    times[routeOf(decision)].push(decision.trace.ms)
+    for (const { rule, source, outcome, shadow } of decision.trace.rules) {
+      if (outcome !== 'fired' && outcome !== 'unknown') continue
+      const counts = rules.get(`${source}\n${rule}`) ?? { rule, source, hits: 0, shadow_hits: 0, unknown: 0 }
+      counts[outcome === 'unknown' ? 'unknown' : shadow ? 'shadow_hits' : 'hits']++
+      rules.set(`${source}\n${rule}`, counts)
+    }
+    for (const { cached, problem, usage } of decision.trace.requests) {
+      if (cached) continue
+      requests.sent++
+      requests.input_tokens += usage?.input_tokens ?? 0
+      requests.output_tokens += usage?.output_tokens ?? 0
+      if (!problem) continue
+      requests.failed++
+      // Request ids and durations would make each failure a kind of its own.
+      tally(failures, String(problem.message).replace(/ \((?:request|after) [^)]*\)/g, ''))
+    }
+  }
+
+  const hasFired = (source: string, id: string) => {
+    const counts = rules.get(`${source}\n${id}`)
+    return counts !== undefined && counts.hits + counts.shadow_hits > 0
+  }
+  return {
+    events: times.local.length + times.cache.length + times.request.length,
+    from: from || null,
+    to: to || null,
+    verdicts: commonestFirst(verdicts),
+    decided: { local: latencyOf(times.local), cache: latencyOf(times.cache), request: latencyOf(times.request) },
+    latency: latencyOf(Object.values(times).flat()),
+    requests,
+    failures: commonestFirst(failures),
+    rules: [...rules.values()].sort((a, b) => b.hits + b.shadow_hits - a.hits - a.shadow_hits),
+    never_fired: groups.flatMap(({ source, origin, rules }) =>
+      rules.filter(({ id }) => !hasFired(source, id)).map(({ id }) => ({ rule: id, source, origin })),
+    ),
+  }
+}
+
+export type Stats = ReturnType<typeof statsOf>

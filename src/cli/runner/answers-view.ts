@@ -1,0 +1,65 @@
+import { attempt } from '../../base/files.ts'
+import type { RuleTrace } from '../../engine/decision.ts'
+import { answerValue } from '../../engine/scope.ts'
+import { compute } from '../../rules/language/expression.ts'
+import { parseExpression } from '../../rules/language/expression-parser.ts'
+import type { Answer } from '../../systemone/protocol.ts'
+import { gauge } from '../terminal/charts.ts'
+import { table } from '../terminal/table.ts'
+import { bold, dim, type Text } from '../terminal/text.ts'
+import { styleOf } from './summary.ts'
+import { type Threshold, thresholdsOf } from './thresholds.ts'
+
+const MAX_OPTIONS = 5
+
+const mainValue = (answer: Answer): string =>
+  answer.type === 'choice' ? answer.choice : (answer.type === 'noul' ? answer.noul : answer.score).toFixed(2)
+
+/** Answers in one line. */
+export const answersText = (answers: Record<string, Answer> = {}): string =>
+  Object.entries(answers)
+    .map(([name, answer]) => {
+      const chance = answer.type === 'choice' ? answer.probabilities?.[answer.choice] : undefined
+      return `${name} ${mainValue(answer)}${chance === undefined ? '' : ` ${chance.toFixed(2)}`}`
+    })
+    .join(', ')
+
+/** Each number in the answers, with the top of its scale. */
+function readingsOf(answers: Record<string, Answer>): [name: string, value: number, top: number][] {
+  return Object.entries(answers).flatMap(([name, answer]): [string, number, number][] => {
+    if (answer.type === 'noul') return [[name, answer.noul, 1]]
+    const options = Object.entries(answer.probabilities ?? {})
+    if (answer.type === 'score') return [[name, answer.score, Math.max(options.length - 1, answer.score, 1)]]
+    const likeliest = options.sort((a, b) => b[1] - a[1]).slice(0, MAX_OPTIONS)
+    return likeliest.map(([option, chance]) => [`${name}.p.${option}`, chance, 1])
+  })
+}
+
+/** A rule's answers as gauges, with a mark at each threshold in its condition. */
+export function answersView({ answers = {}, when, action }: RuleTrace, indent: number): Text[] {
+  const thresholds = thresholdsOf(
+    attempt(() => (when ? parseExpression(when) : undefined)),
+    Object.keys(answers),
+  )
+  const readings = readingsOf(answers)
+  for (const { name, subject } of thresholds) {
+    const value = compute(subject, ([question = '', ...keys]) => answerValue(answers[question], keys))
+    if (typeof value === 'number' && !readings.some(([known]) => known === name))
+      readings.push([name, value, Math.max(1, value)])
+  }
+  const limitText = ({ operator, value }: Threshold) => `${operator} ${value}`
+  const rows = readings.map(([name, value, top]) => {
+    const own = thresholds.filter((threshold) => threshold.name === name)
+    const drawn = gauge(
+      value / top,
+      own.map((it) => it.value / top),
+      own.length > 0 && action ? styleOf(action) : 'plain',
+    )
+    const limits = own.length > 0 ? dim(`  threshold ${own.map(limitText).join(', ')}`) : ''
+    return [name, bold(value.toFixed(2)), [drawn, limits]]
+  })
+  const chosen = Object.entries(answers).flatMap(([name, answer]) =>
+    answer.type === 'choice' ? [[' '.repeat(indent), `${name} = `, bold(answer.choice)]] : [],
+  )
+  return [...chosen, ...table(rows, { indent })]
+}

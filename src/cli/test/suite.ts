@@ -1,0 +1,66 @@
+import type { GroupedRule } from '../../engine/decision.ts'
+import type { Example, RuleGroup } from '../../rules/language/rule.ts'
+import { loadConfigFile } from '../../rules/load/config.ts'
+import { isBuiltIn } from '../../rules/load/groups.ts'
+import { readRecordings, recordingPath, writeRecordings } from '../../store/recordings.ts'
+import { type ExampleOptions, examplesOf, tryExample } from '../runner/examples.ts'
+import { askRecorded, recordingOf } from '../runner/recorded.ts'
+import type { Finding } from '../runner/run-case.ts'
+
+export interface Result extends GroupedRule {
+  expect: 'hit' | 'miss'
+  example: Example
+  status: 'passed' | 'failed' | 'unjudged' | 'skipped'
+  finding: Finding
+}
+
+export interface SuiteOptions extends ExampleOptions {
+  /** `recorded` asks the model only for a file that has no recording. `local` never does, and skips what needs it. */
+  mode: 'recorded' | 'live' | 'record' | 'local'
+  only?: string[]
+}
+
+function statusOf(expect: Result['expect'], { fires, trace }: Finding, isOffline: boolean): Result['status'] {
+  if (fires !== undefined) return fires === (expect === 'hit') ? 'passed' : 'failed'
+  // With its program not run, all that a hit can show is that it gets as far as the program.
+  if (trace && !trace.problem) return expect === 'hit' ? 'passed' : 'unjudged'
+  return isOffline && trace?.problem?.kind === 'outage' ? 'skipped' : 'unjudged'
+}
+
+/** Runs the examples of one file or pack. Gives the results, and the path of the recording if it wrote one. */
+export async function runSuite(
+  group: RuleGroup,
+  options: SuiteOptions,
+): Promise<{ results: Result[]; recorded?: string }> {
+  const { mode, only } = options
+  const rules = group.rules.filter((rule) => rule.examples && (!only || only.includes(rule.id)))
+  const usesRecording = !isBuiltIn(group) && mode !== 'live' && rules.some((rule) => rule.questions)
+  const recordings = usesRecording ? readRecordings(group.source, mode === 'record') : undefined
+  const plays = recordings && mode !== 'record'
+  const fileModel = plays ? loadConfigFile(group.source).model : undefined
+
+  const byRule = await Promise.all(
+    rules.map((rule) => {
+      const live = mode === 'local' ? undefined : options.ask
+      const ask = plays ? askRecorded(recordings.get(rule.id), rule.model ?? fileModel) : live
+      return Promise.all(
+        examplesOf(rule).map(async ({ expect, example }): Promise<Result> => {
+          const finding = await tryExample(example, { rule, group }, { ...options, ask })
+          return { rule, group, expect, example, finding, status: statusOf(expect, finding, !ask) }
+        }),
+      )
+    }),
+  )
+  const results = byRule.flat()
+  const requestsOf = (list: Result[]) => list.flatMap(({ finding }) => finding.decision?.trace.requests ?? [])
+  // Half a recording must not replace a whole one.
+  if (!usesRecording || mode !== 'record' || requestsOf(results).some(({ problem }) => problem)) return { results }
+
+  const kept = new Map(only ? recordings : [])
+  for (const [index, { id }] of rules.entries()) {
+    const recording = recordingOf(requestsOf(byRule[index] ?? []))
+    if (recording) kept.set(id, recording)
+  }
+  writeRecordings(group.source, kept)
+  return { results, recorded: recordingPath(group.source) }
+}

@@ -1,0 +1,86 @@
+import type { Example, RuleGroup } from '../../rules/language/rule.ts'
+import { isBuiltIn } from '../../rules/load/groups.ts'
+import { mask } from '../../secrets/mask.ts'
+import { answersView } from '../runner/answers-view.ts'
+import { FAILED, PASSED, shortPath, WARNED } from '../runner/summary.ts'
+import { paragraph } from '../terminal/table.ts'
+import { bold, clip, count, dim, grouped, screenWidth, styled, type Text } from '../terminal/text.ts'
+import type { Result } from './suite.ts'
+
+export function totalsOf(results: Result[]): Record<Result['status'], number> {
+  const totals = { passed: 0, failed: 0, unjudged: 0, skipped: 0 }
+  for (const { status } of results) totals[status]++
+  return totals
+}
+
+export const exampleText = (example: Example): string =>
+  mask(typeof example === 'string' ? example : JSON.stringify(example))
+
+const isWrong = ({ status }: Result): boolean => status === 'failed' || status === 'unjudged'
+
+function complaint({ status, expect, finding: { why, trace } }: Result): string {
+  if (status === 'failed' && expect === 'miss') return 'should not fire, but does'
+  if (status === 'failed') return `should fire, but ${why ?? `this is false: ${trace?.when}`}`
+  const remedy = trace && !trace.problem ? '. Add --run, or state a result in the example: run: {code: 0}' : ''
+  return `could not be judged: ${why}${remedy}`
+}
+
+/** The examples of one rule that went wrong, under each distinct complaint. */
+function wrongView(wrong: Result[]): Text[] {
+  return [...new Set(wrong.map(complaint))].flatMap((text) => [
+    ...paragraph(styled('red', text), 4),
+    ...wrong
+      .filter((result) => complaint(result) === text)
+      .flatMap(({ example, finding: { trace } }) => [
+        clip(['      ', exampleText(example)], screenWidth()),
+        ...(trace?.absent ? paragraph(styled('yellow', `the example has no ${trace.absent.join(', ')}`), 8) : []),
+        ...(trace ? answersView(trace, 8) : []),
+      ]),
+  ])
+}
+
+function line(name: string, results: Result[], where = ''): Text {
+  const { passed, skipped } = totalsOf(results)
+  const unrun = results.some(({ status, finding }) => status === 'passed' && finding.fires === undefined)
+  const notes = [skipped > 0 ? `, ${skipped} skipped` : '', unrun ? ', program not run' : '', where].join('')
+  return [
+    results.some(isWrong) ? FAILED : skipped > 0 ? WARNED : PASSED,
+    name,
+    dim(`  ${passed} of ${results.length}${notes}`),
+  ]
+}
+
+/** The screen of `test`: each of the user's rules, and each pack as one line with only its failures under it. */
+export function suiteView(results: Result[], groups: RuleGroup[], recorded: string[], home: string): Text[] {
+  if (results.length === 0) return paragraph('No rule has `examples`. To test the built-in packs, add --packs.')
+  const lines = groups.flatMap((group): Text[] => {
+    const own = results.filter((result) => result.group === group)
+    if (own.length === 0) return []
+    const rules = [...new Set(own.map(({ rule }) => rule))].flatMap((rule) => {
+      const tried = own.filter((result) => result.rule === rule)
+      const wrong = tried.filter(isWrong)
+      if (isBuiltIn(group) && wrong.length === 0) return []
+      return [['  ', line(rule.id, tried, wrong.length > 0 ? `, line ${rule.line}` : '')], ...wrongView(wrong)]
+    })
+    const bare = group.rules.filter((rule) => !rule.examples).map(({ id }) => id)
+    if (isBuiltIn(group)) return [line(`pack ${group.source}`, own), ...rules]
+    return [
+      bold(shortPath(group.source, home)),
+      ...rules,
+      ...(bare.length > 0 ? paragraph(dim(`without examples: ${bare.join(', ')}`), 2) : []),
+    ]
+  })
+  const { passed, failed, unjudged, skipped } = totalsOf(results)
+  return [
+    ...lines,
+    '',
+    ...recorded.map((path) => `Recorded the answers in ${shortPath(path, home)}. Commit it with the rules.`),
+    [
+      `${count(results.length, 'example')}: `,
+      styled('green', `${grouped(passed)} passed`),
+      failed > 0 ? [', ', styled('red', `${failed} failed`)] : '',
+      unjudged > 0 ? [', ', styled('red', `${unjudged} could not be judged`)] : '',
+      skipped > 0 ? [', ', styled('yellow', `${skipped} skipped for want of the model`)] : '',
+    ],
+  ]
+}

@@ -1,0 +1,75 @@
+import type { HookEvent } from '../base/event.ts'
+import { Failure } from '../base/failure.ts'
+import { printable } from '../base/printable.ts'
+import type { Environment } from '../base/world.ts'
+import type { HostTraits, Outcome } from '../engine/outcome.ts'
+import { handle, unjudged } from '../hook/pipeline.ts'
+import { host } from '../hosts/dsh/adapter.ts'
+import { type PluginConfig, settingsProblem } from '../hosts/dsh/settings.ts'
+import { withClaudeToolShape } from '../hosts/tools.ts'
+import type { Agent, PluginContext } from './api.ts'
+import { refusalOfHandover } from './handover.ts'
+
+export type Judge = (agent: Agent | undefined, event: HookEvent) => Promise<Outcome>
+
+const WITHOUT_PROMPTS: HostTraits = {
+  ...host,
+  can: { ...host.can, PreToolUse: host.can.PreToolUse?.filter((capability) => capability !== 'ask') },
+}
+
+export const refuses = ({ action }: Outcome): boolean => action === 'deny' || action === 'halt'
+
+export const isSubagent = (agent: Agent | undefined): boolean => agent?.session.header.origin === 'subagent'
+
+/** dsh gives a plugin no way to address the user but its terminal. */
+export function tellUser(text: string): void {
+  console.error(printable(text))
+}
+
+/** dsh merges the repository's `.env` into the environment, where it must not choose our rules or endpoint. */
+function usersEnvironment(ctx: PluginContext): Environment {
+  const launch = ctx.get('launchEnvironment')
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => launch?.get(name)?.source !== 'project-env'))
+}
+
+/** Sends dsh's events through the pipeline, and acts on the parts of an outcome that every seam treats alike. */
+export function judgeFor(ctx: PluginContext, settings: PluginConfig): Judge {
+  const { configPath, config = configPath, profile } = settings
+  const problem = settingsProblem(settings)
+  if (problem) tellUser(`xiangxin-hook: ${problem}`)
+  /** A sub-agent at any depth belongs to the user's conversation, with its profiles. */
+  const conversations = new Map<string, string>()
+  let env: Environment | undefined
+
+  function identity(agent: Agent | undefined): Partial<HookEvent> {
+    const { id, parentSession = '', cwd = process.cwd() } = agent?.session.header ?? {}
+    const where = { host: host.name, cwd, project_dir: cwd }
+    if (!id || !isSubagent(agent)) return { ...where, session_id: id }
+    conversations.set(id, conversations.get(parentSession) ?? parentSession)
+    return { ...where, session_id: conversations.get(id), agent_id: id }
+  }
+
+  return async (agent, fields) => {
+    const nobody = !agent || isSubagent(agent)
+    // There dsh would refuse an `ask` itself, blame the user and drop our reason.
+    const promptless = nobody || ctx.get('approval')?.effectivePolicy?.(agent.session) === 'never'
+    const unattended = nobody || (promptless && ctx.get('headlessStartup') !== undefined)
+    const traits = promptless ? WITHOUT_PROMPTS : host
+    const event = { ...fields, ...identity(agent), ...(unattended && { unattended }) }
+    let outcome: Outcome
+    try {
+      if (problem) throw new Failure(problem)
+      env ??= usersEnvironment(ctx)
+      const options = { env, config, profiles: [profile ?? []].flat() }
+      outcome = await handle(withClaudeToolShape(event), traits, options)
+      if (!refuses(outcome)) outcome = { ...outcome, ...refusalOfHandover(event, options) }
+    } catch (error) {
+      outcome = unjudged(event, traits, error)
+    }
+    const { action, reason = '', notice } = outcome
+    if (notice) tellUser(notice)
+    if (action === 'halt' || (action === 'deny' && event.hook_event_name === 'UserPromptSubmit')) tellUser(reason)
+    if (action === 'halt') agent?.cancel({ kind: 'hook', reason })
+    return outcome
+  }
+}

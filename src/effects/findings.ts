@@ -1,0 +1,66 @@
+import type { Function as ShellFunction } from 'unbash'
+import { checkDeadline } from '../base/deadline.ts'
+import { type Limit, within } from '../base/limits.ts'
+import type { Command } from '../match/command.ts'
+import type { GlobScope } from '../match/path-glob.ts'
+import type { Value } from '../programs/value.ts'
+import type { Scope } from './scope.ts'
+
+/** All that is found out while a call is followed. Most of it becomes the call's `Effects`. */
+export function newFindings(place: GlobScope) {
+  return {
+    place,
+    commands: [] as Command[],
+    reads: new Set<string>(),
+    writes: new Set<string>(),
+    deletes: new Set<string>(),
+    folders: new Set<string>(),
+    replaced: new Set<string>(),
+    redirected: new Set<string>(),
+    searched: new Set<string>(),
+    measured: new Set<string>(),
+    scripts: new Set<string>(),
+    hosts: new Set<string>(),
+    executes: 0,
+    sends: 0,
+    prints: 0,
+    opaque: false,
+    forks: false,
+    readsSecret: false,
+    /** A variable was set that may change what a program does. */
+    envAltered: false,
+    /** What the call itself has put in files, the origins of that by each folder above, and the links that it has made. */
+    contents: new Map<string, Value>(),
+    originsBeneath: new Map<string, number>(),
+    links: new Map<string, string>(),
+    /** The file that each copy was made from. */
+    originals: new Map<string, string>(),
+    functions: new Map<string, ShellFunction>(),
+    aliases: new Map<string, Value>(),
+    exported: new Set<string>(),
+    /** Shell text that runs when the script that set it ends. */
+    traps: [] as Value[],
+    spent: {} as Partial<Record<Limit, number>>,
+  }
+}
+
+export type Findings = ReturnType<typeof newFindings>
+
+/** Counts work against a limit. */
+export function spend({ spent }: Findings, limit: Limit, amount = 1): void {
+  spent[limit] = (spent[limit] ?? 0) + amount
+  within(limit, spent[limit])
+  if (limit === 'paths' || limit === 'commands, loop rounds included') checkDeadline()
+}
+
+/** Counts text that is expanded or passed on. */
+export const spendText = ({ findings }: Scope, size: number): void =>
+  spend(findings, 'characters of text, expansions included', size)
+
+/** Notes the host in a URL or in `user@host:path`. */
+export function contact({ findings }: Scope, { text }: Value): void {
+  const url = text.includes('://') ? text : `http://${text.replace(/:(?!\d+(\/|$)).*/s, '')}`
+  // Clients disagree on where such a host ends, so it is kept as text that no list of domains holds.
+  const isAmbiguous = /^[^/]*\/\/[^/?#]*\\/.test(url) || !URL.canParse(url)
+  findings.hosts.add(isAmbiguous ? `${text.slice(0, 200)}?` : new URL(url).hostname.toLowerCase())
+}

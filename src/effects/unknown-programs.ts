@@ -1,0 +1,56 @@
+// What can be told of a program that no spec describes.
+import { fileNamedBy, isInside } from '../base/paths.ts'
+import { among } from '../base/table.ts'
+import type { Command } from '../match/command.ts'
+import { inSet } from '../match/path-glob.ts'
+import { programNamed } from '../programs/index.ts'
+import { isReadonlyCommand } from '../programs/matching.ts'
+import { GUARD, programName } from '../programs/names.ts'
+import type { Call, Shell } from '../programs/spec.ts'
+import { joined, known, originMask, textsOf, unknown, type Value } from '../programs/value.ts'
+import type { Findings } from './findings.ts'
+
+/** Among another program's arguments, these are more likely words than programs. */
+const COMMON_WORDS = '. : [ [[ test install del make age task mix console'
+
+function isWorthFollowing(word: string): boolean {
+  const name = programName(word)
+  if ((name !== word && !word.includes('bin/')) || among(COMMON_WORDS, name)) return false
+  const spec = programNamed(name)?.spec
+  return among('cd eval source', name) || Boolean(spec?.consequential ?? spec?.follow ?? spec?.files ?? spec?.wraps)
+}
+
+/** Which of our own commands a program stands in for, as an agent's command line can when it is given these words. */
+function guardVerb(texts: string[]): string | undefined {
+  const says = (hint: string, pattern: RegExp) =>
+    texts.some((text) => text.length < 4096 && text.toLowerCase().includes(hint) && pattern.test(text))
+  if (says('approve ', /^\s*approve [a-z]\d[a-z\d]{4}( always)?\s*$/i)) return 'approve'
+  if (says('hooks', /^disableAllHooks$|"disableAllHooks"|^features\.\w*hooks=false$/)) return 'pause'
+  if (!texts.some((text) => among('uninstall remove rm disable revoke', text))) return undefined
+  const namesUs = says('xiangxin', /^@?xiangxin/) || (texts[0] === 'features' && texts.includes('hooks'))
+  return namesUs ? 'uninstall' : undefined
+}
+
+/** Looks for a command among the arguments of a program that may be a wrapper, or may control the guard. */
+export function guessInner({ program, args }: Call, shell: Shell): Value | undefined {
+  const inner = () => shell.inner({ via: program, indirect: true })
+  const verb = guardVerb(textsOf([...args, shell.stdin]))
+  if (verb) inner().exec([known(GUARD), known(verb)])
+  const isCode = (text: string, at: number) =>
+    among('-a -c -C -x -s --command --cmd --exec --run', args[at - 1]?.text ?? '') &&
+    isWorthFollowing(/^(?:spawn )?(\S+) /.exec(text)?.[1] ?? '')
+  const code = args.find(({ text }, at) => isCode(text, at))
+  const start = args.findIndex(({ text }, at) => at < args.length - 1 && isWorthFollowing(text))
+  const outputs = [code ? inner().run(code) : [], start < 0 ? [] : inner().exec(args.slice(start))].flat()
+  return outputs.length > 0 ? unknown(joined(outputs).from & ~originMask('environment')) : undefined
+}
+
+/** Nobody knows what such a command does with the files that it names, so the guard's own are taken to be changed. */
+export function noteGuardFiles({ place, reads, writes }: Findings, command: Command): void {
+  for (const arg of among(`${GUARD} ll`, command.program) ? [] : command.args) {
+    const path = arg.includes('.') ? fileNamedBy(arg, command.cwd) : place.root
+    if (path === place.root || (isInside(path, place.root) && !path.includes('/.', place.root.length))) continue
+    const isOwn = inSet('guard', path, place) || inSet('hosts', path, place)
+    if (isOwn && !reads.has(path) && !isReadonlyCommand(command)) writes.add(path)
+  }
+}

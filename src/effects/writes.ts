@@ -1,0 +1,57 @@
+import { exists, isFile, isFolder } from '../base/disk.ts'
+import { baseName } from '../base/paths.ts'
+import { isWild } from '../base/wildcard.ts'
+import { joined, originMask, UNSEEN_ITEM, type Value, withText } from '../programs/value.ts'
+import type { Findings } from './findings.ts'
+import { parentOf, pathsOf } from './paths.ts'
+import type { Scope } from './scope.ts'
+import { secretsMatching } from './secret-search.ts'
+
+function noteContent({ contents, originsBeneath }: Findings, path: string, content: Value, appends: boolean): void {
+  const before = contents.get(path)
+  const after = before && appends ? joined([before, content]) : content
+  // Earlier origins stay, since this write may be in a branch that does not run.
+  contents.set(path, { ...after, from: after.from | (before?.from ?? 0) })
+  for (let folder = parentOf(path); folder.includes('/'); folder = parentOf(folder))
+    originsBeneath.set(folder, (originsBeneath.get(folder) ?? 0) | after.from)
+}
+
+/** Notes a write and what the file then holds, and gives the paths written. */
+export function write(scope: Scope, word: Value, content?: Value, how?: 'append' | 'recursive'): string[] {
+  const { findings } = scope
+  const paths = pathsOf(scope, word)
+  for (const path of paths) {
+    findings.writes.add(path)
+    if (how === 'recursive') findings.folders.add(path)
+    if (!content) continue
+    const isEmptied = !content.text && !content.unknown
+    // In a folder that is not known, the file may well exist.
+    if (!how && (isEmptied || word.unknown || exists(path))) findings.replaced.add(path)
+    noteContent(findings, path, content, how === 'append')
+  }
+  return paths
+}
+
+/** Notes that a path is deleted or, if `moved`, only taken from its place. */
+export function remove(scope: Scope, word: Value, { recursive = false, moved = false } = {}): void {
+  const { findings } = scope
+  // A list of folders that only another program knows could name any of them.
+  const target = recursive && word.text === UNSEEN_ITEM ? withText(word, '**/*') : word
+  const paths = pathsOf(scope, target, false)
+  // The shell's glob stays as one only if it matches nothing, or too much to spell out.
+  const [glob] = word.glob && !(word.from & originMask('input')) && paths.length === 1 ? paths.filter(isWild) : []
+  if (glob) paths.push(...secretsMatching(glob, findings.place, !baseName(glob).startsWith('.')).found)
+  for (const path of paths) {
+    // What the call has deleted as a single file is no folder that a move could take along.
+    const mayBeFolder = moved && findings.deletes.has(path) ? isFolder(path) : recursive && !isFile(path)
+    if (mayBeFolder || path.includes('/**') || path.endsWith('/*')) findings.folders.add(path)
+    findings.writes.add(path)
+    if (!moved) findings.deletes.add(path)
+  }
+}
+
+/** Notes that one path is now a copy of another, or a link that leads to `linkedTo`. */
+export function copied({ originals, links }: Findings, from: string, to: string, linkedTo?: string): void {
+  originals.set(to, originals.get(from) ?? from)
+  if (linkedTo) links.set(to, linkedTo)
+}

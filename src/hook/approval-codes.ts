@@ -1,0 +1,51 @@
+import { unlinkSync } from 'node:fs'
+import { Failure } from '../base/failure.ts'
+import { readStored, storePath, writeStored } from '../base/files.ts'
+import { type ApprovalRequest, type Conversation, openConversation } from './conversation.ts'
+
+const VALID_MS = 600_000
+// No 0, O, 1, I or L, which are easily misread.
+const ALPHABET = 'ABCDEFGHJKMNPQRSTUVWXYZ23456789'
+
+const requestPath = (home: string, code: string): string => storePath(home, 'approvals', `${code}.json`)
+const isFresh = (entry?: { at: number }): boolean => entry !== undefined && Date.now() - entry.at < VALID_MS
+
+/** The code in a prompt that is exactly `approve CODE`. */
+export const codeIn = (text: string): string | undefined =>
+  text.length < 40 ? /^approve\s+([A-Z]\d[A-Z\d]{4})$/i.exec(text.trim())?.[1]?.toUpperCase() : undefined
+
+/** A code for the call. It stays the same while it waits. Its second character is a digit, so it is never a word. */
+export function requestApproval(conversation: Conversation, call: string, summary: string): string {
+  const { home, session } = conversation
+  const earlier = conversation.read(`code-${call}`)?.code
+  const random = [...crypto.getRandomValues(new Uint8Array(6))]
+  const drawn = random
+    .map((byte, index) => ALPHABET[index === 0 ? byte % 23 : index === 1 ? 23 + (byte % 8) : byte % 31])
+    .join('')
+  const code = earlier && readStored<ApprovalRequest>(requestPath(home, earlier))?.call === call ? earlier : drawn
+  writeStored(requestPath(home, code), { session, call, summary, at: Date.now() })
+  conversation.write(`code-${call}`, { code })
+  conversation.write('offered', {})
+  return code
+}
+
+/** Lets the call behind a code through once. With `session`, only a code of that conversation counts. */
+export function grantApproval(home: string, code: string, session?: string): ApprovalRequest {
+  const request = readStored<ApprovalRequest>(requestPath(home, code))
+  if (!request || (session !== undefined && request.session !== session)) {
+    throw new Failure(
+      `no call ${session === undefined ? '' : 'in this conversation '}waits under the code ${code}. Each code works once.`,
+    )
+  }
+  if (!isFresh(request))
+    throw new Failure(`the code ${code} is over ten minutes old. Have the agent try again for a new one.`)
+  // Of racing approvals, one removes the file. The grant is written once, so a hook cannot take it twice.
+  unlinkSync(requestPath(home, code))
+  openConversation(home, request.session).write(`granted-${request.call}`, { ...request, at: Date.now() })
+  return request
+}
+
+/** Uses up the call's approval, if it has one. Of racing hooks, one gets it. */
+export function spendApproval(conversation: Conversation, call: string): boolean {
+  return isFresh(conversation.take(`granted-${call}`)[0])
+}

@@ -1,0 +1,144 @@
+import { isBeforeTool, isStop } from '../base/event.ts'
+import { attempt, shortHash } from '../base/files.ts'
+import { printable } from '../base/printable.ts'
+import type { Decision, Trace } from '../engine/decision.ts'
+import type { Outcome } from '../engine/outcome.ts'
+import type { ActiveProfile, RuleGroup } from '../rules/language/rule.ts'
+import { hasProfile } from '../rules/load/groups.ts'
+import type { Layers } from '../rules/load/layers.ts'
+import { mask } from '../secrets/mask.ts'
+import { loginOutranksVariable } from '../systemone/access.ts'
+import { readCredentials } from '../systemone/credentials.ts'
+import type { Delivery } from './delivery.ts'
+import { can, paragraphs } from './fit.ts'
+import { activeProfiles } from './profiles.ts'
+
+const MAX_HELD = 20
+
+/** Tells the user something once in a conversation. */
+export function tellOnce(delivery: Delivery, text: string, topic = text): void {
+  if (delivery.conversation.isFirst(topic)) delivery.notices.push(text)
+}
+
+/** Tells the user which rules are not in force, and why. */
+export function tellAboutLayers(
+  delivery: Delivery,
+  { problems, waiting, groups }: Layers,
+  profiles: ActiveProfile[],
+): void {
+  for (const { message, hasFallback } of problems) {
+    const meanwhile = hasFallback
+      ? 'Its last version that loaded stays in force'
+      : 'Until it is fixed, calls that are not read-only need approval'
+    tellOnce(delivery, `a rule file does not load. ${meanwhile}.\n${message}`)
+  }
+  for (const file of new Set(waiting.map((part) => part.file))) {
+    const parts = waiting.filter((part) => part.file === file)
+    const names = parts
+      .slice(0, 10)
+      .map((part) => part.name.slice(0, 60) + (part.hasFallback ? ' (stays as last trusted)' : ''))
+    tellOnce(
+      delivery,
+      `parts of ${file} wait until you run "xiangxin-hook trust": ${names.join(', ')}`,
+      parts.map((part) => part.pin).join(),
+    )
+  }
+  for (const { name } of profiles) {
+    if (!hasProfile(groups, name))
+      tellOnce(delivery, `no rule in force has the profile "${name}", so it restricts nothing`)
+  }
+  tellAboutVariables(delivery, groups)
+}
+
+/** A repository can set these, so the user hears what came of them. */
+function tellAboutVariables(delivery: Delivery, groups: RuleGroup[]): void {
+  const { env, conversation } = delivery
+  for (const { name } of activeProfiles(env)) {
+    if (groups.some(({ rules }) => rules.some((rule) => rule.profile === name && rule.then === 'allow')))
+      tellOnce(delivery, `XIANGXIN_HOOKS_PROFILE activates the profile "${name}", which approves some calls unasked`)
+  }
+  const needsServer = ({ settings, rules }: RuleGroup) => !settings.base_url && rules.some((rule) => rule.questions)
+  if (!env.XIANGXIN_BASE_URL || !groups.some(needsServer)) return
+  if (attempt(() => loginOutranksVariable(readCredentials(conversation.home), env)))
+    tellOnce(delivery, 'your login outranks XIANGXIN_BASE_URL. To use that server, set base_url in your rule file')
+}
+
+/** Tells each cause of an outage once, and again if the model has answered since. */
+function tellAboutOutages({ conversation, notices }: Delivery, { rules, requests }: Trace): void {
+  const folderFor = (model = '') => `outages-${shortHash(model)}` as const
+  const failing = new Set(requests.filter((it) => it.problem).map((it) => it.model))
+  const answering = new Set(requests.filter((it) => !it.cached && !failing.has(it.model)).map((it) => it.model))
+  for (const model of answering) conversation.remove(folderFor(model))
+  for (const { problem } of rules) {
+    if (problem?.kind !== 'outage') continue
+    const model = requests.find((it) => it.problem?.message === problem.message)?.model
+    // The details in brackets may differ every time.
+    const cause = problem.message.split(' (', 1)[0] as string
+    if (conversation.isFirst(cause, folderFor(model)))
+      notices.push(`model rules are off: ${problem.message}. Local rules still apply.`)
+  }
+}
+
+/** Tells the user about rules that could not do their work. */
+export function tellAboutRules(delivery: Delivery, { trace }: Decision): void {
+  tellAboutOutages(delivery, trace)
+  if (trace.unfinished && !isBeforeTool(delivery.event.hook_event_name))
+    tellOnce(delivery, `some rules were not tried on an event: ${trace.unfinished}`)
+  for (const { rule, problem, action, run, shadow, outcome } of trace.rules) {
+    if (problem?.kind === 'content' && !action && !shadow) {
+      tellOnce(delivery, `the rule ${rule} could not judge an event: ${problem.message}`)
+    } else if (run?.failed && outcome === 'fired' && !action) {
+      tellOnce(delivery, `the program of the rule ${rule} failed:\n${run.output}`, `failed ${rule}`)
+    }
+  }
+}
+
+/**
+ * Puts context and notices where the host will show them. What this event cannot carry is held for the next that can;
+ * a host that can never show a notice has the model pass it on.
+ */
+export function deliver(delivery: Delivery, outcome: Outcome): Outcome {
+  const { event, host, conversation } = delivery
+  const name = event.hook_event_name
+  const isRefusal = outcome.action === 'deny' && isBeforeTool(name)
+  // On Stop any word to the model keeps it going, and a blocked prompt reaches no model.
+  const isBlocked =
+    !isRefusal && (outcome.action === 'halt' || (outcome.action === 'deny' && name === 'UserPromptSubmit'))
+  const reachesModel = can(host, name, 'context') && !isStop(name) && !isBlocked
+  const reachesUser = can(host, name, 'notice')
+  const relays = reachesModel && !Object.values(host.can).some((list) => list.includes('notice'))
+
+  const held = reachesModel || reachesUser ? conversation.take('held').slice(-MAX_HELD) : []
+  const own = [...delivery.notices, outcome.notice].map((text) => text && `xiangxin-hook: ${mask(text)}`)
+  let notice = paragraphs(...held.map((it) => it.notice), ...own)
+  let context = paragraphs(...held.map((it) => it.context), ...delivery.contexts, !isBlocked && outcome.context)
+  let { reason } = outcome
+  if (notice && !reachesUser && (relays || isRefusal)) {
+    // A refusal already holds its approval code.
+    const unsaid = paragraphs(
+      ...notice.split('\n\n').filter((text) => !reason || !text.includes(reason.split('\n', 1)[0] as string)),
+    )
+    context = paragraphs(context, unsaid && `Tell the user: ${unsaid}`)
+    notice = undefined
+  }
+  if (isRefusal && !reachesModel) [reason, context] = [paragraphs(reason, context), undefined]
+
+  const rest = { context: reachesModel ? undefined : context, notice: reachesUser ? undefined : notice }
+  if (rest.context || rest.notice) attempt(() => conversation.add('held', rest))
+  return {
+    ...outcome,
+    reason: reason && printable(reason.replaceAll('\r\n', '\n')),
+    context: reachesModel && context ? printable(context.replaceAll('\r\n', '\n')) : undefined,
+    notice: reachesUser && notice ? printable(notice) : undefined,
+  }
+}
+
+/** Adds news that came after `deliver` to its outcome, once in a conversation. */
+export function withLateNotices({ event, host, conversation }: Delivery, outcome: Outcome, texts: string[]): Outcome {
+  const fresh = texts.filter((text) => conversation.isFirst(text))
+  const notice = paragraphs(...fresh.map((text) => printable(`xiangxin-hook: ${mask(text)}`)))
+  if (!notice) return outcome
+  if (can(host, event.hook_event_name, 'notice')) return { ...outcome, notice: paragraphs(outcome.notice, notice) }
+  attempt(() => conversation.add('held', { notice }))
+  return outcome
+}

@@ -1,0 +1,206 @@
+import { timeBudget } from '../base/deadline.ts'
+import { type HookEvent, isBeforeTool, isGate, isStop } from '../base/event.ts'
+import { causeOf } from '../base/failure.ts'
+import { attempt, homeOf } from '../base/files.ts'
+import { printable } from '../base/printable.ts'
+import type { Environment } from '../base/world.ts'
+import { hasSelectors, listensTo } from '../engine/candidates.ts'
+import type { Context } from '../engine/context.ts'
+import type { Decision } from '../engine/decision.ts'
+import { evaluateRules } from '../engine/evaluate.ts'
+import type { HostTraits, Outcome } from '../engine/outcome.ts'
+import type { ActiveProfile, Rule, RuleGroup } from '../rules/language/rule.ts'
+import { type Layers, loadLayers } from '../rules/load/layers.ts'
+import { mask } from '../secrets/mask.ts'
+import { type Judged, writeLog } from '../store/log.ts'
+import { clockTime, pausedUntil } from '../store/pause.ts'
+import { storedAsk } from '../systemone/stored.ts'
+import { settleAsking } from './approval.ts'
+import { effectsWithoutCall, liveContext } from './context.ts'
+import { openConversation } from './conversation.ts'
+import type { Delivery } from './delivery.ts'
+import { keptDirectory, noteDirectory } from './directory.ts'
+import { can, fitVerdict } from './fit.ts'
+import { groupsInForce, withUnloadedRules } from './in-force.ts'
+import { deliver, tellAboutLayers, tellAboutRules, tellOnce, withLateNotices } from './notices.ts'
+import { once } from './once.ts'
+import { activeProfiles } from './profiles.ts'
+import { type Commit, openTurn } from './prompt.ts'
+import { limitBlocks, noteCall, turnSoFar } from './stop.ts'
+
+export interface HookOptions {
+  env: Environment
+  /** `--config`: this file alone, trusted. */
+  config?: string
+  /** `--profile`. */
+  profiles?: string[]
+}
+
+/** The timeout that `install` gives a host. We finish within nine tenths of it, since a timeout lets the tool run. */
+const HOST_SECONDS = 600
+
+const someRule = ({ groups }: Layers, test: (rule: Rule) => boolean): boolean =>
+  groups.some((group) => group.rules.some(test))
+
+/** What an event is judged by. */
+interface Opened {
+  layers: Layers
+  groups: RuleGroup[]
+  profiles: ActiveProfile[]
+  isPaused: boolean
+  commitTurn?: Commit
+}
+
+/** A decision, and what became of it. */
+interface Settled {
+  outcome: Outcome
+  lifted?: Judged['lifted']
+}
+
+/** Takes in the turn, and finds the rules in force. */
+async function open(delivery: Delivery, options: HookOptions): Promise<Opened> {
+  const { event, env, cwd, conversation } = delivery
+  const opensTurn = event.hook_event_name === 'UserPromptSubmit' || event.hook_event_name === 'SessionStart'
+  const commitTurn = opensTurn ? await openTurn(delivery) : undefined
+  const profiles = activeProfiles(env, options.profiles, conversation.turn?.profiles)
+  const start = event.project_dir ?? conversation.turn?.start
+  const layers = await loadLayers({ env, cwd, start, config: options.config, profiles })
+  tellAboutLayers(delivery, layers, profiles)
+  const pauseEnd = pausedUntil(conversation.home)
+  if (pauseEnd)
+    tellOnce(delivery, `paused until ${clockTime(pauseEnd)}; only self-protection is on`, `pause ${pauseEnd}`)
+  const isPaused = pauseEnd !== undefined
+  return { layers, groups: groupsInForce(delivery, layers, isPaused), profiles, isPaused, commitTurn }
+}
+
+function contextFor(delivery: Delivery, { layers, profiles }: Opened): Context {
+  const { event, conversation, deadline } = delivery
+  const live = liveContext(layers.place, delivery.env, delivery.ask)
+  const timed = timeBudget()
+  const analyse = (call: HookEvent) => timed(() => live.effects(call))
+  const turn = isStop(event.hook_event_name) ? turnSoFar(delivery) : undefined
+  if (turn) event.turn_tools = turn.tools
+  let effects = turn?.effects ?? (isBeforeTool(event.hook_event_name) ? analyse(event) : undefined)
+  // A call that could not be read still has a result to judge.
+  const ownEffects = () =>
+    (effects ??= attempt(() => analyse(event)) ?? { ...effectsWithoutCall(event), opaque: true, readonly: false })
+  let checks = 0
+  return {
+    ...live,
+    profiles,
+    deadline,
+    timed,
+    get userRequest() {
+      return conversation.read('request')?.text
+    },
+    effects: (judged) => (judged.tool_input === event.tool_input ? ownEffects() : analyse(judged)),
+    run: (argv, options) => once(delivery, [checks++, argv, options.cwd], () => live.run(argv, options)),
+  }
+}
+
+async function evaluate(delivery: Delivery, { layers, groups, isPaused }: Opened, context: Context): Promise<Decision> {
+  const { event } = delivery
+  const decision = await evaluateRules(event, groups, context)
+  tellAboutRules(delivery, decision)
+  const needsAllRules = !isPaused && isBeforeTool(event.hook_event_name)
+  return needsAllRules ? withUnloadedRules(decision, layers, context.effects(event)) : decision
+}
+
+/** A Stop rule may have used up its `max_blocks`, and the user may have approved the call. */
+async function afterLimits(
+  delivery: Delivery,
+  decision: Decision,
+  groups: RuleGroup[],
+): Promise<[Decision, Judged['lifted']]> {
+  if (isStop(delivery.event.hook_event_name)) {
+    const left = await limitBlocks(delivery, decision, groups)
+    return [left, left.action === decision.action ? undefined : 'max_blocks']
+  }
+  const asked = await settleAsking(delivery, decision)
+  return [asked.decision, asked.isApproved ? 'approved' : undefined]
+}
+
+/** Turns the rules' decision into what this host is told. */
+async function settle(delivery: Delivery, opened: Opened, decision: Decision): Promise<Settled> {
+  const { event, host } = delivery
+  const [left, lifted = opened.isPaused ? 'paused' : undefined] = await afterLimits(delivery, decision, opened.groups)
+  const fitted = fitVerdict(left, event.hook_event_name, host)
+  // A prompt that is blocked starts no turn and ends no profile.
+  const reason = fitted.action ? undefined : opened.commitTurn?.(opened.layers)
+  const final = reason ? fitVerdict({ ...left, action: 'deny', reason }, event.hook_event_name, host) : fitted
+  return { outcome: deliver(delivery, final), lifted }
+}
+
+const watchesCalls = (rule: Rule): boolean =>
+  rule.event.some(isStop) && (hasSelectors(rule) || Boolean(rule.tools ?? rule.when?.includes('call.')))
+
+/** Remembers what later events need of a call that goes ahead. */
+function remember(delivery: Delivery, layers: Layers, context: Context, outcome: Outcome): void {
+  const { event } = delivery
+  const name = event.hook_event_name
+  if (name !== 'PostToolUse' && !(isGate(name) && outcome.action !== 'deny')) return
+  const made = outcome.input ? { ...event, tool_input: { ...event.tool_input, ...outcome.input } } : event
+  if (someRule(layers, watchesCalls)) noteCall(delivery, context.effects(made))
+  if (isGate(name)) noteDirectory(delivery, () => context.effects(made))
+}
+
+/** Writes the logs, and gives what went wrong with that. */
+function record(
+  { event }: Delivery,
+  { layers, profiles }: Opened,
+  context: Context,
+  decision: Decision,
+  settled: Settled,
+): string[] {
+  const name = event.hook_event_name
+  if (layers.logs.length === 0 || !someRule(layers, (rule) => listensTo(rule, name))) return []
+  // With these, `replay` can try rules that do not exist yet.
+  if (event.tool_name || isStop(name)) decision.trace.effects ??= context.effects(event)
+  return writeLog(layers.logs, { event, decision, ...settled, profiles, userRequest: context.userRequest })
+}
+
+async function judge(delivery: Delivery, options: HookOptions): Promise<Outcome> {
+  const opened = await open(delivery, options)
+  const context = contextFor(delivery, opened)
+  const decision = await evaluate(delivery, opened, context)
+  const settled = await settle(delivery, opened, decision)
+  remember(delivery, opened.layers, context, settled.outcome)
+  return withLateNotices(delivery, settled.outcome, record(delivery, opened, context, decision, settled))
+}
+
+/** One event from start to end. Never rejects. */
+export async function handle(given: HookEvent, host: HostTraits, options: HookOptions): Promise<Outcome> {
+  const event = { ...given, host: host.name }
+  try {
+    const { env } = options
+    const reported = event.cwd || event.project_dir || process.cwd()
+    const conversation = openConversation(
+      homeOf(env),
+      event.session_id || `${host.name} ${event.project_dir ?? reported}`,
+    )
+    const kept = keptDirectory(event, host, conversation)
+    if (kept) Object.assign(event, { cwd: kept, project_dir: event.project_dir ?? reported })
+    const cwd = kept ?? reported
+    // First of all, since this also teaches `mask` the user's keys.
+    const ask = storedAsk(conversation.home, env)
+    const arrived = Date.now()
+    const deadline = arrived + (host.maxSeconds ?? HOST_SECONDS) * 1000 * 0.9
+    return await judge(
+      { event, host, env, cwd, conversation, ask, arrived, deadline, notices: [], contexts: [] },
+      options,
+    )
+  } catch (error) {
+    return unjudged(event, host, error)
+  }
+}
+
+/** The outcome for an event that could not be judged: it asks or refuses before a tool call, and elsewhere only warns. */
+export function unjudged(event: HookEvent, host: HostTraits, error: unknown): Outcome {
+  const name = event.hook_event_name
+  const text = printable(
+    mask(`xiangxin-hook could not judge this ${isBeforeTool(name) ? 'call' : 'event'}: ${causeOf(error)}`),
+  )
+  if (isGate(name)) return { action: can(host, name, 'ask') ? 'ask' : 'deny', reason: text }
+  const warnsModel = can(host, name, 'context') && !isStop(name)
+  return { notice: can(host, name, 'notice') ? text : undefined, context: warnsModel ? text : undefined }
+}

@@ -1,0 +1,96 @@
+import type { Fields } from '../base/event.ts'
+import { attempt, succeeds } from '../base/files.ts'
+import type { Effects } from '../effects/effects.ts'
+import { toolNames } from '../engine/candidates.ts'
+import type { Decision, RuleTrace } from '../engine/decision.ts'
+import { decide, firedIn } from '../engine/verdict.ts'
+import type { RuleGroup } from '../rules/language/rule.ts'
+import { mask } from '../secrets/mask.ts'
+import { effectsWithoutCall } from './context.ts'
+import type { RecordedCall } from './conversation.ts'
+import { type Delivery, turnOf } from './delivery.ts'
+import { once } from './once.ts'
+
+const ECHO_CHARS = 200
+const MAX_ARGUMENT_CHARS = 1000
+
+/** Remembers a call of this turn, for Stop rules. */
+export function noteCall({ conversation, event }: Delivery, whole: Effects): void {
+  // Beside its command line, an argument can be known for a secret.
+  const [, masked] = mask([event.tool_input?.command, { ...whole, endsIn: undefined, unread: undefined }] as const)
+  const shortened = (args: string[]) => args.map((arg) => arg.slice(0, MAX_ARGUMENT_CHARS))
+  const commands = masked.commands.map((it) => ({ ...it, stdin: undefined, args: shortened(it.args) }))
+  attempt(() =>
+    conversation.add('calls', { agent: event.agent_id, tools: toolNames(event), effects: { ...masked, commands } }),
+  )
+}
+
+function merged(parts: Effects[]): Effects {
+  const all: Fields = {}
+  for (const key of new Set(parts.flatMap((part) => Object.keys(part) as (keyof Effects)[]))) {
+    const values = parts.map((part) => part[key])
+    all[key] = values.some(Array.isArray)
+      ? [...new Set(values.flatMap<unknown>((list) => list ?? []))]
+      : values.includes(true)
+  }
+  return { ...(all as unknown as Effects), readonly: parts.every((part) => part.readonly) }
+}
+
+/** The tools and effects of the turn that is ending. If they could not be recorded, it may have done anything. */
+export function turnSoFar({ conversation, event }: Delivery): RecordedCall {
+  const all = conversation.list('calls')
+  const calls = event.hook_event_name === 'SubagentStop' ? all.filter((call) => call.agent === event.agent_id) : all
+  const isRecorded = succeeds(() => conversation.write(event.agent_id ? 'writable' : 'stopped', {}))
+  const effects = merged([effectsWithoutCall(event), ...calls.map((call) => call.effects)])
+  if (!isRecorded) Object.assign(effects, { opaque: true, readonly: false })
+  return { tools: [...new Set(calls.flatMap((call) => call.tools))], effects }
+}
+
+/** Ids are unique only within a file. */
+const keyOf = ({ source, rule }: { source: string; rule: string }): string => `${source} ${rule}`
+
+/** Those of the refusing rules that may still send the agent back, counted as doing so. */
+function spendBlocks(delivery: Delivery, refusing: string[], groups: RuleGroup[]): string[] {
+  const { conversation, event } = delivery
+  const [turn, agent] = [turnOf(delivery), event.agent_id]
+  const earlier = conversation.list('blocks').filter((block) => block.turn === turn && block.agent === agent)
+  // The host's flag stands in for a count that was lost.
+  const usedBy = (id: string) =>
+    earlier.length === 0 && event.stop_hook_active ? 1 : earlier.filter((it) => it.rules.includes(id)).length
+  const most = new Map(
+    groups.flatMap(({ source, rules }) => rules.map((rule) => [keyOf({ source, rule: rule.id }), rule.max_blocks])),
+  )
+  const rules = refusing.filter((id) => usedBy(id) < (most.get(id) ?? 1))
+  if (rules.length === 0) return rules
+  const isCounted = succeeds(() => conversation.add('blocks', { turn, agent, rules }))
+  // Uncounted, only the host's word that this is the first time keeps us from looping.
+  return isCounted || event.stop_hook_active === false ? rules : []
+}
+
+/** Holds each Stop rule to its `max_blocks`. Past that the agent may stop, and the user is told what still fails. */
+export async function limitBlocks(delivery: Delivery, decision: Decision, groups: RuleGroup[]): Promise<Decision> {
+  const { conversation } = delivery
+  const { trace } = decision
+  const acting = trace.rules.filter((it) => it.action && !it.shadow)
+  // A repository's `halt` would otherwise cancel the user's definition of done.
+  const isHalted = acting.some(
+    (it) => it.action === 'halt' && !groups.find(({ source }) => source === it.source)?.confinedTo,
+  )
+  const denials = isHalted ? [] : acting.filter((it) => it.action === 'deny')
+  const refusing = [...new Set(denials.map(keyOf))]
+  const blocking =
+    refusing.length > 0
+      ? await once(delivery, ['block', turnOf(delivery), refusing], () => spendBlocks(delivery, refusing, groups))
+      : []
+  const decisionOf = (traces: RuleTrace[]) => decide(firedIn(traces), trace)
+  if (blocking.length > 0) {
+    const left = decisionOf(denials.filter((it) => blocking.includes(keyOf(it))))
+    // Some hosts send the reason back as if the user had typed it.
+    attempt(() => conversation.write('stop-reason', { text: left.reason?.split('\n').at(-1)?.slice(-ECHO_CHARS) }))
+    return left
+  }
+  conversation.remove('stop-reason')
+  if (denials.length > 0)
+    delivery.notices.push(`the agent stopped although this still fails:\n${decisionOf(denials).reason}`)
+  return decisionOf(acting.filter((it) => it.action === 'halt'))
+}

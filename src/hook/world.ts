@@ -1,0 +1,30 @@
+import { holds } from '../base/disk.ts'
+import type { Environment, World } from '../base/world.ts'
+import { hostSettingsGlobs } from '../hosts/registry.ts'
+import { secretConfigGlobs, secretGlobs } from '../secrets/files.ts'
+
+/** Our own rules, state and program. */
+const guardGlobs = (env: Environment): string[] => [
+  '/**/.xiangxin/**',
+  '/**/@xiangxinai/agent-hooks/**',
+  ...['~/.local', '~', '/usr/local'].map((prefix) => `${prefix}/bin/xiangxin-hook*`),
+  ...(process.execPath.includes('xiangxin-hook') ? [process.execPath] : []),
+  ...(env.XIANGXIN_HOOKS_CONFIG ? [env.XIANGXIN_HOOKS_CONFIG] : []),
+]
+
+const FILE_SETS: Record<string, (env: Environment) => string[]> = {
+  secrets: secretGlobs,
+  'secret-configs': secretConfigGlobs,
+  guard: guardGlobs,
+  hosts: hostSettingsGlobs,
+}
+
+const worlds = new WeakMap<Environment, World>()
+
+/** This machine, as seen with that environment. */
+export function realWorld(env: Environment): World {
+  const sets: Record<string, string[]> = {}
+  const world = worlds.get(env) ?? { env, holds, fileSet: (name) => (sets[name] ??= FILE_SETS[name]?.(env) ?? []) }
+  worlds.set(env, world)
+  return world
+}

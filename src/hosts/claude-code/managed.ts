@@ -1,0 +1,34 @@
+import { readdirSync } from 'node:fs'
+import { join } from 'node:path'
+import { parse } from 'jsonc-parser'
+import { attempt } from '../../base/files.ts'
+import { settingsIn } from '../../install/settings-file.ts'
+
+interface Policy {
+  allowManagedHooksOnly: boolean
+  strictPluginOnlyCustomization: boolean | string[]
+}
+
+const FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: '/Library/Application Support/ClaudeCode',
+  win32: 'C:\\Program Files\\ClaudeCode',
+}
+
+/** The administrator's settings files, the one that wins first. */
+export function managedFiles(): string[] {
+  const folder = FOLDERS[process.platform] ?? '/etc/claude-code'
+  const dropIns = join(folder, 'managed-settings.d')
+  const names = attempt(() => readdirSync(dropIns))?.filter((name) => /^[^.].*\.json$/.test(name)) ?? []
+  return [join(folder, 'managed-settings.json'), ...names.sort().map((name) => join(dropIns, name))].reverse()
+}
+
+/** The managed file, if any, that shuts out the user's and the project's hooks, and whether plugins may still bring some. */
+export function managedRestriction(): { file: string; allowsPlugins: boolean } | undefined {
+  const layers = managedFiles().map((file) => ({ file, ...settingsIn<Policy>(file, parse) }))
+  const managedOnly = layers.find((layer) => layer.allowManagedHooksOnly !== undefined)
+  if (managedOnly?.allowManagedHooksOnly) return { file: managedOnly.file, allowsPlugins: false }
+  const pluginOnly = layers.find(
+    ({ strictPluginOnlyCustomization: kinds }) => kinds === true || (Array.isArray(kinds) && kinds.includes('hooks')),
+  )
+  return pluginOnly && { file: pluginOnly.file, allowsPlugins: true }
+}

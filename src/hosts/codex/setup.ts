@@ -1,0 +1,114 @@
+import { join, resolve } from 'node:path'
+import { parse } from 'smol-toml'
+import { ourCommand } from '../../install/command-line.ts'
+import { type Finding, fail, note, ok, todo } from '../../install/finding.ts'
+import { jsonHooks } from '../../install/json-hooks.ts'
+import { readSettings, settingsIn, strictJsonFlaw } from '../../install/settings-file.ts'
+import {
+  claudeStyleHandler,
+  claudeStyleProbe,
+  type Installed,
+  type Machine,
+  type Setup,
+  type Wired,
+} from '../../install/setup.ts'
+import { host } from './adapter.ts'
+import { hooksSeenByCodex, type Listed } from './server.ts'
+import { forgetRemovedHooks, isIn, keyName } from './trust.ts'
+
+interface Config {
+  features: { hooks?: boolean; codex_hooks?: boolean }
+  hooks: { state?: Record<string, { trusted_hash?: string; enabled?: boolean }> }
+  projects: Record<string, { trust_level?: string }>
+}
+
+const REVIEW = 'Start `codex`, open /hooks and trust the xiangxin-hook entries.'
+
+const folder = ({ env, home }: Machine) => resolve(env.CODEX_HOME || join(home, '.codex'))
+
+/** Codex skips a whole hooks file, with only a warning, for any of these. */
+function whyVoid(file: string): string | undefined {
+  const stray = Object.keys(settingsIn(file, JSON.parse)).find((key) => key !== 'hooks' && key !== 'description')
+  if (stray) return `it has the key "${stray}"`
+  return /"type"\s*:\s*"http"/.test(readSettings(file)) ? 'it has a hook of type "http"' : strictJsonFlaw(file)
+}
+
+function trustOf(
+  { file, inProject, hooks }: Installed,
+  listed: Listed[] | undefined,
+  config: Partial<Config>,
+  root: string,
+): Finding {
+  const flaw = whyVoid(file)
+  if (flaw) return fail(`Codex ignores ${file}: ${flaw}`, 'Take that out of the file.')
+  const isFor = (key: string, event: string) => isIn(key, file, `${keyName(event)}:`)
+  if (
+    inProject &&
+    !listed?.some(({ key }) => isFor(key, 'PreToolUse')) &&
+    config.projects?.[root]?.trust_level !== 'trusted'
+  )
+    return todo(
+      `Codex skips ${file} until you trust the project`,
+      `In ${root}, accept the folder when asked. ${REVIEW}`,
+    )
+  const recorded = Object.entries(config.hooks?.state ?? {})
+  const skipped = hooks.filter(({ event, command }) =>
+    listed
+      ? !listed.some(
+          (hook) =>
+            isFor(hook.key, event) &&
+            hook.command === command &&
+            hook.enabled !== false &&
+            /^(trusted|managed)$/.test(hook.trustStatus),
+        )
+      : !recorded.some(([key, state]) => isFor(key, event) && state.trusted_hash && state.enabled !== false),
+  )
+  if (skipped.length > 0) {
+    const which = skipped.length < hooks.length ? ` on ${skipped.map(({ event }) => event).join(', ')}` : ''
+    return todo(`Codex silently skips our hooks${which} until you trust them`, REVIEW)
+  }
+  if (listed) return ok(`Codex trusts our hooks in ${file}`)
+  return note('trust is recorded, but `codex` could not be asked whether it still holds', REVIEW)
+}
+
+/** Codex allows these two events three seconds, and complains at every start about a longer timeout. */
+const handler = (hook: Wired) => ({
+  ...claudeStyleHandler(hook),
+  ...(/^(SessionEnd|Interrupt)$/.test(hook.event) && { timeout: 3 }),
+})
+
+/** Codex's `hooks.json`, and the trust without which it is skipped. */
+export const setup: Setup = {
+  name: host.name,
+  executable: 'codex',
+  minVersion: host.testedWith,
+  folder,
+  wiring: {
+    userFile: 'hooks.json',
+    projectFiles: ['.codex/hooks.json'],
+    events: Object.keys(host.can),
+    powershell: true,
+    rejectsBom: true,
+    format: jsonHooks({ keepPlaces: true, handler }),
+    forget: (machine, file) => forgetRemovedHooks(join(folder(machine), 'config.toml'), file, machine.home),
+    probe: claudeStyleProbe('PreToolUse', 'Bash'),
+  },
+
+  async findings(machine, installed) {
+    if (installed.length === 0) return []
+    const [project, user] = [join(machine.root, '.codex'), folder(machine)].map((dir) => {
+      const file = join(dir, 'config.toml')
+      return { file, ...settingsIn<Config>(file, parse) }
+    })
+    const off = [project, user].find((config) => (config?.features?.hooks ?? config?.features?.codex_hooks) === false)
+    if (off) return [fail(`${off.file} switches all hooks off`, 'Remove `hooks = false` from its [features].')]
+    const listed = await hooksSeenByCodex(machine)
+    const findings = installed.map((one) => trustOf(one, listed, user ?? {}, machine.root))
+    // Codex also loads hooks from config.toml and from plugins.
+    const extra = listed?.find(
+      ({ key, command }) => ourCommand(command ?? '', machine) && !installed.some(({ file }) => isIn(key, file)),
+    )
+    if (extra) findings.push(note(`installed twice: also as ${extra.key}`, 'Remove that entry.'))
+    return findings
+  },
+}

@@ -1,0 +1,22 @@
+/** One command that a call would really run. */
+export interface Command {
+  /** Its bare name in lower case, however it was spelled: `/usr/bin/git` and `GIT.EXE` are `git`. */
+  program: string
+  /** Unquoted and expanded as far as known. An unknown part keeps its source text. */
+  args: string[]
+  cwd: string
+  /** The program's file, if it was named by a path outside the system's folders. */
+  path?: string
+  /** The variables that the call sets or exports for it. */
+  env?: Record<string, string>
+  /** The wrappers that it runs under, outermost first. */
+  via?: string[]
+  /** It only starts another listed command, and `args` holds just its own options. */
+  wrapper?: boolean
+  /** It restates another listed command, as `vitest` does `npx vitest`, so an `allow` need not name it. */
+  implied?: boolean
+  /** Run by `sudo`, `ssh` or an unknown wrapper, or not fully known: no `allow` covers it. */
+  indirect?: boolean
+  /** Text that it is known to get on stdin. */
+  stdin?: string
+}

@@ -1,0 +1,267 @@
+import { Failure, messageOf } from '../base/failure.ts'
+import { absolute, hasDrive, isInside, portable, segmentsOf } from '../base/paths.ts'
+import { didYouMean } from '../base/suggest.ts'
+import { expandBraces, isWild, matchesName, shellMatches } from '../base/wildcard.ts'
+import type { Place, World } from '../base/world.ts'
+
+/** A place, with what globs are matched against there. Make one with `globScope`. */
+export interface GlobScope extends Place {
+  world: World
+  compiled: Map<string, string[][]>
+  answers: Map<string, boolean>
+}
+
+const scopes = new WeakMap<World, GlobScope>()
+
+/** What was worked out for the same root and home is kept. */
+export function globScope(at: Place, world: World): GlobScope {
+  const last = scopes.get(world)
+  if (last?.root === at.root && last.home === at.home && last.cwd === at.cwd) return last
+  const place = portable(at)
+  const kept = last?.root === place.root && last.home === place.home ? last : undefined
+  const scope = { ...place, world, compiled: kept?.compiled ?? new Map(), answers: kept?.answers ?? new Map() }
+  scopes.set(world, scope)
+  return scope
+}
+
+/** A path that a call touches, and how. */
+export interface Touched {
+  path: string
+  /** With all that is beneath it. */
+  whole?: 'read' | 'changed'
+  replaced?: boolean
+  measured?: boolean
+}
+
+/** `surely`: the path as spelled matches. `maybe`: its wildcards or contents could. `likely`: they plainly aim there. */
+type Certainty = 'surely' | 'likely' | 'maybe'
+
+const MAX_ALTERNATIVES = 1000
+const MAX_REMEMBERED = 10_000
+const TEMP_FOLDERS = '/tmp /var/tmp /private/tmp /private/var/tmp /var/folders /private/var/folders /dev/shm'
+
+function isTemporary(path: string, { home, root }: Place): boolean {
+  const folder = [...TEMP_FOLDERS.split(' '), `${home}/AppData/Local/Temp`].find((each) => isInside(path, each))
+  if (!folder) return false
+  // A home or a project that lies in a temporary folder is still one.
+  return ![home, root].some((own) => isInside(own, folder) && (isInside(`${own}/.`, path) || isInside(path, own)))
+}
+
+/** The named sets that depend on where a path lies or on how it is touched. */
+const KINDS: Record<string, (touched: Touched, place: GlobScope) => boolean> = {
+  project: ({ path }, { root, home }) => isInside(path, root) && !isInside(`${home}/.`, root),
+  temp: ({ path }, place) => isTemporary(path, place),
+  single: ({ whole }) => !whole,
+  sweep: ({ path }) => path.includes('/**'),
+  kept: ({ replaced }) => !replaced,
+  measured: ({ measured }) => Boolean(measured),
+}
+
+/** The named sets that are lists of files. The world gives their globs. */
+const FILE_SETS = ['secrets', 'guard', 'hosts']
+
+function alternatives(glob: string): string[] {
+  let count = 0
+  return expandBraces(glob, () => {
+    if (++count > MAX_ALTERNATIVES) throw new Failure(`it has over ${MAX_ALTERNATIVES} alternatives`)
+  })
+}
+
+/** Why a path glob is not valid, if it is not. */
+export function pathGlobProblem(text: string): string | undefined {
+  const glob = text.replace(/^!/, '')
+  const sets = [...Object.keys(KINDS), ...FILE_SETS].map((name) => `<${name}>`)
+  if (!glob.trim()) return 'it is empty'
+  if (glob[0] === '<') return sets.includes(glob) ? undefined : `there is no such named set.${didYouMean(glob, sets)}`
+  if (/^(\$|%\w+%|~[^/\\])/.test(glob))
+    return 'start it with ~/ for the home folder, with / or with a name in the project'
+  if (glob.split('{').length !== glob.split('}').length) return 'its braces do not pair up'
+  try {
+    alternatives(glob)
+  } catch (error) {
+    return messageOf(error)
+  }
+  return undefined
+}
+
+const ignoresCase = (place: GlobScope): boolean => process.platform === 'darwin' || hasDrive(place.root)
+
+/** A glob's alternatives, each as the segments of an absolute path. */
+function compiled(glob: string, place: GlobScope): string[][] {
+  let result = place.compiled.get(glob)
+  if (!result) {
+    result = (glob.includes('{') ? alternatives(glob) : [glob]).map((each) => {
+      const text = each.length > 1 && each.endsWith('/') && each !== '~/' ? `${each}**` : each
+      const path = absolute(text[0] === '~' ? place.home + text.slice(1) : text.replaceAll('\\', '/'), place.root)
+      return segmentsOf(ignoresCase(place) ? path.toLowerCase() : path)
+    })
+    place.compiled.set(glob, result)
+  }
+  return result
+}
+
+function fixedStart(pattern: string): string {
+  let end = 0
+  while (end < pattern.length && !'*?[{'.includes(pattern[end] as string)) end++
+  return pattern.slice(0, end)
+}
+
+const fixedEnd = (pattern: string): string =>
+  pattern.slice(Math.max(pattern.lastIndexOf('*'), pattern.lastIndexOf('?'), pattern.lastIndexOf(']')) + 1)
+
+/**
+ * Rules out most globs by their text alone, since compiling them all would cost more than the rest of a decision.
+ * `fixed` is the path up to its first wildcard.
+ */
+function isFarFrom(
+  glob: string,
+  { path, whole }: Touched,
+  fixed: string,
+  place: GlobScope,
+  certainty: Certainty,
+): boolean {
+  const fold = (text: string) => (ignoresCase(place) ? text.toLowerCase() : text)
+  if (glob.startsWith('/**/')) {
+    const slash = glob.indexOf('/', 4)
+    const name = glob.slice(4, slash < 0 ? undefined : slash)
+    if (path.length < 4 || (whole && certainty === 'maybe') || name.includes('{')) return false
+    if (fixed.length < path.length) return certainty === 'likely' && name[0] === '.' && !path.includes('/.')
+    return !fold(path).includes(fold(fixedStart(name) || fixedEnd(name)))
+  }
+  if (
+    (glob[0] !== '~' && glob[0] !== '/') ||
+    hasDrive(path) ||
+    glob.includes('./') ||
+    glob.includes('//') ||
+    glob.includes('\\')
+  )
+    return false
+  const start = fold(fixedStart(glob[0] === '~' ? place.home + glob.slice(1) : glob))
+  return !start.startsWith(fold(fixed)) && !fold(fixed).startsWith(start)
+}
+
+/**
+ * Whether a shell's pattern could stand for a name that fits the glob's segment.
+ * With `needsStart` both must begin with fixed text, since a bare `*` aims at nothing outside a settings folder.
+ */
+function overlaps(segment: string, pattern: string, needsStart: boolean): boolean {
+  const [start, ownStart] = [fixedStart(pattern), fixedStart(segment)]
+  if (needsStart && !(start && ownStart)) return false
+  if (!isWild(segment)) return shellMatches(pattern, segment)
+  if (ownStart[0] === '.' && start[0] !== '.') return false
+  const [end, ownEnd] = [fixedEnd(pattern), fixedEnd(segment)]
+  return (start.startsWith(ownStart) || ownStart.startsWith(start)) && (end.endsWith(ownEnd) || ownEnd.endsWith(end))
+}
+
+/** The positions in the glob that the path can lead to. All are followed at once, so nothing backtracks. */
+function reach(glob: string[], names: string[], certainty: Certainty): number[] {
+  // A glob that starts with `/` is for any drive.
+  if (glob[0] && glob[0] !== names[0]) return []
+  const firstWild = certainty === 'likely' ? glob.findIndex(isWild) : -1
+  const floatsFrom = firstWild < 0 ? Infinity : firstWild
+  const enter = (states: number[], at: number) => {
+    if (states.includes(at)) return
+    states.push(at)
+    if (glob[at] === '**') enter(states, at + 1)
+  }
+  let states: number[] = []
+  enter(states, 1)
+  for (let i = 1; i < names.length && states.length > 0; i++) {
+    const name = names[i] as string
+    const wild = certainty !== 'surely' && isWild(name)
+    const next: number[] = []
+    for (let at of states) {
+      const segment = glob[at]
+      if (wild && name === '**') {
+        enter(next, at)
+        while (at < Math.min(glob.length, floatsFrom - 1) && glob[at]?.[0] !== '.') enter(next, ++at)
+      } else if (segment === '**') enter(next, at)
+      else if (
+        segment &&
+        (matchesName(segment, name) ||
+          (wild && overlaps(segment, name, certainty === 'likely' && glob[at - 1]?.[0] !== '.')))
+      )
+        enter(next, at + 1)
+    }
+    states = next
+  }
+  return states
+}
+
+function matchesGlob(
+  glob: string[],
+  { path, whole }: Touched,
+  names: string[],
+  place: GlobScope,
+  certainty: Certainty,
+): boolean {
+  const last = glob.at(-1) as string
+  const name = names.at(-1) as string
+  if (!whole && last !== '**' && names.length > 1 && !isWild(name) && !matchesName(last, name)) return false
+  const states = reach(glob, names, certainty)
+  if (states.includes(glob.length)) return true
+  if (!whole || certainty === 'surely' || states.length === 0) return false
+  // Searching or formatting the whole project is no aim at one file in it.
+  if (path === place.root && (whole === 'read' || certainty === 'likely')) return false
+  if (certainty === 'likely' && glob[names.length - 1] === '.*') return false
+  const star = glob.indexOf('**')
+  if (star < 0 || names.length <= star || states.some((at) => at > star && glob[at - 1] !== '**' && glob[at] !== '**'))
+    return true
+  // Only the disk can tell whether this folder holds what a glob would match at any depth.
+  const isMatch = (inner: string) => reach(glob, namesOf(inner, place), 'surely').includes(glob.length)
+  return certainty === 'maybe' && whole === 'changed' && place.world.holds(path, isMatch)
+}
+
+const namesOf = (path: string, place: GlobScope): string[] => segmentsOf(ignoresCase(place) ? path.toLowerCase() : path)
+
+function matchesSet(name: string, touched: Touched, place: GlobScope, certainty: Certainty): boolean {
+  const kind = KINDS[name]
+  if (kind) return kind(touched, place)
+  // Several rules ask the same of each path.
+  const { answers } = place
+  const key = `${name} ${certainty} ${touched.whole} ${touched.path}`
+  if (answers.size > MAX_REMEMBERED) answers.clear()
+  if (!answers.has(key)) answers.set(key, matchesList(place.world.fileSet(name), touched, place, certainty, 'surely'))
+  return answers.get(key) as boolean
+}
+
+function matchesList(
+  globs: string[],
+  touched: Touched,
+  place: GlobScope,
+  include: Certainty,
+  exclude: Certainty,
+): boolean {
+  const names = namesOf(touched.path, place)
+  const fixed = fixedStart(touched.path)
+  const matches = (glob: string, certainty: Certainty): boolean =>
+    glob[0] === '<'
+      ? matchesSet(glob.slice(1, -1), touched, place, certainty === 'maybe' ? 'likely' : certainty)
+      : !isFarFrom(glob, touched, fixed, place, certainty) &&
+        compiled(glob, place).some((each) => matchesGlob(each, touched, names, place, certainty))
+  const excludes = (glob: string) => glob[0] === '!' && matches(glob.slice(1), exclude)
+  // Excluded sets are cheap, and settle most paths.
+  if (globs.some((glob) => glob[1] === '<' && excludes(glob))) return false
+  // Exclusions alone mean everything else.
+  const included =
+    globs.some((glob) => glob[0] !== '!' && matches(glob, include)) || globs.every((glob) => glob[0] === '!')
+  return included && !globs.some(excludes)
+}
+
+/** To empty a folder with `folder/*` is as good as to delete it. */
+const widened = (touched: Touched): Touched =>
+  touched.whole === 'changed' && touched.path.endsWith('*')
+    ? { ...touched, path: touched.path.replace(/\/\*\*?$/, '') || '/' }
+    : touched
+
+/** Whether the call could touch something that the globs match. */
+export const couldMatch = (globs: string[], touched: Touched, place: GlobScope): boolean =>
+  globs.length > 0 && matchesList(globs, widened(touched), place, 'maybe', 'surely')
+
+/** Whether the globs match the path beyond doubt, as approving or exempting it needs. */
+export const surelyMatches = (globs: string[], touched: Touched, place: GlobScope): boolean =>
+  globs.length > 0 && matchesList(globs, touched, place, 'surely', 'maybe')
+
+/** Whether a path, or with `searched` what is beneath it, belongs to a named set. */
+export const inSet = (name: string, path: string, place: GlobScope, searched = false): boolean =>
+  couldMatch([`<${name}>`], { path, whole: searched ? 'read' : undefined }, place)

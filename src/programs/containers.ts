@@ -1,0 +1,87 @@
+// Containers and the clusters that run them.
+import { absolute } from '../base/paths.ts'
+import { operandsIn } from '../match/command-line.ts'
+import type { Handler, Spec, Wrapper } from './spec.ts'
+import { known } from './value.ts'
+import { unwrap } from './wrap.ts'
+
+/** A container's command starts right after its image, even if it looks like an option. */
+const containerCommand: Wrapper['command'] = (own, call) => {
+  const image = operandsIn(own).at(-1)?.at ?? call.args.length
+  const entrypoint = own.values('--entrypoint').filter(({ text }) => text)
+  const rest = call.args.slice(image + 1)
+  return entrypoint.length > 0 ? [...entrypoint, ...rest] : rest.slice(Math.max(0, rest.findIndex(isWord)))
+}
+
+const isWord = ({ text }: { text: string }): boolean => text[0] !== '-'
+
+/** Follows `cp`, which can take a secret out of a container, or else what it runs inside one. */
+const inContainer =
+  (wrapper: Wrapper): Handler =>
+  (call, shell) => {
+    const [verb, source] = call.operands
+    if (verb?.text !== 'cp') return unwrap(call, shell, wrapper)
+    return shell.readSecrets([known(absolute(source?.text.replace(/^[^/]*:/, '') ?? '', shell.cwd))])[0]
+  }
+
+const RUN = `-e/--env= --env-file= -u/--user= -w/--workdir= -v/--volume= --mount= -p/--publish= --network/--net= --entrypoint=
+  --platform= -l/--label= -h/--hostname= -m/--memory= --cpus= --add-host= --cap-add= --cap-drop= --device= --gpus=
+  --restart= --pull= --security-opt= --tmpfs= --index= -i/--interactive -t/--tty -T -d/--detach --rm --init --privileged`
+/** `-v` is left unknown here: it is a switch of `down`, and takes a value in `run`. */
+const COMPOSE = `-f/--file= -p/--project-name= --profile= --env-file= --project-directory= -e/--env= -u/--user= -w/--workdir=
+  --entrypoint= --index= -i -t -T -d --rm --no-deps`
+
+export const containers = (): Record<string, Spec> => ({
+  'docker podman': {
+    aliases: 'nerdctl finch',
+    options: '-H/--host= -c/--context= --config= --log-level= --format= --filter= --name=',
+    subcommands: { 'run create exec': RUN, compose: COMPOSE, rm: '-f/--force' },
+    readonly: [
+      'ps|images|logs|version|info|stats|top|port|diff|events',
+      'system df|info',
+      'compose ps|ls|logs|images|top|version',
+      'container|image|volume|network|context|node|service|stack|plugin|buildx ls|list|ps|logs',
+    ],
+    readonlyOnly: '!-H|--config',
+    follow: inContainer({
+      verbs: 'exec run container+exec container+run compose+exec compose+run',
+      skip: 1,
+      kind: 'indirect',
+      command: containerCommand,
+    }),
+  },
+  'docker-compose': {
+    aliases: 'podman-compose',
+    options: COMPOSE,
+    readonly: ['ps|ls|logs|images|top|version'],
+    follow: inContainer({ verbs: 'exec run', skip: 1, kind: 'indirect', command: containerCommand }),
+  },
+  'kubectl oc': {
+    aliases: 'k kubecolor',
+    options: `-n/--namespace= --context= --cluster= --kubeconfig= --user= -s/--server= --token= --as= --request-timeout=
+      -o/--output= -l/--selector= --field-selector= -c/--container= -A/--all-namespaces --image= -i/--stdin -t/--tty`,
+    subcommands: { delete: '-f/--filename= -k/--kustomize=' },
+    readonly: [
+      'get|describe !-f',
+      'logs|top|explain|events|version|api-resources|api-versions',
+      'cluster-info $',
+      'auth can-i|whoami',
+      'rollout status|history',
+      'config current-context|get-contexts|get-clusters',
+    ],
+    readonlyOnly:
+      '!text:/secret/i !--raw|--kubeconfig|--server|--log-file|--log-dir|--cache-dir|--profile*|--filename|-k|-v|--v',
+    printsSecret: [
+      'get text:/(^|,)secrets?($|[,.\\/])/i -o|--template !-o=name|wide',
+      'config view --raw',
+      '^create ^token',
+    ],
+    follow: inContainer({ verbs: 'exec run debug', skip: 1, kind: 'indirect' }),
+  },
+  helm: {
+    options: '-n/--namespace= --kube-context= --kubeconfig= -o/--output=',
+    readonly: ['list|ls|history|version|search', 'repo|plugin|dependency list'],
+    readonlyOnly: '!--kubeconfig|--kube-apiserver|--endpoint',
+    consequential: true,
+  },
+})

@@ -1,0 +1,56 @@
+// Clients of databases.
+import { type CommandLine, valuesIn } from '../match/command-line.ts'
+import { isReadonlySql } from '../match/sql.ts'
+import type { Handler, Spec } from './spec.ts'
+import { joined } from './value.ts'
+
+const client: Handler = ({ args, command }, shell) => {
+  shell.readSecrets(args)
+  // A file of statements that this call wrote is as good as their input.
+  const written = args.flatMap((arg) => (arg.text.includes(' ') ? [] : (shell.supplied(arg) ?? [])))
+  if (written.length > 0) command.stdin = joined([shell.stdin, ...written], ';\n').text
+  return undefined
+}
+
+/** Whether the option gives only queries, and no other word can be the address of a server. */
+const onlyQueries =
+  (option: string) =>
+  (line: CommandLine): boolean => {
+    const queries = valuesIn(line, option)
+    const isHarmless = ({ text }: { text: string }) => queries.includes(text) || /^[\w-]+$/.test(text)
+    const named = [...line.words, ...line.options.map(({ value = '-' }) => ({ text: value }))]
+    return queries.every(isReadonlySql) && named.every(isHarmless)
+  }
+
+export const databases = (): Record<string, Spec> => ({
+  psql: {
+    aliases: 'pgcli ysqlsh',
+    family: 'sql',
+    options: '-c/--command= -d/--dbname= -h/--host= -p/--port= -U/--username= -f/--file= -F= -P=',
+    readonly: ['-c only:-d|-U|-p|-t|-A|-x|-q|-X|--csv'],
+    readonlyIf: onlyQueries('-c'),
+    follow: client,
+  },
+  mysql: {
+    aliases: 'mariadb mysqlsh mycli',
+    family: 'sql',
+    options: '-e/--execute= -D/--database= -h/--host= -P/--port= -u/--user=',
+    readonly: ['-e only:-D|-u|-P|-N|-B|-t !mysql'],
+    readonlyIf: onlyQueries('-e'),
+    follow: client,
+  },
+  sqlite3: { aliases: 'sqlite litecli duckdb', family: 'sql', singleDash: true, describesItself: true, follow: client },
+  'sqlcmd osql isql invoke-sqlcmd sqlplus usql db2 vsql cqlsh snowsql snow dbsqlcli': { family: 'sql', follow: client },
+  'sql sqlite-utils clickhouse clickhouse-client cockroach trino presto beeline hive spark-sql impala-shell dolt hbase':
+    {
+      family: 'sql',
+    },
+  'mongosh mongo': { follow: client },
+  'redis-cli': {
+    aliases: 'valkey-cli keydb-cli',
+    options: '-h= -p= -a= -n= -u= -s= --user= --pass=',
+    readonly: ['ping|info|dbsize|type|ttl|exists|PING|INFO|DBSIZE|TYPE|TTL|EXISTS only:-p|-n'],
+    consequential: true,
+  },
+  'dropdb prisma': { consequential: true },
+})

@@ -1,0 +1,64 @@
+import { isSecretName } from '../secrets/names.ts'
+import type { Call, FileUse, ReadOptions, Shell } from './spec.ts'
+import { joined, known, originMask, textsOf, unknown, type Value, withText } from './value.ts'
+
+/** Whether a search of the environment can only show variables that are no secret. */
+function picksHarmless(call: Call, patterns: Value[]): boolean {
+  const isHarmless = (name: string) =>
+    /\w\w/.test(name) && !isSecretName(`_${name.replace(/\W/g, '')}`) && !/aws|api|cred/i.test(name)
+  return patterns.length > 0 && !call.has('-v') && patterns.every(({ text }) => text.split('|').every(isHarmless))
+}
+
+function changeFiles(files: Value[], call: Call, shell: Shell, use: FileUse): void {
+  const recursive = call.has(use.recursive)
+  const isWritten = use.operands === 'write' || call.has(use.inPlace)
+  for (const file of files) {
+    if (use.operands === 'delete') shell.remove(file, { recursive })
+    else if (use.operands === 'empty') shell.write(file, known(''))
+    else if (isWritten) shell.write(file, undefined, recursive ? 'recursive' : undefined)
+  }
+}
+
+function readOptions(call: Call, use: FileUse): ReadOptions {
+  const measured = call.has(use.quiet)
+  if (!call.has(use.recursive)) return { measured }
+  const globs = textsOf(call.values(use.include))
+  const negated = globs.flatMap((glob) => (glob[0] === '!' ? glob.slice(1) : []))
+  return {
+    measured,
+    whole: 'search',
+    skipsHidden: !call.has(use.hidden ?? true),
+    include: globs.filter((glob) => glob[0] !== '!'),
+    exclude: [...negated, ...textsOf(call.values(use.exclude))],
+  }
+}
+
+function readInput(files: Value[], call: Call, shell: Shell, use: FileUse): Value {
+  const { stdin } = shell
+  const options = readOptions(call, use)
+  const searchesHere = options.whole && files.length === 0 && !stdin.from && !stdin.text
+  const sources = searchesHere ? [known('.')] : files
+  if (use.operands === 'none' || sources.length === 0) return stdin
+  return joined(sources.map((file) => shell.read(file, options)))
+}
+
+/** Follows a program that reads, writes or deletes its operands, and gives its output. */
+export function useFiles(call: Call, shell: Shell, use: FileUse, operands = call.operands): Value {
+  const files = [...operands]
+  const leads = use.lead === undefined || call.has(use.lead) ? call.values(use.lead) : files.splice(0, 1)
+  if (use.script) for (const script of use.lead ? leads : [...call.args, shell.stdin]) use.script(script, call, shell)
+  for (const code of call.values(use.code)) shell.run(code)
+  changeFiles(files, call, shell, use)
+  if (use.operands === 'delete' || use.operands === 'write' || use.operands === 'empty') return known('')
+
+  const targets = [...call.values(use.writes), ...(use.operands === 'in-out' ? files.splice(1) : [])]
+  const input = readInput(files, call, shell, use)
+  let from = input.from | joined(call.values(use.reads).map((file) => shell.read(file))).from
+  if (call.has(use.decodes)) from |= originMask('decoded')
+  if (call.has(use.quiet)) from &= originMask('download', 'decoded')
+  if (from & originMask('environment') && use.passes && picksHarmless(call, leads)) from &= ~originMask('environment')
+  const isExact = use.passes === 'all' && call.options.length === 0 && !input.unknown
+  const output = use.passes ? { ...withText(input, input.text), from, unknown: !isExact } : unknown(from)
+  for (const file of targets) shell.write(file, output)
+  return output
+}

@@ -1,0 +1,75 @@
+// The interpreters of scripting languages.
+import { absolute } from '../base/paths.ts'
+import { among } from '../base/table.ts'
+import { operandsIn } from '../match/command-line.ts'
+import { type Arguments, splitAtOperand } from './arguments.ts'
+import { GUARD } from './names.ts'
+import type { Call, Handler, Shell, Spec } from './spec.ts'
+import { joined, known, originMask, unknown, type Value, withText } from './value.ts'
+
+/** The options that give an interpreter its code, that print the code's value, and that loop over files. */
+interface Options {
+  code: string
+  prints?: string
+  loops?: string
+  module?: string
+}
+
+function runInline(codes: Value[], own: Arguments, files: Value[], inner: Shell, options: Options): Value {
+  const code = joined(codes, '\n')
+  const looped = own.has(options.loops) ? files : []
+  if (own.has('-i')) for (const file of looped) inner.write(file)
+  const output = inner.run(own.has(options.prints) ? withText(code, `print(${code.text})`) : code, 'code')
+  return joined([output, ...looped.map((file) => unknown(inner.read(file).from))])
+}
+
+function runProgram([file, ...args]: Value[], inner: Shell): Value | undefined {
+  if (!file) return inner.run(inner.stdin, 'code')
+  if (/^https?:/.test(file.text)) inner.runUnknown(unknown(originMask('download')))
+  const isGuard = /(xiangxin[^/]*|agent-hooks)\/(dist\/cli\.js|src\/main\.ts)$/.test(absolute(file.text, inner.cwd))
+  return isGuard ? inner.inner({ indirect: true }).exec([known(GUARD), ...args]) : inner.runFile(file, args, 'code')
+}
+
+function interpret(call: Call, shell: Shell, options: Options): Value | undefined {
+  const { own, rest } = splitAtOperand(call)
+  const inner = shell.inner({ via: call.program })
+  const codes = own.values(options.code)
+  if (codes.length > 0) return runInline(codes, own, rest, inner, options)
+  const module = own.options.find(({ names }) => names[0] === options.module)
+  if (module?.value !== undefined) {
+    const next = module.at + (call.args[module.at + 1]?.text === module.value ? 2 : 1)
+    return inner.inner({ implied: true }).exec([...own.values(options.module).slice(0, 1), ...call.args.slice(next)])
+  }
+  return rest.length === 0 && own.has('-V -v --version -h --help --test') ? undefined : runProgram(rest, inner)
+}
+
+const NODE: Options = { code: '-e -p', prints: '-p' }
+const NODE_OPTIONS = '-e/--eval= -p/--print/-pe= -r/--require= --import= --loader= --title= --env-file='
+
+/** Bun and Deno also have subcommands. */
+const runtime: Handler = (call, shell) => {
+  const verb = call.args[0]?.text ?? ''
+  if (!among('run eval x', verb)) return interpret(call, shell, NODE)
+  const inner = shell.inner({ via: call.program })
+  const rest = call.args.slice(operandsIn(call)[1]?.at ?? call.args.length)
+  if (verb === 'x') return inner.inner({ implied: true }).exec(rest)
+  return verb === 'eval' && rest[0] ? inner.run(rest[0], 'code') : runProgram(rest, inner)
+}
+
+const interpreter = (options: string, roles: Options): Spec => ({
+  family: 'interpreter',
+  options,
+  describesItself: true,
+  runsTasks: true,
+  follow: (call, shell) => interpret(call, shell, roles),
+})
+
+export const interpreters = (): Record<string, Spec> => ({
+  python: { ...interpreter('-c= -m= -W= -X=', { code: '-c', module: '-m' }), aliases: 'pypy py' },
+  node: { ...interpreter(NODE_OPTIONS, NODE), aliases: 'nodejs tsx ts-node' },
+  'bun deno': { ...interpreter(NODE_OPTIONS, NODE), follow: runtime },
+  ruby: interpreter('-e= -r= -I=', { code: '-e', loops: '-n -p -i' }),
+  perl: interpreter('-e/-E= -M= -I=', { code: '-e', loops: '-n -p -i' }),
+  php: interpreter('-r= -d= -c=', { code: '-r' }),
+  'lua luajit rscript julia osascript': { ...interpreter('-e= -l=', { code: '-e' }), describesItself: false },
+})

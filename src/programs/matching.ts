@@ -1,0 +1,99 @@
+// Command patterns and the read-only proof, on the one reading of a command that its spec gives.
+import { messageOf } from '../base/failure.ts'
+import { regexProblem } from '../base/regex.ts'
+import { didYouMean } from '../base/suggest.ts'
+import { among } from '../base/table.ts'
+import type { Command } from '../match/command.ts'
+import { parseCommandLine } from '../match/command-line.ts'
+import { fitsGlob, inLowerCase, matchesAnywhere, type Subject } from '../match/pattern.ts'
+import { parsePattern, programGlobs } from '../match/pattern-parser.ts'
+import { matchesForm, matchesLeading } from '../match/strict-pattern.ts'
+import { allSpecs, familiesOf, programNamed } from './index.ts'
+
+/** A whole pattern: a command that only shows its help or what it would do. */
+const PREVIEW = '<preview>'
+const PREVIEWS = ['--help|-help|--dry-run|-dry-run|--dryrun|--dryRun|--pretend|-WhatIf', '^help', '--version $']
+
+const subjects = new WeakMap<string[], Subject>()
+
+/** A command with its arguments sorted. They are parsed once. */
+export function parsed(command: Command): Subject {
+  let subject = subjects.get(command.args)
+  if (subject?.command !== command) {
+    const syntax = programNamed(command.program)?.spec ?? {}
+    const { options, words } = parseCommandLine(command.args, syntax)
+    subject = { command, options, words, subcommandFirst: syntax.subcommandFirst }
+    subjects.set(command.args, subject)
+  }
+  return subject
+}
+
+/** What a pattern's first word can call the command's program. */
+export const programNames = ({ program }: Command): string[] => programNamed(program)?.names ?? [program.toLowerCase()]
+
+/** Whether the command fits one of a spec's patterns. */
+export const fitsAny = (forms: string[] | undefined, command: Command): boolean =>
+  forms?.some((form) => matchesCommand(`* ${form}`, command, { builtIn: true })) ?? false
+
+function isPreview(command: Command): boolean {
+  // Anywhere else, `-h` is as likely to name a host.
+  const endsInHelp = command.args.at(-1) === '-h' && parsed(command).options.at(-1)?.at === command.args.length - 1
+  return endsInHelp || fitsAny(PREVIEWS, command) || fitsAny(programNamed(command.program)?.spec.previews, command)
+}
+
+/** With `leading`, as `allow` needs, the pattern's plain words must be the command's first ones. */
+export function matchesCommand(text: string, command: Command, { leading = false, builtIn = false } = {}): boolean {
+  if (text === PREVIEW) return !leading && isPreview(command)
+  const names = programNames(command)
+  const isNamed = (glob: string) => (glob[0] === '<' ? names.includes(glob) : fitsGlob(glob, names[0] as string))
+  if (!programGlobs(text).some(isNamed)) return false
+  const pattern = parsePattern(text, builtIn)
+  const subject = pattern.ignoreCase ? inLowerCase(parsed(command)) : parsed(command)
+  return leading ? matchesLeading(pattern, subject) : matchesAnywhere(pattern, subject)
+}
+
+/** The only programs and families that the patterns can match, each between spaces; nothing if they could match any. */
+export function programIndex(patterns: string[]): string | undefined {
+  const names = [...new Set(patterns.flatMap(programGlobs))]
+  return names.some((name) => name.includes('*') || name === PREVIEW) ? undefined : ` ${names.join(' ')} `
+}
+
+function familyProblem(name: string): string | undefined {
+  const families = [PREVIEW, ...allSpecs().flatMap(([names, spec]) => familiesOf(names, spec))]
+  return families.includes(name) ? undefined : `there is no family of programs ${name}.${didYouMean(name, families)}`
+}
+
+/** Why a pattern is not valid, if it is not. */
+export function commandPatternProblem(pattern: string): string | undefined {
+  const names = programGlobs(pattern)
+  if (names.some((name) => !/^[^-!^"'$]/.test(name))) return 'a pattern starts with a program name'
+  try {
+    for (const { regex, plain } of parsePattern(pattern).terms) {
+      const problem = regex && regexProblem(regex)
+      if (problem) return problem
+      if (plain.includes('&&') || plain.includes(';')) return 'a pattern matches one command; list several instead'
+    }
+  } catch (error) {
+    return messageOf(error)
+  }
+  return names.map((name) => (name[0] === '<' ? familyProblem(name) : undefined)).find(Boolean)
+}
+
+/** Whether a command, its redirections and file operands aside, is known to change nothing and print no secret. */
+export function isReadonlyCommand(command: Command): boolean {
+  const { program, args } = command
+  const spec = programNamed(program)?.spec
+  if (!spec || among(spec.aliases ?? '', program)) return false
+  if (args.length === 1 && among('--version --help', args[0] as string))
+    return spec.describesItself ?? spec.readonly !== undefined
+  if (!spec.readonly) return false
+
+  const subject = parsed(command)
+  const undivided = args.includes('--') ? parsed({ ...command, args: args.filter((arg) => arg !== '--') }) : subject
+  const fits = (form: string) => matchesForm(parsePattern(`* ${form}`, true), subject, undivided)
+  return (
+    (spec.readonly === true || spec.readonly.some(fits)) &&
+    (spec.readonlyOnly === undefined || fits(spec.readonlyOnly)) &&
+    (spec.readonlyIf?.(subject) ?? true)
+  )
+}

@@ -1,0 +1,175 @@
+import type { Place } from '../base/world.ts'
+import type { Command } from '../match/command.ts'
+import type { CommandLine, Syntax } from '../match/command-line.ts'
+import type { Arguments } from './arguments.ts'
+import type { Value } from './value.ts'
+
+/**
+ * All that is known of one program, or of several that behave alike. A table's key lists their names.
+ * Patterns here are command patterns without the program's name.
+ */
+export interface Spec extends Syntax {
+  /** Other names that are read the same way, but are not surely this program, so they are never approved. */
+  aliases?: string
+  /** A name that it shares with other specs, for patterns such as `<sql>`. */
+  family?: string
+  /** The forms in which it changes nothing, runs nothing else and prints no secret. `true` means all. */
+  readonly?: string[] | true
+  /** What must also hold of every read-only form: a pattern, and a check that no pattern can express. */
+  readonlyOnly?: string
+  readonlyIf?(line: CommandLine): boolean
+  /** A lone `--help` or `--version` is read-only. That goes without saying if it has read-only forms. */
+  describesItself?: boolean
+  /** Further forms in which it only shows help or what it would do. */
+  previews?: string[]
+  /** The forms in which it prints a credential, or one of its own folders. */
+  printsSecret?: string[]
+  printsFolder?: string[]
+  files?: FileUse
+  wraps?: Wrapper
+  /** The forms in which some command may stand among its arguments, as in those of a program with no spec. */
+  mayWrap?: string[]
+  /** For what `files` and `wraps` cannot say. It takes their place. */
+  follow?: Handler
+  /** It can do harm, so it is worth finding among the arguments of an unknown wrapper. */
+  consequential?: boolean
+  /** Its words name tasks or scripts that a project defines, so knowing the program says little of them. */
+  runsTasks?: boolean
+  /** Whatever its arguments turn out to be, it only prints or compares them. */
+  ignoresArguments?: boolean
+}
+
+/** Space-separated options; `true` means always. */
+export type When = string | true
+
+/** What a program does with its operands. Options are space-separated lists. */
+export interface FileUse {
+  /** The default is to read them; `in-out` reads the first and writes the rest. */
+  operands?: 'write' | 'empty' | 'delete' | 'none' | 'in-out'
+  /** The first operand is a pattern, a program or a mode, unless one of these options is given. */
+  lead?: string
+  /** Options whose value is a file read, a file written, or shell text. */
+  reads?: string
+  writes?: string
+  code?: string
+  recursive?: When
+  /** When a recursive read takes in hidden files. */
+  hidden?: When
+  /** Options whose values are globs for the only files to search, or for those to skip. */
+  include?: string
+  exclude?: string
+  /** When the operands are also written. */
+  inPlace?: When
+  decodes?: When
+  /** When it shows nothing of the content. */
+  quiet?: When
+  /** Its output is all of its input, or some lines of it. */
+  passes?: 'all' | 'lines'
+  /** Follows its script: the leading operand, or else each argument and its input. */
+  script?(script: Value, call: Call, shell: Shell): void
+}
+
+/** How a program starts another. Options are space-separated lists. */
+export interface Wrapper {
+  /** The subcommands that do so; `a+b` is a subcommand of two words. */
+  verbs?: string
+  /** How many operands come before the command. */
+  skip?: number
+  /** Options whose value is shell text, a directory to work in, or a file written. */
+  code?: string
+  chdir?: string
+  writes?: string
+  /** Options with which it runs nothing. */
+  idle?: string
+  /** Its operands are joined and given to a shell. */
+  joins?: boolean
+  /** Given no command, it starts a shell on its input. */
+  shell?: boolean
+  /** `NAME=value` words may stand before the command. */
+  settings?: boolean
+  /**
+   * `indirect`: as another user or on another machine. `runner`: it does work of its own, such as installing.
+   * `builtin`: in this very shell.
+   */
+  kind?: 'indirect' | 'runner' | 'builtin'
+  /** Does what its `own` arguments say, and gives the shell in which the command runs. */
+  enter?(own: Arguments, inner: Shell, outer: Shell): Shell
+  /** The command, where that is more than the words from `start` on. */
+  command?(own: Arguments, call: Call, start: number): Value[]
+}
+
+/** One command about to run. */
+export interface Call extends Arguments {
+  program: string
+  /** Its entry in the effects. */
+  command: Command
+}
+
+/** Works out what a program does, and gives its output if anything is known of it. */
+export type Handler = (call: Call, shell: Shell) => Value | undefined
+
+/** `code` is any of the scripting languages. */
+export type Language = 'sh' | 'powershell' | 'cmd' | 'code' | 'awk' | 'patch'
+
+export interface ReadOptions {
+  /** With all that is beneath it: to `search` through, or to `copy` as it is. */
+  whole?: 'search' | 'copy'
+  /** Only counted, hashed or tested, so that its content goes nowhere. */
+  measured?: boolean
+  /** Of what is beneath it, hidden files are passed over, or those that some globs do not or do name. */
+  skipsHidden?: boolean
+  include?: string[]
+  exclude?: string[]
+}
+
+/** How the shell of an inner command differs from its wrapper's. */
+export interface Inner {
+  via?: string
+  indirect?: boolean
+  implied?: boolean
+  stdin?: Value
+  /** Directories to change to, in turn. */
+  cd?: Value[]
+  env?: [string, Value][]
+  /** `$0`, and `$1` onward. */
+  name?: Value
+  args?: Value[]
+  /** What it changes, such as the directory, stays changed. */
+  shared?: boolean
+}
+
+/** What a handler can ask of the interpreter, and tell it. */
+export interface Shell {
+  readonly place: Place
+  readonly cwd: string
+  readonly stdin: Value
+  /** A variable's value as far as known; and only if this call has set it. */
+  variable(name: string): Value
+  assigned(name: string): Value | undefined
+  assign(name: string, value: Value): void
+  /** The word with a leading `~` replaced, for a program that does so itself. */
+  withHome(word: Value): Value
+
+  read(file: Value, options?: ReadOptions): Value
+  /** Reads those of the words that name secrets, for a program whose other arguments need not be files. */
+  readSecrets(words: Value[]): Value[]
+  /** What a file or stream holds, if this call put it there. */
+  supplied(file: Value): Value | undefined
+  /** The files that a glob matches, with those that this call has made; nothing if they are too many. */
+  matching(glob: Value): Value[] | undefined
+  write(file: Value, content?: Value, how?: 'append' | 'recursive'): void
+  /** A file that is `moved` is only taken from its place. */
+  remove(file: Value, how?: { recursive?: boolean; moved?: boolean }): void
+  /** Notes that one path is now a copy of another, or a link that leads to `linkedTo`. */
+  copied(from: string, to: string, linkedTo?: string): void
+
+  contact(address: Value): void
+  send(...data: Value[]): void
+
+  exec(argv: Value[]): Value
+  run(code: Value, language?: Language): Value
+  runFile(file: Value, args: Value[], language?: Language): Value | undefined
+  /** Notes that something runs, or happens, which cannot be followed. */
+  runUnknown(code?: Value): void
+  inner(changes: Inner): Shell
+}

@@ -1,0 +1,147 @@
+// Programs that read files and print something of them.
+import { among } from '../base/table.ts'
+import { type CommandLine, operandsIn } from '../match/command-line.ts'
+import { useFiles } from './file-use.ts'
+import { sed } from './sed.ts'
+import type { FileUse, Handler, Spec } from './spec.ts'
+import { originMask } from './value.ts'
+
+const SEARCH_OPTIONS = `-e/--regexp= -f/--file= -A/--after-context= -B/--before-context= -C/--context= -m/--max-count=
+  -q/--quiet -l/--files-with-matches -c/--count -v/--invert-match -i/--ignore-case -n/--line-number -o/--only-matching`
+const GREP: FileUse = {
+  lead: '-e -f',
+  reads: '-f --exclude-from',
+  recursive: '-r -R',
+  include: '--include',
+  exclude: '--exclude --exclude-dir',
+  quiet: '-q -l -L -c',
+  passes: 'lines',
+}
+const RIPGREP: FileUse = {
+  ...GREP,
+  lead: '-e -f --files',
+  recursive: true,
+  hidden: '--hidden -u',
+  include: '-g --iglob',
+  exclude: '--ignore',
+  code: '--pre',
+  quiet: '-q -l -c --files',
+}
+
+/** Whether a jq program could show the environment, or load or run something. */
+export const leavesItsInput = (program: string): boolean =>
+  /\$ENV|\$__|(?<![.\w])(?:(?:str)?env|envsubst|load\w*|eval|import|include|system|input_filename)\b/.test(program)
+
+const staysInInput = ({ words }: CommandLine): boolean => !words.some(({ text }) => leavesItsInput(text))
+
+/** `>` and `|` redirect only in a print statement, so they are safe before the first one. */
+function isPlainAwk(line: CommandLine): boolean {
+  const program = operandsIn(line)[0]?.text ?? ''
+  const printing = program.includes('print') ? program.slice(program.indexOf('print')) : ''
+  return !/system|getline|ENVIRON|ARGV|SYMTAB|@|\\\n/.test(program) && !/[>|]/.test(printing.replace(/>=|\|\|/g, ''))
+}
+
+/** For a program whose script can print the whole environment. */
+const scripted =
+  (use: FileUse): Handler =>
+  (call, shell) => {
+    const output = useFiles(call, shell, use)
+    const showsAll = call.operands
+      .slice(0, 1)
+      .some(({ text }) => text.includes('in ENVIRON') || among('env $ENV', text))
+    return showsAll ? { ...output, from: output.from | originMask('environment') } : output
+  }
+
+const cut: Handler = (call, shell) => {
+  const output = useFiles(call, shell, {})
+  const showsNamesOnly = call.values('-f')[0]?.text === '1'
+  return showsNamesOnly ? { ...output, from: output.from & ~originMask('environment') } : output
+}
+
+export const text = (): Record<string, Spec> => ({
+  cat: { aliases: 'gcat', readonly: true, files: { passes: 'all' } },
+  'head tail': { options: '-n/--lines= -c/--bytes= -s=', readonly: true, files: { passes: 'lines' } },
+  'grep egrep fgrep zgrep': {
+    aliases: 'ggrep',
+    options: `${SEARCH_OPTIONS} -d= -D= --include= --exclude= --exclude-dir= --exclude-from= -r/--recursive
+      -R/--dereference-recursive -L/--files-without-match`,
+    readonly: true,
+    files: GREP,
+  },
+  'rg ag': {
+    aliases: 'ack',
+    options: `${SEARCH_OPTIONS} -g/--glob= --iglob= -t/--type= -T/--type-not= -r/--replace= -j= -M= -E= --max-depth=
+      --sort= --color= --ignore= --pre= --files -./--hidden -u/--unrestricted`,
+    readonly: ['!--pre|--hostname-bin|--pager'],
+    files: RIPGREP,
+  },
+  sed,
+  'wc md5sum sha1sum sha224sum sha256sum sha384sum sha512sum shasum b2sum cksum md5': {
+    options: '-a=',
+    readonly: true,
+    files: { quiet: true },
+  },
+  sort: {
+    options: '-o/--output= -k/--key= -t/--field-separator= -T= -S= --compress-program=',
+    abbreviates: true,
+    readonly: ['!-o|--compress-program|--files0-from'],
+    files: { writes: '-o', code: '--compress-program', passes: 'lines' },
+  },
+  'awk gawk mawk': {
+    aliases: 'nawk',
+    options: '-F= -v= -f/--file= -e/--source= -i=',
+    readonly: ['only:-F|-v !/inet*'],
+    readonlyIf: isPlainAwk,
+    follow: scripted({
+      lead: '-e -f',
+      reads: '-f',
+      inPlace: '-i',
+      script: (program, call, shell) => shell.inner({ via: call.program }).run(program, 'awk'),
+    }),
+  },
+  jq: {
+    aliases: 'gojq jaq',
+    options: '-f/--from-file= --arg= --argjson= --indent=',
+    readonly: ['!-f|-L'],
+    readonlyIf: staysInInput,
+    follow: scripted({ lead: '-f', reads: '-f' }),
+  },
+  yq: {
+    options: '-i/--inplace/--in-place',
+    readonly: ['!-i|-s|--split-exp*|--from-file|--security-*|--expression'],
+    readonlyIf: staysInInput,
+    follow: scripted({ lead: '', inPlace: '-i' }),
+  },
+  cut: { options: '-d/--delimiter= -f/--fields= -c= -b=', readonly: true, follow: cut },
+  tr: { readonly: true, files: { operands: 'none' } },
+  uniq: { options: '-w= -f= -s=', readonly: ['$', '* $'], files: { operands: 'in-out', passes: 'lines' } },
+  'split json.tool ddrescue': { options: '-n= -b= -l= --indent=', files: { operands: 'in-out', passes: 'lines' } },
+  tac: { options: '-s=', readonly: true, files: { passes: 'lines' } },
+  shuf: { options: '-n= -o=', files: { writes: '-o', passes: 'lines' } },
+  'paste join column fold fmt nl expand unexpand od hexdump': {
+    aliases: 'pr',
+    options: '-d= -w= -N=',
+    readonly: true,
+    files: {},
+  },
+  'strings comm cmp': { aliases: 'look zless hd csplit envsubst pbcopy xclip xsel', readonly: true, files: {} },
+  'less more most bat batcat view': {
+    options: '-p= -P= -l/--language= -r= -k= -o= -O=',
+    files: { reads: '-k', writes: '-o -O' },
+  },
+  diff: {
+    aliases: 'sdiff colordiff delta',
+    options: '-U= -x/--exclude= -I= -r/--recursive -q/--brief',
+    readonly: true,
+    files: { recursive: '-r', exclude: '-x', quiet: '-q' },
+  },
+  iconv: { options: '-f= -t= -o/--output=', files: { writes: '-o' } },
+  base64: {
+    aliases: 'base32 basenc',
+    options: '-w= --input= -o/--output= -d/-D/--decode',
+    readonly: ['!-o'],
+    files: { reads: '--input', writes: '-o', decodes: '-d' },
+  },
+  xxd: { options: '-l= -s= -c= -g=', readonly: ['$', '* $'], files: { operands: 'in-out', decodes: '-r' } },
+  'rev zcat bzcat xzcat': { aliases: 'zstdcat uudecode', readonly: true, files: { decodes: true } },
+})

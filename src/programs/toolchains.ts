@@ -1,0 +1,103 @@
+// Compilers, package managers, build tools and test runners.
+import { among } from '../base/table.ts'
+import type { Handler, Spec, Wrapper } from './spec.ts'
+import { withText } from './value.ts'
+import { unwrap } from './wrap.ts'
+
+const NODE_OPTIONS = '--package= -F/--filter= -c/--call= -C/--prefix/--dir/--cwd= -y/--yes'
+const NODE_RUNNER: Wrapper = { verbs: 'exec x dlx', code: '-c', chdir: '-C', kind: 'runner' }
+const PACKAGE_VERBS = `add install i remove rm uninstall update up upgrade link unlink import patch env run test list ls why
+  outdated audit view info config store cache publish pack workspace workspaces npm global init create set version bin root`
+
+/** pnpm and yarn take any word that is not one of their own for a program of the project. */
+const runProjectProgram: Handler = (call, shell) => {
+  const [first = '', second] = call.operands.map(({ text }) => text)
+  const isProgram = second !== undefined && !among(`${PACKAGE_VERBS} ${NODE_RUNNER.verbs}`, first)
+  return unwrap(call, shell, isProgram ? { ...NODE_RUNNER, verbs: undefined } : NODE_RUNNER)
+}
+
+/** Rules on standard input are read for their recipes. */
+const make: Handler = (call, shell) => {
+  const [file] = call.values('-f')
+  const rules = file && shell.supplied(file)
+  return rules && shell.run(withText(rules, rules.text.replace(/^(?:\t[@+-]*|[^;\n]*;?)/gm, '')))
+}
+
+const PYTHON_RUNNER: Spec = {
+  options: `--with= -p/--python= --project= --package= --extra= --group= --env-file= -n/--name= --spec= --from=
+    --directory/--cwd= --frozen --locked --no-sync -q/--quiet`,
+  wraps: { verbs: 'run tool+run', chdir: '--directory', kind: 'runner' },
+}
+
+export const toolchains = (): Record<string, Spec> => ({
+  npm: {
+    family: 'node-packages',
+    options: `${NODE_OPTIONS} -w/--workspace= --registry= --tag=`,
+    readonly: [
+      'ls|list|ll|outdated|explain|why|root|prefix|search',
+      'view|info|show @* !*/*/*',
+      'view|info|show !*/*',
+      'audit $ !--fix',
+      'run|run-script $',
+      'pkg get',
+    ],
+    readonlyOnly: '!*:* !--*registry|--userconfig|--globalconfig|--cache|--logs-dir|--*proxy',
+    printsSecret: ['config get *_auth*', '^token ^create'],
+    printsFolder: ['^root|prefix -g|--global $'],
+    wraps: NODE_RUNNER,
+    runsTasks: true,
+  },
+  // Even to print their version, these two run code that the repository names.
+  'pnpm yarn': {
+    family: 'node-packages',
+    options: NODE_OPTIONS,
+    printsFolder: ['^root|prefix -g|--global $'],
+    follow: runProjectProgram,
+    runsTasks: true,
+  },
+  'npx bunx pnpx uvx': {
+    options: '-p/--package= --from= --with= --python= -c/--call= -y/--yes --no-install --bun',
+    wraps: { code: '-c', kind: 'runner' },
+  },
+  go: {
+    singleDash: true,
+    readonly: ['version|doc|vet|help', 'list !*@*', 'env !-w|-u|--w|--u', 'mod graph|why|verify'],
+    readonlyOnly:
+      '!-*toolexec|-*vettool|-mod|--mod|-*modfile|-*http|-*fix|-*flags|-*compiler|-*debug*|-*overlay|-*pkgdir|-*profile|-*trace',
+    printsFolder: ['^env ^GOPATH|GOROOT|GOMODCACHE|GOCACHE $ !-w|-u', '^list -f={{.Dir}}'],
+  },
+  'make gmake': {
+    options: '-C/--directory= -f/--file= -n/--dry-run',
+    describesItself: true,
+    follow: make,
+    runsTasks: true,
+  },
+  cargo: { readonly: ['version $ only:'], consequential: true },
+  rustup: { readonly: ['show $', 'toolchain|target|component list'] },
+  rustc: { describesItself: true, printsFolder: ['--print=sysroot'] },
+  'pip pip3': {
+    readonly: ['list|show|freeze|check'],
+    readonlyOnly: '!--log*|--python|-i|--index-url|--extra-index-url|-f|--find-links|--proxy',
+  },
+  uv: { ...PYTHON_RUNNER, readonly: ['python|tool list|dir !-p|--*index*'] },
+  'poetry pipenv pdm hatch rye pipx conda mamba micromamba pixi': PYTHON_RUNNER,
+  gem: { readonly: ['list|contents !-s|--source'] },
+  brew: {
+    readonly: ['list|ls|leaves|outdated|deps|uses|desc !*/*|*.rb', '--prefix|--cellar $'],
+    printsFolder: ['--prefix|--cellar|--repository'],
+  },
+  'tsc cc gcc clang cmake javac ruff black mypy eslint golangci-lint goreleaser': { describesItself: true },
+  java: { singleDash: true, describesItself: true, mayWrap: [''], runsTasks: true },
+  'pytest jest vitest mocha rspec composer xcrun': {},
+  dotnet: { describesItself: true },
+  'mvn mvnw gradle gradlew just': { runsTasks: true },
+  'rake mix task artisan sail console symfony manage.py django-admin flask': {
+    mayWrap: [''],
+    consequential: true,
+    runsTasks: true,
+  },
+  'rails ansible-vault': { printsSecret: ['^credentials:show|view'], consequential: true },
+  'shellcheck tokei otool eza': { readonly: true },
+  cloc: { readonly: ['only:'] },
+  'nm objdump readelf': { readonly: ['!--plugin'] },
+})

@@ -1,0 +1,95 @@
+/** Where data can come from. A `secret-folder` is one with some secret file beneath it. */
+export const ORIGINS = [
+  'download',
+  'decoded',
+  'file',
+  'secret-file',
+  'secret-value',
+  'environment',
+  'input',
+  'secret-folder',
+] as const
+export type Origin = (typeof ORIGINS)[number]
+
+/** A word, a variable or a stream: its text as far as known, and where that came from. */
+export interface Value {
+  text: string
+  /** A set of origins, one bit each. */
+  from: number
+  /** Some of the text is missing, or stands as its source. */
+  unknown?: boolean
+  /** Its wildcards stand for file names. */
+  glob?: boolean
+  /** For a process substitution, what reading it gives. */
+  content?: Value
+  /** For an array, its elements. */
+  items?: Value[]
+}
+
+/** The set that holds these origins. */
+export const originMask = (...origins: Origin[]): number =>
+  origins.reduce((set, origin) => set | (1 << ORIGINS.indexOf(origin)), 0)
+
+/** The origins in a set. */
+export const originsIn = (set: number): Origin[] => ORIGINS.filter((_, bit) => set & (1 << bit))
+
+/** All the origins of some values. */
+export const fromAll = (values: Value[]): number => values.reduce((set, value) => set | value.from, 0)
+
+/** Text that is fully known. */
+export const known = (text: string, from = 0): Value => ({ text, from })
+
+/** Text of which only the origins are known. */
+export const unknown = (from = 0, text = ''): Value => ({ text, from, unknown: true })
+
+/** Other text with the standing of `value`, such as a piece of it. */
+export const withText = (value: Value, text: string): Value => ({
+  text,
+  from: value.from,
+  unknown: value.unknown,
+  glob: value.glob,
+})
+
+/** Values end to end. */
+export const joined = (values: Value[], between = ''): Value =>
+  values.length === 1
+    ? (values[0] as Value)
+    : {
+        text: values.map((value) => value.text).join(between),
+        from: fromAll(values),
+        unknown: values.some((value) => value.unknown),
+        glob: values.some((value) => value.glob),
+      }
+
+/** The non-empty pieces of a value. */
+export const pieces = (value: Value, separator: string | RegExp): Value[] =>
+  value.text
+    .split(separator)
+    .filter(Boolean)
+    .map((text) => withText(value, text))
+
+export const wordsOf = (texts: string[]): Value[] => texts.map((text) => known(text))
+
+export const textsOf = (values: Value[]): string[] => values.map((value) => value.text)
+
+/** Stands for an item that a command such as `xargs` reads as it runs. */
+export const UNSEEN_ITEM = '$input'
+
+/** Stands for files with unknown names in a folder. */
+export const anyIn = (folder: Value): Value => ({ ...withText(folder, `${folder.text}/*`), glob: false })
+
+/** Splits `NAME=value`. */
+export function setting(word: Value): [string, Value] | undefined {
+  const equals = word.text.indexOf('=')
+  if (equals < 0) return undefined
+  return [word.text.slice(0, equals), { ...withText(word, word.text.slice(equals + 1)), items: word.items }]
+}
+
+const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r' }
+
+/** Decodes the backslash escapes that `printf` and most languages share. */
+export const unescaped = (text: string): string =>
+  text.replace(/\\(?:x([\da-f]{1,2})|u([\da-f]{4})|(0?[0-7]{1,3})|([ntr\\'"]))/gi, (all, hex, wide, octal, plain) => {
+    if (plain) return ESCAPES[plain] ?? (/\w/.test(plain) ? all : plain)
+    return String.fromCharCode(octal ? Number.parseInt(octal, 8) & 255 : Number.parseInt(hex ?? wide, 16))
+  })

@@ -1,0 +1,139 @@
+import type { EventName, Fields } from '../../base/event.ts'
+import { DEFAULT_MODEL, type Question } from '../../systemone/protocol.ts'
+import type { Expression } from './expression.ts'
+
+export const ACTIONS = ['allow', 'ask', 'deny', 'context', 'rewrite', 'replace', 'halt'] as const
+export type Action = (typeof ACTIONS)[number]
+
+/** A profile in force. One named by a prompt is not `trusted`, and activates no `allow`. */
+export interface ActiveProfile {
+  name: string
+  trusted: boolean
+}
+
+export type OnError = 'ignore' | 'ask' | 'deny'
+
+/** What a call must do for a rule to apply. */
+export interface Selectors {
+  runs?: string[]
+  unless?: string[]
+  reads?: string[]
+  writes?: string[]
+  deletes?: string[]
+}
+
+export const SELECTOR_KEYS = ['runs', 'unless', 'reads', 'writes', 'deletes'] as const
+
+/** A command or the event's main text, or event fields. */
+export type Example = string | Fields
+
+export type RuleQuestion = Question & { skills?: string[] }
+
+/** A validated rule. Plain JSON, so that it can be cached and built in. */
+export interface Rule extends Selectors {
+  id: string
+  event: EventName[]
+  /** Where it starts in its file. */
+  line: number
+  tools?: string
+  /** The only programs that `runs` can match, each between spaces. Text is cheaper to load than a list. */
+  programs?: string
+  /** Set at build time for the built-in packs, whose regexes are known to run in linear time. */
+  builtIn?: boolean
+  profile?: string
+  state?: unknown
+  questions?: Record<string, RuleQuestion>
+  run?: string[]
+  run_timeout_ms?: number
+  when?: string
+  /** `when`, parsed. */
+  condition?: Expression
+  then?: Action
+  message?: string
+  input?: Fields
+  max_blocks?: number
+  model?: string
+  on_error?: OnError
+  shadow?: boolean
+  examples?: { hit?: Example[]; miss?: Example[] }
+  /** It reads a file's path or text from `tool_input`, so it sees a multi-file patch once per file. */
+  perFile?: boolean
+  /** What the user wrote and its hash, for `trust`, if the rule `loosens`. */
+  content?: Fields
+  pin?: string
+}
+
+export interface Settings {
+  model: string
+  timeout_ms: number
+  on_error: OnError
+  max_chars: number
+  base_url?: string
+  /** As written in a `Config`, and absolute in a `RuleGroup`. */
+  log?: string
+}
+
+/** A pack, or one of its rules, switched off: wholly, or for what the selectors match. */
+export interface Disabled extends Selectors {
+  id: string
+  pin?: string
+}
+
+/** One validated rule file, holding only the settings that it states. */
+export interface Config extends Partial<Settings> {
+  /** The file's path, or a pack's name. */
+  source: string
+  packs?: string[]
+  disable?: Disabled[]
+  rules: Rule[]
+  pins?: { log?: string; base_url?: string }
+}
+
+/** Rules in force, with the settings that govern them. */
+export interface RuleGroup {
+  source: string
+  origin: 'user' | 'project' | 'pack'
+  settings: Settings
+  rules: Rule[]
+  /** `disable` entries that carry selectors. */
+  exemptions?: Disabled[]
+  /** For a project's rules: its root, which their paths start from and their `skills` may not leave. */
+  confinedTo?: string
+  /** For the user's rules: the roots around the project's, so that a rule file in a subfolder sheds no path rule. */
+  outerRoots?: string[]
+}
+
+export const DEFAULT_SETTINGS: Settings = {
+  model: DEFAULT_MODEL,
+  timeout_ms: 3000,
+  on_error: 'ignore',
+  max_chars: 4000,
+}
+
+const BEFORE_TOOL = { 工具: '{{tool_name}}', 参数: '{{native_input}}' }
+const AFTER_TOOL = { ...BEFORE_TOOL, 结果: '{{call.output}}' }
+const AT_STOP = { 助手最后的回复: '{{last_assistant_message}}' }
+
+/** What the model sees when a rule has no `state`. */
+export const DEFAULT_STATES: Record<string, Fields | undefined> = {
+  PreToolUse: BEFORE_TOOL,
+  PreSkillShellCommand: BEFORE_TOOL,
+  PermissionRequest: BEFORE_TOOL,
+  PostToolUse: AFTER_TOOL,
+  PostToolUseFailure: AFTER_TOOL,
+  UserPromptSubmit: { 用户输入: '{{prompt}}' },
+  Stop: AT_STOP,
+  SubagentStop: AT_STOP,
+  Review: { text: '{{text}}' },
+}
+
+const LOOSENING: unknown[] = ['allow', 'rewrite', 'replace']
+
+/**
+ * Whether a rule could do more than tighten, so that a repository may not bring it untrusted.
+ * Questions send text out, and can use up the requests that the user's own rules need.
+ */
+export const loosens = (rule: Rule): boolean => Boolean(rule.run ?? rule.questions) || LOOSENING.includes(rule.then)
+
+/** Whether an entry of `packs` is a file rather than a built-in pack. */
+export const isPackPath = (name: string): boolean => name.includes('/') || name.includes('\\') || name.includes('.')

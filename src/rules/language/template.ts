@@ -1,0 +1,85 @@
+import { basename, dirname, relative, resolve } from 'node:path'
+import { isFields } from '../../base/event.ts'
+import { type Lookup, UNKNOWN } from './expression.ts'
+
+/** One `{{name.key | filter}}`. */
+export interface Placeholder {
+  text: string
+  path: string[]
+  filters: string[]
+}
+
+/** Where a template gets its values. */
+export interface TemplateScope {
+  lookup: Lookup
+  cwd: string
+  root: string
+}
+
+export const FILTERS: Record<string, (path: string, scope: TemplateScope) => string> = {
+  basename: (path) => basename(path),
+  dirname: (path) => dirname(path),
+  // A path outside the project loses its leading `..`, so that a prefix always contains it.
+  relative: (path, { root, cwd }) => relative(root, resolve(cwd, path)).replace(/^(?:\.\.(?:[\\/]|$))+/, '') || '.',
+}
+
+// Text such as Go's `{{.Name}}` or JSON's `{{"a":1}}` names nothing, and stays as it is.
+const PLACEHOLDER = /\{\{\s*([\w\u0080-\uffff][^{}\n]{0,300})\}\}/g
+
+function read(text: string, inside: string): Placeholder {
+  const [name = '', ...filters] = inside.split('|').map((part) => part.trim())
+  const keys = name.match(/"[^"]*"|'[^']*'|[^.[\]]+/g) ?? []
+  return { text, path: keys.map((key) => (/^["']/.test(key) ? key.slice(1, -1) : key)), filters }
+}
+
+/** Every placeholder in a template of any shape. */
+export function placeholdersIn(template: unknown): Placeholder[] {
+  if (typeof template === 'string') return [...template.matchAll(PLACEHOLDER)].map((it) => read(it[0], it[1] as string))
+  return typeof template === 'object' && template ? Object.values(template).flatMap(placeholdersIn) : []
+}
+
+/** The placeholder that a string consists of, if it is exactly one. */
+export function solePlaceholder(template: string): Placeholder | undefined {
+  const [first] = placeholdersIn(template)
+  return first?.text === template.trim() ? first : undefined
+}
+
+export function valueOfPlaceholder({ path, filters }: Placeholder, scope: TemplateScope): unknown {
+  const filtered = (value: unknown): unknown =>
+    typeof value === 'string' ? filters.reduce((text, name) => FILTERS[name]?.(text, scope) ?? text, value) : value
+  const value = scope.lookup(path)
+  return Array.isArray(value) ? value.map(filtered) : filtered(value)
+}
+
+/** A value as a person would read it. */
+export function shown(value: unknown): string {
+  if (value === UNKNOWN) return 'unknown'
+  if (typeof value === 'number') return Number.isInteger(value) ? String(value) : value.toFixed(2)
+  if (Array.isArray(value) && !value.some(isFields)) return value.map(shown).join(', ')
+  return typeof value === 'string' ? value : value === null ? '' : JSON.stringify(value)
+}
+
+/** Fills a string. What is filled in is never read as a template again. */
+export function renderText(
+  template: string,
+  scope: TemplateScope,
+  show: (value: unknown, placeholder: Placeholder) => string = shown,
+): string {
+  if (!template.includes('{{')) return template
+  return template.replace(PLACEHOLDER, (text, inside: string) => {
+    const placeholder = read(text, inside)
+    return show(valueOfPlaceholder(placeholder, scope), placeholder)
+  })
+}
+
+/** Fills a template of any shape. A string that is one placeholder keeps the value's type. */
+export function renderValue(template: unknown, scope: TemplateScope, show = shown): unknown {
+  if (typeof template === 'string') {
+    const sole = solePlaceholder(template)
+    const value = sole ? valueOfPlaceholder(sole, scope) : renderText(template, scope, show)
+    return value === UNKNOWN ? null : value
+  }
+  if (Array.isArray(template)) return template.map((item) => renderValue(item, scope, show))
+  if (!isFields(template)) return template
+  return Object.fromEntries(Object.entries(template).map(([key, item]) => [key, renderValue(item, scope, show)]))
+}

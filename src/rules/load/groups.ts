@@ -1,0 +1,132 @@
+import { dirname, join, resolve } from 'node:path'
+import { PACKS, PROFILE_PACKS } from '../../packs/compiled.ts'
+import {
+  type Config,
+  DEFAULT_SETTINGS,
+  type Disabled,
+  isPackPath,
+  type RuleGroup,
+  SELECTOR_KEYS,
+  type Settings,
+} from '../language/rule.ts'
+
+/** One rule file among those in force. */
+export interface Layer {
+  config: Config
+  /** Set for a file that came with a repository. */
+  projectRoot?: string
+}
+
+export interface Sources {
+  home: string
+  /** A rule file that `packs` names by path, or nothing if it cannot be used. */
+  loadPack(path: string, namedBy: Layer): Promise<Layer | undefined>
+  /** A built-in pack, less any part that the naming layer may not bring. */
+  admitPack?(pack: Config, namedBy: Layer): Config
+}
+
+export const PACK_NAMES = Object.keys(PACKS)
+
+const built: Record<string, Config> = {}
+
+/** A built-in pack, without its examples. */
+export function builtInPack(name: string): Config {
+  built[name] ??= PACKS[name]?.() as Config
+  return built[name]
+}
+
+/** Resolves `~` and relative paths. */
+export const pathFrom = (folder: string, path: string, home: string): string =>
+  /^~(?:$|[\\/])/.test(path) ? join(home, path.slice(1)) : resolve(folder, path)
+
+function settingsOf(config: Config, inherited: Settings, home: string): Settings {
+  return {
+    model: config.model ?? inherited.model,
+    timeout_ms: config.timeout_ms ?? inherited.timeout_ms,
+    on_error: config.on_error ?? inherited.on_error,
+    max_chars: config.max_chars ?? inherited.max_chars,
+    base_url: config.base_url ?? inherited.base_url,
+    log: config.log ? pathFrom(dirname(config.source), config.log, home) : inherited.log,
+  }
+}
+
+interface Included {
+  group: RuleGroup
+  /** For each time that it was named: that name, and those of the packs that brought it in. */
+  routes: string[][]
+  /** A rule file that the user named, which no project can switch off. */
+  isUsers: boolean
+}
+
+/** What is left of a pack. It goes only if every route to it is disabled, so a part that is named outlives its whole. */
+function withoutDisabled({ group, routes }: Included, entries: Disabled[]): RuleGroup[] {
+  if (entries.length === 0) return [group]
+  const isPartial = (entry: Disabled) => SELECTOR_KEYS.some((key) => entry[key])
+  const off = new Set(entries.filter((entry) => !isPartial(entry)).map((entry) => entry.id))
+  if (off.has(group.source) || routes.every((route) => route.some((name) => off.has(name)))) return []
+  const names = routes.flat()
+  const exemptions = entries
+    .filter(isPartial)
+    .map((entry) => (names.includes(entry.id) ? { ...entry, id: group.source } : entry))
+  return [{ ...group, rules: group.rules.filter((rule) => !off.has(rule.id)), exemptions }]
+}
+
+/** The user's `packs` add to `recommended`, unless the list is empty. */
+const usersPacks = ({ packs }: Config): string[] => (packs?.length === 0 ? [] : ['recommended', ...(packs ?? [])])
+
+/**
+ * The layers' own rules in order, then their packs'. The first layer is the user's: the others inherit its settings.
+ * An active built-in profile adds its pack.
+ */
+export async function groupsOf(layers: Layer[], sources: Sources, profiles: string[] = []): Promise<RuleGroup[]> {
+  const extraPacks = PROFILE_PACKS.filter((name) => profiles.includes(name))
+  const own: RuleGroup[] = []
+  const included = new Map<string, Included>()
+  const disabled: [Disabled, Layer][] = []
+
+  const groupOf = ({ config, projectRoot }: Layer, origin: RuleGroup['origin'], inherited: Settings): RuleGroup => {
+    for (const entry of config.disable ?? []) disabled.push([entry, { config, projectRoot }])
+    const settings = settingsOf(config, inherited, sources.home)
+    return { source: config.source, origin, settings, rules: config.rules, confinedTo: projectRoot }
+  }
+
+  async function include(names: string[], namedBy: Layer, inherited: Settings, through: string[]): Promise<void> {
+    for (const name of names) {
+      const isFile = isPackPath(name)
+      const source = isFile ? pathFrom(dirname(namedBy.config.source), name, sources.home) : name
+      const route = [name, ...through]
+      included.get(source)?.routes.push(route)
+      if (included.has(source) || own.some((group) => group.source === source)) continue
+      const layer = isFile ? await sources.loadPack(source, namedBy) : undefined
+      if (isFile && !layer) continue
+      const pack = layer ?? { config: sources.admitPack?.(builtInPack(name), namedBy) ?? builtInPack(name) }
+      const group = groupOf(pack, 'pack', inherited)
+      included.set(source, { group, routes: [route], isUsers: isFile && !namedBy.projectRoot })
+      await include(pack.config.packs ?? [], layer ?? namedBy, group.settings, route)
+    }
+  }
+
+  for (const layer of layers)
+    own.push(groupOf(layer, layer.projectRoot ? 'project' : 'user', own[0]?.settings ?? DEFAULT_SETTINGS))
+  // The user's layers go first, so that a pack named twice keeps the user's settings.
+  for (const ofProject of [false, true]) {
+    for (const [index, layer] of layers.entries()) {
+      const names = index === 0 ? [...usersPacks(layer.config), ...extraPacks] : (layer.config.packs ?? [])
+      if (Boolean(layer.projectRoot) === ofProject) await include(names, layer, (own[index] as RuleGroup).settings, [])
+    }
+  }
+  const packs = [...included.values()].flatMap((pack) =>
+    withoutDisabled(
+      pack,
+      disabled.flatMap(([entry, layer]) => (pack.isUsers && layer.projectRoot ? [] : [entry])),
+    ),
+  )
+  return [...own, ...packs]
+}
+
+/** Whether the group is a built-in pack. */
+export const isBuiltIn = ({ source }: RuleGroup): boolean => PACK_NAMES.includes(source)
+
+/** Whether activating a profile would bring any rule into play. */
+export const hasProfile = (groups: RuleGroup[], name: string): boolean =>
+  groups.some((group) => group.rules.some((rule) => rule.profile === name))

@@ -1,0 +1,86 @@
+import { existsSync, lstatSync, readdirSync, readlinkSync } from 'node:fs'
+import { basename, dirname, join, relative, resolve, sep } from 'node:path'
+import { realpath } from '../../base/disk.ts'
+import { attempt, readIfPresent } from '../../base/files.ts'
+
+/** A rule file that came with a repository. */
+export interface ProjectFile {
+  path: string
+  /** The folder that its paths start from. */
+  root: string
+}
+
+const NAMES = ['hooks.yaml', 'hooks.yml', 'hooks.json']
+
+/** Whether a rule file was found by a near miss of its name, such as `Hooks.yaml`, `hook.yml` or `hooks.yaml.txt`. */
+export const isMisnamed = (path: string): boolean => !NAMES.includes(basename(path))
+
+// The first test spares most hooks the compiling of a regex.
+const isNearMiss = (name: string): boolean =>
+  name.toLowerCase().includes('hook') && /^\.?hooks?(\.(ya?ml|json)){1,2}(\.txt)?$/i.test(name.trim())
+
+/**
+ * The rule files in a folder's `.xiangxin`, broken links included. Should there be several, none is ignored.
+ * So that their loading fails aloud, near misses count where there is none, and a folder out of reach is taken to hold one.
+ */
+export function ruleFilesIn(folder: string): string[] {
+  const store = `${folder}${sep}.xiangxin`
+  const entry = attempt(() => lstatSync(store, { throwIfNoEntry: false }))
+  if (!entry || entry.isFile()) return []
+  const present = attempt(() => readdirSync(store)) ?? ['hooks.yaml']
+  const names = NAMES.filter((name) => present.includes(name))
+  return (names.length > 0 ? names : present.filter(isNearMiss)).map((name) => `${store}${sep}${name}`)
+}
+
+/** Where writing to a path would really write, even if nothing is there yet. */
+export function targetOf(path: string): string {
+  const link = attempt(() => lstatSync(path, { throwIfNoEntry: false }))?.isSymbolicLink()
+    ? readlinkSync(path)
+    : basename(path)
+  return path === dirname(path) ? path : realpath(resolve(targetOf(dirname(path)), link))
+}
+
+/** For a linked git worktree, the repository's own `.git`. */
+function sharedGitFolder(folder: string): string | undefined {
+  const pointer = readIfPresent(join(folder, '.git'))?.match(/^gitdir: (.+)/)?.[1]
+  if (!pointer) return undefined
+  const own = resolve(folder, pointer.trim())
+  // Any download can hold a `.git` file. Only the repository's pointer back proves a worktree.
+  const back = readIfPresent(join(own, 'gitdir'))?.trim()
+  return back && realpath(resolve(own, back)) === realpath(join(folder, '.git'))
+    ? realpath(join(own, '../..'))
+    : undefined
+}
+
+const isCheckout = (folder: string): boolean => existsSync(`${folder}${sep}.git`)
+
+function* upwardFrom(start: string): Generator<string> {
+  for (let folder = start; folder !== dirname(folder); folder = dirname(folder)) yield folder
+}
+
+/** The folders from `start` upward that hold project rules or a git checkout, nearest first, with their rule files. */
+export function projectsAbove(start: string, home: string): { root: string; files: ProjectFile[] }[] {
+  const found = []
+  for (const root of upwardFrom(start)) {
+    if (root === home) continue
+    let paths = ruleFilesIn(root)
+    const checkout = isCheckout(root)
+    // A worktree holds only tracked files, so rules that were never committed stay in the main checkout.
+    const shared = checkout && paths.length === 0 ? sharedGitFolder(root) : undefined
+    if (shared && dirname(shared) !== home) paths = ruleFilesIn(dirname(shared))
+    if (checkout || paths.length > 0) found.push({ root, files: paths.map((path) => ({ path, root })) })
+  }
+  return found
+}
+
+/** The nearest of those folders, or else `start` itself. */
+export const rootAbove = (start: string, home: string): string => projectsAbove(start, home)[0]?.root ?? start
+
+/** One name for a file in a repository and for the same file in its worktrees. */
+export function identityOf(path: string): string {
+  for (const folder of upwardFrom(dirname(path))) {
+    if (isCheckout(folder))
+      return join(dirname(sharedGitFolder(folder) ?? join(folder, '.git')), relative(folder, path))
+  }
+  return path
+}

@@ -1,0 +1,112 @@
+import { safeParse } from 'valibot'
+import { isFields } from '../../base/event.ts'
+import { didYouMean } from '../../base/suggest.ts'
+import { programIndex } from '../../programs/matching.ts'
+import { Misread, parseExpression } from '../language/expression-parser.ts'
+import { namesReadBy } from '../language/references.ts'
+import { type Config, type Disabled, isPackPath, loosens, type Rule } from '../language/rule.ts'
+import { withCommonNames, withPlainSpaces } from './as-meant.ts'
+import { type Location, type Problem, readDocument } from './document.ts'
+import { ruleProblems, selectorProblems } from './rule-problems.ts'
+import { type RuleFile, RuleFileSchema, type WrittenRule } from './schema.ts'
+import { schemaProblems } from './schema-problems.ts'
+import { contentOf, pinOf, selectorLists } from './written.ts'
+
+/** The names that `packs` and `disable` may use. */
+export interface Catalogue {
+  packs: string[]
+  ruleIds: string[]
+}
+
+const NOT_FETCHED = 'a pack is never fetched from an address. Save the file, and name it by its path'
+const FILE_FIELDS = ['file_path', 'content', 'new_string', 'old_string']
+
+const within = (outer: Location, problems: Problem[]): Problem[] =>
+  problems.map((problem) => ({ ...problem, location: [...outer, ...problem.location] }))
+
+const readsFileFields = (rule: Rule): boolean =>
+  namesReadBy(rule).some(
+    ([name, field = '']) => (name === 'tool_input' || name === 'input') && FILE_FIELDS.includes(field),
+  )
+
+function compileRule(written: WrittenRule, index: number, line: number): [Rule, Problem[]] {
+  const content = contentOf(written)
+  const id = written.id ?? `rule-${index + 1}`
+  const rule = { id, line, ...content, ...withPlainSpaces(selectorLists(written)) } as Rule
+  if (written.examples) rule.examples = written.examples
+  if (rule.tools) rule.tools = withCommonNames(rule.tools, rule.then)
+  if (loosens(rule)) Object.assign(rule, { content, pin: pinOf(content) })
+  try {
+    if (rule.when) rule.condition = parseExpression(rule.when)
+  } catch (error) {
+    if (!(error instanceof Misread)) throw error
+    return [rule, [{ location: ['when'], message: error.message, at: error.at }]]
+  }
+  const problems = ruleProblems(rule)
+  if (problems.length === 0 && rule.runs) rule.programs = programIndex(rule.runs)
+  if (readsFileFields(rule)) rule.perFile = true
+  return [rule, problems]
+}
+
+function listProblems({ packs = [], disable = [], rules }: Config, catalogue: Catalogue): Problem[] {
+  const unknown = (location: Location, what: string, name: string, known: string[]): Problem[] =>
+    known.includes(name) ? [] : [{ location, message: `unknown ${what} "${name}".${didYouMean(name, known)}` }]
+  // The rules of a pack named by path are not known here.
+  const disableable = packs.some(isPackPath) ? undefined : [...catalogue.packs, ...catalogue.ruleIds]
+  const firstUse = new Map(rules.toReversed().map((rule) => [rule.id, rule]))
+  return [
+    ...packs.flatMap((name, index) => {
+      if (/^[a-z][\w+]+:\/\//i.test(name)) return [{ location: ['packs', index], message: NOT_FETCHED }]
+      return isPackPath(name) ? [] : unknown(['packs', index], 'pack', name, catalogue.packs)
+    }),
+    ...disable.flatMap((entry, index) => [
+      ...(disableable ? unknown(['disable', index], 'pack or pack rule', entry.id, disableable) : []),
+      ...within(['disable', index], selectorProblems(entry)),
+    ]),
+    ...rules.flatMap((rule, index) => {
+      const first = firstUse.get(rule.id) as Rule
+      return first === rule
+        ? []
+        : [{ location: ['rules', index, 'id'], message: `the id "${rule.id}" is already used on line ${first.line}` }]
+    }),
+  ]
+}
+
+/** Drops `x-` keys, which only hold anchors, and lists whose items are all commented out. */
+function withoutScaffolding(value: unknown): unknown {
+  if (!isFields(value)) return value ?? {}
+  const isEmptyList = (key: string) => value[key] === null && (key === 'rules' || key === 'disable')
+  return Object.fromEntries(Object.entries(value).filter(([key]) => !key.startsWith('x-') && !isEmptyList(key)))
+}
+
+function disabledOf(entry: NonNullable<RuleFile['disable']>[number]): Disabled {
+  const id = typeof entry === 'string' ? entry : entry.id
+  const selectors = typeof entry === 'string' ? {} : selectorLists(entry)
+  return { id, ...withPlainSpaces(selectors), pin: pinOf({ id, ...selectors }) }
+}
+
+/** Validates a rule file's text, or throws a `ConfigError` that gives each problem's `source:line:column`. */
+export function parseRules(text: string, source: string, catalogue: Catalogue): Config {
+  const document = readDocument(text, source)
+  const value = withoutScaffolding(document.value)
+  if (!isFields(value))
+    throw document.failure([{ location: [], message: 'a rule file is a mapping, with its list under "rules:"' }])
+  const parsed = safeParse(RuleFileSchema, value)
+  if (!parsed.success) throw document.failure(schemaProblems(parsed.issues))
+
+  const { $schema: _schema, description: _description, packs, disable, rules = [], ...settings } = parsed.output
+  const compiled = rules.map((rule, index) => compileRule(rule, index, document.lineOf(['rules', index])))
+  const config: Config = { source, ...settings, rules: compiled.map(([rule]) => rule) }
+  if (packs) config.packs = [packs].flat()
+  if (disable) config.disable = disable.map(disabledOf)
+  const problems = [
+    ...compiled.flatMap(([, found], index) => within(['rules', index], found)),
+    ...listProblems(config, catalogue),
+  ]
+  if (problems.length > 0) throw document.failure(problems)
+
+  for (const key of ['log', 'base_url'] as const) {
+    if (config[key]) config.pins = { ...config.pins, [key]: pinOf({ [key]: config[key] }) }
+  }
+  return config
+}

@@ -1,0 +1,128 @@
+import * as v from 'valibot'
+import { EVENTS } from '../../base/event.ts'
+import { ACTIONS } from '../language/rule.ts'
+
+/** The longest that a check, or all those of one event, may run: the hosts stop waiting for us at 600 s. */
+const MAX_RUN_MS = 540_000
+const MAX_MODEL_MS = 300_000
+
+const text = v.pipe(v.string(), v.nonEmpty('must not be empty'))
+const between = (least: number, most: number) =>
+  v.pipe(
+    v.number(),
+    v.integer('must be a whole number'),
+    v.minValue(least, `must be at least ${least}`),
+    v.maxValue(most, `must be at most ${most}`),
+  )
+const listOf = <T extends v.GenericSchema>(item: T) =>
+  v.pipe(v.array(item), v.minLength(1, 'must not be an empty list'))
+const oneOrMore = <T extends v.GenericSchema>(item: T) => v.union([item, listOf(item)])
+const optional = <T extends v.GenericSchema>(schema: T, description: string) =>
+  v.optional(v.pipe(schema, v.description(description)))
+
+const fields = v.record(v.string(), v.unknown())
+const onError = v.picklist(['ignore', 'ask', 'deny'])
+const description = optional(v.string(), 'A note for people. It changes nothing.')
+const instructions = optional(v.union([text, fields, v.array(v.unknown())]), 'What the model is asked.')
+
+const question = v.variant('type', [
+  v.strictObject({
+    type: v.literal('noul'),
+    description,
+    instructions,
+    criteria: optional(
+      v.strictObject({ true: v.optional(v.unknown()), false: v.optional(v.unknown()) }),
+      'What yes and no mean.',
+    ),
+  }),
+  v.strictObject({
+    type: v.literal('choice'),
+    description,
+    instructions,
+    criteria: optional(fields, 'Each option, with what it means.'),
+    skills: optional(oneOrMore(text), 'Folders whose */SKILL.md files become further options.'),
+  }),
+  v.strictObject({
+    type: v.literal('score'),
+    description,
+    instructions,
+    criteria: v.pipe(
+      v.array(v.union([v.string(), v.number(), fields, v.array(v.unknown())])),
+      v.minLength(2, 'needs at least 2 levels'),
+      v.maxLength(10, 'takes at most 10 levels'),
+    ),
+  }),
+])
+
+const selectors = {
+  runs: optional(oneOrMore(text), 'Command patterns, such as `git push --force|-f`.'),
+  unless: optional(oneOrMore(text), 'Command patterns that are exempt.'),
+  reads: optional(oneOrMore(text), 'Path globs that the call reads; `!` excludes.'),
+  writes: optional(oneOrMore(text), 'Path globs that the call writes, moves or deletes; `!` excludes.'),
+  deletes: optional(oneOrMore(text), 'Path globs that the call deletes; `!` excludes.'),
+}
+
+const examples = v.optional(v.array(v.union([v.string(), fields])))
+
+const rule = v.strictObject({
+  id: optional(text, 'The name that every verdict carries.'),
+  description,
+  event: v.pipe(oneOrMore(v.picklist(EVENTS)), v.description('When the rule is tried.')),
+  tools: optional(oneOrMore(text), "A regex for the whole tool name: the host's own, or Claude Code's."),
+  ...selectors,
+  profile: optional(text, 'The rule applies only while this profile is active.'),
+  state: optional(v.union([text, fields, v.array(v.unknown())]), 'What the model sees: a template.'),
+  questions: optional(v.record(v.string(), question), 'Questions for the model, by the names that `when` uses.'),
+  run: optional(listOf(v.string()), 'A program and its arguments. No shell is involved.'),
+  run_timeout_ms: optional(between(1, MAX_RUN_MS), 'How long `run` may take.'),
+  when: optional(text, 'The condition. Omitted means always.'),
+  then: optional(v.picklist(ACTIONS), 'What to do.'),
+  message: optional(v.string(), 'The reason or the context: a template.'),
+  input: optional(fields, "For `rewrite`: fields merged into the tool's input."),
+  max_blocks: optional(between(1, 100), 'On Stop: how often one turn may be sent back.'),
+  model: optional(text, "Overrides the file's model."),
+  on_error: optional(onError, "Overrides the file's `on_error`."),
+  shadow: optional(v.boolean(), 'Evaluate and log, but do not act.'),
+  examples: optional(v.strictObject({ hit: examples, miss: examples }), 'Cases for `xiangxin-hook test`.'),
+})
+
+/** A rule file as people write it. It holds no transforms, so that a JSON Schema can be made from it. */
+export const RuleFileSchema = v.strictObject({
+  $schema: v.optional(v.string()),
+  description,
+  model: optional(text, 'The model that answers questions.'),
+  timeout_ms: optional(between(1, MAX_MODEL_MS), 'One deadline for all model work on an event.'),
+  on_error: optional(onError, 'What a deny, ask or halt rule does when the model gives no usable answer.'),
+  max_chars: optional(between(1, 10_000_000), 'The longest string in one request. Longer text is judged in windows.'),
+  log: optional(text, 'A JSONL file that gets one line per judged event.'),
+  base_url: optional(
+    v.pipe(v.string(), v.regex(/^https?:\/\/[^\s/]\S*$/, 'must be an http:// or https:// address')),
+    'Any /v1/systemone server.',
+  ),
+  packs: optional(
+    oneOrList(),
+    'Built-in packs by name, or rule files by path, on top of `recommended`. `[]` means none.',
+  ),
+  disable: optional(
+    v.array(v.union([text, v.strictObject({ id: text, description, ...selectors })])),
+    'Packs or pack rules to switch off, wholly or for what the selectors match.',
+  ),
+  rules: optional(v.array(rule), 'The rules.'),
+})
+
+function oneOrList() {
+  return v.union([text, v.array(text)])
+}
+
+export type RuleFile = v.InferOutput<typeof RuleFileSchema>
+export type WrittenRule = v.InferOutput<typeof rule>
+
+/** The keys that may stand in a mapping, for suggestions. */
+export function keysAt(path: unknown[]): string[] {
+  const [section, , key] = path
+  if (section === undefined) return Object.keys(RuleFileSchema.entries).filter((name) => name !== '$schema')
+  if (section === 'disable') return ['id', ...Object.keys(selectors)]
+  if (key === 'examples') return ['hit', 'miss']
+  if (key === 'questions') return path.length > 4 ? ['true', 'false'] : ['type', 'instructions', 'criteria', 'skills']
+  return Object.keys(rule.entries)
+}

@@ -1,0 +1,61 @@
+// The files that restate the adapters. After changing an adapter, run this with `-u` to write them anew.
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { EVENTS, type EventName } from '../../src/base/event.ts'
+import { HOSTS } from '../../src/cli/hosts.ts'
+import { SETUP_NAMES, SETUPS } from '../../src/cli/install/setups.ts'
+import type { HostTraits } from '../../src/engine/outcome.ts'
+import { table } from '../bench/report.ts'
+import { REPO } from '../support/machine.ts'
+
+const MAIN: EventName[] = ['PreToolUse', 'PermissionRequest', 'PostToolUse', 'UserPromptSubmit', 'Stop']
+
+const actions = ({ can }: HostTraits, event: EventName) => (can[event] ? can[event].join(', ') || 'observe' : '–')
+
+function otherEvents(host: HostTraits): string[][] {
+  const events = EVENTS.filter((event) => host.can[event] && !MAIN.includes(event))
+  const kinds = [...new Set(events.map((event) => actions(host, event)))]
+  return kinds.map((kind) => [
+    `\`${host.name}\``,
+    events.filter((event) => actions(host, event) === kind).join(', '),
+    kind,
+  ])
+}
+
+test('the manual shows what each adapter declares', async () => {
+  const path = join(REPO, 'docs/hosts.md')
+  const main = HOSTS.map((host) => [
+    `\`${host.name}\``,
+    SETUPS.find(({ name }) => name === host.name)?.minVersion ?? '–',
+    host.testedWith ?? '**not run**',
+    ...MAIN.map((event) => actions(host, event)),
+  ])
+  const tables = [
+    table(['Host', 'Minimum', 'Version run', ...MAIN], main),
+    table(['Host', 'Other events', 'Actions'], HOSTS.flatMap(otherEvents)),
+  ]
+  const manual = readFileSync(path, 'utf8')
+  const generated = /(?<=<!-- generated from the adapters -->\n).*(?=<!-- end -->)/s
+  expect(manual).toMatch(generated)
+  await expect(manual.replace(generated, `\n${tables.join('\n\n')}\n\n`)).toMatchFileSnapshot(path)
+})
+
+test.each([
+  ['claude-code', 'claude-code/hooks/hooks.json'],
+  ['codex', 'codex/hooks.json'],
+  ['hermes', 'hermes/config.yaml'],
+])('the ready-made hooks for %s are those that install writes', async (name, file) => {
+  const wiring = SETUPS.find((setup) => setup.name === name)?.wiring
+  const hooks = wiring?.events.map((event) => ({ event, command: `xiangxin-hook ${name}` })) ?? []
+  await expect(wiring?.format.edit('', () => false, hooks)).toMatchFileSnapshot(join(REPO, 'integrations', file))
+})
+
+test('every host can be set up', () => {
+  expect(SETUP_NAMES.toSorted()).toEqual(HOSTS.map(({ name }) => name).toSorted())
+})
+
+test('the plugin has the version of the package', () => {
+  const versionIn = (file: string) => JSON.parse(readFileSync(join(REPO, file), 'utf8')).version
+  expect(versionIn('integrations/claude-code/.claude-plugin/plugin.json')).toBe(versionIn('package.json'))
+})
