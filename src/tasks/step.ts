@@ -1,0 +1,48 @@
+// What the readers of task files share. They work on text alone, and run nothing.
+
+export interface TextFile {
+  path: string
+  text: string
+}
+
+/** Text that a task would run, and the line where it is written. */
+export interface Step extends TextFile {
+  line: number
+  /** The folder that it runs in. */
+  cwd: string
+  env?: [name: string, value: string][]
+  /** `$1` onward. */
+  args?: string[]
+}
+
+/** What a reader needs to know of its surroundings. */
+export interface Surroundings {
+  open(path: string): TextFile | undefined
+  /** An environment variable's value, if it is set. */
+  variable(name: string): string | undefined
+}
+
+/** Shell text for a value that only running something would tell. */
+export const UNKNOWN = '$' + '{unknown}'
+
+/** Shell text for an environment variable. */
+export const fromEnvironment = (name: string): string => (/^[A-Za-z_]\w*$/.test(name) ? `\${${name}}` : UNKNOWN)
+
+export const MAX_STEPS = 1000
+export const MAX_DEPTH = 32
+export const MAX_VALUE_LENGTH = 65_536
+
+export const wordsIn = (text: string): string[] => text.split(/\s+/).filter(Boolean)
+
+/** Gives the line, from 1, of each position in a text. */
+export function lineFinder(text: string): (position: number) => number {
+  let [at, line] = [0, 1]
+  // Positions mostly come in order, so it counts from the last one.
+  return (position) => {
+    for (; at < position && at < text.length; at++) if (text[at] === '\n') line++
+    for (; at > position; at--) if (text[at - 1] === '\n') line--
+    return line
+  }
+}
+
+export const folderOf = (path: string): string => path.slice(0, path.lastIndexOf('/')) || '/'
