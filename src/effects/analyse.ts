@@ -12,6 +12,7 @@ import { known, originMask, originsIn, unknown } from '../programs/value.ts'
 import type { Effects } from './effects.ts'
 import { type Findings, newFindings } from './findings.ts'
 import { CWD, type Scope } from './scope.ts'
+import { newScriptReading } from './script-files.ts'
 import { followTool } from './tools.ts'
 
 /** Anywhere but in the project, and in the folders of installed programs and their libraries. */
@@ -66,6 +67,25 @@ function effectsFrom(findings: Findings, isHarmlessTool: boolean): Effects {
  */
 export function analyse(event: HookEvent, place: Place, world: World): Effects {
   const findings = newFindings(globScope(place, world))
+  const typed = follow(event, findings)
+  if (!findings.namesScripts || typed.unread) return typed
+  // What scripts hold can only add to what the call's own words say, so they get a reading of their own.
+  const scriptReading = newScriptReading()
+  const whole = follow(event, { ...newFindings(findings.place), scriptReading })
+  if (scriptReading.opened.size === 0) return typed
+  const prints = [...new Set([typed.prints ?? [], whole.prints ?? []].flat())]
+  const opaque = typed.opaque || scriptReading.isCut
+  return {
+    ...whole,
+    ...(prints.length > 0 && { prints }),
+    opaque,
+    readonly: typed.readonly && whole.readonly,
+    typed,
+    sources: [...scriptReading.sources],
+  }
+}
+
+function follow(event: HookEvent, findings: Findings): Effects {
   const { cwd } = findings.place
   const variables = new Map([[CWD, [known(cwd)]]])
   const scope: Scope = { findings, variables, picks: new Map(), stdin: unknown(), depth: 0, via: [], calls: [] }

@@ -1,21 +1,38 @@
-import type { Assignment, Command, CompoundList, ParsedScript, Statement, SyntaxNode, Word } from 'unbash'
+import type {
+  AndOr,
+  Assignment,
+  Command,
+  CompoundList,
+  For,
+  If,
+  ParsedScript,
+  Select,
+  Statement,
+  SyntaxNode,
+  While,
+  Word,
+} from 'unbash'
 import { parse } from 'unbash'
 import { within } from '../base/limits.ts'
 import { among } from '../base/table.ts'
 import { numberGlobs } from '../base/wildcard.ts'
 import { joined, known, originMask, unknown, type Value } from '../programs/value.ts'
+import { certainArguments, jumpIn, noteJump, possibleArms, resume, truthOf } from './certainty.ts'
 import { spend, spendText } from './findings.ts'
 import { redirected, withZshTargets } from './redirections.ts'
 import { runCommand } from './run.ts'
 import { assign, deeper, eachReading, lookup, merge, type Scope, setArguments, subshell } from './scope.ts'
+import { atPosition, attributed, onlyCertain, shifted } from './script-files.ts'
 import { setVariable, withEnvironment } from './variables.ts'
 import { expandText, expandWord, substitutionsIn } from './words.ts'
 
 const MAX_COUNTED_ROUNDS = 32
 
 /** Notes that a value is run as code. */
-export function execute({ findings }: Scope, code: Value): void {
-  findings.executes |= code.from
+export function execute(scope: Scope, code: Value): void {
+  const { findings } = scope
+  const isOfInput = code.from & originMask('input') && onlyCertain(scope)
+  findings.executes |= isOfInput ? code.from & ~originMask('input') : code.from
   if (code.unknown || code.from & originMask('input')) findings.opaque = true
 }
 
@@ -34,7 +51,11 @@ export function runShell(scope: Scope, code: Value): Value {
   const earlierTraps = traps.length
   const output = walkScript(deeper(scope), respelled === text ? parsed : parse(respelled), respelled)
   // A trap expands its variables when it fires.
-  for (const trap of traps.splice(earlierTraps)) runShell(subshell(scope), trap)
+  for (const trap of traps.splice(earlierTraps)) {
+    const inner = subshell(scope, { script: trap.script })
+    resume(inner)
+    runShell(inner, trap.code)
+  }
   return code.unknown ? { ...output, unknown: true } : output
 }
 
@@ -42,7 +63,7 @@ export function runShell(scope: Scope, code: Value): Value {
 export function walkScript(scope: Scope, parsed: ParsedScript, text: string, offset = 0): Value {
   const outputs: Value[] = []
   for (let [script, rest, start] = [parsed, text, offset]; ; start = 0) {
-    outputs.push(all(scope, script.commands))
+    outputs.push(all(rest === text ? scope : shifted(scope, text.length - rest.length), script.commands))
     const error = script.errors?.[0]
     if (!error) return joined(outputs)
     if (script.errors?.some(({ message }) => message.includes('depth'))) within('levels of nesting', Infinity)
@@ -60,7 +81,8 @@ export function walkScript(scope: Scope, parsed: ParsedScript, text: string, off
   }
 }
 
-const all = (scope: Scope, nodes: readonly SyntaxNode[]): Value => joined(nodes.map((node) => walk(scope, node)))
+const all = (scope: Scope, nodes: readonly SyntaxNode[]): Value =>
+  joined(nodes.map((node) => (jumpIn(scope) ? known('') : walk(scope, node))))
 
 const forked = (scope: Scope, stdin = scope.stdin): Scope =>
   subshell(scope, { stdin, calls: scope.calls.map(({ name }) => ({ name, forked: true })) })
@@ -69,7 +91,10 @@ const forked = (scope: Scope, stdin = scope.stdin): Scope =>
 function branches(scope: Scope, bodies: (readonly SyntaxNode[])[], exhaustive = false): Value {
   const scopes = bodies.map(() => subshell(scope))
   const output = joined(bodies.map((body, i) => all(scopes[i] as Scope, body)))
-  merge(scope, scopes, exhaustive)
+  // What a branch leaves behind does not count once it has ended the script.
+  const goOn = scopes.filter((branch) => jumpIn(branch) !== 'exit')
+  if (exhaustive && goOn.length === 0) noteJump(scope, 'exit')
+  merge(scope, goOn, exhaustive)
   return { ...output, unknown: true }
 }
 
@@ -107,8 +132,8 @@ function assigned(scope: Scope, { name, value, append, index }: Assignment): Val
 }
 
 function callFunction(scope: Scope, name: string, args: Value[]): Value | undefined {
-  const body = scope.findings.functions.get(name)?.body
-  if (!body) return undefined
+  const defined = scope.findings.functions.get(name)
+  if (!defined) return undefined
   const running = scope.calls.find((call) => call.name === name)
   if (running) {
     scope.findings.forks ||= running.forked
@@ -118,10 +143,12 @@ function callFunction(scope: Scope, name: string, args: Value[]): Value | undefi
   spend(scope.findings, 'commands, loop rounds included')
   const outer = lookup(scope, '@') ?? unknown()
   setArguments(scope, args)
-  const output = walk(deeper(scope, { calls: [...scope.calls, { name, forked: false }] }), body)
+  const inner = deeper(scope, { calls: [...scope.calls, { name, forked: false }], script: defined.script })
+  const output = walk(inner, defined.body)
   assign(scope, '@', outer)
+  resume(scope, onlyCertain(scope) ? 'return' : undefined)
   // The definition may have been skipped or undone, and then the program of that name runs.
-  runCommand(subshell(scope, { indirect: true }), [known(name), ...args])
+  if (!onlyCertain(scope)) runCommand(subshell(scope, { indirect: true }), [known(name), ...args])
   return output
 }
 
@@ -145,7 +172,11 @@ function simple(scope: Scope, written: Command): Value {
     if (!name) return node.redirects[0]?.operator === '<' ? inner.stdin : known('')
     // `IFS= read line` must set its variable in this shell.
     const ready = name.text === 'read' ? inner : withEnvironment(inner, settings)
-    return callFunction(ready, name.text, args) ?? runCommand(ready, argv)
+    const output = callFunction(ready, name.text, args) ?? runCommand(ready, argv)
+    if (scope.script && among('exit return break continue', name.text)) noteJump(scope, name.text)
+    // What follows may be another language.
+    if (scope.script && name.text === 'exec' && args.length > 0) noteJump(scope, 'exit')
+    return output
   })
 }
 
@@ -170,9 +201,17 @@ function pipeline(scope: Scope, commands: readonly SyntaxNode[]): Value {
 }
 
 /** Ordinary commands are taken to succeed; what follows a test or `||` may not run. */
-function andOr(scope: Scope, { commands, operators }: Extract<SyntaxNode, { type: 'AndOr' }>): Value {
+function andOr(scope: Scope, { commands, operators }: Pick<AndOr, 'commands' | 'operators'>): Value {
+  const truth = truthOf(scope, commands[0])
+  if (truth !== undefined && operators.length > 0) {
+    const next = operators.indexOf(truth ? '&&' : '||') + 1
+    return next === 0 ? known('') : andOr(scope, { commands: commands.slice(next), operators: operators.slice(next) })
+  }
+  // Whether a script ends must not rest on a command that is only taken to succeed.
+  const jumps = (node: SyntaxNode | undefined) =>
+    scope.script && among('exit return break continue exec BraceGroup', nameOf(node))
   const isTest = (node?: SyntaxNode) => among('[ test false grep TestCommand ArithmeticCommand', nameOf(node))
-  const doubt = operators.findIndex((operator, i) => operator === '||' || isTest(commands[i]))
+  const doubt = operators.findIndex((operator, i) => operator === '||' || isTest(commands[i]) || jumps(commands[i + 1]))
   if (doubt < 0) return all(scope, commands)
   const sure = all(scope, commands.slice(0, doubt + 1))
   const arms: SyntaxNode[][] = [[]]
@@ -183,10 +222,52 @@ function andOr(scope: Scope, { commands, operators }: Extract<SyntaxNode, { type
   return joined([sure, branches(scope, arms)])
 }
 
+function conditional(scope: Scope, [first, ...others]: Pick<If, 'clause' | 'then'>[], last?: CompoundList): Value {
+  if (!first) return all(scope, last ? [last] : [])
+  const truth = truthOf(scope, first.clause)
+  if (truth !== undefined) return truth ? walk(scope, first.then) : conditional(scope, others, last)
+  const open = others.filter(({ clause }) => truthOf(scope, clause) !== false)
+  const arms = [[first.then], ...open.map((arm) => [arm.clause, arm.then]), last ? [last] : []]
+  return joined([walk(scope, first.clause), branches(scope, arms, true)])
+}
+
+/** Follows one round of a loop. */
+function round(scope: Scope, body: CompoundList): Value {
+  const output = walk(deeper(scope), body)
+  resume(scope, 'continue')
+  return output
+}
+
+/** In a settled script, a loop over its arguments is followed round by round. */
+function whileLoop(scope: Scope, { kind, clause, body }: While): Value {
+  scope.findings.forks ||= floods(body) && isConstant(clause, kind === 'while' ? 'true :' : 'false')
+  const outputs: Value[] = []
+  const goesOn = () => (jumpIn(scope) ? false : truthOf(scope, kind === 'while' ? clause : undefined))
+  for (let left = certainArguments(scope)?.length ?? 0; left > 0 && goesOn(); left--) outputs.push(round(scope, body))
+  if (goesOn() !== false) outputs.push(walk(scope, clause), branches(scope, [[body]]))
+  resume(scope, 'break continue')
+  return joined(outputs)
+}
+
+function forLoop(scope: Scope, { name, wordlist, body }: For | Select): Value {
+  const items = wordlist
+    ? eachReading(scope, (reading) => wordlist.flatMap((word) => expandWord(reading, word))).flat()
+    : lookup(scope, '@')?.items
+  const rounds = items?.length === 0 && onlyCertain(scope) ? [] : roundsFor(items)
+  const outputs = rounds.map((item) => {
+    setVariable(scope, name.value, item)
+    return round(scope, body)
+  })
+  resume(scope, 'break')
+  return joined(outputs)
+}
+
 function walk(scope: Scope, node: SyntaxNode): Value {
   switch (node.type) {
-    case 'Command':
-      return joined(eachReading(scope, (reading) => simple(reading, node)))
+    case 'Command': {
+      const here = atPosition(scope, node.pos)
+      return attributed(here, () => joined(eachReading(here, (reading) => simple(reading, node))))
+    }
     case 'Statement':
       return walk(node.background ? forked(scope) : scope, node.command)
     case 'CompoundList':
@@ -202,39 +283,30 @@ function walk(scope: Scope, node: SyntaxNode): Value {
       return pipeline(scope, node.commands)
     case 'AndOr':
       return andOr(scope, node)
-    case 'If': {
-      const arms = [[node.then], ...node.elif.map((arm) => [arm.clause, arm.then]), node.else ? [node.else] : []]
-      return joined([walk(scope, node.clause), branches(scope, arms, true)])
-    }
-    case 'Case':
+    case 'If':
+      return conditional(scope, [node, ...node.elif], node.else)
+    case 'Case': {
       for (const word of [node.word, ...node.items.flatMap((item) => item.pattern)]) substitutionsIn(scope, word)
+      const { arms, exhaustive } = possibleArms(scope, node)
       return branches(
         scope,
-        node.items.map((item) => [item.body]),
+        arms.map((item) => [item.body]),
+        exhaustive,
       )
-    case 'For':
-    case 'Select': {
-      const { wordlist } = node
-      const items = wordlist
-        ? eachReading(scope, (reading) => wordlist.flatMap((word) => expandWord(reading, word))).flat()
-        : lookup(scope, '@')?.items
-      const rounds = roundsFor(items).map((item) => {
-        setVariable(scope, node.name.value, item)
-        return walk(deeper(scope), node.body)
-      })
-      return joined(rounds)
     }
+    case 'For':
+    case 'Select':
+      return forLoop(scope, node)
     case 'While':
-      scope.findings.forks ||= floods(node.body) && isConstant(node.clause, node.kind === 'while' ? 'true :' : 'false')
-      return joined([walk(scope, node.clause), branches(scope, [[node.body]])])
+      return whileLoop(scope, node)
     case 'ArithmeticFor':
       scope.findings.forks ||= floods(node.body) && (!node.test || node.test.pos === node.test.end)
       for (const part of [node.initialize, node.test, node.update]) if (part) substitutionsIn(scope, part)
       return branches(scope, [[node.body]])
     case 'Function':
-      scope.findings.functions.set(node.name.value, node)
+      scope.findings.functions.set(node.name.value, { body: node.body, script: scope.script })
       // A trap, an export or a later call may run it, so its body counts even with no call in sight.
-      if (scope.calls.length === 0) {
+      if (scope.calls.length === 0 && !onlyCertain(scope)) {
         const inner = subshell(scope, { calls: [{ name: node.name.value, forked: false }] })
         assign(inner, '@', unknown())
         walk(inner, node.body)

@@ -1,14 +1,18 @@
 // The shell's own commands that change its state or run text.
+
 import { within } from '../base/limits.ts'
-import { absolute } from '../base/paths.ts'
+import { absolute, anchored } from '../base/paths.ts'
 import { table } from '../base/table.ts'
 import { isWild } from '../base/wildcard.ts'
 import { listAsWrapper, splitAtOperand } from '../programs/arguments.ts'
 import type { Call } from '../programs/spec.ts'
 import { joined, known, originMask, pieces, setting, unknown, type Value } from '../programs/value.ts'
 import { runShell } from './bash.ts'
+import { isInUnknownFolder } from './certainty.ts'
 import { spend } from './findings.ts'
-import { assign, CWD, cwdOf, lookup, type Scope, setArguments, subshell } from './scope.ts'
+import { runIn } from './languages.ts'
+import { assign, CWD, cwdOf, lookup, type Scope, setArguments, subshell, UNKNOWN_FOLDER } from './scope.ts'
+import { onlyCertain } from './script-files.ts'
 import { sourceFile } from './scripts.ts'
 import { setVariable, variable } from './variables.ts'
 
@@ -23,7 +27,8 @@ export function changeDirectory(scope: Scope, target: Value): void {
   within('characters in one path', from.length + target.text.length)
   spend(scope.findings, 'words', from.length >> 4)
   assign(scope, 'OLDPWD', known(from))
-  assign(scope, CWD, known(absolute(target.text, from)))
+  const isLost = (target.unknown || target.glob || isInUnknownFolder(anchored(target.text, from))) && onlyCertain(scope)
+  assign(scope, CWD, known(isLost ? UNKNOWN_FOLDER : absolute(target.text, from)))
 }
 
 function destination({ program, operands: [target] }: Call, scope: Scope): Value {
@@ -41,7 +46,7 @@ const cd: Builtin = (call, scope) => {
   // With a variable that turns out to be empty, `cd` succeeds and stays where it is.
   const name = target.unknown ? /^\$\{?([A-Za-z_]\w*)\}?$/.exec(target.text)?.[1] : undefined
   const mayBeEmpty = name !== undefined && target === call.operands[0] && !lookup(scope, name)
-  if (mayBeEmpty && !scope.findings.place.world.env[name]) scope.variables.get(CWD)?.push(here)
+  if (mayBeEmpty && !scope.findings.place.world.env[name] && !onlyCertain(scope)) scope.variables.get(CWD)?.push(here)
   return known('')
 }
 
@@ -56,6 +61,7 @@ const declare: Builtin = (call, scope) => {
   for (const operand of operands) {
     const [name, value] = setting(operand) ?? [operand.text]
     if (value) setVariable(scope, name, value, exports)
+    else if (program === 'local' && onlyCertain(scope)) assign(scope, name, unknown())
     else if (exports) findings.envAltered = true
     if (exports) findings.exported.add(name)
   }
@@ -102,11 +108,11 @@ export const builtinNamed = table<Builtin>(() => ({
   },
   eval(call, scope) {
     listAsWrapper(call, 0)
-    return runShell(scope, joined(call.args[0]?.text === '--' ? call.args.slice(1) : call.args, ' '))
+    return runIn('sh', scope, joined(call.args[0]?.text === '--' ? call.args.slice(1) : call.args, ' '))
   },
   trap({ operands: [code, signal] }, scope) {
     if (!code || !signal || code.text === '-') return undefined
-    scope.findings.traps.push(code)
+    scope.findings.traps.push({ code, script: scope.script })
     return runShell(subshell(scope), code)
   },
   'source .': ({ args: [file, ...args] }, scope) => file && sourceFile(scope, file, args),

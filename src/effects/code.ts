@@ -10,13 +10,13 @@ import { withHome } from './words.ts'
 import { remove, write } from './writes.ts'
 
 /** A string, a comment, a name or one other character, in any of the scripting languages. */
-const TOKEN =
+export const TOKEN =
   /"""[\s\S]*?"""|'''[\s\S]*?'''|"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|'[^'\\\n]*(?:\\.[^'\\\n]*)*'?|`[^`]*`?|(?<!\S)(?:#|\/\/) .*|[\w$]+|[^ \t\r]/g
 /** In tokens. */
 const LONGEST_CALL = 200
 const LONGEST_PATH = 4096
 
-type Verb = 'run' | 'eval' | 'tree' | 'delete' | 'write' | 'read' | 'open' | 'copy' | 'move' | 'fetch' | 'decode'
+export type Verb = 'run' | 'eval' | 'tree' | 'delete' | 'write' | 'read' | 'open' | 'copy' | 'move' | 'fetch' | 'decode'
 
 /** What the well-known functions of Python, JavaScript, Ruby, Perl, PHP and Lua do. */
 const verbs = table<Verb>(() => ({
@@ -47,9 +47,9 @@ interface Source {
   modules: Set<string>
 }
 
-const isString = (token = ''): boolean => token[0] === '"' || token[0] === "'" || token[0] === '`'
+export const isString = (token = ''): boolean => token[0] === '"' || token[0] === "'" || token[0] === '`'
 
-function stringOf(token: string): string {
+export function stringOf(token: string): string {
   const quote = token.length >= 6 && token[1] === token[0] ? 3 : 1
   const text = unescaped(token.slice(quote, -quote))
   return token[0] === '`' ? text.replace(/\$\{(process\.env\.HOME|os\.homedir\(\))\}/g, '~') : text
@@ -99,6 +99,11 @@ function followCall(scope: Scope, verb: Verb, args: string[][], recursive: boole
     return /\s/.test(line) ? runShell(scope, known((args[0] as string[]).join(''))) : runCommand(scope, words)
   }
   const paths = args.map((parts) => withHome(scope, known(parts.join('/').slice(0, LONGEST_PATH))))
+  return followFileCall(scope, verb, paths, recursive)
+}
+
+/** Follows a call that deletes, writes or reads a file, and gives what it reads. */
+export function followFileCall(scope: Scope, verb: Verb, paths: Value[], recursive: boolean): Value | undefined {
   const [first = known(''), second = known(''), third] = paths
   if (verb === 'tree' || verb === 'delete') remove(scope, first, { recursive: verb === 'tree' || recursive })
   if (verb === 'move') remove(scope, first, { moved: true })
@@ -124,7 +129,7 @@ function environmentShown(tokens: string[], at: number): number {
     : 0
 }
 
-function verbAt({ tokens, modules }: Source, at: number): Verb | undefined {
+export function verbAt({ tokens, modules }: Pick<Source, 'tokens' | 'modules'>, at: number): Verb | undefined {
   const name = tokens[at] as string
   const receiver =
     tokens[at - 2] === ')' && isString(tokens[at - 3])
@@ -144,7 +149,7 @@ function noteNames(source: Source, at: number): void {
 }
 
 /** The origins of what a token gives the program, apart from any call. */
-function obtainedAt(tokens: string[], at: number, verb: Verb | undefined, stdin: Value): number {
+export function obtainedAt(tokens: string[], at: number, verb: Verb | undefined, stdin: Value): number {
   const token = tokens[at] as string
   if (among('environ env ENV getenv', token)) return environmentShown(tokens, at)
   if (token === 'stdin') return stdin.from
@@ -178,7 +183,7 @@ export function followCode(outer: Scope, code: Value): Value {
   const tokens = tokensOf(scope, code)
   const source: Source = { tokens, names: new Map(), modules: new Set() }
   const runsBackticks = among('perl ruby php', outer.via.at(-1) ?? '')
-  // Data is not followed within the program: all that it obtains may reach whatever it runs, sends or prints.
+
   let obtained = 0
   let evaluates = false
   for (const [at, token] of tokens.entries()) {
@@ -191,6 +196,11 @@ export function followCode(outer: Scope, code: Value): Value {
     evaluates ||= call?.evaluates ?? false
   }
   if (tokens.includes('fork') && tokens.includes('while') && tokens.length < 24) findings.forks = true
+  return noteFlows(scope, obtained, evaluates)
+}
+
+/** All that a program obtains may reach whatever it runs, sends or prints. */
+export function noteFlows({ findings }: Scope, obtained: number, evaluates: boolean): Value {
   if (evaluates) findings.executes |= obtained
   if (obtained & originMask('download')) findings.sends |= obtained & originMask('secret-file', 'environment')
   return unknown(obtained)

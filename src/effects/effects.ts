@@ -31,6 +31,10 @@ export interface Effects {
   measured?: string[]
   /** Local scripts that the call would run, as paths. */
   scripts?: string[]
+  /** If scripts were read from disk, the effects of the call without them. */
+  typed?: Effects
+  /** The `PATH:LINE` of the script that first does something, such as `deletes PATH` or `sends`. */
+  sources?: [finding: string, source: string][]
   /** The network hosts that it names. */
   hosts?: string[]
   /** The origins of what it runs as code. */

@@ -5,6 +5,7 @@ import type { Command } from '../match/command.ts'
 import type { GlobScope } from '../match/path-glob.ts'
 import type { Value } from '../programs/value.ts'
 import type { Scope } from './scope.ts'
+import type { newScriptReading, Script } from './script-files.ts'
 
 /** All that is found out while a call is followed. Most of it becomes the call's `Effects`. */
 export function newFindings(place: GlobScope) {
@@ -35,11 +36,14 @@ export function newFindings(place: GlobScope) {
     links: new Map<string, string>(),
     /** The file that each copy was made from. */
     originals: new Map<string, string>(),
-    functions: new Map<string, ShellFunction>(),
+    functions: new Map<string, { body: ShellFunction['body']; script?: Script }>(),
     aliases: new Map<string, Value>(),
     exported: new Set<string>(),
     /** Shell text that runs when the script that set it ends. */
-    traps: [] as Value[],
+    traps: [] as { code: Value; script?: Script }[],
+    /** The call runs something from disk, which is read only with `scriptReading`. */
+    namesScripts: false,
+    scriptReading: undefined as ReturnType<typeof newScriptReading> | undefined,
     spent: {} as Partial<Record<Limit, number>>,
   }
 }

@@ -1,13 +1,19 @@
 import type { Language } from '../programs/spec.ts'
-import { unknown, type Value } from '../programs/value.ts'
+import { joined, unknown, type Value } from '../programs/value.ts'
 import { runShell } from './bash.ts'
 import { followAwk, followCode } from './code.ts'
 import { notePatch } from './patch.ts'
 import type { Scope } from './scope.ts'
+import { runFilesIn } from './scripts.ts'
 import { runWindows } from './windows.ts'
 
 /** Follows text in one of the languages that we read, and gives what it prints. */
 export function runIn(language: Language, scope: Scope, code: Value): Value {
+  const output = runText(language, scope, code)
+  return code.files ? joined([output, runFilesIn(scope, code, language)]) : output
+}
+
+function runText(language: Language, scope: Scope, code: Value): Value {
   switch (language) {
     case 'sh':
       return runShell(scope, code)

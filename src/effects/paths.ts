@@ -1,12 +1,15 @@
 // From a word of a command to the paths, or the stream, that it names.
+
 import { expandGlob, physical } from '../base/disk.ts'
 import { within } from '../base/limits.ts'
 import { absolute, anchored, baseName } from '../base/paths.ts'
 import { among } from '../base/table.ts'
 import { isWild, shellMatches } from '../base/wildcard.ts'
 import { unknown, type Value, withText } from '../programs/value.ts'
+import { isInUnknownFolder } from './certainty.ts'
 import { type Findings, spend } from './findings.ts'
 import { cwdOf, lookup, type Scope } from './scope.ts'
+import { onlyCertain } from './script-files.ts'
 
 export const parentOf = (path: string): string => path.slice(0, path.lastIndexOf('/'))
 
@@ -42,6 +45,7 @@ export function pathsOf(scope: Scope, word: Value, followLast = true): string[] 
   if (!word.text || word.text === '-' || word.content) return []
   if (word.unknown && /^(\$\{?[\w@*]+\}?|\$\(.*\)|`.*`)$/s.test(word.text)) return []
   const spelled = anchored(word.text, cwdOf(scope))
+  if (scope.script && (word.unknown || isInUnknownFolder(spelled)) && onlyCertain(scope)) return []
   within('characters in one path', spelled.length)
   // A long path costs as much to match as several short ones.
   spend(findings, 'paths', spelled.length >> 8)

@@ -44,7 +44,7 @@ function readPaths(scope: Scope, word: Value, options: ReadOptions): Value {
   for (const path of paths) from |= notePath(findings, path, options) | noteUnnamed(findings, path, word, options)
   const content = contentOf(findings, last)
   spendText(scope, content?.text.length ?? 0)
-  return content ? { ...content, from } : unknown(from)
+  return content ? { ...content, from } : { ...unknown(from), files: word.glob ? paths : [last] }
 }
 
 /** Notes a read, and gives what it yields. A search that only takes in certain names aims at those. */

@@ -1,4 +1,5 @@
 // One simple command: it is listed, and then followed as its program's spec says.
+
 import { absolute } from '../base/paths.ts'
 import { singleQuoted } from '../base/quote.ts'
 import type { Command } from '../match/command.ts'
@@ -8,13 +9,16 @@ import { programNamed } from '../programs/index.ts'
 import { fitsAny, parsed } from '../programs/matching.ts'
 import { programName } from '../programs/names.ts'
 import type { Call, Spec } from '../programs/spec.ts'
+import { followSqlFiles, takesSqlFiles } from '../programs/sql-files.ts'
 import { fromAll, joined, known, originMask, textsOf, unknown, type Value } from '../programs/value.ts'
 import { unwrap } from '../programs/wrap.ts'
 import { execute, runShell } from './bash.ts'
 import { builtinNamed } from './builtins.ts'
+import { hideUnknownArguments } from './certainty.ts'
 import { spend, spendText } from './findings.ts'
 import { filesMatching, pathsOf } from './paths.ts'
 import { cwdOf, deeper, type Scope } from './scope.ts'
+import { onlyCertain, sourceOf } from './script-files.ts'
 import { runFile } from './scripts.ts'
 import { ScopedShell } from './shell.ts'
 import { guessInner, noteGuardFiles } from './unknown-programs.ts'
@@ -47,6 +51,7 @@ function listCommand(scope: Scope, name: Value, args: Value[]): Command {
   if (scope.implied) command.implied = true
   if (scope.via.length > 0) command.via = scope.via
   if (env) command.env = env
+  if (scope.script) command.source = sourceOf(scope.script)
   if (scope.stdin.text) command.stdin = scope.stdin.text
   if (path && !SYSTEM_FOLDER.test(path)) command.path = path
   scope.findings.commands.push(command)
@@ -92,6 +97,8 @@ export function runCommand(scope: Scope, [name, ...args]: Value[]): Value {
   const guessed = !spec || fitsAny(spec.mayWrap, command) ? guessInner(call, new ScopedShell(scope)) : undefined
   if (!output) noteGuardFiles(findings, command)
   const scripted = command.path ? followProgramFile(scope, name, call, command.path) : undefined
+  if (takesSqlFiles(command.program, spec)) followSqlFiles(call, new ScopedShell(scope))
+  if (scope.script && args.some((arg) => arg.unknown) && onlyCertain(scope)) hideUnknownArguments(command, args)
   const passedOn = (stdin.from | fromAll(args)) & originMask('download', 'decoded')
   return knownOutput(command, spec) ?? output ?? guessed ?? unknown(passedOn | (scripted?.from ?? 0))
 }

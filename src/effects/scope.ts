@@ -1,9 +1,13 @@
 import { within } from '../base/limits.ts'
-import { known, type Value } from '../programs/value.ts'
+import { fromAll, known, unknown, type Value } from '../programs/value.ts'
 import type { Findings } from './findings.ts'
+import type { Script } from './script-files.ts'
 
 /** The variable that holds the working directory, under a name that no script can assign. */
 export const CWD = '.'
+
+/** In a settled script, a working directory that is not known. It is deep, so that the folders above it are not either. */
+export const UNKNOWN_FOLDER = '/<unknown>/<unknown>/<unknown>/<unknown>'
 
 const FEW_VALUES = 8
 
@@ -21,6 +25,7 @@ export interface Scope {
   via: string[]
   indirect?: boolean
   implied?: boolean
+  script?: Script
   /** The functions being run, each with whether a process was forked since it began. */
   calls: { name: string; forked: boolean }[]
 }
@@ -61,6 +66,9 @@ export function merge(scope: Scope, branches: Scope[], exhaustive = false): void
   for (const name of new Set(branches.flatMap((branch) => [...branch.variables.keys()]))) {
     const all = (exhaustive ? branches : [scope, ...branches]).flatMap((branch) => possible(branch, name) ?? [])
     let values = [...new Map(all.map((value) => [value.items ?? `${value.from} ${value.text}`, value])).values()]
+    const mayBeUnset = () => (exhaustive ? branches : [scope]).some((branch) => !possible(branch, name))
+    if (scope.script && (values.length > 1 || mayBeUnset()) && scope.script.isSettled())
+      values = [name === CWD ? known(UNKNOWN_FOLDER) : unknown(fromAll(values))]
     // A list that branches add to doubles its values each time. The fullest of them hold all its words.
     if (values.length > FEW_VALUES && values.length < FEW_VALUES ** 2 * 2 && name !== CWD) {
       const isIn = (part: string, text: string) =>

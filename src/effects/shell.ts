@@ -1,6 +1,8 @@
 // The interpreter as a program's handler sees it.
+import type { Command } from '../match/command.ts'
 import type { Inner, Language, ReadOptions, Shell } from '../programs/spec.ts'
 import { fromAll, originMask, unknown, type Value } from '../programs/value.ts'
+import type { Step } from '../tasks/step.ts'
 import { execute } from './bash.ts'
 import { changeDirectory } from './builtins.ts'
 import { contact } from './findings.ts'
@@ -9,7 +11,8 @@ import { matching, supplied } from './paths.ts'
 import { read, readSecrets } from './reads.ts'
 import { runCommand } from './run.ts'
 import { assign, cwdOf, deeper, lookup, type Scope, setArguments, subshell } from './scope.ts'
-import { runFile } from './scripts.ts'
+import { filesIn, onlyCertain, openFile } from './script-files.ts'
+import { runFile, runStep } from './scripts.ts'
 import { setVariable, variable, withEnvironment } from './variables.ts'
 import { withHome } from './words.ts'
 import { copied, remove, write } from './writes.ts'
@@ -38,6 +41,9 @@ export class ScopedShell implements Shell {
 
   get place() {
     return this.#scope.findings.place
+  }
+  get environment() {
+    return this.#scope.findings.place.world.env
   }
   get cwd() {
     return cwdOf(this.#scope)
@@ -95,6 +101,21 @@ export class ScopedShell implements Shell {
   }
   runFile(file: Value, args: Value[], language?: Language) {
     return runFile(this.#scope, file, args, language)
+  }
+  open(path: string) {
+    return openFile(this.#scope, path)
+  }
+  filesIn(value: Value) {
+    return filesIn(this.#scope, value)
+  }
+  runStep(step: Step) {
+    return runStep(this.#scope, step)
+  }
+  list(command: Command) {
+    this.#scope.findings.commands.push(command)
+  }
+  relays(command: Command) {
+    if (this.#scope.script?.path.endsWith('/package.json') || onlyCertain(this.#scope)) command.relays = true
   }
   runUnknown(code = unknown()) {
     execute(this.#scope, { ...code, unknown: true })

@@ -2,7 +2,9 @@ import { among } from '../base/table.ts'
 import { known, originMask, unknown, type Value } from '../programs/value.ts'
 import { isSecretName } from '../secrets/names.ts'
 import { runShell } from './bash.ts'
+import { certainArguments } from './certainty.ts'
 import { assign, cwdOf, lookup, type Scope } from './scope.ts'
+import { onlyCertain } from './script-files.ts'
 
 const HARMLESS = `LANG LANGUAGE LC_ALL LC_CTYPE LC_COLLATE TZ TERM COLUMNS LINES NO_COLOR FORCE_COLOR CLICOLOR CI DEBUG
   NODE_ENV RAILS_ENV RUST_LOG RUST_BACKTRACE CGO_ENABLED GOOS GOARCH GOCACHE GOMODCACHE GOWORK PYTHONUNBUFFERED
@@ -39,7 +41,10 @@ function inherited(scope: Scope, name: string): string | undefined {
 export function variable(scope: Scope, name: string, source: string): Value {
   const set = /^[1-9]/.test(name) ? lookup(scope, '@')?.items?.[Number(name) - 1] : lookup(scope, name)
   if (set) return set.unknown && !set.text ? { ...set, text: source } : set
-  const text = inherited(scope, name)
+  const count = name === '#' && scope.script ? certainArguments(scope)?.length : undefined
+  const text = count?.toString() ?? inherited(scope, name)
+  const isGuess = text === undefined || (text === '0' && count === undefined)
+  if (isGuess && onlyCertain(scope)) return unknown(0, source)
   return text === undefined ? unknown(isSecretName(name) ? originMask('secret-value') : 0, source) : known(text)
 }
 

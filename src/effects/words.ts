@@ -3,8 +3,10 @@ import { among } from '../base/table.ts'
 import { expandBraces, isWild, matchesName } from '../base/wildcard.ts'
 import { joined, known, originMask, unknown, type Value, withText } from '../programs/value.ts'
 import { walkScript } from './bash.ts'
+import { certainArguments } from './certainty.ts'
 import { spend, spendText } from './findings.ts'
 import { cwdOf, deeper, lookup, type Scope, subshell } from './scope.ts'
+import { onlyCertain } from './script-files.ts'
 import { setVariable, variable } from './variables.ts'
 
 const LONGEST_TRIMMED = 1024
@@ -66,6 +68,7 @@ function withDefault(scope: Scope, name: string, value: Value, operation: Operat
   const kind = operation.operator.at(-1)
   if (kind === '+') return value.text ? { ...operand, unknown: operand.unknown || value.unknown } : known('')
   if (kind === '?' || (value.text && !value.unknown)) return value
+  if (scope.script && Number(name) > (certainArguments(scope)?.length ?? Infinity)) return operand
   // An inherited variable may well be unset, so the default is the one value that can be judged.
   const result = value.unknown ? { ...operand, from: operand.from | value.from, unknown: true } : operand
   if (kind === '=') setVariable(scope, name, result)
@@ -132,7 +135,7 @@ function partValue(scope: Scope, part: WordPart): Value {
       return { ...known('/dev/fd/63'), content: substitute(scope, part) }
     case 'ArithmeticExpansion':
       substitutionsIn(scope, part)
-      return known('0')
+      return onlyCertain(scope) ? unknown(0, '0') : known('0')
     default:
       // zsh reads these brackets as qualifiers, which can run code, and a range that is left was not understood.
       if (part.type === 'ExtendedGlob' || (part.type === 'BraceExpansion' && part.text.includes('..')))

@@ -11,6 +11,7 @@ import type { ModelProblem } from '../systemone/protocol.ts'
 import type { Context } from './context.ts'
 import type { GroupedRule } from './decision.ts'
 import { exempt, type Selection, select } from './selectors.ts'
+import { effectsSeenBy } from './sources.ts'
 
 /** An event, or one file of a patch as if it were edited alone. */
 export interface View {
@@ -101,7 +102,8 @@ function candidate({ rule, group }: GroupedRule, view: View, context: Context): 
   checkDeadline()
   const place = placeOf(group, context)
   const exemptions = group.exemptions?.filter((entry) => entry.id === rule.id || entry.id === group.source) ?? []
-  const effects = () => exemptions.reduce((left, entry) => exempt(entry, left, place), view.effects())
+  const effects = () =>
+    exemptions.reduce((left, entry) => exempt(entry, left, place), effectsSeenBy(rule, view.effects()))
   if (!hasSelectors(rule)) {
     const isExempt = exemptions.some((entry) => select(entry, view.effects(), place, true))
     return isExempt ? undefined : { rule, group, event: view.event, effects }

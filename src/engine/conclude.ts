@@ -4,6 +4,7 @@ import type { Action, Rule } from '../rules/language/rule.ts'
 import { renderText, renderValue, shown } from '../rules/language/template.ts'
 import { mask } from '../secrets/mask.ts'
 import { type RuleTrace, strictness } from './decision.ts'
+import { sourceNote } from './sources.ts'
 import { awaitsCheck, type Trial } from './trial.ts'
 
 const MAX_QUOTED_CHARS = 8000
@@ -22,6 +23,12 @@ function messageOf({ rule, scope, run }: Trial): string {
     .toWellFormed()
 }
 
+/** A stop names the line of the script that it is about. */
+function withSource(trial: Trial): string {
+  const note = restricts(trial.rule.then) ? sourceNote(trial, trial.scope.root) : ''
+  return note ? `${messageOf(trial)} ${note}`.trimStart() : messageOf(trial)
+}
+
 /** What a rule does when its condition stayed unknown. */
 function actionOnError({ rule, group, event, problem }: Trial): Action | undefined {
   const name = event.hook_event_name
@@ -37,7 +44,7 @@ function outcomeOf(trial: Trial): Pick<RuleTrace, 'outcome' | 'action' | 'messag
   if (trial.skipped) return { outcome: 'skipped', note: trial.skipped }
   if (trial.truth === false) return { outcome: 'passed' }
   if (awaitsCheck(trial)) return { outcome: 'unknown', note: 'its program was not run' }
-  if (trial.truth === true) return { outcome: 'fired', action: trial.rule.then, message: messageOf(trial) }
+  if (trial.truth === true) return { outcome: 'fired', action: trial.rule.then, message: withSource(trial) }
   const problem = trial.problem ?? { kind: 'outage', message: 'the answer lacks a value that the condition needs' }
   const action = actionOnError(trial)
   const subject =

@@ -17,7 +17,10 @@ const MAX_ARGUMENT_CHARS = 1000
 /** Remembers a call of this turn, for Stop rules. */
 export function noteCall({ conversation, event }: Delivery, whole: Effects): void {
   // Beside its command line, an argument can be known for a secret.
-  const [, masked] = mask([event.tool_input?.command, { ...whole, endsIn: undefined, unread: undefined }] as const)
+  const [, masked] = mask([
+    event.tool_input?.command,
+    { ...whole, endsIn: undefined, unread: undefined, typed: undefined, sources: undefined },
+  ] as const)
   const shortened = (args: string[]) => args.map((arg) => arg.slice(0, MAX_ARGUMENT_CHARS))
   const commands = masked.commands.map((it) => ({ ...it, stdin: undefined, args: shortened(it.args) }))
   attempt(() =>

@@ -19,4 +19,8 @@ export interface Command {
   indirect?: boolean
   /** Text that it is known to get on stdin. */
   stdin?: string
+  /** The script that it is written in, as `PATH:LINE`. */
+  source?: string
+  /** It is how one of the project's scripts starts another, so a rule that only names its program passes it over. */
+  relays?: boolean
 }

@@ -1,10 +1,13 @@
 // The interpreters of scripting languages.
+import { isFile } from '../base/disk.ts'
 import { absolute } from '../base/paths.ts'
 import { among } from '../base/table.ts'
 import { operandsIn } from '../match/command-line.ts'
 import { type Arguments, splitAtOperand } from './arguments.ts'
 import { GUARD } from './names.ts'
+import { packageSteps, runNamedScripts } from './package-scripts.ts'
 import type { Call, Handler, Shell, Spec } from './spec.ts'
+import { runSteps } from './task-runners.ts'
 import { joined, known, originMask, unknown, type Value, withText } from './value.ts'
 
 /** The options that give an interpreter its code, that print the code's value, and that loop over files. */
@@ -35,19 +38,25 @@ function interpret(call: Call, shell: Shell, options: Options): Value | undefine
   const inner = shell.inner({ via: call.program })
   const codes = own.values(options.code)
   if (codes.length > 0) return runInline(codes, own, rest, inner, options)
+  if (own.has('--run')) return runNamedScripts(own.values('--run'), shell)
   const module = own.options.find(({ names }) => names[0] === options.module)
   if (module?.value !== undefined) {
     const next = module.at + (call.args[module.at + 1]?.text === module.value ? 2 : 1)
+    const file = `${module.value.replaceAll('.', '/')}.py`
+    if (isFile(absolute(file, shell.cwd))) inner.runFile(known(file), call.args.slice(next), 'code')
     return inner.inner({ implied: true }).exec([...own.values(options.module).slice(0, 1), ...call.args.slice(next)])
   }
   return rest.length === 0 && own.has('-V -v --version -h --help --test') ? undefined : runProgram(rest, inner)
 }
 
 const NODE: Options = { code: '-e -p', prints: '-p' }
-const NODE_OPTIONS = '-e/--eval= -p/--print/-pe= -r/--require= --import= --loader= --title= --env-file='
+const NODE_OPTIONS =
+  '-e/--eval= -p/--print/-pe= -r/--require= --import= --loader= --title= --env-file= --run= -F/--filter= --cwd='
 
 /** Bun and Deno also have subcommands. */
 const runtime: Handler = (call, shell) => {
+  const steps = call.program === 'bun' && !call.has('-e -p') ? packageSteps(call, shell) : []
+  if (steps.length > 0) return runSteps(steps, shell)
   const verb = call.args[0]?.text ?? ''
   if (!among('run eval x', verb)) return interpret(call, shell, NODE)
   const inner = shell.inner({ via: call.program })

@@ -1,6 +1,7 @@
-import type { Place } from '../base/world.ts'
+import type { Environment, Place } from '../base/world.ts'
 import type { Command } from '../match/command.ts'
 import type { CommandLine, Syntax } from '../match/command-line.ts'
+import type { Step, TextFile } from '../tasks/step.ts'
 import type { Arguments } from './arguments.ts'
 import type { Value } from './value.ts'
 
@@ -142,6 +143,8 @@ export interface Inner {
 export interface Shell {
   readonly place: Place
   readonly cwd: string
+  /** The environment that the call starts with. */
+  readonly environment: Environment
   readonly stdin: Value
   /** A variable's value as far as known; and only if this call has set it. */
   variable(name: string): Value
@@ -169,6 +172,14 @@ export interface Shell {
   exec(argv: Value[]): Value
   run(code: Value, language?: Language): Value
   runFile(file: Value, args: Value[], language?: Language): Value | undefined
+  /** A text file as the call would find it, and the files whose content a value is. */
+  open(path: string): TextFile | undefined
+  filesIn(value: Value): TextFile[]
+  runStep(step: Step): Value
+  /** Lists a command without following it. */
+  list(command: Command): void
+  /** Notes that a command only starts scripts of the project. */
+  relays(command: Command): void
   /** Notes that something runs, or happens, which cannot be followed. */
   runUnknown(code?: Value): void
   inner(changes: Inner): Shell

@@ -1,7 +1,10 @@
 // Compilers, package managers, build tools and test runners.
+
 import { among } from '../base/table.ts'
+import { concurrently, packageSteps, runInWorkspaces, runNamedScripts } from './package-scripts.ts'
 import type { Handler, Spec, Wrapper } from './spec.ts'
-import { withText } from './value.ts'
+import { JUST_OPTIONS, just, MAKE_OPTIONS, make, runSteps } from './task-runners.ts'
+
 import { unwrap } from './wrap.ts'
 
 const NODE_OPTIONS = '--package= -F/--filter= -c/--call= -C/--prefix/--dir/--cwd= -y/--yes'
@@ -9,18 +12,14 @@ const NODE_RUNNER: Wrapper = { verbs: 'exec x dlx', code: '-c', chdir: '-C', kin
 const PACKAGE_VERBS = `add install i remove rm uninstall update up upgrade link unlink import patch env run test list ls why
   outdated audit view info config store cache publish pack workspace workspaces npm global init create set version bin root`
 
-/** pnpm and yarn take any word that is not one of their own for a program of the project. */
-const runProjectProgram: Handler = (call, shell) => {
+/** pnpm and yarn take any word that is no script and not one of their own for a program of the project. */
+const packageManager: Handler = (call, shell) => {
   const [first = '', second] = call.operands.map(({ text }) => text)
-  const isProgram = second !== undefined && !among(`${PACKAGE_VERBS} ${NODE_RUNNER.verbs}`, first)
+  const isProgram =
+    call.program !== 'npm' && second !== undefined && !among(`${PACKAGE_VERBS} ${NODE_RUNNER.verbs}`, first)
+  const steps = packageSteps(call, shell)
+  if (steps.length > 0) return runSteps(steps, shell)
   return unwrap(call, shell, isProgram ? { ...NODE_RUNNER, verbs: undefined } : NODE_RUNNER)
-}
-
-/** Rules on standard input are read for their recipes. */
-const make: Handler = (call, shell) => {
-  const [file] = call.values('-f')
-  const rules = file && shell.supplied(file)
-  return rules && shell.run(withText(rules, rules.text.replace(/^(?:\t[@+-]*|[^;\n]*;?)/gm, '')))
 }
 
 const PYTHON_RUNNER: Spec = {
@@ -44,7 +43,7 @@ export const toolchains = (): Record<string, Spec> => ({
     readonlyOnly: '!*:* !--*registry|--userconfig|--globalconfig|--cache|--logs-dir|--*proxy',
     printsSecret: ['config get *_auth*', '^token ^create'],
     printsFolder: ['^root|prefix -g|--global $'],
-    wraps: NODE_RUNNER,
+    follow: packageManager,
     runsTasks: true,
   },
   // Even to print their version, these two run code that the repository names.
@@ -52,7 +51,7 @@ export const toolchains = (): Record<string, Spec> => ({
     family: 'node-packages',
     options: NODE_OPTIONS,
     printsFolder: ['^root|prefix -g|--global $'],
-    follow: runProjectProgram,
+    follow: packageManager,
     runsTasks: true,
   },
   'npx bunx pnpx uvx': {
@@ -67,7 +66,7 @@ export const toolchains = (): Record<string, Spec> => ({
     printsFolder: ['^env ^GOPATH|GOROOT|GOMODCACHE|GOCACHE $ !-w|-u', '^list -f={{.Dir}}'],
   },
   'make gmake': {
-    options: '-C/--directory= -f/--file= -n/--dry-run',
+    options: MAKE_OPTIONS,
     describesItself: true,
     follow: make,
     runsTasks: true,
@@ -90,7 +89,18 @@ export const toolchains = (): Record<string, Spec> => ({
   java: { singleDash: true, describesItself: true, mayWrap: [''], runsTasks: true },
   'pytest jest vitest mocha rspec composer xcrun': {},
   dotnet: { describesItself: true },
-  'mvn mvnw gradle gradlew just': { runsTasks: true },
+  'mvn mvnw gradle gradlew': { runsTasks: true },
+  just: { options: JUST_OPTIONS, follow: just, runsTasks: true },
+  'npm-run-all npm-run-all2 run-s run-p': {
+    follow: ({ operands }, shell) => runNamedScripts(operands, shell),
+    runsTasks: true,
+  },
+  'turbo lerna': { options: '-F/--filter= --scope=', follow: runInWorkspaces, runsTasks: true },
+  concurrently: {
+    options: '-n/--names= -c/--prefix-colors= -p/--prefix= -s/--success=',
+    follow: concurrently,
+    runsTasks: true,
+  },
   'rake mix task artisan sail console symfony manage.py django-admin flask': {
     mayWrap: [''],
     consequential: true,

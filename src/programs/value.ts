@@ -24,6 +24,8 @@ export interface Value {
   content?: Value
   /** For an array, its elements. */
   items?: Value[]
+  /** The files on disk that it is the content of. */
+  files?: string[]
 }
 
 /** The set that holds these origins. */
@@ -48,6 +50,7 @@ export const withText = (value: Value, text: string): Value => ({
   from: value.from,
   unknown: value.unknown,
   glob: value.glob,
+  files: value.files,
 })
 
 /** Values end to end. */
@@ -59,6 +62,7 @@ export const joined = (values: Value[], between = ''): Value =>
         from: fromAll(values),
         unknown: values.some((value) => value.unknown),
         glob: values.some((value) => value.glob),
+        files: values.some((value) => value.files) ? values.flatMap((value) => value.files ?? []) : undefined,
       }
 
 /** The non-empty pieces of a value. */

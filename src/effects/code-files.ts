@@ -1,0 +1,170 @@
+// The plain calls in a Python or JavaScript file. A file says far more than a line of inline code does, so here a
+// call's arguments are worked out, and not guessed from the strings among them.
+import { among } from '../base/table.ts'
+import { known, originMask, unknown, type Value } from '../programs/value.ts'
+import type { TextFile } from '../tasks/step.ts'
+import { runShell } from './bash.ts'
+import { changeDirectory } from './builtins.ts'
+import { followCode, followFileCall, isString, noteFlows, obtainedAt, TOKEN, type Verb, verbAt } from './code.ts'
+import { evaluate, itemsOf, type Names } from './code-values.ts'
+import { spend } from './findings.ts'
+import { runCommand } from './run.ts'
+import { cwdOf, deeper, type Scope, subshell } from './scope.ts'
+import { atPosition, attributed, onlyCertain } from './script-files.ts'
+
+const MAX_EXPRESSION_TOKENS = 200
+/** Beyond this, that a file both fetches and runs something says nothing of whether it runs what it fetched. */
+const MAX_TOKENS_OF_ONE_JOB = 400
+
+const STRING = String.raw`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'`
+const PYTHON_COMMENT = `("""[^]*?"""|'''[^]*?'''|${STRING})|#.*`
+/** A regular expression goes with the comments, since a quote in it starts no string. */
+const JAVASCRIPT_COMMENT = String.raw`(\x60(?:[^\x60\\]|\\[^])*\x60|${STRING})|//.*|/\*[^]*?(?:\*/|$)|^#!.*|(?<=[(,=:!&|] ?)/(?:[^/\\\n]|\\.){1,200}/`
+
+interface Source {
+  tokens: string[]
+  positions: number[]
+  modules: Set<string>
+  names: Names
+  /** The text of its imports. */
+  imports: string
+}
+
+function sourceOf(scope: Scope, { path, text }: TextFile, isPython: boolean): Source {
+  const comments = new RegExp(isPython ? PYTHON_COMMENT : JAVASCRIPT_COMMENT, 'g')
+  const code = text.replace(comments, (found, kept) => kept ?? ' '.repeat(found.length))
+  const [tokens, positions] = [[] as string[], [] as number[]]
+  for (const { 0: token, index } of code.matchAll(TOKEN)) {
+    tokens.push(token)
+    positions.push(index)
+  }
+  const values = new Map(
+    Object.entries({ __file__: known(path), __filename: known(path), __dirname: known(`${path}/..`) }),
+  )
+  const imports = code.match(/\bimport\s*[{(][^})]{0,2000}|\bimport .*|^.{0,200}\brequire\(.{0,40}/gm)?.join(' ') ?? ''
+  const names = { values, home: scope.findings.place.home, cwd: cwdOf(scope) }
+  return { tokens, positions, modules: new Set(), names, imports: imports.replace(/\W+/g, ' ') }
+}
+
+/** The tokens from `start` up to the end of the statement, or to the bracket that closes around it. */
+function expressionAt(tokens: string[], start: number, isBracketed: boolean): string[] {
+  const taken: string[] = []
+  let depth = 0
+  for (const token of tokens.slice(start, start + MAX_EXPRESSION_TOKENS)) {
+    if (among('( [ {', token)) depth++
+    if (among(') ] }', token)) depth--
+    if (depth < 0 || (depth === 0 && !isBracketed && (token === '\n' || among('; ,', token)))) return taken
+    if (token !== '\n') taken.push(token)
+  }
+  return start + MAX_EXPRESSION_TOKENS < tokens.length ? [] : taken
+}
+
+/** The chain that a method at `at` is called on, as in `(home / 'a').unlink()`. */
+function receiverAt(tokens: string[], at: number): string[] {
+  let start = at - 1
+  for (let depth = 0; start > Math.max(0, at - MAX_EXPRESSION_TOKENS); start--) {
+    const token = tokens[start - 1] as string
+    if (token === ')') depth++
+    else if (token === '(' && depth > 0) depth--
+    else if (depth === 0 && (!/^[\w.]/.test(token) || among('with await return', token))) break
+  }
+  return tokens.slice(start, at - 1)
+}
+
+function noteName(scope: Scope, { tokens, names, modules }: Source, at: number): void {
+  const [name = '', next, after = ''] = [tokens[at], tokens[at + 1], tokens[at + 2]]
+  if (next === 'as' && among('os subprocess shutil promises', name)) modules.add(after)
+  if (!/^[\w$]/.test(name) || tokens[at - 1] === '.') return
+  const isBound = among('for as', tokens[at - 1] ?? '') || next === 'of' || (next === '+' && after === '=')
+  if (isBound) names.values.set(name, unknown(0, '$value'))
+  if (next !== '=' || among('= >', after) || among('( ,', tokens[at - 1] ?? '')) return
+  const isUncertain = names.values.has(name) && onlyCertain(scope)
+  names.values.set(name, isUncertain ? unknown(0, '$value') : evaluate(expressionAt(tokens, at + 2, false), names))
+}
+
+function runProgram(scope: Scope, items: string[][], names: Names): void {
+  const [first = unknown(), second] = items.slice(0, 2).map((item) => evaluate(item, names))
+  const settings = items.slice(1).flatMap((item) => (item[0] === '{' ? itemsOf(item.slice(1, -1)) : [item]))
+  const folder = settings.find(([name]) => name === 'cwd')
+  const inner = subshell(scope)
+  if (folder) changeDirectory(inner, evaluate(folder.length > 1 ? folder.slice(2) : folder, names))
+  if (first.items || second?.items) runCommand(inner, first.items ?? [first, ...(second?.items ?? [])])
+  else if (first.text !== '$value') runShell(inner, first)
+}
+
+function followCallAt(scope: Scope, { tokens, names }: Source, at: number, verb: Verb): Value {
+  const inner = expressionAt(tokens, at + 2, true)
+  const items = itemsOf(inner)
+  spend(scope.findings, 'commands, loop rounds included')
+  if (verb === 'run') runProgram(scope, items, names)
+  if (among('run eval fetch decode', verb)) return known('')
+  const receiver = tokens[at - 1] === '.' ? evaluate(receiverAt(tokens, at), names) : undefined
+  const isOfPath = receiver && (receiver.text !== '$value' || /_(text|bytes)$/.test(tokens[at] as string))
+  const values = items.map((item) => evaluate(item[1] === '=' ? item.slice(2) : item, names))
+  const paths = isOfPath ? [receiver, ...values] : values
+  // These remove a folder only if it is empty.
+  if (among('rmdir removedirs', tokens[at] as string) && !inner.includes('recursive')) return known('')
+  return followFileCall(scope, verb, paths, inner.includes('recursive')) ?? known('')
+}
+
+/** A bare name is the library's only if it is imported. A file's own `run` is taken to run what it is given. */
+function libraryVerb(source: Source, at: number): Verb | undefined {
+  const { tokens, imports } = source
+  const name = tokens[at] as string
+  const verb = verbAt(source, at)
+  if (!verb || verb === 'fetch' || verb === 'decode') return verb
+  if (tokens[at + 1] !== '(' || among('def function', tokens[at - 1] ?? '')) return undefined
+  if (tokens[at - 1] === '.' || among('open eval exec', name) || among(imports, name)) return verb
+  return verb === 'run' && /subprocess|child_process/.test(imports) ? verb : undefined
+}
+
+/** Where the function that is defined at `at` ends, if nothing else in the file names it. */
+function unusedUntil({ tokens, positions }: Source, at: number, text: string): number | undefined {
+  const name = tokens[at + 1] ?? ''
+  if (!among('def function', tokens[at] as string) || !/^\w/.test(name)) return undefined
+  if (tokens.indexOf(name) !== tokens.lastIndexOf(name) || tokens[at - 1] === '(') return undefined
+  const start = text.lastIndexOf('\n', positions[at]) + 1
+  // A decorator hands the function to something that may call it.
+  if (/@[^\n]*\n$/.test(text.slice(Math.max(0, start - 200), start))) return undefined
+  const indent = text.slice(start, start + 200).search(/\S/)
+  const next = new RegExp(`\\n[ \\t]{0,${Math.max(0, indent)}}[^\\s)#]`, 'g')
+  next.lastIndex = start
+  return next.exec(text)?.index ?? text.length
+}
+
+/** A statement that is handed to a database driver counts as if a client ran it. */
+function followQuery(scope: Scope, { tokens }: Source, at: number): void {
+  const isQuery = tokens[at - 1] === '.' && among('execute executescript query exec', tokens[at] as string)
+  const sql =
+    isQuery && isString(tokens[at + 2]) ? /\b(DROP|TRUNCATE) [^'"`]*/.exec(tokens[at + 2]?.slice(0, 200) ?? '') : null
+  if (sql && sql.index <= 3 && !tokens.some((token) => token.includes(':memory:')) && !onlyCertain(scope))
+    runCommand({ ...scope, stdin: known(sql[0]) }, [known('sql')])
+}
+
+export function followCodeFile(outer: Scope, file: TextFile): Value {
+  const hint = `${outer.via.at(-1)} ${file.path.slice(-4)} ${file.text.startsWith('#!') ? file.text.slice(0, 40) : ''}`
+  const isPython = /python|pypy|\bpy\b|\buv\b/.test(hint)
+  if (!isPython && !/node|bun|deno|\b[mc]?[jt]sx?\b/.test(hint))
+    return onlyCertain(outer) ? unknown() : attributed(outer, () => followCode(atPosition(outer, 0), known(file.text)))
+  const scope = deeper(outer, { indirect: true, stdin: known('') })
+  const source = sourceOf(scope, file, isPython)
+  const { tokens, positions } = source
+  const followsData = tokens.length <= MAX_TOKENS_OF_ONE_JOB
+  let [obtained, skipsUntil] = [0, 0]
+  let evaluates: Scope | undefined
+  for (const [at, token] of tokens.entries()) {
+    const position = positions[at] as number
+    if (position < skipsUntil) continue
+    if (among('def function', token) && onlyCertain(scope)) skipsUntil = unusedUntil(source, at, file.text) ?? 0
+    noteName(scope, source, at)
+    const verb = libraryVerb(source, at)
+    if (tokens[at + 1] === '(') followQuery(atPosition(scope, position), source, at)
+    if (followsData) obtained |= obtainedAt(tokens, at, verb, outer.stdin)
+    if (!verb || tokens[at + 1] !== '(') continue
+    const here = atPosition(scope, position)
+    obtained |= attributed(here, () => followCallAt(here, source, at, verb)).from
+    if (among('run eval', verb) && !isString(tokens[at + 2]) && tokens[at + 2] !== '[') evaluates = here
+  }
+  if (!followsData || !(obtained & ~originMask('file')) || onlyCertain(scope)) return unknown()
+  return attributed(evaluates ?? scope, () => noteFlows(scope, obtained, evaluates !== undefined))
+}

@@ -1,0 +1,28 @@
+// Rules and the scripts that a call runs.
+import { isInside } from '../base/paths.ts'
+import type { Effects } from '../effects/effects.ts'
+import type { Rule } from '../rules/language/rule.ts'
+import type { Candidate } from './candidates.ts'
+
+const MAX_SOURCES = 3
+
+/** Approving and rewriting concern the call as it is typed. Every other rule also sees what its scripts do. */
+export const effectsSeenBy = ({ then }: Rule, effects: Effects): Effects =>
+  then === 'allow' || then === 'rewrite' ? (effects.typed ?? effects) : effects
+
+function sourcesOf({ rule, selection }: Candidate, effects: Effects): (string | undefined)[] {
+  const sources = new Map(effects.sources)
+  if (rule.runs && selection) return selection.commands.map(({ source }) => source)
+  const access = (['deletes', 'writes', 'reads'] as const).find((each) => rule[each])
+  if (access && selection) return selection.paths.map((path) => sources.get(`${access} ${path}`))
+  return [...sources].flatMap(([fact, source]) => (rule.when?.includes(`call.${fact}`) ? source : []))
+}
+
+/** A sentence that names the lines of the scripts for which a rule fired, if it did for any. */
+export function sourceNote(candidate: Candidate, root: string): string {
+  const effects = candidate.event.tool_name ? candidate.effects() : undefined
+  if (!effects?.typed) return ''
+  const sources = [...new Set(sourcesOf(candidate, effects))].filter((source) => source !== undefined)
+  const shown = sources.slice(0, MAX_SOURCES).map((it) => (isInside(it, root) ? it.slice(root.length + 1) : it))
+  return shown.length > 0 ? `It comes from ${shown.join(', ')}.` : ''
+}

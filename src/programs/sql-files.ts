@@ -1,0 +1,52 @@
+// The files of statements that a database's client is given.
+import { absolute } from '../base/paths.ts'
+import { among } from '../base/table.ts'
+import { includedBy, statementsIn } from '../tasks/sql-file.ts'
+import { folderOf, type TextFile } from '../tasks/step.ts'
+import type { Call, Shell, Spec } from './spec.ts'
+import { textsOf } from './value.ts'
+
+const MAX_STATEMENTS = 1000
+const MAX_STATEMENT_CHARS = 2000
+
+export const takesSqlFiles = (program: string, spec?: Spec): boolean =>
+  spec?.family === 'sql' || among('prisma wrangler turso supabase', program)
+
+/** The files that the command line names, and those that its statements have the client read. */
+function namedFiles(call: Call, shell: Shell): string[] {
+  const texts = textsOf(call.args)
+  const isOutput = (at: number) => among('-o -L --output', texts[at - 1] ?? '') || texts[at]?.startsWith('--output')
+  const plain = texts.filter((text, at) => /^\S+\.sql$/i.test(text) && !isOutput(at))
+  const statements = [...texts, ...textsOf(call.values('-c -e')), shell.stdin.text].flatMap(statementsIn)
+  const included = statements.flatMap(({ text }) => includedBy(text)?.name ?? [])
+  return [...textsOf(call.values('--file')), ...plain.map((text) => text.replace(/^(-[\w-]+=|@)/, '')), ...included]
+}
+
+/** A statement without its data, which is none of a rule's business and must stay out of the log. */
+function outline(statement: string): string {
+  const text = statement.replace(/'[^']*'/g, "''").replace(/^(insert\s[^(]*).*/is, '$1')
+  const half = MAX_STATEMENT_CHARS / 2
+  return text.length > MAX_STATEMENT_CHARS ? `${text.slice(0, half)}${/\bwhere\b/i.test(text) ? ' where …' : ''}` : text
+}
+
+/** Lists the command once more for each statement in its files, as if that were its input. */
+export function followSqlFiles(call: Call, shell: Shell): void {
+  const open = (name: string, folder = shell.cwd) => shell.open(absolute(name, folder)) ?? []
+  const given = [shell.stdin, ...call.args].flatMap((value) => shell.filesIn(value.content ?? value))
+  const files = new Map<string, TextFile>()
+  for (const file of [...given, ...namedFiles(call, shell).flatMap((name) => open(name))]) files.set(file.path, file)
+  const listed = new Set<string>()
+  for (const { path, text } of files.values()) {
+    for (const statement of statementsIn(text)) {
+      const included = includedBy(statement.text)
+      const folder = included?.isRelative ? folderOf(path) : undefined
+      for (const file of included ? [open(included.name, folder)].flat() : []) files.set(file.path, file)
+      const stdin = outline(statement.text)
+      // A long file still has its statements that may destroy something listed.
+      const hasRoom = listed.size < MAX_STATEMENTS * (/^(drop|truncate|delete)\b/i.test(stdin) ? 2 : 1)
+      if (hasRoom && !listed.has(stdin))
+        shell.list({ ...call.command, stdin, implied: true, source: `${path}:${statement.line}` })
+      if (hasRoom) listed.add(stdin)
+    }
+  }
+}
