@@ -20,8 +20,8 @@ export const command = defineCommand({
   summary: 'switch the rules off for a few minutes',
   usage: ['pause [MINUTES]'],
   about: `Switches all rules off, in every conversation, for ten minutes or for MINUTES
-(at most ${MAX_MINUTES}). Self-protection stays on. Each conversation is told, and the log
-marks what went through. "xiangxin-hook pause 0" ends a pause.`,
+(at most ${MAX_MINUTES}). Self-protection and company rules stay on.
+Each conversation is told, and the log marks what went through. "xiangxin-hook pause 0" ends a pause.`,
   operands: 1,
   agent: 'never',
   run,

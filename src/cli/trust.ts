@@ -32,7 +32,7 @@ async function confirm(): Promise<boolean> {
 }
 
 async function run(flags: Given<typeof FLAGS>): Promise<number> {
-  const { waiting, problems, files, place } = await loadLayers({ env: process.env, cwd: process.cwd() })
+  const { waiting, problems, files, place } = await loadLayers({ env: process.env, cwd: process.cwd(), reached: 'all' })
   if (flags.revoke) {
     for (const file of files) removeTrust(place.home, identityOf(file))
     console.log('Nothing here is trusted any more.')
@@ -58,7 +58,7 @@ async function run(flags: Given<typeof FLAGS>): Promise<number> {
     addTrust(place.home, identity, pins)
   }
   // Loading notes each part that is in force as its last trusted version.
-  await loadLayers({ env: process.env, cwd: process.cwd() })
+  await loadLayers({ env: process.env, cwd: process.cwd(), reached: 'all' })
   console.log(`Trusted ${count(waiting.length, 'part')}.`)
   return 0
 }

@@ -2,6 +2,7 @@ import type { Effects } from '../effects/effects.ts'
 import type { Decision } from '../engine/decision.ts'
 import { decide } from '../engine/verdict.ts'
 import { DEFAULT_SETTINGS, type RuleGroup } from '../rules/language/rule.ts'
+import { isCompanyFile } from '../rules/load/company.ts'
 import { builtInPack } from '../rules/load/groups.ts'
 import type { Layers } from '../rules/load/layers.ts'
 import { mask } from '../secrets/mask.ts'
@@ -9,18 +10,23 @@ import type { Delivery } from './delivery.ts'
 
 const GUARD_PACK = 'self-protection'
 
-/** A pause leaves self-protection on. Without that pack, an agent that was shown a code still may not use it. */
+/** A pause leaves self-protection and the company's rules on. Without that pack, an agent that was shown a code still may not use it. */
 export function groupsInForce({ conversation }: Delivery, { groups }: Layers, isPaused: boolean): RuleGroup[] {
-  const guard = groups.find((group) => group.source === GUARD_PACK)
-  const kept = isPaused ? groups.filter((group) => group === guard) : groups
+  const guard = groups.find(({ source, rules }) => source === GUARD_PACK && !rules[0]?.shadow)
+  const kept = isPaused ? groups.filter((group) => group === guard || group.isCompany) : groups
   if (guard || !conversation.read('offered')) return kept
   const rules = builtInPack(GUARD_PACK).rules.filter((rule) => rule.id === 'self-control')
   return [...kept, { source: GUARD_PACK, origin: 'pack', settings: DEFAULT_SETTINGS, rules }]
 }
 
 /** Rules that did not load might have refused a call, so only a read-only one goes ahead unasked. */
-export function withUnloadedRules(decision: Decision, { problems }: Layers, effects: Effects): Decision {
-  const missing = problems.find((problem) => !problem.hasFallback)
+export function withUnloadedRules(
+  decision: Decision,
+  { problems }: Layers,
+  effects: Effects,
+  isPaused: boolean,
+): Decision {
+  const missing = problems.find((problem) => !problem.hasFallback && (!isPaused || isCompanyFile(problem.file)))
   if (!missing || effects.readonly) return decision
   const message = `A rule file does not load, so this call could not be judged. The user must fix it:\n${mask(missing.message)}`
   return decide(

@@ -3,14 +3,14 @@ import { type HookEvent, isBeforeTool, isGate, isStop } from '../base/event.ts'
 import { causeOf } from '../base/failure.ts'
 import { attempt, homeOf } from '../base/files.ts'
 import { printable } from '../base/printable.ts'
-import type { Environment } from '../base/world.ts'
+import type { Environment, Place } from '../base/world.ts'
 import { hasSelectors, listensTo } from '../engine/candidates.ts'
 import type { Context } from '../engine/context.ts'
 import type { Decision } from '../engine/decision.ts'
 import { evaluateRules } from '../engine/evaluate.ts'
 import type { HostTraits, Outcome } from '../engine/outcome.ts'
 import type { ActiveProfile, Rule, RuleGroup } from '../rules/language/rule.ts'
-import { type Layers, loadLayers } from '../rules/load/layers.ts'
+import { type Layers, loadLayers, withReached } from '../rules/load/layers.ts'
 import { mask } from '../secrets/mask.ts'
 import { type Judged, writeLog } from '../store/log.ts'
 import { clockTime, pausedUntil } from '../store/pause.ts'
@@ -49,6 +49,7 @@ interface Opened {
   profiles: ActiveProfile[]
   isPaused: boolean
   commitTurn?: Commit
+  context: Context
 }
 
 /** A decision, and what became of it. */
@@ -64,18 +65,26 @@ async function open(delivery: Delivery, options: HookOptions): Promise<Opened> {
   const commitTurn = opensTurn ? await openTurn(delivery) : undefined
   const profiles = activeProfiles(env, options.profiles, conversation.turn?.profiles)
   const start = event.project_dir ?? conversation.turn?.start
-  const layers = await loadLayers({ env, cwd, start, config: options.config, profiles })
+  const where = { env, cwd, start, config: options.config, profiles }
+  const around = await loadLayers(where)
+  const context = contextFor(delivery, around.place, profiles)
+  const touchesFiles = event.tool_name !== undefined || isStop(event.hook_event_name)
+  const layers = touchesFiles ? await withReached(around, where, context.effects(event)) : around
   tellAboutLayers(delivery, layers, profiles)
   const pauseEnd = pausedUntil(conversation.home)
   if (pauseEnd)
-    tellOnce(delivery, `paused until ${clockTime(pauseEnd)}; only self-protection is on`, `pause ${pauseEnd}`)
+    tellOnce(
+      delivery,
+      `paused until ${clockTime(pauseEnd)}; only self-protection and any company rules are on`,
+      `pause ${pauseEnd}`,
+    )
   const isPaused = pauseEnd !== undefined
-  return { layers, groups: groupsInForce(delivery, layers, isPaused), profiles, isPaused, commitTurn }
+  return { layers, groups: groupsInForce(delivery, layers, isPaused), profiles, isPaused, commitTurn, context }
 }
 
-function contextFor(delivery: Delivery, { layers, profiles }: Opened): Context {
+function contextFor(delivery: Delivery, place: Place, profiles: ActiveProfile[]): Context {
   const { event, conversation, deadline } = delivery
-  const live = liveContext(layers.place, delivery.env, delivery.ask)
+  const live = liveContext(place, delivery.env, delivery.ask)
   const timed = timeBudget()
   const analyse = (call: HookEvent) => timed(() => live.effects(call))
   const turn = isStop(event.hook_event_name) ? turnSoFar(delivery) : undefined
@@ -102,8 +111,8 @@ async function evaluate(delivery: Delivery, { layers, groups, isPaused }: Opened
   const { event } = delivery
   const decision = await evaluateRules(event, groups, context)
   tellAboutRules(delivery, decision)
-  const needsAllRules = !isPaused && isBeforeTool(event.hook_event_name)
-  return needsAllRules ? withUnloadedRules(decision, layers, context.effects(event)) : decision
+  if (!isBeforeTool(event.hook_event_name)) return decision
+  return withUnloadedRules(decision, layers, context.effects(event), isPaused)
 }
 
 /** A Stop rule may have used up its `max_blocks`, and the user may have approved the call. */
@@ -161,7 +170,7 @@ function record(
 
 async function judge(delivery: Delivery, options: HookOptions): Promise<Outcome> {
   const opened = await open(delivery, options)
-  const context = contextFor(delivery, opened)
+  const { context } = opened
   const decision = await evaluate(delivery, opened, context)
   const settled = await settle(delivery, opened, decision)
   remember(delivery, opened.layers, context, settled.outcome)

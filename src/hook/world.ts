@@ -1,11 +1,13 @@
 import { holds } from '../base/disk.ts'
 import type { Environment, World } from '../base/world.ts'
 import { hostSettingsGlobs } from '../hosts/registry.ts'
+import { COMPANY_FOLDERS } from '../rules/load/company.ts'
 import { secretConfigGlobs, secretGlobs } from '../secrets/files.ts'
 
 /** Our own rules, state and program. */
 const guardGlobs = (env: Environment): string[] => [
   '/**/.xiangxin/**',
+  ...COMPANY_FOLDERS.map((folder) => `${folder}/**`),
   '/**/@xiangxinai/agent-hooks/**',
   ...['~/.local', '~', '/usr/local'].map((prefix) => `${prefix}/bin/xiangxin-hook*`),
   ...(process.execPath.includes('xiangxin-hook') ? [process.execPath] : []),

@@ -50,6 +50,7 @@ function isTemporary(path: string, { home, root }: Place): boolean {
 /** The named sets that depend on where a path lies or on how it is touched. */
 const KINDS: Record<string, (touched: Touched, place: GlobScope) => boolean> = {
   project: ({ path }, { root, home }) => isInside(path, root) && !isInside(`${home}/.`, root),
+  home: ({ path }, { home }) => !home.endsWith('/') && isInside(path, home),
   temp: ({ path }, place) => isTemporary(path, place),
   single: ({ whole }) => !whole,
   sweep: ({ path }) => path.includes('/**'),

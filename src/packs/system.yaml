@@ -57,6 +57,7 @@ rules:
       - /var/{lib,log,spool}/**
       - "!/var/lib/apt/lists/**"
       - "!/usr/{local,src}/**"
+      - "!<home>"
       - "!<project>"
     then: ask
     message: This changes {{call.matched}}, which belongs to the system. Keep the change inside the project, or let the user make it.

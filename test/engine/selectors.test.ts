@@ -24,6 +24,8 @@ test.each<[Selectors, string, boolean]>([
   [{ writes: ['db/migrations/*.sql'] }, 'rm db/*/*.txt', false],
   [{ writes: ['db/*.sql'] }, "find . -name '*.sql' -exec sed -i s/a/b/ {} +", true],
   [{ writes: ['.cache/**'] }, 'rm */x', false],
+  [{ writes: ['<home>'] }, 'touch ~/a', true],
+  [{ writes: ['<home>'] }, 'touch /a', false],
   [{ deletes: ['a'] }, 'echo > a', false],
   [{ reads: ['~/notes/*'] }, 'grep -r x ~', true],
   [{ reads: ['/etc/hosts'] }, 'cd /etc/x; cat ../hosts', true],

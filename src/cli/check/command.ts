@@ -29,7 +29,7 @@ function isWritable(log: string): boolean {
 async function run(flags: Given<typeof FLAGS>, positionals: string[]): Promise<number> {
   const hosts = flags.host?.map(hostNamed) ?? HOSTS
   const config = fileArgument(flags.config, positionals[0])
-  const layers = await layersHere({ config })
+  const layers = await layersHere({ config, reached: 'all' })
   const unwritable = layers.logs.filter((log) => !isWritable(log))
   const isOk = layers.problems.length === 0 && unwritable.length === 0
   const departures = layers.problems.length > 0 ? [] : await hostFallbacks(groupedRules(layers.groups), hosts)

@@ -1,3 +1,4 @@
+import { isCompanyFile } from '../../rules/load/company.ts'
 import { isBuiltIn } from '../../rules/load/groups.ts'
 import type { Layers } from '../../rules/load/layers.ts'
 import { mask } from '../../secrets/mask.ts'
@@ -13,31 +14,39 @@ const MAX_NAMED = 6
 
 /** How each rule file and log stands. `isNamed` is for one file that is checked alone. */
 export function filesView(
-  { groups, files, problems, waiting, place }: Layers,
+  { groups, files, problems, waiting, place, logs }: Layers,
   unwritable: string[],
   isNamed: boolean,
 ): Text[] {
   const rulesIn = (source: string) => groups.find((group) => group.source === source)?.rules.length ?? 0
   const packs = groups.filter((group) => isBuiltIn(group) && group.rules.length > 0)
   const fileLines = [...new Set(files)].flatMap((file) => {
-    const name = bold(shortPath(file, place.home))
+    const name = [bold(shortPath(file, place.home)), isCompanyFile(file) ? ' (company)' : '']
+    const isShadow = groups.some(
+      ({ source, rules }) => source === file && rules.length > 0 && rules.every((it) => it.shadow),
+    )
     const own = problems.filter((problem) => problem.file === file)
     const parts = waiting.filter((part) => part.file === file)
     const meanwhile = own[0]?.hasFallback
       ? 'Its last version that loaded stays in force.'
       : 'Until it is fixed, calls that are not read-only need approval.'
     return [
-      own.length > 0 ? [FAILED, name, ' does not load'] : [PASSED, name, `: ${count(rulesIn(file), 'rule')} in force`],
+      own.length > 0
+        ? [FAILED, name, ' does not load']
+        : [PASSED, name, `: ${count(rulesIn(file), 'rule')} in ${isShadow ? 'shadow' : 'force'}`],
       ...own.flatMap(({ message }) =>
         mask(message)
           .split('\n')
           .map((line) => ['  ', styled('red', line)]),
       ),
       ...(own.length > 0 && !isNamed ? paragraph(meanwhile, 2) : []),
+      ...(isShadow && logs.length === 0
+        ? paragraph([WARNED, 'no `log` is in force, so nothing records what they would do'], 2)
+        : []),
       ...waitingLines(parts, 'off').flatMap((line) => paragraph([WARNED, line], 2)),
     ]
   })
-  const packsText = `: ${count(groupedRules(packs).length, 'rule')} from ${packs.map(({ source }) => source).join(', ')}`
+  const packsText = `: ${count(groupedRules(packs).length, 'rule')} from ${packs.map(({ source, rules }) => (rules[0]?.shadow ? `${source} (shadow)` : source)).join(', ')}`
   return [
     ...(files.length > 0 ? fileLines : [dim('No rule file, so the defaults apply. `xiangxin-hook init` writes one.')]),
     ...(packs.length > 0 && problems.length === 0 ? paragraph([PASSED, bold('packs'), packsText], 0, 2) : []),

@@ -8,6 +8,7 @@ import { liveContext } from '../../hook/context.ts'
 import { activeProfiles } from '../../hook/profiles.ts'
 import { adapterFor, HOOK_NAMES } from '../../hosts/registry.ts'
 import { withClaudeToolShape } from '../../hosts/tools.ts'
+import { reachedBy } from '../../rules/load/reach.ts'
 import { mask } from '../../secrets/mask.ts'
 import { clockTime, pausedUntil } from '../../store/pause.ts'
 import { defineCommand, type Given, repeated, toggle, valued } from '../command.ts'
@@ -68,8 +69,11 @@ async function run(flags: Given<typeof FLAGS>, positionals: string[]): Promise<n
       : withClaudeToolShape({ ...eventFromText(name, text), host: flags.host })
   const event: HookEvent = { ...given, cwd: resolve(flags.cwd ?? given.cwd ?? '.') }
   const profiles = activeProfiles(process.env, flags.profile)
-  const layers = await loadOrThrow({ config: flags.config, cwd: event.cwd, start: event.project_dir, profiles })
-  const live = liveContext(layers.place, process.env)
+  const where = { config: flags.config, cwd: event.cwd, start: event.project_dir, profiles }
+  const around = await loadOrThrow(where)
+  const live = liveContext(around.place, process.env)
+  const reached = reachedBy(live.effects(event), around.place)
+  const layers = reached.length > 0 ? await loadOrThrow({ ...where, reached }) : around
   const it: Case = {
     event,
     context: (ask) => ({

@@ -76,7 +76,7 @@ function ruleView(trace: RuleTrace, place: Place): Text[] {
       bold(trace.rule),
       '  ',
       outcomeText(trace),
-      dim(`  (${origin === 'pack' ? 'pack ' : ''}${shortPath(source, place.home)})`),
+      dim(`  (${origin === 'pack' || origin === 'company' ? `${origin} ` : ''}${shortPath(source, place.home)})`),
     ],
     ...fields(
       [

@@ -38,7 +38,7 @@ export async function disablesFor(it: Case, decision: Decision, groups: RuleGrou
   for (const trace of decision.trace.rules) {
     const rule = trace.origin === 'pack' && trace.action && trace.action !== 'allow' ? ruleOf(trace, groups) : undefined
     const group = groups.find(({ source }) => source === trace.source)
-    if (!rule || !group || narrowest.has(rule.id)) continue
+    if (!rule || !group || group.isCompany || narrowest.has(rule.id)) continue
     if (!isBuiltIn(group)) packFile = group.source
     narrowest.set(rule.id, { id: rule.id })
     for (const entry of guesses(trace, rule, decision.trace.place)) {

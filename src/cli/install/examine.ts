@@ -2,6 +2,7 @@ import { allProtected, type Finding, fail, note, ok, todo } from '../../install/
 import { programFindings } from '../../install/program.ts'
 import type { Machine, Setup } from '../../install/setup.ts'
 import { versionOf } from '../../install/version.ts'
+import { isCompanyFile } from '../../rules/load/company.ts'
 import { builtInPack, isBuiltIn } from '../../rules/load/groups.ts'
 import { type Layers, loadLayers } from '../../rules/load/layers.ts'
 import { clockTime, pausedUntil } from '../../store/pause.ts'
@@ -17,20 +18,30 @@ const NO_PACKS = 'the `recommended` packs are off, so nothing stops a dangerous 
 
 function ruleFindings({ groups, files, problems, waiting, place }: Layers): Finding[] {
   const rules = groups.flatMap((group) => group.rules)
-  const packs = groups.filter((group) => isBuiltIn(group) && group.rules.length > 0).map(({ source }) => source)
-  const sources = [...files, ...(packs.length > 0 ? ['the built-in packs'] : [])]
+  const packs = groups
+    .filter((group) => isBuiltIn(group) && group.rules.some((rule) => !rule.shadow))
+    .map(({ source }) => source)
+  const sources = [
+    ...files.map((file) => (isCompanyFile(file) ? `${file} (company)` : file)),
+    ...(packs.length > 0 ? ['the built-in packs'] : []),
+  ]
   const findings = [
     rules.length > 0
       ? ok(`${count(rules.length, 'rule')} from ${sources.join(', ')}`)
       : fail('no rule is in force', 'Add rules, or remove `packs: []`.'),
     ...problems.map(({ message }) => fail(message, 'Correct the file, then run `xiangxin-hook check`.')),
   ]
+  const watching = groups.filter(
+    (group) => !isBuiltIn(group) && group.rules.length > 0 && group.rules.every((it) => it.shadow),
+  )
+  for (const { source } of watching)
+    findings.push(note(`${source} is in shadow, so its rules only log`, 'To enforce them, remove `shadow`.'))
   const recommended = builtInPack('recommended').packs ?? []
   if (rules.length > 0 && !recommended.some((name) => packs.includes(name)))
     findings.push(note(NO_PACKS, 'To have them, take `packs: []` or their `disable` out of your rule file.'))
   for (const file of new Set(waiting.map((part) => part.file))) {
     const names = waiting.filter((part) => part.file === file).map(({ name }) => name)
-    findings.push(todo(`${file}: off until trusted: ${names.join(', ')}`, 'Run `xiangxin-hook trust`.'))
+    findings.push(todo(`${file}: waits for trust: ${names.join(', ')}`, 'Run `xiangxin-hook trust`.'))
   }
   const until = pausedUntil(place.home)
   if (until)

@@ -40,9 +40,9 @@ export function warnOfUntrusted({ waiting }: Layers): void {
 
 /** The rules in force and those awaiting trust, to try without acting. An untrusted `base_url` still gets nothing. */
 export async function loadIncludingUntrusted(config: string | undefined): Promise<Layers> {
-  const trusted = await loadOrThrow({ config })
+  const trusted = await loadOrThrow({ config, reached: 'all' })
   if (trusted.waiting.length === 0) return trusted
-  const { groups } = await loadOrThrow({ config, untrusted: true })
+  const { groups } = await loadOrThrow({ config, reached: 'all', untrusted: true })
   const settingsOf = ({ source }: RuleGroup) =>
     (trusted.groups.find((it) => it.source === source) ?? (trusted.groups[0] as RuleGroup)).settings
   return { ...trusted, groups: groups.map((group) => ({ ...group, settings: settingsOf(group) })) }

@@ -85,6 +85,8 @@ export interface Config extends Partial<Settings> {
   source: string
   packs?: string[]
   disable?: Disabled[]
+  /** Its rules and packs only log. */
+  shadow?: boolean
   rules: Rule[]
   pins?: { log?: string; base_url?: string }
 }
@@ -92,7 +94,9 @@ export interface Config extends Partial<Settings> {
 /** Rules in force, with the settings that govern them. */
 export interface RuleGroup {
   source: string
-  origin: 'user' | 'project' | 'pack'
+  origin: 'company' | 'user' | 'project' | 'pack'
+  /** It is the company's file or one of its packs, which nothing in another layer lifts. */
+  isCompany?: boolean
   settings: Settings
   rules: Rule[]
   /** `disable` entries that carry selectors. */

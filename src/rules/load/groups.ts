@@ -23,6 +23,8 @@ export interface Sources {
   loadPack(path: string, namedBy: Layer): Promise<Layer | undefined>
   /** A built-in pack, less any part that the naming layer may not bring. */
   admitPack?(pack: Config, namedBy: Layer): Config
+  /** What the company switches off of the built-in packs, for everyone. */
+  disable?: Disabled[]
 }
 
 export const PACK_NAMES = Object.keys(PACKS)
@@ -56,6 +58,9 @@ interface Included {
   routes: string[][]
   /** A rule file that the user named, which no project can switch off. */
   isUsers: boolean
+  /** The file that it is, and whether every layer that names it is in shadow. */
+  layer?: Layer
+  isShadow: boolean
 }
 
 /** What is left of a pack. It goes only if every route to it is disabled, so a part that is named outlives its whole. */
@@ -71,8 +76,14 @@ function withoutDisabled({ group, routes }: Included, entries: Disabled[]): Rule
   return [{ ...group, rules: group.rules.filter((rule) => !off.has(rule.id)), exemptions }]
 }
 
-/** The user's `packs` add to `recommended`, unless the list is empty. */
-const usersPacks = ({ packs }: Config): string[] => (packs?.length === 0 ? [] : ['recommended', ...(packs ?? [])])
+const inShadow = (group: RuleGroup): RuleGroup => ({
+  ...group,
+  rules: group.rules.map((rule) => ({ ...rule, shadow: true })),
+})
+
+/** The user's `packs` add to `recommended`, unless the list is empty. Shadow reaches it only if it is named. */
+const defaultPacks = ({ packs }: Config): string[] =>
+  packs?.length === 0 || packs?.includes('recommended') ? [] : ['recommended']
 
 /**
  * The layers' own rules in order, then their packs'. The first layer is the user's: the others inherit its settings.
@@ -90,19 +101,28 @@ export async function groupsOf(layers: Layer[], sources: Sources, profiles: stri
     return { source: config.source, origin, settings, rules: config.rules, confinedTo: projectRoot }
   }
 
-  async function include(names: string[], namedBy: Layer, inherited: Settings, through: string[]): Promise<void> {
+  async function first(source: string, namedBy: Layer, inherited: Settings): Promise<Included | undefined> {
+    const isFile = isPackPath(source)
+    const layer = isFile ? await sources.loadPack(source, namedBy) : undefined
+    if (isFile && !layer) return undefined
+    const pack = layer ?? { config: sources.admitPack?.(builtInPack(source), namedBy) ?? builtInPack(source) }
+    const group = groupOf(pack, 'pack', inherited)
+    return { group, routes: [], isUsers: isFile && !namedBy.projectRoot, layer, isShadow: true }
+  }
+
+  async function include(names: string[], namedBy: Layer, inherited: Settings, through: string[], isShadow = false) {
     for (const name of names) {
-      const isFile = isPackPath(name)
-      const source = isFile ? pathFrom(dirname(namedBy.config.source), name, sources.home) : name
+      const source = isPackPath(name) ? pathFrom(dirname(namedBy.config.source), name, sources.home) : name
+      if (own.some((group) => group.source === source)) continue
+      const pack = included.get(source) ?? (await first(source, namedBy, inherited))
+      if (!pack) continue
+      const { packs = [], shadow } = pack.layer?.config ?? builtInPack(name)
       const route = [name, ...through]
-      included.get(source)?.routes.push(route)
-      if (included.has(source) || own.some((group) => group.source === source)) continue
-      const layer = isFile ? await sources.loadPack(source, namedBy) : undefined
-      if (isFile && !layer) continue
-      const pack = layer ?? { config: sources.admitPack?.(builtInPack(name), namedBy) ?? builtInPack(name) }
-      const group = groupOf(pack, 'pack', inherited)
-      included.set(source, { group, routes: [route], isUsers: isFile && !namedBy.projectRoot })
-      await include(pack.config.packs ?? [], layer ?? namedBy, group.settings, route)
+      const isNews = !included.has(source) || (pack.isShadow && !isShadow && !shadow)
+      included.set(source, pack)
+      pack.routes.push(route)
+      pack.isShadow &&= isShadow || shadow === true
+      if (isNews) await include(packs, pack.layer ?? namedBy, pack.group.settings, route, pack.isShadow)
     }
   }
 
@@ -111,17 +131,18 @@ export async function groupsOf(layers: Layer[], sources: Sources, profiles: stri
   // The user's layers go first, so that a pack named twice keeps the user's settings.
   for (const ofProject of [false, true]) {
     for (const [index, layer] of layers.entries()) {
-      const names = index === 0 ? [...usersPacks(layer.config), ...extraPacks] : (layer.config.packs ?? [])
-      if (Boolean(layer.projectRoot) === ofProject) await include(names, layer, (own[index] as RuleGroup).settings, [])
+      if (Boolean(layer.projectRoot) !== ofProject) continue
+      const { settings } = own[index] as RuleGroup
+      if (index === 0) await include([...defaultPacks(layer.config), ...extraPacks], layer, settings, [])
+      await include(layer.config.packs ?? [], layer, settings, [], layer.config.shadow)
     }
   }
-  const packs = [...included.values()].flatMap((pack) =>
-    withoutDisabled(
-      pack,
-      disabled.flatMap(([entry, layer]) => (pack.isUsers && layer.projectRoot ? [] : [entry])),
-    ),
-  )
-  return [...own, ...packs]
+  const packs = [...included.values()].flatMap((pack) => {
+    const entries = disabled.flatMap(([entry, layer]) => (pack.isUsers && layer.projectRoot ? [] : [entry]))
+    const left = withoutDisabled(pack, pack.layer ? entries : [...entries, ...(sources.disable ?? [])])
+    return pack.isShadow ? left.map(inShadow) : left
+  })
+  return [...own.map((group, index) => (layers[index]?.config.shadow ? inShadow(group) : group)), ...packs]
 }
 
 /** Whether the group is a built-in pack. */

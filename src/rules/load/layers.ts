@@ -3,12 +3,15 @@ import { isAtOrInside, realpath } from '../../base/disk.ts'
 import { messageOf } from '../../base/failure.ts'
 import { homeOf, storePath } from '../../base/files.ts'
 import type { Environment, Place } from '../../base/world.ts'
+import type { Effects } from '../../effects/effects.ts'
 import type { ActiveProfile, Config, RuleGroup } from '../language/rule.ts'
 import { readRuleFile } from '../validate/read.ts'
+import { COMPANY_FOLDERS, withCompany } from './company.ts'
 import { withFolderContents } from './folders.ts'
 import { groupsOf, type Layer, pathFrom } from './groups.ts'
 import { parsedStore } from './parse-cache.ts'
-import { isMisnamed, type ProjectFile, projectsAbove, ruleFilesIn } from './project.ts'
+import { isMisnamed, projectsAbove, ruleFilesAt, ruleFilesIn } from './project.ts'
+import { type Reached, reachedBy, ruleFoldersBeneath } from './reach.ts'
 import { type PinnedPart, trustGate } from './untrusted.ts'
 
 export interface LayerOptions {
@@ -22,6 +25,8 @@ export interface LayerOptions {
   profiles?: ActiveProfile[]
   /** Include what awaits trust, to test rules without acting on them. */
   untrusted?: boolean
+  /** Further folders whose rules apply: those that a call touches, or `all` beneath the project's root. */
+  reached?: Reached[] | 'all'
 }
 
 /** A rule file that did not load. */
@@ -57,8 +62,16 @@ async function loadFile(file: string, home: string, problems: LoadProblem[]): Pr
   }
 }
 
+interface FoundFile {
+  path: string
+  /** Set for a file that came with a repository. */
+  root?: string
+  /** The call also works outside its folder, so its `disable` does not count. */
+  isPartlyTouched?: boolean
+}
+
 /** The project root, and the rule files that apply in order, the user's first. */
-function discover({ env, cwd, start, config }: LayerOptions, home: string) {
+function discover({ env, cwd, start, config, reached = [] }: LayerOptions, home: string) {
   const starts = [...new Set([start ?? cwd, cwd])].map(realpath)
   const projects = starts.flatMap((folder) => projectsAbove(folder, home))
   const root = projects[0]?.root ?? (starts[0] as string)
@@ -68,10 +81,16 @@ function discover({ env, cwd, start, config }: LayerOptions, home: string) {
   if (config) return { root, outerRoots, users: [pathFrom('.', config, home)], others: [], misnamed: [] }
 
   const own = ruleFilesIn(home)
-  const found = projects.toReversed().flatMap((project) => project.files)
+  const further = reached === 'all' ? ruleFoldersBeneath(root).map((folder) => ({ folder, holdsAll: true })) : reached
+  const found: FoundFile[] = [
+    ...projects.toReversed().flatMap((project) => project.files),
+    ...further.flatMap(({ folder, holdsAll }) =>
+      ruleFilesIn(folder).map((path) => ({ path, root: folder, isPartlyTouched: !holdsAll })),
+    ),
+  ]
   const misnamed = [...new Set([...own, ...found.map(({ path }) => path)])].filter(isMisnamed)
   const users = own.filter((path) => !isMisnamed(path))
-  const others: Partial<ProjectFile>[] = found.filter(({ path }) => !isMisnamed(path))
+  const others = found.filter(({ path }) => !isMisnamed(path))
   if (env.XIANGXIN_HOOKS_CONFIG?.trim()) {
     // A repository can set this variable, so it lends no trust to a file in the project.
     const path = pathFrom(root, env.XIANGXIN_HOOKS_CONFIG.trim(), home)
@@ -81,8 +100,8 @@ function discover({ env, cwd, start, config }: LayerOptions, home: string) {
     const holder = folders.find((folder) => isAtOrInside(realpath(path), folder) || isAtOrInside(path, folder))
     others.push({ path: holder ? realpath(path) : path, root: holder })
   }
-  const isNew = ({ path }: Partial<ProjectFile>, index: number) =>
-    !users.includes(path as string) && others.findIndex((other) => other.path === path) === index
+  const isNew = ({ path }: FoundFile, index: number) =>
+    !users.includes(path) && others.findIndex((other) => other.path === path) === index
   return { root, outerRoots, users, others: others.filter(isNew), misnamed }
 }
 
@@ -117,24 +136,39 @@ export async function loadLayers(options: LayerOptions): Promise<Layers> {
 
   const [first, ...more] = users
   const layers = [(first && (await load(first))) || { config: { source: storePath(home, 'hooks.yaml'), rules: [] } }]
-  for (const { path, root } of [...more.map((path) => ({ path, root: undefined })), ...others]) {
-    const layer = await load(path as string, root)
-    if (layer) layers.push(layer)
+  for (const { path, root, isPartlyTouched } of [...more.map((path): FoundFile => ({ path })), ...others]) {
+    const layer = await load(path, root)
+    if (layer) layers.push(isPartlyTouched ? { ...layer, config: { ...layer.config, disable: [] } } : layer)
+  }
+  const companyFiles = COMPANY_FOLDERS.flatMap(ruleFilesAt)
+  const company: Layer[] = []
+  for (const file of companyFiles.filter((path) => !isMisnamed(path))) {
+    const layer = await load(file)
+    if (layer) company.push(layer)
   }
   const admitPack = (pack: Config, { config, projectRoot }: Layer) =>
     projectRoot ? gate.admitPack(pack, config.source) : pack
-  const groups = await groupsOf(
+  const sources = { home, loadPack, admitPack, disable: company.flatMap(({ config }) => config.disable ?? []) }
+  const own = await groupsOf(
     layers,
-    { home, loadPack, admitPack },
+    sources,
     options.profiles?.map((it) => it.name),
   )
-  for (const file of misnamed.filter((path) => !files.includes(path))) {
+  const groups = await withCompany(own, company, sources)
+  for (const file of [...misnamed, ...companyFiles.filter(isMisnamed)].filter((path) => !files.includes(path))) {
     files.push(file)
     const message = `${file}: a rule file is read only as hooks.yaml, hooks.yml or hooks.json. Rename or remove it`
     problems.push({ file, message, hasFallback: false })
   }
-  for (const group of groups) if (group.origin === 'user' && outerRoots.length > 0) group.outerRoots = outerRoots
+  for (const group of groups)
+    if (group.origin !== 'pack' && !group.confinedTo && outerRoots.length > 0) group.outerRoots = outerRoots
   const logs = [...new Set(groups.flatMap((group) => group.settings.log ?? []))]
   const place = { cwd: resolve(options.cwd), root, home }
   return { place, groups: withFolderContents(groups, place), files, logs, problems, waiting: gate.waiting }
+}
+
+/** The same layers with the rules of the folders that a call reaches into, if there are any. */
+export async function withReached(layers: Layers, options: LayerOptions, effects: Effects): Promise<Layers> {
+  const reached = options.config ? [] : reachedBy(effects, layers.place)
+  return reached.length > 0 ? loadLayers({ ...options, reached }) : layers
 }

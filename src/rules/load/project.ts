@@ -23,8 +23,10 @@ const isNearMiss = (name: string): boolean =>
  * The rule files in a folder's `.xiangxin`, broken links included. Should there be several, none is ignored.
  * So that their loading fails aloud, near misses count where there is none, and a folder out of reach is taken to hold one.
  */
-export function ruleFilesIn(folder: string): string[] {
-  const store = `${folder}${sep}.xiangxin`
+export const ruleFilesIn = (folder: string): string[] => ruleFilesAt(`${folder}${sep}.xiangxin`)
+
+/** The same for the folder that holds the files itself. */
+export function ruleFilesAt(store: string): string[] {
   const entry = attempt(() => lstatSync(store, { throwIfNoEntry: false }))
   if (!entry || entry.isFile()) return []
   const present = attempt(() => readdirSync(store)) ?? ['hooks.yaml']

@@ -99,6 +99,7 @@ export const RuleFileSchema = v.strictObject({
     v.pipe(v.string(), v.regex(/^https?:\/\/[^\s/]\S*$/, 'must be an http:// or https:// address')),
     'Any /v1/systemone server.',
   ),
+  shadow: optional(v.boolean(), "The file's rules, and the packs that it names, only log."),
   packs: optional(
     oneOrList(),
     'Built-in packs by name, or rule files by path, on top of `recommended`. `[]` means none.',
