@@ -22,7 +22,7 @@ import { spend, spendText } from './findings.ts'
 import { redirected, withZshTargets } from './redirections.ts'
 import { runCommand } from './run.ts'
 import { assign, deeper, eachReading, lookup, merge, type Scope, setArguments, subshell } from './scope.ts'
-import { atPosition, attributed, onlyCertain, shifted } from './script-files.ts'
+import { atPosition, attributed, onlyCertain, repositioned } from './script-files.ts'
 import { setVariable, withEnvironment } from './variables.ts'
 import { expandText, expandWord, substitutionsIn } from './words.ts'
 
@@ -63,7 +63,13 @@ export function runShell(scope: Scope, code: Value): Value {
 export function walkScript(scope: Scope, parsed: ParsedScript, text: string, offset = 0): Value {
   const outputs: Value[] = []
   for (let [script, rest, start] = [parsed, text, offset]; ; start = 0) {
-    outputs.push(all(rest === text ? scope : shifted(scope, text.length - rest.length), script.commands))
+    const skipped = text.length - rest.length
+    outputs.push(
+      all(
+        repositioned(scope, (position) => skipped + position),
+        script.commands,
+      ),
+    )
     const error = script.errors?.[0]
     if (!error) return joined(outputs)
     if (script.errors?.some(({ message }) => message.includes('depth'))) within('levels of nesting', Infinity)

@@ -10,6 +10,8 @@ import { expandText } from './words.ts'
 
 /** Holds `exit`, `return`, `break` or `continue` once that has surely run, under a name that no script can assign. */
 const JUMP = '^'
+/** Stands for an unknown variable in an argument. */
+const HIDDEN = '…'
 
 /** Whether a path rests on a folder that stands for an unknown one. */
 export const isInUnknownFolder = (path: string): boolean => path.includes('/<')
@@ -32,11 +34,21 @@ export function forgetEmptyVariables(scope: Scope): void {
       if (/^\w/.test(name) && lookup(scope, name)?.text === '') assign(scope, name, unknown())
 }
 
-/** Leaves a rule nothing to read into an unknown argument. */
-export function hideUnknownArguments(command: Command, args: Value[]): void {
+/** Whether these are harmless or not is all in which checkout, file, ref or container they are given. */
+function restsOnUnknown({ program, args, cwd }: Command): boolean {
+  const hasUnknown = args.some((arg) => arg.includes(HIDDEN))
+  if (among('docker podman', program)) return hasUnknown && args.some((arg) => among('rm rmi', arg))
+  if (program !== 'git' || args.includes('push')) return false
+  const isElsewhere = isInUnknownFolder(cwd) || (args[0] === '-C' && args[1]?.includes(HIDDEN) === true)
+  return isElsewhere || (hasUnknown && !args.includes('reset'))
+}
+
+/** Leaves a rule nothing to read into a command's unknown variables. */
+export function keepToCertain(command: Command, args: Value[]): void {
   command.args = command.args.map((text, at) =>
-    args[at]?.unknown ? text.replace(/\$\{.*\}|\$\(.*\)|`.*`|\$[\w@*#?]*/gs, '…') : text,
+    args[at]?.unknown ? text.replace(/\$\{.*\}|\$[\w@*]+/gs, HIDDEN) : text,
   )
+  if (restsOnUnknown(command)) command.unsure = true
 }
 
 /** A script's arguments, if it is known how many there are. */

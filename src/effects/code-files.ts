@@ -1,17 +1,21 @@
 // The plain calls in a Python or JavaScript file. A file says far more than a line of inline code does, so here a
 // call's arguments are worked out, and not guessed from the strings among them.
+
 import { among } from '../base/table.ts'
-import { known, originMask, unknown, type Value } from '../programs/value.ts'
-import type { TextFile } from '../tasks/step.ts'
+import { known, textsOf, unknown, type Value } from '../programs/value.ts'
+import { lineFinder, type TextFile } from '../tasks/step.ts'
 import { runShell } from './bash.ts'
 import { changeDirectory } from './builtins.ts'
 import { followCode, followFileCall, isString, noteFlows, obtainedAt, TOKEN, type Verb, verbAt } from './code.ts'
 import { evaluate, itemsOf, type Names } from './code-values.ts'
 import { spend } from './findings.ts'
 import { runCommand } from './run.ts'
-import { cwdOf, deeper, type Scope, subshell } from './scope.ts'
-import { atPosition, attributed, onlyCertain } from './script-files.ts'
+import { cwdOf, deeper, lookup, type Scope, subshell } from './scope.ts'
+import { atPosition, attributed, noteCut, onlyCertain } from './script-files.ts'
+import { unreachedLines } from './unreached-code.ts'
 
+/** A larger file is a bundle, and costs more to read than a shell script of its size. */
+const MAX_CODE_CHARS = 2 ** 17
 const MAX_EXPRESSION_TOKENS = 200
 /** Beyond this, that a file both fetches and runs something says nothing of whether it runs what it fetched. */
 const MAX_TOKENS_OF_ONE_JOB = 400
@@ -30,11 +34,14 @@ interface Source {
   imports: string
 }
 
-function sourceOf(scope: Scope, { path, text }: TextFile, isPython: boolean): Source {
+function readSource(scope: Scope, { path, text }: TextFile, isPython: boolean): Source {
   const comments = new RegExp(isPython ? PYTHON_COMMENT : JAVASCRIPT_COMMENT, 'g')
-  const code = text.replace(comments, (found, kept) => kept ?? ' '.repeat(found.length))
+  const code = text.replace(comments, (found, kept) => kept ?? found.replace(/./g, ' '))
   const [tokens, positions] = [[] as string[], [] as number[]]
+  const unreached = onlyCertain(scope) ? unreachedLines(code, textsOf(lookup(scope, '@')?.items ?? [])) : []
+  const lineAt = lineFinder(code)
   for (const { 0: token, index } of code.matchAll(TOKEN)) {
+    if (unreached[lineAt(index) - 1]) continue
     tokens.push(token)
     positions.push(index)
   }
@@ -118,20 +125,6 @@ function libraryVerb(source: Source, at: number): Verb | undefined {
   return verb === 'run' && /subprocess|child_process/.test(imports) ? verb : undefined
 }
 
-/** Where the function that is defined at `at` ends, if nothing else in the file names it. */
-function unusedUntil({ tokens, positions }: Source, at: number, text: string): number | undefined {
-  const name = tokens[at + 1] ?? ''
-  if (!among('def function', tokens[at] as string) || !/^\w/.test(name)) return undefined
-  if (tokens.indexOf(name) !== tokens.lastIndexOf(name) || tokens[at - 1] === '(') return undefined
-  const start = text.lastIndexOf('\n', positions[at]) + 1
-  // A decorator hands the function to something that may call it.
-  if (/@[^\n]*\n$/.test(text.slice(Math.max(0, start - 200), start))) return undefined
-  const indent = text.slice(start, start + 200).search(/\S/)
-  const next = new RegExp(`\\n[ \\t]{0,${Math.max(0, indent)}}[^\\s)#]`, 'g')
-  next.lastIndex = start
-  return next.exec(text)?.index ?? text.length
-}
-
 /** A statement that is handed to a database driver counts as if a client ran it. */
 function followQuery(scope: Scope, { tokens }: Source, at: number): void {
   const isQuery = tokens[at - 1] === '.' && among('execute executescript query exec', tokens[at] as string)
@@ -141,30 +134,33 @@ function followQuery(scope: Scope, { tokens }: Source, at: number): void {
     runCommand({ ...scope, stdin: known(sql[0]) }, [known('sql')])
 }
 
-export function followCodeFile(outer: Scope, file: TextFile): Value {
-  const hint = `${outer.via.at(-1)} ${file.path.slice(-4)} ${file.text.startsWith('#!') ? file.text.slice(0, 40) : ''}`
-  const isPython = /python|pypy|\bpy\b|\buv\b/.test(hint)
-  if (!isPython && !/node|bun|deno|\b[mc]?[jt]sx?\b/.test(hint))
-    return onlyCertain(outer) ? unknown() : attributed(outer, () => followCode(atPosition(outer, 0), known(file.text)))
-  const scope = deeper(outer, { indirect: true, stdin: known('') })
-  const source = sourceOf(scope, file, isPython)
+function followSource(scope: Scope, source: Source, stdin: Value): Value {
   const { tokens, positions } = source
-  const followsData = tokens.length <= MAX_TOKENS_OF_ONE_JOB
-  let [obtained, skipsUntil] = [0, 0]
-  let evaluates: Scope | undefined
-  for (const [at, token] of tokens.entries()) {
-    const position = positions[at] as number
-    if (position < skipsUntil) continue
-    if (among('def function', token) && onlyCertain(scope)) skipsUntil = unusedUntil(source, at, file.text) ?? 0
+  const followsData = tokens.length <= MAX_TOKENS_OF_ONE_JOB && !onlyCertain(scope)
+  let obtained = 0
+  let evaluatesAt: Scope | undefined
+  for (const [at, position] of positions.entries()) {
     noteName(scope, source, at)
     const verb = libraryVerb(source, at)
-    if (tokens[at + 1] === '(') followQuery(atPosition(scope, position), source, at)
-    if (followsData) obtained |= obtainedAt(tokens, at, verb, outer.stdin)
-    if (!verb || tokens[at + 1] !== '(') continue
+    if (followsData) obtained |= obtainedAt(tokens, at, verb, stdin)
+    if (tokens[at + 1] !== '(') continue
     const here = atPosition(scope, position)
-    obtained |= attributed(here, () => followCallAt(here, source, at, verb)).from
-    if (among('run eval', verb) && !isString(tokens[at + 2]) && tokens[at + 2] !== '[') evaluates = here
+    followQuery(here, source, at)
+    if (verb) obtained |= attributed(here, () => followCallAt(here, source, at, verb)).from
+    if (among('run eval', verb ?? '') && !isString(tokens[at + 2]) && tokens[at + 2] !== '[') evaluatesAt = here
   }
-  if (!followsData || !(obtained & ~originMask('file')) || onlyCertain(scope)) return unknown()
-  return attributed(evaluates ?? scope, () => noteFlows(scope, obtained, evaluates !== undefined))
+  if (!followsData) return unknown()
+  return attributed(evaluatesAt ?? scope, () => noteFlows(scope, obtained, evaluatesAt !== undefined))
+}
+
+/** Files in the other scripting languages are read as inline code is, and so only if they are not settled. */
+export function followCodeFile(outer: Scope, { path, text }: TextFile): Value {
+  const hint = `${outer.via.at(-1)} ${path.slice(-4)} ${text.startsWith('#!') ? text.slice(0, 40) : ''}`
+  const isPython = /python|pypy|\bpy\b|\buv\b/.test(hint)
+  const start = text.length > MAX_CODE_CHARS ? text.slice(0, text.lastIndexOf('\n', MAX_CODE_CHARS) + 1) : text
+  if (start !== text) noteCut(outer.findings)
+  if (!isPython && !/node|bun|deno|\b[mc]?[jt]sx?\b/.test(hint))
+    return onlyCertain(outer) ? unknown() : attributed(outer, () => followCode(atPosition(outer, 0), known(start)))
+  const scope = deeper(outer, { indirect: true, stdin: known('') })
+  return followSource(scope, readSource(scope, { path, text: start }, isPython), outer.stdin)
 }

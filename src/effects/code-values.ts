@@ -99,5 +99,7 @@ export function evaluate(tokens: string[], names: Names, depth = 0): Value {
     return part[0] === '/' ? joined([known('/'), value]) : value
   })
   const value = joined(parts)
-  return value.text.length > MAX_VALUE_LENGTH ? unknownValue() : value
+  // The folder above an unknown one is not the working directory.
+  const isLost = value.unknown && value.text.includes('/..')
+  return isLost || value.text.length > MAX_VALUE_LENGTH ? unknownValue() : value
 }

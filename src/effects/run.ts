@@ -14,7 +14,7 @@ import { fromAll, joined, known, originMask, textsOf, unknown, type Value } from
 import { unwrap } from '../programs/wrap.ts'
 import { execute, runShell } from './bash.ts'
 import { builtinNamed } from './builtins.ts'
-import { hideUnknownArguments } from './certainty.ts'
+import { isInUnknownFolder, keepToCertain } from './certainty.ts'
 import { spend, spendText } from './findings.ts'
 import { filesMatching, pathsOf } from './paths.ts'
 import { cwdOf, deeper, type Scope } from './scope.ts'
@@ -98,7 +98,8 @@ export function runCommand(scope: Scope, [name, ...args]: Value[]): Value {
   if (!output) noteGuardFiles(findings, command)
   const scripted = command.path ? followProgramFile(scope, name, call, command.path) : undefined
   if (takesSqlFiles(command.program, spec)) followSqlFiles(call, new ScopedShell(scope))
-  if (scope.script && args.some((arg) => arg.unknown) && onlyCertain(scope)) hideUnknownArguments(command, args)
+  const hasUnknown = () => args.some((arg) => arg.unknown) || isInUnknownFolder(command.cwd)
+  if (scope.script && hasUnknown() && onlyCertain(scope)) keepToCertain(command, args)
   const passedOn = (stdin.from | fromAll(args)) & originMask('download', 'decoded')
   return knownOutput(command, spec) ?? output ?? guessed ?? unknown(passedOn | (scripted?.from ?? 0))
 }

@@ -40,7 +40,7 @@ export interface Script {
 
 /** What is kept while the scripts of one call are read. */
 export const newScriptReading = () => ({
-  opened: new Map<string, TextFile | undefined>(),
+  opened: new Map<string, TextFile>(),
   settled: new Map<string, boolean>(),
   timed: timeBudget(MAX_SCRIPTS_MS),
   /** A script was past a limit. */
@@ -52,16 +52,20 @@ export const newScriptReading = () => ({
 /** Whether only what is certain counts here. */
 export const onlyCertain = ({ script }: Scope): boolean => script?.isSettled() ?? false
 
+export function noteCut({ scriptReading }: Findings): void {
+  if (scriptReading) scriptReading.isCut = true
+}
+
 export const isRemote = ({ via }: Scope): boolean => via.some((program) => among(REMOTE, program))
 
-function readText({ place, scriptReading }: Findings, path: string): string | undefined {
+function readText(findings: Findings, path: string): string | undefined {
   // Its values would end up in reasons and in the log.
-  if (inSet('secrets', path, place)) return undefined
+  if (inSet('secrets', path, findings.place)) return undefined
   if (!baseName(path).includes('.') && readStart(path, HEADER_BYTES)?.includes('\0')) return undefined
   const text = readStart(path, MAX_SCRIPT_BYTES)
   if (text === undefined || text.slice(0, HEADER_BYTES).includes('\0')) return undefined
   const isCut = Buffer.byteLength(text) >= MAX_SCRIPT_BYTES
-  if (isCut && scriptReading) scriptReading.isCut = true
+  if (isCut) noteCut(findings)
   // Half a line could mean something else.
   const whole = isCut ? text.slice(0, text.lastIndexOf('\n') + 1) : text
   return whole.replace('\uFEFF', '').replaceAll('\r\n', '\n')
@@ -71,7 +75,8 @@ function readText({ place, scriptReading }: Findings, path: string): string | un
 export function openOnDisk(findings: Findings, path: string): TextFile | undefined {
   findings.namesScripts = true
   const opened = findings.scriptReading?.opened
-  if (opened && !opened.has(path) && opened.size < MAX_FILES) {
+  if (opened?.size === MAX_FILES) noteCut(findings)
+  else if (opened && !opened.has(path)) {
     const text = readText(findings, path)
     if (text !== undefined) opened.set(path, { path, text })
   }
@@ -114,11 +119,11 @@ export function atPosition(scope: Scope, position: number): Scope {
   return script?.lineAt ? { ...scope, script: { ...script, line: script.lineAt(position), lineAt: undefined } } : scope
 }
 
-/** The scope for the text from some position on. */
-export function shifted(scope: Scope, start: number): Scope {
+/** The scope for a reader that counts positions in its own way. */
+export function repositioned(scope: Scope, inText: (position: number) => number): Scope {
   const { script } = scope
   const lineAt = script?.lineAt
-  return lineAt ? { ...scope, script: { ...script, lineAt: (position) => lineAt(start + position) } } : scope
+  return lineAt ? { ...scope, script: { ...script, lineAt: (position) => lineAt(inText(position)) } } : scope
 }
 
 export const sourceOf = ({ path, line }: Pick<Script, 'path' | 'line'>): string => `${path}:${line}`
@@ -153,7 +158,7 @@ function withinOwnLimits(outer: Scope, follow: () => Value): Value {
     return outer.script ? follow() : scriptReading.timed(follow)
   } catch (error) {
     if (!(error instanceof LimitPassed || error instanceof DeadlinePassed)) throw error
-    scriptReading.isCut = true
+    noteCut(findings)
     traps.length = earlierTraps
     return unknown()
   } finally {
@@ -171,6 +176,7 @@ export function inScript(
   const { findings } = outer
   const key = [path, line, text.length, ...args.map((arg) => arg.text)].join('\0')
   const chain = outer.script?.chain ?? []
+  if (chain.length >= MAX_NESTED_SCRIPTS) noteCut(findings)
   if (chain.includes(key) || chain.length >= MAX_NESTED_SCRIPTS) return unknown()
   const isChanged = isRewritten(findings, path)
   const lineIn = lineFinder(text)

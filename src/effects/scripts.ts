@@ -110,7 +110,9 @@ export function runFile(scope: Scope, file: Value, args: Value[], language?: Lan
 function sourceOpened(outer: Scope, file: TextFile, args: Value[]): Value {
   const [cwd, caller] = [cwdOf(outer), lookup(outer, 'BASH_SOURCE') ?? unknown()]
   assign(outer, 'BASH_SOURCE', known(file.path))
-  const output = inScript(outer, file, args, (scope) => runIn('sh', scope, known(file.text)))
+  const output = inScript(outer, file, args, (scope) =>
+    runIn(file.path.endsWith('.ps1') ? 'powershell' : 'sh', scope, known(file.text)),
+  )
   assign(outer, 'BASH_SOURCE', caller)
   resume(outer, 'return')
   if (!onlyCertain(outer) && cwdOf(outer) === UNKNOWN_FOLDER) assign(outer, CWD, known(cwd))

@@ -1,4 +1,5 @@
 // PowerShell and cmd. Their file commands are restated as the POSIX command that does the same.
+
 import { among, table } from '../base/table.ts'
 import type { Command } from '../match/command.ts'
 import { programName } from '../programs/names.ts'
@@ -7,6 +8,7 @@ import { execute } from './bash.ts'
 import { spend, spendText } from './findings.ts'
 import { runCommand } from './run.ts'
 import { assign, cwdOf, deeper, type Scope } from './scope.ts'
+import { atPosition, attributed, onlyCertain, repositioned } from './script-files.ts'
 import { variable } from './variables.ts'
 import { withHome } from './words.ts'
 import { write } from './writes.ts'
@@ -144,6 +146,8 @@ interface Statement {
   target?: string
   /** It starts with a value rather than a command's name. */
   isLiteral?: boolean
+  /** Its own scope, which knows its line in a script. */
+  scope: Scope
 }
 
 const startsAssignment = (token: string, next?: string): boolean =>
@@ -169,15 +173,17 @@ function addToken(scope: Scope, current: Statement, token: string, tokens: strin
     if (current.stdin.text) assign(inner, '_', current.stdin)
     current.isLiteral ||= isFirst
     current.words.push(block(inner, tokens, isCmd))
-  } else if (/^[\d*]?>/.test(token)) current.files.push(word(scope, tokens.pop() ?? '', isCmd))
+  } else if (/^[\d*]?>/.test(token)) current.files.push(word(current.scope, tokens.pop() ?? '', isCmd))
   else if (isFirst && startsAssignment(token, tokens.at(-1))) current.target = takeAssignment(scope, token, tokens)
   else {
     current.isLiteral ||= isFirst && !isCmd && /^@?['"$]/.test(token)
-    current.words.push(word(scope, token, isCmd))
+    current.words.push(word(current.scope, token, isCmd))
   }
 }
 
-function finish(scope: Scope, { words, files, stdin, isLiteral }: Statement, isCmd: boolean): Value {
+const finish = (current: Statement, isCmd: boolean): Value => attributed(current.scope, () => outputOf(current, isCmd))
+
+function outputOf({ scope, words, files, stdin, isLiteral }: Statement, isCmd: boolean): Value {
   const output = isLiteral && words.length === 1 ? (words[0] as Value) : statement({ ...scope, stdin }, words, isCmd)
   for (const file of files) if (!/^(nul|\$null)$/i.test(file.text)) write(scope, file, output)
   return output
@@ -186,7 +192,13 @@ function finish(scope: Scope, { words, files, stdin, isLiteral }: Statement, isC
 /** Follows statements up to the bracket that closes this level. `tokens` is reversed, and used up. */
 function block(scope: Scope, tokens: string[], isCmd: boolean): Value {
   const outputs: Value[] = []
-  let current: Statement = { words: [], files: [], stdin: scope.stdin }
+  const next = (stdin = scope.stdin): Statement => ({
+    words: [],
+    files: [],
+    stdin,
+    scope: atPosition(scope, tokens.length),
+  })
+  let current = next()
   for (;;) {
     const token = tokens.pop() ?? ')'
     spend(scope.findings, 'words')
@@ -195,16 +207,29 @@ function block(scope: Scope, tokens: string[], isCmd: boolean): Value {
       // The call operator: what follows names a program, however it is quoted.
       if (/^['"$](?![({])/.test(tokens.at(-1) ?? '')) current.words.push(word(scope, tokens.pop() as string, isCmd))
     } else if (!/^(&&|\|\||[;|&)}\n])$/.test(token)) addToken(scope, current, token, tokens, isCmd)
-    else if (token === '|')
-      current = { words: [], files: [], stdin: finish(scope, current, isCmd), target: current.target }
+    else if (token === '|') current = { ...next(finish(current, isCmd)), target: current.target }
     else {
-      const output = finish(scope, current, isCmd)
+      const output = finish(current, isCmd)
       if (current.target) assign(scope, current.target, output)
       else if (current.files.length === 0) outputs.push(output)
       if (token === ')' || token === '}') return joined(outputs)
-      current = { words: [], files: [], stdin: scope.stdin }
+      current = next()
     }
   }
+}
+
+/** Leaves out each function that nothing else names. */
+function withoutUnusedFunctions(found: RegExpExecArray[]): RegExpExecArray[] {
+  const names = found.map(([token]) => token.toLowerCase())
+  let depth: number | undefined
+  return found.filter((_, at) => {
+    const [token = '', name = ''] = [names[at], names[at + 1]]
+    if (token === 'function' && names.indexOf(name) === names.lastIndexOf(name)) depth ??= 0
+    if (depth === undefined) return true
+    if (/^[$@]?\{$/.test(token)) depth++
+    if (token === '}' && --depth === 0) depth = undefined
+    return false
+  })
 }
 
 /** Follows PowerShell text or, with `isCmd`, that of cmd. */
@@ -219,8 +244,11 @@ export function runWindows(scope: Scope, code: Value, isCmd = false): Value {
         .replace(/[“”„]/g, '"')
         .replace(/[–—―]/g, '-')
         .replace(/\r(?!\n)/g, '\n')
-  const tokens = (plain.match(isCmd ? CMD_TOKEN : POWERSHELL_TOKEN) ?? []).reverse()
-  const inner = deeper(scope)
+  const all = [...plain.matchAll(isCmd ? CMD_TOKEN : POWERSHELL_TOKEN)]
+  const found = (onlyCertain(scope) ? withoutUnusedFunctions(all) : all).reverse()
+  const tokens = found.map(([token]) => token)
+  // Here a position is the number of tokens that are left.
+  const inner = deeper(repositioned(scope, (left) => found[left - 1]?.index ?? 0))
   const outputs: Value[] = []
   while (tokens.length > 0) outputs.push(block(inner, tokens, isCmd))
   return joined(outputs)

@@ -102,11 +102,11 @@ function candidate({ rule, group }: GroupedRule, view: View, context: Context): 
   checkDeadline()
   const place = placeOf(group, context)
   const exemptions = group.exemptions?.filter((entry) => entry.id === rule.id || entry.id === group.source) ?? []
-  const effects = () =>
-    exemptions.reduce((left, entry) => exempt(entry, left, place), effectsSeenBy(rule, view.effects()))
+  const isExempt = (call: Effects) => exemptions.some((entry) => select(entry, call, place, true))
+  const seen = () => effectsSeenBy(rule, view.effects(), isExempt)
+  const effects = () => exemptions.reduce((left, entry) => exempt(entry, left, place), seen())
   if (!hasSelectors(rule)) {
-    const isExempt = exemptions.some((entry) => select(entry, view.effects(), place, true))
-    return isExempt ? undefined : { rule, group, event: view.event, effects }
+    return exemptions.length > 0 && isExempt(seen()) ? undefined : { rule, group, event: view.event, effects }
   }
   const left = effects()
   const mayHaveWritten = rule.writes && left.opaque && isStop(view.event.hook_event_name)

@@ -35,9 +35,11 @@ function touchedBy(effects: Effects, access: Access): Touched[] {
 const matchesAny = (patterns: string[] | undefined, command: Command, builtIn?: boolean): boolean =>
   patterns?.some((pattern) => matchesCommand(pattern, command, { builtIn })) ?? false
 
-/** `runs: npm` is about the agent's choice of tool, and not about how the project's scripts start one another. */
-const patternsFor = (runs: string[], { relays }: Command): string[] =>
-  relays ? runs.filter((pattern) => pattern.includes(' ')) : runs
+function patternsFor(runs: string[], { relays, unsure }: Command, builtIn?: boolean): string[] {
+  if (unsure && builtIn) return []
+  // `runs: npm` is about the agent's choice of tool, and not about how the project's scripts start one another.
+  return relays ? runs.filter((pattern) => pattern.includes(' ')) : runs
+}
 
 const namedBy = (commands: Command[]): Set<string> =>
   new Set(commands.flatMap(({ args, cwd }) => args.map((arg) => absolute(arg, cwd))))
@@ -86,7 +88,7 @@ export function select(
   if (runs || unless) {
     commands = effects.commands.filter(
       (command) =>
-        (runs ? matchesAny(patternsFor(runs, command), command, builtIn) : !command.wrapper) &&
+        (runs ? matchesAny(patternsFor(runs, command, builtIn), command, builtIn) : !command.wrapper) &&
         !matchesAny(unless, command, builtIn),
     )
     if (commands.length === 0 && (runs || effects.commands.some((command) => !command.wrapper))) return undefined

@@ -6,9 +6,16 @@ import type { Candidate } from './candidates.ts'
 
 const MAX_SOURCES = 3
 
-/** Approving and rewriting concern the call as it is typed. Every other rule also sees what its scripts do. */
-export const effectsSeenBy = ({ then }: Rule, effects: Effects): Effects =>
-  then === 'allow' || then === 'rewrite' ? (effects.typed ?? effects) : effects
+/** Whether a rule stops every command but those that it lists. */
+const listsPermitted = ({ runs = ['*'], unless, reads, writes, deletes }: Rule): boolean =>
+  unless !== undefined && runs.includes('*') && !(reads ?? writes ?? deletes)
+
+/** Permitting and rewriting concern the call as it is typed. Every other rule also sees what its scripts do. */
+export function effectsSeenBy(rule: Rule, effects: Effects, isExempt: (typed: Effects) => boolean): Effects {
+  const { typed } = effects
+  if (!typed) return effects
+  return rule.then === 'allow' || rule.then === 'rewrite' || listsPermitted(rule) || isExempt(typed) ? typed : effects
+}
 
 function sourcesOf({ rule, selection }: Candidate, effects: Effects): (string | undefined)[] {
   const sources = new Map(effects.sources)

@@ -61,7 +61,8 @@ const derived =
   (make: (text: string, shell: Shell) => string, isExact = true): Handler =>
   ({ operands: [operand, another], args }, shell) => {
     if (!operand || another || operand.unknown) return undefined
-    const isPlain = isExact && args.length === 1 && !operand.text.endsWith('/')
+    const isOwnScript = operand.text === shell.assigned('BASH_SOURCE')?.text
+    const isPlain = isOwnScript || (isExact && args.length === 1 && !operand.text.endsWith('/'))
     return { ...line(withText(operand, make(operand.text, shell))), unknown: !isPlain }
   }
 

@@ -2,7 +2,7 @@
 import { absolute, baseName } from '../base/paths.ts'
 import { among, table } from '../base/table.ts'
 import { matchesName } from '../base/wildcard.ts'
-import { operandsIn } from '../match/command-line.ts'
+import { operandsIn, type Word } from '../match/command-line.ts'
 import {
   type Package,
   parsePackage,
@@ -23,6 +23,7 @@ const INSTALL = 'preinstall install postinstall prepare'
 const lifecycles = table<string>(() => ({
   'install i ci': INSTALL,
   pack: 'prepack prepare postpack',
+  version: 'preversion version postversion',
   publish: 'prepublishOnly prepack prepare postpack publish postpublish',
 }))
 
@@ -68,7 +69,7 @@ function picked(packages: Package[], filters: string[], cwd: string): Package[] 
 }
 
 /** The words from the manager's command on, and the workspaces that they are for: all, if the list is empty. */
-function request(call: Call): { words: { text: string; at: number }[]; filters?: string[] } {
+function request(call: Call): { words: Word[]; filters?: string[] } {
   const words = operandsIn(call)
   const [first, second] = words.map(({ text }) => text)
   if (first === 'workspace' && second) return { words: words.slice(2), filters: [second] }
@@ -82,31 +83,32 @@ function request(call: Call): { words: { text: string; at: number }[]; filters?:
   return { words, filters: isSeveral ? filters : undefined }
 }
 
+function lifecycleSteps(call: Call, verb: string, operands: number, found: Package): Step[] {
+  const names = lifecycles(verb) ?? ''
+  // Adding a package runs none of the project's own, and a bare `version` only prints.
+  const runs = names === INSTALL ? operands === 0 : verb !== 'version' || operands > 0
+  if (!runs || call.has('--ignore-scripts --dry-run')) return []
+  return wordsIn(names).flatMap((name) => scriptStep(found, name))
+}
+
+/** The arguments that a manager adds to the script named at `start`. npm keeps the options before `--` for itself. */
+function addedArguments(call: Call, start: number): string[] {
+  const operands = new Set(operandsIn(call).map(({ at }) => at))
+  const added = call.args.filter((_, at) => at > start && (call.program !== 'npm' || operands.has(at)))
+  return textsOf(added.filter(({ text, unknown }) => text !== '--' && !unknown))
+}
+
 /** What the manager's words run in one package. */
-function stepsFor(call: Call, words: { text: string; at: number }[], found: Package): Step[] {
+function stepsFor(call: Call, words: Word[], found: Package): Step[] {
   const { program } = call
-  const verb = words[0]?.text ?? (program === 'yarn' ? 'install' : '')
-  const lifecycle = lifecycles(verb)
-  const skipsScripts = call.has('--ignore-scripts')
-  if (lifecycle) {
-    const isIdle =
-      skipsScripts || (lifecycle === INSTALL && words.length > 1) || (words.length === 0 && call.args.length > 0)
-    return isIdle ? [] : wordsIn(lifecycle).flatMap((name) => scriptStep(found, name))
-  }
+  const isBareYarn = program === 'yarn' && words.length === 0 && !call.has('-v --version')
+  const verb = isBareYarn ? 'install' : (words[0]?.text ?? '')
+  if (lifecycles(verb)) return lifecycleSteps(call, verb, Math.max(0, words.length - 1), found)
   const isRun = among(RUN, verb)
   const word = words[isRun ? 1 : 0]
-  if (!word || among(OWN_COMMANDS, verb) || (program === 'bun' && among('test build', verb))) return []
-  const name = isRun ? word.text : (npmShorthands(verb) ?? (program === 'npm' ? '' : verb))
-  const after =
-    program === 'npm'
-      ? words.filter(({ at }) => at > word.at).map(({ at }) => call.args[at] as Value)
-      : call.args.slice(word.at + 1)
-  const args = textsOf(after.filter(({ text, unknown }) => text !== '--' && !unknown))
-  if (/^\/.+\/$/.test(name))
-    return scriptsMatching(found, `${name.replace(/^\/\^?|\.[*+]|\$?\/$/g, '')}**`).flatMap((each) =>
-      scriptSteps(found, each),
-    )
-  return skipsScripts ? scriptStep(found, name, args) : scriptSteps(found, name, args)
+  if (!word || (program === 'bun' && among('test build', verb))) return []
+  const name = isRun ? word.text : (npmShorthands(verb) ?? verb)
+  return (call.has('--ignore-scripts') ? scriptStep : scriptSteps)(found, name, addedArguments(call, word.at))
 }
 
 /** The steps of the scripts that a command of npm, pnpm, yarn or bun would run. */

@@ -4,6 +4,7 @@ import { among } from '../base/table.ts'
 import { concurrently, packageSteps, runInWorkspaces, runNamedScripts } from './package-scripts.ts'
 import type { Handler, Spec, Wrapper } from './spec.ts'
 import { JUST_OPTIONS, just, MAKE_OPTIONS, make, runSteps } from './task-runners.ts'
+import { known } from './value.ts'
 
 import { unwrap } from './wrap.ts'
 
@@ -25,7 +26,15 @@ const packageManager: Handler = (call, shell) => {
 const PYTHON_RUNNER: Spec = {
   options: `--with= -p/--python= --project= --package= --extra= --group= --env-file= -n/--name= --spec= --from=
     --directory/--cwd= --frozen --locked --no-sync -q/--quiet`,
-  wraps: { verbs: 'run tool+run', chdir: '--directory', kind: 'runner' },
+  wraps: {
+    verbs: 'run tool+run',
+    chdir: '--directory',
+    kind: 'runner',
+    command: (_, { args }, start) => [
+      ...(args[start]?.text.endsWith('.py') ? [known('python')] : []),
+      ...args.slice(start),
+    ],
+  },
 }
 
 export const toolchains = (): Record<string, Spec> => ({
