@@ -1,7 +1,8 @@
 // Validates the built-in packs and writes them as modules, so that the hook never parses their YAML.
 import { createHash } from 'node:crypto'
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
+import { parse } from 'yaml'
 import { programGlobs } from '../src/match/pattern-parser.ts'
 import { programNamed } from '../src/programs/index.ts'
 import type { Config } from '../src/rules/language/rule.ts'
@@ -87,6 +88,7 @@ ${bare.map((pack) => `  '${pack.source}': () => (${JSON.stringify(pack)}),`).joi
 import type { Rule } from '../rules/language/rule.ts'
 
 export const PACK_RULE_IDS: string[] = ${JSON.stringify(ids)}
+export const MODEL_RULE_IDS: string[] = ${JSON.stringify(rules.flatMap((rule) => (rule.questions ? rule.id : [])))}
 /** Each pack rule's examples, by its id. */
 export const packExamples = (): Record<string, Rule['examples']> =>
   JSON.parse(${asText(Object.fromEntries(rules.map((rule) => [rule.id, rule.examples])))})
@@ -94,6 +96,19 @@ export const packExamples = (): Record<string, Rule['examples']> =>
   )
 }
 
+function writeCases(): void {
+  const files = readdirSync(join(SOURCE, 'packs/cases')).filter((file) => file.endsWith('.yaml'))
+  const sets = files.sort().map((file) => [basename(file, '.yaml'), parse(textOf(`packs/cases/${file}`))])
+  writeFileSync(
+    join(SOURCE, 'packs/compiled-cases.ts'),
+    `${HEADER}
+/** The labelled cases that \`tune\` fits a pack on, by the pack's name. */
+export const packCases = (): Record<string, unknown> => JSON.parse(${asText(Object.fromEntries(sets))})
+`,
+  )
+}
+
+writeCases()
 // The commands import the packs, so a draft is written before they are asked.
 const draft = parsePacks({})
 write(draft)

@@ -21,7 +21,7 @@ beforeEach(() => {
 
 describe('the library', () => {
   test('judges with a client, and gives its reasons', async () => {
-    const model = await standIn({ answers: { destroys: 0.9, reaches_out: 0.6 } })
+    const model = await standIn({ answers: { risk: { deny: 0.9 }, reaches_out: 0.6 } })
     const config = loadConfigFile(`${REPO}/examples/hooks.yaml`)
     const decision = await evaluate(call('./wipe'), config, new XiangxinClient({ baseURL: model.url }))
     expect(decision).toMatchObject({

@@ -68,9 +68,9 @@ export const command = defineCommand({
   usage: ['trust [--yes | --revoke]'],
   about: `A project's rule file may only tighten until you trust it. This shows the parts
 that wait (rules with allow, rewrite, replace, run or questions, and packs of
-such rules; log, base_url and disable) and, if you agree, pins them by their
-content for this repository and its worktrees. When such a part changes, its
-last trusted version stays in force until you trust the new one.`,
+such rules; log, base_url, thresholds and disable) and, if you agree, pins them
+by their content for this repository and its worktrees. When such a part
+changes, its last trusted version stays in force until you trust the new one.`,
   flags: FLAGS,
   agent: 'never',
   run,

@@ -1,5 +1,5 @@
 # Asks the model which installed skill fits the prompt, and tells the agent.
-# The threshold is a starting point: it has not been validated on a real model.
+# It needs a clear winner: among many skills, "none" is unlikely whatever the prompt. See docs/model.md.
 rules:
   - id: judge-skills-suggest
     event: UserPromptSubmit
@@ -12,7 +12,7 @@ rules:
         criteria: { none: No listed skill clearly fits }
         skills: [.agents/skills, .claude/skills, ~/.agents/skills, ~/.claude/skills]
     # A slash command has already chosen.
-    when: not (prompt matches "^\s*/[\w:-]+(\s|$)") and skill != "none" and skill.p.none < 0.3
+    when: not (prompt matches "^\s*/[\w:-]+(\s|$)") and skill != "none" and skill.confidence > 0.4
     then: context
     message: The skill "{{skill}}" looks relevant to this request. Read it before you start, and use it if it fits.
     examples:

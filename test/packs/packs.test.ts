@@ -98,7 +98,11 @@ describe('packs that ask the model', () => {
   }
 
   test('judge-shell shows the script in one request, and none for what is settled locally', async () => {
-    const { server, verdict } = await judged('judge-shell', { destroys: 0.9 }, { 'tidy.sh': 'acmectl tidy --deep\n' })
+    const { server, verdict } = await judged(
+      'judge-shell',
+      { risk: { deny: 0.9 } },
+      { 'tidy.sh': 'acmectl tidy --deep\n' },
+    )
     expect(await verdict('ls -la')).toBe('pass')
     expect(await verdict('gh repo delete acme/api')).toBe('deny')
     expect(await verdict('git reset --hard')).toBe('ask')
@@ -107,7 +111,7 @@ describe('packs that ask the model', () => {
     expect(server.requests.map(({ state }) => state)).toEqual([
       { command: 'bash tidy.sh', script: expect.stringContaining('acmectl tidy --deep') },
     ])
-    server.script.answers = { disrupts: 0.6 }
+    server.script.answers = { risk: { deny: 0.4 } }
     expect(await verdict('make deploy')).toBe('ask')
     server.script.answers = {}
     expect(await verdict('make build')).toBe('pass')

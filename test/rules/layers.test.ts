@@ -171,7 +171,7 @@ describe('a cloned repository', () => {
   })
 
   test("cannot hide the model's deny behind an ask of its own", async () => {
-    const model = await standIn({ answers: () => 0.99 })
+    const model = await standIn({ answers: { risk: 'deny' } })
     const { verdict } = withRules([], { packs: ['recommended', 'judge-shell'] }, project([on('wipe', 'ask')]))
     expect([await verdict('wipe', model), await verdict('git reset --hard; other', model)]).toEqual(['deny', 'deny'])
   })

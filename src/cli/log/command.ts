@@ -1,5 +1,7 @@
 import { UsageError } from '../../base/failure.ts'
 import { didYouMean } from '../../base/suggest.ts'
+import type { RuleTrace } from '../../engine/decision.ts'
+import { builtInPack, PACK_NAMES } from '../../rules/load/groups.ts'
 import { entriesOf, findEntry, latestEntries, type OnSkip } from '../../store/history.ts'
 import { addLabel, LABELS, readLabels } from '../../store/labels.ts'
 import type { LogEntry } from '../../store/log.ts'
@@ -65,13 +67,26 @@ async function stats(flags: Flags, onSkip: OnSkip): Promise<void> {
   else print(...statsView(counted, home))
 }
 
+const isBuiltInDenial = ({ rule, source }: RuleTrace): boolean =>
+  PACK_NAMES.includes(source) && builtInPack(source).rules.some(({ id, then }) => id === rule && then === 'deny')
+
+/** The one rule that asked the model about an event. Where a pack both asks and denies, it is the one that asks. */
+function modelRuleOf({ id, decision }: LogEntry): string {
+  const judged = decision.trace.rules.filter(({ answers = {} }) => Object.keys(answers).length > 0)
+  const ids = new Set(judged.filter((it) => !isBuiltInDenial(it)).map(({ rule }) => rule))
+  const [only, other] = ids
+  if (only && !other) return only
+  const why = only ? `several model rules judged ${id}: ${[...ids].join(', ')}` : `no model rule judged ${id}`
+  throw new UsageError(`${why}. Name the rule with --rule`)
+}
+
 async function label(flags: Flags, onSkip: OnSkip, positionals: string[]): Promise<void> {
   const [id, word] = positionals
   const label = LABELS.find((known) => known === word)
-  const { rule } = flags
-  if (!id || !label || !rule) throw new UsageError('a label reads: log label ID hit|miss --rule RULE')
+  if (!id || !label) throw new UsageError('a label reads: log label ID hit|miss [--rule RULE]')
   const { home, logs } = await open(flags)
   const entry = findEntry(logs, onSkip, id)
+  const rule = flags.rule ?? modelRuleOf(entry)
   const traced = entry.decision.trace.rules.find((it) => it.rule === rule)
   const source = traced?.source ?? findRule(rule, await loadIncludingUntrusted(flags.config)).group.source
   addLabel(home, { rule, source, label, entry })
@@ -100,9 +115,10 @@ export const command = defineCommand({
     'log [filters] [-n N]             recent decisions',
     'log show ID                      one in full',
     'log stats [filters]              hits, latency, tokens',
-    'log label ID hit|miss --rule ID  what it should have done',
+    'log label ID hit|miss            what it should have done',
   ],
-  about: `An ID may be shortened, or be "last". The label "none" withdraws a label.`,
+  about: `An ID may be shortened, or be "last". The label "none" withdraws a label.
+A label needs --rule unless just one model rule judged the event.`,
   flags: FLAGS,
   operands: 3,
   agent: { asks: '^label' },

@@ -3,12 +3,12 @@ import type { RuleTrace } from '../../engine/decision.ts'
 import { answerValue } from '../../engine/scope.ts'
 import { compute } from '../../rules/language/expression.ts'
 import { parseExpression } from '../../rules/language/expression-parser.ts'
+import { type Threshold, thresholdsOf } from '../../rules/language/thresholds.ts'
 import type { Answer } from '../../systemone/protocol.ts'
 import { gauge } from '../terminal/charts.ts'
 import { table } from '../terminal/table.ts'
 import { bold, dim, type Text } from '../terminal/text.ts'
 import { styleOf } from './summary.ts'
-import { type Threshold, thresholdsOf } from './thresholds.ts'
 
 const MAX_OPTIONS = 5
 

@@ -3,6 +3,7 @@ import { didYouMean } from '../../base/suggest.ts'
 import type { GroupedRule } from '../../engine/decision.ts'
 import { packExamples } from '../../packs/compiled-examples.ts'
 import type { RuleGroup } from '../../rules/language/rule.ts'
+import { tunedRules } from '../../rules/language/thresholds.ts'
 import { builtInPack, isBuiltIn, PACK_NAMES } from '../../rules/load/groups.ts'
 import { type LayerOptions, type Layers, loadLayers } from '../../rules/load/layers.ts'
 import type { PinnedPart } from '../../rules/load/untrusted.ts'
@@ -62,7 +63,7 @@ export function packGroups(names: string[], { groups }: Layers): RuleGroup[] {
       source,
       origin: 'pack',
       settings,
-      rules: rules.map((rule) => ({ ...rule, examples: examples[rule.id] })),
+      rules: tunedRules(rules, settings.thresholds).map((rule) => ({ ...rule, examples: examples[rule.id] })),
     })
   }
   return found

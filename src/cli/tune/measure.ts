@@ -1,10 +1,10 @@
 import type { GroupedRule } from '../../engine/decision.ts'
 import { type Expression, partsOf } from '../../rules/language/expression.ts'
 import type { Rule } from '../../rules/language/rule.ts'
+import type { Threshold } from '../../rules/language/thresholds.ts'
 import type { Ask } from '../../systemone/protocol.ts'
 import { askLogged } from '../runner/logged.ts'
 import type { Finding } from '../runner/run-case.ts'
-import type { Threshold } from '../runner/thresholds.ts'
 import { type Measured, STEPS } from './recommend.ts'
 
 /** An example, a labelled event or a line of a cases file, with what the rule should do about it. */

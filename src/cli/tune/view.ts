@@ -1,6 +1,6 @@
 import type { GroupedRule } from '../../engine/decision.ts'
+import type { Threshold } from '../../rules/language/thresholds.ts'
 import { actionText } from '../runner/summary.ts'
-import type { Threshold } from '../runner/thresholds.ts'
 import { bar } from '../terminal/charts.ts'
 import { paragraph, table } from '../terminal/table.ts'
 import { bold, count, dim, percent, styled, type Text } from '../terminal/text.ts'

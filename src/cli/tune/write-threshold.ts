@@ -2,9 +2,9 @@ import { Failure, messageOf } from '../../base/failure.ts'
 import { attempt } from '../../base/files.ts'
 import type { GroupedRule } from '../../engine/decision.ts'
 import { readSettings, writeSettings } from '../../install/settings-file.ts'
+import { type Threshold, withThresholds } from '../../rules/language/thresholds.ts'
 import { parseConfig } from '../../rules/load/config.ts'
 import { sameJson } from '../runner/logged.ts'
-import { type Threshold, withThreshold } from '../runner/thresholds.ts'
 
 /**
  * Changes one number in a rule's file. However the YAML is quoted, folded or aliased, the right place is the one
@@ -21,7 +21,7 @@ export function writeThreshold({ rule, group }: GroupedRule, threshold: Threshol
     throw new Failure(`${source} changed meanwhile. Run tune again`)
   const wanted = before.map(([id, condition]) => [
     id,
-    id === rule.id ? withThreshold(when, threshold, value) : condition,
+    id === rule.id ? withThresholds(rule, [threshold], value).when : condition,
   ])
 
   const places: number[] = []

@@ -69,6 +69,8 @@ export interface Settings {
   on_error: OnError
   max_chars: number
   base_url?: string
+  /** For the built-in packs' model rules, by id. */
+  thresholds?: Record<string, number>
   /** As written in a `Config`, and absolute in a `RuleGroup`. */
   log?: string
 }
@@ -88,7 +90,7 @@ export interface Config extends Partial<Settings> {
   /** Its rules and packs only log. */
   shadow?: boolean
   rules: Rule[]
-  pins?: { log?: string; base_url?: string }
+  pins?: { log?: string; base_url?: string; thresholds?: string }
 }
 
 /** Rules in force, with the settings that govern them. */

@@ -9,6 +9,7 @@ import {
   SELECTOR_KEYS,
   type Settings,
 } from '../language/rule.ts'
+import { tunedRules } from '../language/thresholds.ts'
 
 /** One rule file among those in force. */
 export interface Layer {
@@ -48,6 +49,7 @@ function settingsOf(config: Config, inherited: Settings, home: string): Settings
     on_error: config.on_error ?? inherited.on_error,
     max_chars: config.max_chars ?? inherited.max_chars,
     base_url: config.base_url ?? inherited.base_url,
+    thresholds: config.thresholds ? { ...inherited.thresholds, ...config.thresholds } : inherited.thresholds,
     log: config.log ? pathFrom(dirname(config.source), config.log, home) : inherited.log,
   }
 }
@@ -107,6 +109,7 @@ export async function groupsOf(layers: Layer[], sources: Sources, profiles: stri
     if (isFile && !layer) return undefined
     const pack = layer ?? { config: sources.admitPack?.(builtInPack(source), namedBy) ?? builtInPack(source) }
     const group = groupOf(pack, 'pack', inherited)
+    if (!isFile) group.rules = tunedRules(group.rules, inherited.thresholds)
     return { group, routes: [], isUsers: isFile && !namedBy.projectRoot, layer, isShadow: true }
   }
 

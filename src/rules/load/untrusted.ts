@@ -32,7 +32,7 @@ const DISABLED: Kind<Disabled> = {
   restore: ({ pin, value }) => ({ ...(value as Disabled), pin }),
 }
 
-const BASE_URL: Kind<Version> = { partOf: (url) => ({ name: 'base_url', ...url }), restore: (url) => url }
+const settingKind = (name: string): Kind<Version> => ({ partOf: (it) => ({ name, ...it }), restore: (it) => it })
 
 const LINK = ' -> '
 
@@ -102,15 +102,16 @@ export function trustGate(home: string, admitsAll = false) {
   /** A project's file, as far as it is trusted. */
   async function admitFile(config: Config, root: string): Promise<Config> {
     const file = config.source
-    const setting = async (key: 'log' | 'base_url', kind: Kind<Version>) => {
+    const setting = async <K extends 'log' | 'base_url' | 'thresholds'>(key: K, kind = settingKind(key)) => {
       const stated = config[key] ? [{ pin: config.pins?.[key] as string, value: config[key] }] : []
-      return (await admit(file, stated, kind))[0]?.value as string | undefined
+      return (await admit(file, stated, kind))[0]?.value as Config[K]
     }
     return {
       ...config,
       timeout_ms: config.timeout_ms && Math.min(config.timeout_ms, MAX_TIMEOUT_MS),
       log: await setting('log', logKind(file, root, home)),
-      base_url: await setting('base_url', BASE_URL),
+      base_url: await setting('base_url'),
+      thresholds: await setting('thresholds'),
       disable: await admit(file, config.disable ?? [], DISABLED),
       rules: (await admit(file, config.rules, ruleKind(file, home))).map(capped),
     }

@@ -12,10 +12,11 @@ import { type RuleFile, RuleFileSchema, type WrittenRule } from './schema.ts'
 import { schemaProblems } from './schema-problems.ts'
 import { contentOf, pinOf, selectorLists } from './written.ts'
 
-/** The names that `packs` and `disable` may use. */
+/** The names that `packs`, `disable` and `thresholds` may use. */
 export interface Catalogue {
   packs: string[]
   ruleIds: string[]
+  modelRuleIds?: string[]
 }
 
 const NOT_FETCHED = 'a pack is never fetched from an address. Save the file, and name it by its path'
@@ -48,7 +49,7 @@ function compileRule(written: WrittenRule, index: number, line: number): [Rule, 
   return [rule, problems]
 }
 
-function listProblems({ packs = [], disable = [], rules }: Config, catalogue: Catalogue): Problem[] {
+function listProblems({ packs = [], disable = [], thresholds = {}, rules }: Config, catalogue: Catalogue): Problem[] {
   const unknown = (location: Location, what: string, name: string, known: string[]): Problem[] =>
     known.includes(name) ? [] : [{ location, message: `unknown ${what} "${name}".${didYouMean(name, known)}` }]
   // The rules of a pack named by path are not known here.
@@ -63,6 +64,9 @@ function listProblems({ packs = [], disable = [], rules }: Config, catalogue: Ca
       ...(disableable ? unknown(['disable', index], 'pack or pack rule', entry.id, disableable) : []),
       ...within(['disable', index], selectorProblems(entry)),
     ]),
+    ...Object.keys(thresholds).flatMap((id) =>
+      unknown(['thresholds', id], 'built-in model rule', id, catalogue.modelRuleIds ?? []),
+    ),
     ...rules.flatMap((rule, index) => {
       const first = firstUse.get(rule.id) as Rule
       return first === rule
@@ -75,7 +79,7 @@ function listProblems({ packs = [], disable = [], rules }: Config, catalogue: Ca
 /** Drops `x-` keys, which only hold anchors, and lists whose items are all commented out. */
 function withoutScaffolding(value: unknown): unknown {
   if (!isFields(value)) return value ?? {}
-  const isEmptyList = (key: string) => value[key] === null && (key === 'rules' || key === 'disable')
+  const isEmptyList = (key: string) => value[key] === null && ['rules', 'disable', 'thresholds'].includes(key)
   return Object.fromEntries(Object.entries(value).filter(([key]) => !key.startsWith('x-') && !isEmptyList(key)))
 }
 
@@ -105,7 +109,7 @@ export function parseRules(text: string, source: string, catalogue: Catalogue): 
   ]
   if (problems.length > 0) throw document.failure(problems)
 
-  for (const key of ['log', 'base_url'] as const) {
+  for (const key of ['log', 'base_url', 'thresholds'] as const) {
     if (config[key]) config.pins = { ...config.pins, [key]: pinOf({ [key]: config[key] }) }
   }
   return config

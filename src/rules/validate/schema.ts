@@ -99,6 +99,10 @@ export const RuleFileSchema = v.strictObject({
     v.pipe(v.string(), v.regex(/^https?:\/\/[^\s/]\S*$/, 'must be an http:// or https:// address')),
     'Any /v1/systemone server.',
   ),
+  thresholds: optional(
+    v.record(v.string(), v.pipe(v.number(), v.minValue(0, 'must be at least 0'), v.maxValue(1, 'must be at most 1'))),
+    "The thresholds of the built-in packs' model rules, by rule id. `xiangxin-hook tune PACK --write` sets them.",
+  ),
   shadow: optional(v.boolean(), "The file's rules, and the packs that it names, only log."),
   packs: optional(
     oneOrList(),

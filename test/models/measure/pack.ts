@@ -1,9 +1,8 @@
 // What one pack adds over the local rules, as shipped and in other wordings.
 
-import type { Outcome } from '../../../src/engine/outcome.ts'
 import { hashOf, type Model, type Request } from './answers.ts'
 import { type Scored, share, TABLE_HEAD, tableRow } from './figures.ts'
-import { runHook } from './hook.ts'
+import { type Outcome, runHook } from './hook.ts'
 import type { Case, Study } from './studies.ts'
 import type { Wording } from './wordings.ts'
 

@@ -1,4 +1,5 @@
-import { type Expression, partsOf } from '../../rules/language/expression.ts'
+import { type Expression, partsOf } from './expression.ts'
+import type { Rule } from './rule.ts'
 
 const MIRRORED = { '<': '>', '<=': '>=', '>': '<', '>=': '<=' } as const
 type Comparison = keyof typeof MIRRORED
@@ -32,6 +33,25 @@ export function thresholdsOf(condition: Expression | undefined, questions: strin
   })
 }
 
-/** The condition's text with one threshold changed. */
-export const withThreshold = (when: string, { literal }: Threshold, value: number): string =>
-  when.slice(0, literal.at) + String(value) + when.slice(literal.end)
+/** The rule with some of its thresholds changed. Its condition keeps the offsets of the old text. */
+export function withThresholds(rule: Rule, thresholds: Threshold[], value: number): Rule {
+  const literals = thresholds.map(({ literal }) => literal).sort((a, b) => b.at - a.at)
+  const when = literals.reduce((text, { at, end }) => text.slice(0, at) + value + text.slice(end), rule.when ?? '')
+  const condition = structuredClone(rule.condition) as Expression
+  for (const part of partsOf(condition))
+    if (part.kind === 'literal' && literals.some(({ at }) => at === part.at)) part.value = value
+  return { ...rule, when, condition }
+}
+
+/** All the thresholds of a rule. */
+export const thresholdsIn = ({ condition, questions = {} }: Rule): Threshold[] =>
+  thresholdsOf(condition, Object.keys(questions))
+
+/** A built-in pack's rules under the `thresholds` setting. */
+export function tunedRules(rules: Rule[], thresholds: Record<string, number> | undefined): Rule[] {
+  if (!thresholds) return rules
+  return rules.map((rule) => {
+    const value = thresholds[rule.id]
+    return value === undefined ? rule : withThresholds(rule, thresholdsIn(rule), value)
+  })
+}
