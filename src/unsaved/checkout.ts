@@ -1,6 +1,8 @@
 // Finding the git checkout around a path, without starting git.
-import { lstatSync, readFileSync } from 'node:fs'
-import { dirname, resolve } from 'node:path'
+import { dirname } from 'node:path'
+import { entryAt } from '../base/disk.ts'
+import { readIfPresent } from '../base/files.ts'
+import { absolute } from '../base/paths.ts'
 
 export interface Checkout {
   /** The top folder of its files. */
@@ -12,14 +14,9 @@ export interface Checkout {
 /** The checkout whose top folder this is. In a worktree or a submodule, `.git` is a file that names the real one. */
 export function checkoutAt(root: string): Checkout | undefined {
   const dotGit = `${root}/.git`
-  try {
-    const stats = lstatSync(dotGit, { throwIfNoEntry: false })
-    if (!stats) return undefined
-    if (!stats.isFile()) return { root, gitDir: dotGit }
-    return { root, gitDir: resolve(root, readFileSync(dotGit, 'utf8').replace('gitdir:', '').trim()) }
-  } catch {
-    return undefined
-  }
+  const stats = entryAt(dotGit)
+  if (!stats?.isFile()) return stats && { root, gitDir: dotGit }
+  return { root, gitDir: absolute((readIfPresent(dotGit) ?? '').replace('gitdir:', '').trim(), root) }
 }
 
 /** The nearest checkout that a folder is, or lies in. */
@@ -28,6 +25,14 @@ export function checkoutAround(folder: string): Checkout | undefined {
   if (parent === folder) return undefined
   return checkoutAt(folder) ?? checkoutAround(parent)
 }
+
+/** The folder with its refs and settings, which its worktrees share. */
+export const commonDirOf = ({ gitDir }: Checkout): string =>
+  absolute(readIfPresent(`${gitDir}/commondir`)?.trim() ?? '.', gitDir)
+
+/** The ref that is checked out, such as `refs/heads/main`. */
+export const headRefOf = ({ gitDir }: Checkout): string | undefined =>
+  /^ref: (.+)/.exec(readIfPresent(`${gitDir}/HEAD`) ?? '')?.[1]
 
 /** A path as git spells it in this checkout. The top folder is the empty name. */
 export const nameIn = ({ root }: Checkout, path: string): string => path.slice(root.length + 1)

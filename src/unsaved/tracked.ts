@@ -10,22 +10,23 @@ const MAX_HASHED_BYTES = 64 * 2 ** 20
 const isSameTime = (noted: number, actual: number): boolean =>
   Math.abs(noted - actual) < 0.002 || noted === Math.floor(actual / 1e3) * 1e3
 
-function hasId(path: string, stats: Stats, id: string): boolean {
-  if (stats.size > MAX_HASHED_BYTES) return false
+/** Whether a file or a link holds the content that git knows by this id. */
+export function hasId(path: string, stats: Stats, id: string): boolean {
+  if (stats.size > MAX_HASHED_BYTES || !(stats.isFile() || stats.isSymbolicLink())) return false
   const content = stats.isSymbolicLink() ? readlinkSync(path, 'buffer') : readFileSync(path)
   const hash = process.getBuiltinModule('node:crypto').createHash(id.length === 40 ? 'sha1' : 'sha256')
   return hash.update(`blob ${content.length}\0`).update(content).digest('hex') === id
 }
 
 /** Whether a file holds what its index entry does. It is read only if its size and times leave that open. */
-export function matchesEntry(path: string, stats: Stats, entry: IndexEntry, index: Index): boolean {
-  if (!entry.id || !(stats.isFile() || stats.isSymbolicLink())) return false
+export function matchesEntry(path: string, stats: Stats, entry: IndexEntry, indexWrittenMs: number): boolean {
+  if (!entry.id) return false
   const isSameSize = entry.size === stats.size % 2 ** 32
   // Git notes a size of 0 for a file that it must look at again.
   if (!isSameSize && entry.size !== 0) return false
   const isUntouched = isSameTime(entry.modifiedMs, stats.mtimeMs) && isSameTime(entry.changedMs, stats.ctimeMs)
   // A change in the same tick as the index was written leaves the times as they were.
-  if (isSameSize && isUntouched && stats.mtimeMs < index.writtenMs) return true
+  if (isSameSize && isUntouched && stats.mtimeMs < indexWrittenMs) return true
   return hasId(path, stats, entry.id)
 }
 
@@ -42,6 +43,13 @@ function holdsOfEntry(path: string, test: (entry: IndexEntry, index: Index, chec
 /** Whether git tracks the file at an absolute path, which is spelled with `/` and leads through no link. */
 export const isTracked = (path: string): boolean => holdsOfEntry(path, () => true)
 
+/** Whether git tracks any file beneath a folder. */
+export function holdsTracked(folder: string): boolean {
+  const checkout = checkoutAround(dirname(folder))
+  if (!checkout) return false
+  return withIndex(checkout.gitDir, (index) => index.entries(`${nameIn(checkout, folder)}/`, 1).length > 0) ?? false
+}
+
 /** Whether an entry cannot have been staged since the last commit or checkout. */
 function isCommitted(entry: IndexEntry, index: Index, { gitDir }: Checkout): boolean {
   const headMovedMs = lstatSync(`${gitDir}/logs/HEAD`, { throwIfNoEntry: false })?.mtimeMs ?? 0
@@ -53,5 +61,5 @@ export const isCommittedUnchanged = (path: string): boolean =>
   holdsOfEntry(
     path,
     (entry, index, checkout) =>
-      matchesEntry(path, lstatSync(path), entry, index) && isCommitted(entry, index, checkout),
+      matchesEntry(path, lstatSync(path), entry, index.writtenMs) && isCommitted(entry, index, checkout),
   )

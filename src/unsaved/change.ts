@@ -1,0 +1,56 @@
+// What a call does that bears on unsaved work, in the order that it does it. Plain JSON, like the rest of its effects.
+
+export interface FileChange {
+  /**
+   * `rewrite` derives the new content from the old, as `sed -i` does. `edit` loses nothing that the conversation does
+   * not hold. `unpack` fills a folder with files that keep their old dates. `prune` deletes only empty folders.
+   */
+  kind: 'delete' | 'overwrite' | 'rewrite' | 'edit' | 'move' | 'unpack' | 'mkdir' | 'prune'
+  /** Absolute. A search's findings stand as `FOLDER/**` and a name. */
+  path: string
+  /** With all that is beneath it. */
+  recursive?: boolean
+  /** The call does not name it, but gets it from a glob or a list. */
+  bulk?: boolean
+  /** The call may reach other paths than this. */
+  uncertain?: boolean
+  /** What is moved or copied to it. */
+  source?: string
+  /** Globs for names beneath it that are left alone. */
+  except?: string[]
+}
+
+export type GitAction =
+  /** Puts `paths`, or all tracked files, back as they are in `source` or else in the index. */
+  | { does: 'discard'; paths: string[]; source?: string; movesHead?: boolean }
+  | { does: 'clean'; args: string[] }
+  /** Deletes a ref or, with `to`, points it elsewhere. */
+  | { does: 'drop'; ref: string; to?: string }
+  /** With no `stash`, drops them all. */
+  | { does: 'drop-stash'; stash?: string }
+  | { does: 'remove-worktree'; path: string; force: boolean }
+  // The rest lose nothing, but change what a later command would.
+  | { does: 'create'; ref: string; from?: string }
+  | { does: 'switch' | 'merge'; rev: string }
+  | { does: 'add' | 'commit' | 'stash'; all: boolean }
+  | { does: 'other' }
+
+export interface GitChange {
+  kind: 'git'
+  /** The `commandKey` of its command. */
+  command: string
+  folder: string
+  uncertain?: boolean
+  action: GitAction
+}
+
+export type Change = FileChange | GitChange
+
+const LOSING_ACTIONS = ['discard', 'clean', 'drop', 'drop-stash', 'remove-worktree']
+
+/** Whether a change needs a look at the disk, rather than only setting the scene for a later one. */
+export const matters = (change: Change): boolean =>
+  change.kind === 'git' ? LOSING_ACTIONS.includes(change.action.does) : change.kind !== 'mkdir'
+
+/** Tells a call's commands apart. */
+export const commandKey = ({ cwd, args }: { cwd: string; args: string[] }): string => [cwd, ...args].join('\n')

@@ -1,0 +1,75 @@
+// Asking git. It runs nothing that the repository configures, takes no lock and changes no file.
+import { delimiter, isAbsolute } from 'node:path'
+import type { Environment } from '../base/world.ts'
+
+const TIMEOUT_MS = 3000
+const MAX_OUTPUT_BYTES = 64 * 2 ** 20
+const PASSED_ON = ['HOME', 'USERPROFILE', 'XDG_CONFIG_HOME', 'SystemRoot', 'DEVELOPER_DIR']
+const FIXED = {
+  LC_ALL: 'C',
+  GIT_OPTIONAL_LOCKS: '0',
+  // A partial clone fetches what it lacks, through a program that its settings name.
+  GIT_NO_LAZY_FETCH: '1',
+  GIT_ALLOW_PROTOCOL: '',
+  // Windows would look for `git` in the working directory first.
+  NoDefaultCurrentDirectoryInExePath: '1',
+}
+const SETTINGS = ['core.fsmonitor=', 'core.hooksPath=/dev/null', 'core.quotePath=false']
+
+/** Git failed, is not installed or took too long. */
+export class NoAnswer extends Error {}
+
+/** Runs git in a folder and gives its output, or throws `NoAnswer`. */
+export type Git = (folder: string, args: string[]) => string
+
+export function gitWith(given: Environment): Git {
+  const PATH = (given.PATH ?? given.Path ?? '').split(delimiter).filter(isAbsolute).join(delimiter)
+  const env = { ...Object.fromEntries(PASSED_ON.map((name) => [name, given[name]])), ...FIXED, PATH }
+  return (folder, args) => {
+    if (!PATH) throw new NoAnswer()
+    const argv = ['-C', folder, ...SETTINGS.flatMap((setting) => ['-c', setting]), ...args]
+    const options = { env, encoding: 'utf8', timeout: TIMEOUT_MS, maxBuffer: MAX_OUTPUT_BYTES, windowsHide: true } as const
+    const { status, stdout } = process.getBuiltinModule('node:child_process').spawnSync('git', argv, options)
+    if (status !== 0) throw new NoAnswer()
+    return stdout
+  }
+}
+
+/** The settings in force, by name. */
+export function settingsAt(git: Git, folder: string): Map<string, string> {
+  const entries = git(folder, ['config', '--list', '-z']).split('\0')
+  return new Map(entries.map((entry) => entry.split('\n', 2) as [string, string]))
+}
+
+/** Options that switch off every filter, which git would run to compare a file with its entry. */
+export function withoutFilters(settings: Map<string, string>): string[] {
+  const names = [...settings.keys()].filter((name) => name.startsWith('filter.'))
+  if (names.some((name) => name.includes('=') || name.includes('\uFFFD'))) throw new NoAnswer()
+  return names.flatMap((name) => ['-c', `${name}=`])
+}
+
+/** The id of the object that a name stands for, if it does. */
+export function resolve(git: Git, folder: string, name: string): string | undefined {
+  try {
+    return name[0] === '-' ? undefined : git(folder, ['rev-parse', '--verify', '--quiet', name]).trim()
+  } catch {
+    return undefined
+  }
+}
+
+/** One file in the output of a `diff-… --raw -z`. */
+export interface Difference {
+  name: string
+  before: string
+  after: string
+  /** `A` for added, `D` for deleted, and so on. */
+  status: string
+}
+
+export function differences(git: Git, folder: string, command: string[], operands: string[]): Difference[] {
+  const fields = git(folder, [...command, '--raw', '-z', '--no-renames', '--ignore-submodules=all', ...operands]).split('\0')
+  return Array.from({ length: Math.floor(fields.length / 2) }, (_, at) => {
+    const [, , before = '', after = '', status = ''] = (fields[2 * at] as string).split(' ')
+    return { name: fields[2 * at + 1] as string, before, after, status }
+  })
+}
