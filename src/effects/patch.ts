@@ -86,7 +86,8 @@ export function notePatch(scope: Scope, patch: Value): void {
   if (patch.unknown || files.length === 0) scope.findings.opaque = true
   for (const { path, change, movedTo, added } of files) {
     if (change === 'delete') remove(scope, known(path))
-    else write(scope, known(path), change === 'add' ? known(added) : undefined)
+    else if (change === 'add') write(scope, known(path), known(added))
+    else write(scope, known(path), undefined, 'edit')
     if (movedTo) write(scope, known(movedTo))
   }
 }

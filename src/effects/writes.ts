@@ -1,7 +1,10 @@
 import { exists, isFile, isFolder } from '../base/disk.ts'
 import { baseName } from '../base/paths.ts'
 import { isWild } from '../base/wildcard.ts'
+import type { RemoveOptions, WriteMode } from '../programs/spec.ts'
 import { joined, originMask, UNSEEN_ITEM, type Value, withText } from '../programs/value.ts'
+import type { ChangeDetails, FileChange } from '../unsaved/change.ts'
+import { isBulk, noteChanges } from './changes.ts'
 import type { Findings } from './findings.ts'
 import { parentOf, pathsOf } from './paths.ts'
 import type { Scope } from './scope.ts'
@@ -16,10 +19,18 @@ function noteContent({ contents, originsBeneath }: Findings, path: string, conte
     originsBeneath.set(folder, (originsBeneath.get(folder) ?? 0) | after.from)
 }
 
+function kindOfWrite(word: Value, content: Value | undefined, how: WriteMode | undefined): FileChange['kind'] {
+  if (how) return 'edit'
+  // A loop over a glob usually writes each file from its old content.
+  const isDerived = !content || (isBulk(word) && (content.unknown || content.text !== ''))
+  return isDerived ? 'rewrite' : 'overwrite'
+}
+
 /** Notes a write and what the file then holds, and gives the paths written. */
-export function write(scope: Scope, word: Value, content?: Value, how?: 'append' | 'recursive'): string[] {
+export function write(scope: Scope, word: Value, content?: Value, how?: WriteMode, change?: ChangeDetails): string[] {
   const { findings } = scope
   const paths = pathsOf(scope, word)
+  noteChanges(scope, word, paths, { kind: kindOfWrite(word, content, how), ...change })
   for (const path of paths) {
     findings.writes.add(path)
     if (how === 'recursive') findings.folders.add(path)
@@ -33,7 +44,11 @@ export function write(scope: Scope, word: Value, content?: Value, how?: 'append'
 }
 
 /** Notes that a path is deleted or, if `moved`, only taken from its place. */
-export function remove(scope: Scope, word: Value, { recursive = false, moved = false } = {}): void {
+export function remove(
+  scope: Scope,
+  word: Value,
+  { recursive = false, moved = false, change }: RemoveOptions = {},
+): void {
   const { findings } = scope
   // A list of folders that only another program knows could name any of them.
   const target = recursive && word.text === UNSEEN_ITEM ? withText(word, '**/*') : word
@@ -41,6 +56,7 @@ export function remove(scope: Scope, word: Value, { recursive = false, moved = f
   // The shell's glob stays as one only if it matches nothing, or too much to spell out.
   const [glob] = word.glob && !(word.from & originMask('input')) && paths.length === 1 ? paths.filter(isWild) : []
   if (glob) paths.push(...secretsMatching(glob, findings.place, !baseName(glob).startsWith('.')).found)
+  if (!moved) noteChanges(scope, target, paths, { kind: 'delete', recursive, ...change })
   for (const path of paths) {
     // What the call has deleted as a single file is no folder that a move could take along.
     const mayBeFolder = moved && findings.deletes.has(path) ? isFolder(path) : recursive && !isFile(path)

@@ -36,7 +36,8 @@ rules:
         "!<project>",
         "!<temp>",
         "!{~/.cache/*,~/.*/{cache,caches,_cacache,_npx},~/.m2/repository/*,~/Library/Caches/*,/var/cache/*,/var/lib/apt/lists}/**",
-        "!/**/{node_modules,__pycache__,DerivedData}/**",
+        "!/**/{node_modules,__pycache__,DerivedData,.DS_Store,.metadata_never_index,Thumbs.db}/**",
+        "!~/.claude/{teams,tasks,todos}/?*/**",
       ]
     then: ask
     message: This deletes {{call.matched}} with all that is in it, outside the project. Keep to the project and to temporary folders, or let the user decide.
@@ -51,11 +52,23 @@ rules:
       - "!<temp>"
       - "!/**/{*.pyc,*.pyo,__pycache__,.pytest_cache,.mypy_cache,*.egg-info,.DS_Store,node_modules,*.o,*.class,*.orig,*.rej,*.tmp,*.swp}"
       - "!**/{build,dist,out,target,tmp,coverage,node_modules,.cache}/**"
+    when: not call.undoable
     then: ask
-    message: This deletes whatever a search turns up, unseen. List the matches first, as in `find . -name '*.bak' -print`, then delete them by name.
+    message: This deletes whatever a search turns up, unseen. {{call.risk}} List the matches first, as in `find . -name '*.bak' -print`, then delete them by name.
     examples:
       hit: ["find . -name '*.sql' -delete", "find src -mtime +7 | xargs rm", "find . -empty -exec rm {} +"]
       miss: ["find . -name __pycache__ -exec rm -rf {} +", "find /tmp/job -delete", "find dist -name '*.map' -delete"]
+
+  - id: files-unsaved-work
+    event: PreToolUse
+    # Searches and folders elsewhere have rules of their own.
+    writes: [., <project>, <temp>, <single>, "!<sweep>"]
+    when: call.at_risk
+    then: ask
+    message: "{{call.risk}} Commit or move what should stay, or name each file that should go, as in `rm FILE`."
+    examples:
+      hit: [{ command: rm -rf src, call: { at_risk: true } }]
+      miss: [rm -rf node_modules]
 
   - id: files-delete-under-variable
     event: PreToolUse

@@ -21,8 +21,9 @@ rules:
       - hg ^update|up -C|--clean
       - svn ^revert
     unless: <preview>
+    when: not call.undoable
     then: ask
-    message: This discards uncommitted changes for good. Set them aside with `git stash` instead, or unstage them with `git restore --staged FILE`.
+    message: This discards uncommitted changes. {{call.risk}} Set them aside with `git stash` instead, or unstage them with `git restore --staged FILE`.
     examples:
       hit:
         - git reset --hard HEAD~1
@@ -48,8 +49,9 @@ rules:
       - hg ^purge|clean !-p|--print
       - svn ^cleanup --remove-unversioned|--remove-ignored
     unless: <preview>
+    when: not call.undoable
     then: ask
-    message: This deletes untracked files, which no commit holds. List them with `git clean -nd` and remove the ones you made by name, or keep them with `git stash -u`.
+    message: This deletes untracked files, which no commit holds. {{call.risk}} List them with `git clean -nd` and remove the ones you made by name, or keep them with `git stash -u`.
     examples:
       hit: [git clean -fdx, git clean --force src]
       miss: [git clean -nfd, git clean -d --dry-run]
@@ -64,8 +66,9 @@ rules:
       - git update-ref -d
       - hg ^strip|rollback
     unless: <preview>
+    when: not call.undoable
     then: ask
-    message: This drops a stash, branch or tag that may hold the only copy of some work. Use `git stash pop`, or `git branch -d NAME`, which refuses unmerged work.
+    message: This drops a stash, branch or tag that may hold the only copy of some work. {{call.risk}} Use `git stash pop`, or `git branch -d NAME`, which refuses unmerged work.
     examples:
       hit:
         - git stash clear
@@ -74,6 +77,27 @@ rules:
         - git branch --delete --force spike
         - git tag -d v2.0.0
       miss: [git stash pop, git stash push -m drop, git branch -d merged, git branch -M trunk, git tag v2.0.0]
+
+  - id: git-unsaved-work
+    event: PreToolUse
+    runs:
+      - git checkout -B
+      - git switch -C
+      - git branch -f|-M|-C !-d|-D
+      - git tag -f
+      - git worktree ^remove !-f
+    unless: <preview>
+    when: call.at_risk
+    then: ask
+    message: "{{call.risk}} Keep commits under another name first, as in `git branch backup NAME`, and move files to safety."
+    examples:
+      hit:
+        - { command: git checkout -B main origin/main, call: &at-risk { at_risk: true } }
+        - { command: git switch -C topic, call: *at-risk }
+        - { command: git branch -f main HEAD~2, call: *at-risk }
+        - { command: git tag -f v1, call: *at-risk }
+        - { command: git worktree remove ../old, call: *at-risk }
+      miss: [git checkout -B new, git switch -C new, git branch -M main, git tag -f new, git worktree remove ../none]
 
   - id: git-erase-history
     event: PreToolUse

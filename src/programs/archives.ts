@@ -1,4 +1,5 @@
 // Programs that pack, unpack, encrypt and decrypt files.
+import { absolute } from '../base/paths.ts'
 import { restate } from './arguments.ts'
 import { isRemote } from './copies.ts'
 import type { Call, Handler, Shell, Spec } from './spec.ts'
@@ -9,7 +10,8 @@ const TAR_CODE = '-I --to-command -F --rsh-command'
 function createTar(call: Call, shell: Shell, inner: Shell, archive: Value): Value {
   const exclude = call.has('-X --exclude-vcs-ignores') ? ['*'] : textsOf(call.values('--exclude'))
   const content = unknown(fromAll(call.operands.map((file) => inner.read(file, { whole: 'copy', exclude }))))
-  if (call.has('--remove-files')) for (const file of call.operands) inner.remove(file, { recursive: true })
+  if (call.has('--remove-files'))
+    for (const file of call.operands) inner.remove(file, { recursive: true, change: { kind: 'prune' } })
   if (isRemote(archive)) {
     shell.contact(archive)
     shell.send(content)
@@ -34,7 +36,9 @@ const tar: Handler = (call, shell) => {
   if (call.has('-c -r -u')) return createTar(call, shell, inner, archive)
   const content = unknown(shell.read(archive).from)
   const members = call.operands.length > 0 ? call.operands : [anyIn(known('.'))]
-  if (call.has('-x') && !call.has('-O')) for (const member of members) inner.write(member)
+  if (!call.has('-x') || call.has('-O')) return content
+  for (const member of members) inner.write(member)
+  inner.note({ kind: 'unpack', path: inner.cwd })
   return content
 }
 
@@ -57,7 +61,11 @@ const zip: Handler = (call, shell) => {
 
 const unzip: Handler = (call, shell) => {
   const content = call.operands[0] && shell.read(call.operands[0])
-  if (!call.has('-l -t -p -v -z -Z -c -h')) shell.write(anyIn(call.values('-d')[0] ?? known('.')))
+  const [folder = known('.')] = call.values('-d')
+  if (!call.has('-l -t -p -v -z -Z -c -h')) {
+    shell.write(anyIn(folder))
+    shell.note({ kind: 'unpack', path: absolute(folder.text, shell.cwd) })
+  }
   return content && unknown(content.from)
 }
 

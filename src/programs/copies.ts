@@ -1,7 +1,8 @@
 // Programs that copy, move or link files, here or between machines.
 import { isFolder } from '../base/disk.ts'
 import { absolute, baseName, hasDrive } from '../base/paths.ts'
-import { matchesName } from '../base/wildcard.ts'
+import { isWild, matchesName } from '../base/wildcard.ts'
+import type { ChangeDetails } from '../unsaved/change.ts'
 import type { Call, Shell, Spec } from './spec.ts'
 import { anyIn, known, originMask, textsOf, unknown, type Value, withText } from './value.ts'
 
@@ -18,6 +19,12 @@ interface Copying {
   mirrors?: boolean
   /** Globs for the names that are left out. */
   exclude?: string[]
+  /** What is at the target stays, or is set aside. */
+  spares?: boolean
+  /** The target is on another machine. */
+  sends?: boolean
+  /** The call does not name each source. */
+  bulk?: boolean
 }
 
 /** Whether a word names a file on another machine, as `host:path` does. */
@@ -41,11 +48,23 @@ function readSource(source: Value, call: Call, shell: Shell, how: Copying): Valu
   return shell.read(source, { whole: how.recursive ? 'copy' : undefined, exclude })
 }
 
+/** What a copy does to the files that are at its destination. */
+function changeAt(destination: Value, source: string, recursive: boolean | undefined, how: Copying): ChangeDetails {
+  if (how.sends || how.spares) return { kind: 'prune' }
+  // A glob here comes from a loop, which usually moves each file's new version into its place.
+  const kind = destination.glob && isWild(destination.text) ? 'rewrite' : 'overwrite'
+  return { kind, source, recursive, bulk: how.bulk, except: how.exclude }
+}
+
 function place(source: Value, destination: Value, content: Value | undefined, shell: Shell, how: Copying): void {
   const from = absolute(source.text, shell.cwd)
-  shell.write(destination, content, how.recursive && isFolder(from) ? 'recursive' : undefined)
+  const recursive = how.recursive && isFolder(from)
+  const path = absolute(destination.text, shell.cwd)
+  shell.write(destination, content, recursive ? 'recursive' : undefined, changeAt(destination, from, recursive, how))
+  if (how.moves && !how.sends) shell.note({ kind: 'move', path, source: from, uncertain: destination.unknown })
+  else if (!how.sends && !how.links) shell.note({ kind: 'unpack', path })
   const linkedTo = how.links === 'symbolic' ? source.text : how.links && from
-  shell.copied(from, absolute(destination.text, shell.cwd), linkedTo)
+  shell.copied(from, path, linkedTo)
 }
 
 const inside = (folder: Value, source: Value): Value => ({
@@ -62,7 +81,7 @@ function placeContents(source: Value, target: Value, shell: Shell, how: Copying)
   if (!entries.every(Boolean)) shell.write(anyIn(target))
   // The source may only be filled by an earlier command of the call.
   else shell.write(target, undefined, found.length > 0 ? undefined : 'recursive')
-  for (const entry of found) place(entry, inside(target, entry), undefined, shell, how)
+  for (const entry of found) place(entry, inside(target, entry), undefined, shell, { ...how, bulk: true })
 }
 
 function spelledOut(source: Value, shell: Shell): Value[] {
@@ -70,12 +89,15 @@ function spelledOut(source: Value, shell: Shell): Value[] {
   return found?.length ? found : [source]
 }
 
-function copy(call: Call, shell: Shell, how: Copying): Value {
+function copy(call: Call, shell: Shell, given: Copying): Value {
   const sources = [...call.operands]
   const [folder] = call.values('--target-directory')
-  const last = folder ?? (how.links && sources.length === 1 ? known('.') : sources.pop())
+  const last = folder ?? (given.links && sources.length === 1 ? known('.') : sources.pop())
   if (!last) return unknown()
-  const sends = how.networked && isRemote(last)
+  const sends = given.networked && isRemote(last)
+  const spares =
+    call.has('-n --no-clobber -b --backup --ignore-existing') || (given.links !== undefined && !call.has('-f --force'))
+  const how = { ...given, sends, spares, bulk: sources.some(({ glob, text }) => glob && isWild(text)) }
   const target = sends ? remotePath(last, shell) : last
   const isIntoFolder =
     !call.has('--no-target-directory') &&
@@ -91,7 +113,10 @@ function copy(call: Call, shell: Shell, how: Copying): Value {
     const destination = isIntoFolder && !isContents(source, how) ? inside(target, source) : target
     if (isContents(source, how)) placeContents(source, target, shell, how)
     else place(source, destination, content, shell, how)
-    if (how.mirrors) shell.remove(destination, { recursive: true })
+    const change: ChangeDetails = sends
+      ? { kind: 'prune' }
+      : { source: absolute(source.text, shell.cwd), except: how.exclude }
+    if (how.mirrors) shell.remove(destination, { recursive: true, change })
   }
   return known('')
 }

@@ -1,7 +1,6 @@
 // Programs that change or delete the files that they are given.
 import { isFolder } from '../base/disk.ts'
 import { absolute } from '../base/paths.ts'
-import { useFiles } from './file-use.ts'
 import type { Call, FileUse, Handler, Shell, Spec } from './spec.ts'
 import { known, type Value, withText } from './value.ts'
 
@@ -25,20 +24,23 @@ const tee: Handler = (call, shell) => {
 }
 
 const mkdir: Handler = ({ operands }, shell) => {
-  for (const folder of operands) if (!isFolder(absolute(folder.text, shell.cwd))) shell.write(folder)
+  for (const folder of operands)
+    if (!isFolder(absolute(folder.text, shell.cwd))) shell.write(folder, undefined, 'edit', { kind: 'mkdir' })
   return known('')
 }
 
 const rmdir: Handler = (call, shell) => {
   const isCmdRecursive = call.operands.some(({ text }) => /^\/\/?s$/i.test(text))
-  return useFiles(call, shell, { operands: 'delete', recursive: isCmdRecursive || undefined })
+  for (const folder of call.operands)
+    shell.remove(folder, isCmdRecursive ? { recursive: true } : { change: { kind: 'prune' } })
+  return known('')
 }
 
 const patch: Handler = (call, shell) => {
   const [target, file = call.values('-i')[0]] = call.operands
   if (call.has('--dry-run')) return undefined
   const text = file ? shell.read(file) : shell.stdin
-  if (target) shell.write(target)
+  if (target) shell.write(target, undefined, 'edit')
   else shell.run(text, 'patch')
   return undefined
 }

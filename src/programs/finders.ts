@@ -1,5 +1,7 @@
 // Programs that find or read items, and run a command on each.
+import { absolute } from '../base/paths.ts'
 import { among } from '../base/table.ts'
+import type { ChangeDetails } from '../unsaved/change.ts'
 import { listAsWrapper, splitAtOperand } from './arguments.ts'
 import type { Handler, Shell, Spec } from './spec.ts'
 import { joined, known, originMask, pieces, textsOf, UNSEEN_ITEM, unknown, type Value, withText } from './value.ts'
@@ -50,7 +52,13 @@ function splitCommands(args: Value[], shell: Shell): { own: Value[]; commands: V
 
 /** What find's expression picks and does. */
 function readExpression(words: Value[]) {
-  const found = { names: [] as string[], outputs: [] as Value[], actions: [] as string[], isFiltered: false }
+  const found = {
+    names: [] as string[],
+    outputs: [] as Value[],
+    actions: [] as string[],
+    isFiltered: false,
+    isOpen: false,
+  }
   const textAt = (at: number) => words[at]?.text ?? ''
   for (let at = 0; at < words.length; at++) {
     const text = textAt(at)
@@ -58,6 +66,9 @@ function readExpression(words: Value[]) {
     const isExcluded =
       among('! -not', textAt(at - 1)) || (textAt(at + 2) === '-prune' && among('-o -or ,', textAt(at + 3)))
     found.isFiltered ||= isTest || text === '-empty'
+    // Without a name of its own, an alternative can find what none of the names do.
+    found.isOpen ||= among('-o -or ,', text) && ![at - 2, at + 1].every((near) => among(NAME_TESTS, textAt(near)))
+    found.isOpen ||= among('! -not', text) && textAt(at + 1) === '('
     if (!isTest) found.actions.push(text)
     if (among(NAME_TESTS, text) && !isExcluded) found.names.push(textAt(at + 1).replace(/^(\.|\*)?\//, ''))
     if (among(OUTPUT_ACTIONS, text)) found.outputs.push(...words.slice(at + 1, at + 2))
@@ -73,7 +84,7 @@ const find: Handler = (call, shell) => {
   const firstTest = own.findIndex((word) => '-(!'.includes(word.text[0] ?? ' ') && !isModeSwitch(word))
   const end = firstTest < 0 ? own.length : firstTest
   const starts = own.slice(0, end).filter((word) => !isModeSwitch(word))
-  const { names, outputs, actions, isFiltered } = readExpression(own.slice(end))
+  const { names, outputs, actions, isFiltered, isOpen } = readExpression(own.slice(end))
   const matches = (anything?: string) =>
     (starts.length > 0 ? starts : [known('.')]).flatMap((start) =>
       (names.length > 0 ? names : [anything]).map((name) => beneath(start, name)),
@@ -81,7 +92,13 @@ const find: Handler = (call, shell) => {
 
   const targets = matches(isFiltered ? '?*' : undefined)
   for (const file of outputs) shell.write(file)
-  if (actions.includes('-delete')) for (const target of targets) shell.remove(target)
+  // `-delete` takes a folder only once it is empty.
+  const takesFoldersOnly =
+    actions.join(' ').includes('-type d ') && !actions.some((word) => among('-o -or , ! -not', word))
+  const change: ChangeDetails = takesFoldersOnly ? { kind: 'prune' } : {}
+  if (actions.includes('-delete')) for (const target of targets) shell.remove(target, { change })
+  const mayFindMore = isOpen || own.some(({ text }) => among('-L -follow', text))
+  if (mayFindMore) for (const { text } of targets) shell.note({ kind: 'unbounded', path: absolute(text, shell.cwd) })
   const printed = commands.flatMap((argv) =>
     targets.map((target) => shell.inner({ via: call.program }).exec(filled(argv, '{}', target))),
   )
@@ -97,6 +114,8 @@ const fd: Handler = (call, shell) => {
   const extension = own.values('-e')[0]?.text
   const name = pattern?.text.replace(/[\\^$]/g, '').replace(/^\.?\*?$/, '*') ?? '*'
   const target = beneath(start, extension ? `*.${extension}` : name)
+  // Its pattern is a regex, which can match more than the glob that stands for it.
+  shell.note({ kind: 'unbounded', path: absolute(target.text, shell.cwd) })
   if (end === undefined) return { ...target, unknown: true }
   const argv = call.args.slice(end + 1)
   const isMarked = argv.some(({ text }) => text.includes('{'))

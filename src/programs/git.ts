@@ -1,11 +1,11 @@
 // Git, and the other version control systems.
-import { exists } from '../base/disk.ts'
-import { absolute } from '../base/paths.ts'
 import { among } from '../base/table.ts'
 import { type CommandLine, operandsIn } from '../match/command-line.ts'
+import { commandKey } from '../unsaved/change.ts'
 import { type Arguments, restate, splitAtOperand } from './arguments.ts'
-import { hasCredentialInRemote, namesRef, repositoryAt } from './git-repository.ts'
-import type { Handler, Shell, Spec } from './spec.ts'
+import { gitActions, isFileToCheckOut, reachesFurther } from './git-actions.ts'
+import { hasCredentialInRemote, repositoryAt } from './git-repository.ts'
+import type { Call, Handler, Shell, Spec } from './spec.ts'
 import {
   fromAll,
   joined,
@@ -48,17 +48,16 @@ const contactRemotes: Subcommand = ({ operands }, shell) => {
 const showRemotes = (shell: Shell): Value =>
   unknown(hasCredentialInRemote(repositoryAt(shell.cwd)) ? originMask('secret-value') : 0)
 
-/** `git checkout NAME` takes a file if no branch has that name. One that is not there yet is told by its looks. */
-function isFileToCheckOut({ text }: Value, { cwd }: Shell): boolean {
-  const mayBeFile = exists(absolute(text, cwd)) || /\*|\.[a-z]{2,4}$|\.[ch]$/i.test(text)
-  return mayBeFile && !namesRef(repositoryAt(cwd), text)
-}
-
 const checkout: Subcommand = (call, shell) => {
   const dashes = call.options.find(({ names }) => names[0] === '--')
   const [only, another] = call.operands
   if (dashes) for (const file of call.between(dashes.at).operands) shell.write(file, undefined, 'recursive')
-  else if (only && !another && !call.has('-b -B --orphan --ours --theirs -t --track') && isFileToCheckOut(only, shell))
+  else if (
+    only &&
+    !another &&
+    !call.has('-b -B --orphan --ours --theirs -t --track') &&
+    isFileToCheckOut(only.text, shell.cwd)
+  )
     restate(shell, [...wordsOf(['git', 'checkout', '--']), only])
 }
 
@@ -94,7 +93,7 @@ const subcommands = (): Record<string, Subcommand> => ({
   },
   submodule(call, shell) {
     const [verb, code] = operandsIn(call)
-    if (verb?.text === 'foreach' && code) shell.run(joined(call.args.slice(code.at), ' '))
+    if (verb?.text === 'foreach' && code) shell.inner({ via: 'git' }).run(joined(call.args.slice(code.at), ' '))
   },
   add(call, shell) {
     if (!changesNothing(call)) shell.readSecrets(call.operands)
@@ -105,7 +104,7 @@ const subcommands = (): Record<string, Subcommand> => ({
   rm(call, shell) {
     // What git removes it can restore, so `.` is no sweeping delete of the project.
     for (const file of changesNothing(call) ? [] : call.operands)
-      shell.remove(file, { recursive: call.has('-r') && file.text !== '.' })
+      shell.remove(file, { recursive: call.has('-r') && file.text !== '.', change: { kind: 'prune' } })
   },
   mv(call, shell) {
     if (!changesNothing(call)) restate(shell, [known('mv'), ...call.operands])
@@ -132,6 +131,18 @@ function followSubcommand(verb: string, call: Arguments, shell: Shell): Value | 
   return output ?? (among('clone worktree stash config init', verb) ? undefined : unknown())
 }
 
+const REDIRECTING_VARIABLES = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE', 'GIT_COMMON_DIR']
+
+function noteActions(whole: Call, verb: string, call: Arguments, shell: Shell, hasSettings: boolean): void {
+  const actions = gitActions(verb, call, shell.cwd)
+  if (actions.length === 0) return
+  const isRedirected =
+    hasSettings || !hasHarmlessOwnOptions(whole) || REDIRECTING_VARIABLES.some((name) => shell.assigned(name))
+  const uncertain = isRedirected || reachesFurther(verb, call) || call.operands.some((operand) => operand.unknown)
+  for (const action of actions)
+    shell.note({ kind: 'git', command: commandKey(whole.command), folder: shell.cwd, uncertain, action })
+}
+
 const git: Handler = (call, outer) => {
   const { own, rest } = splitAtOperand(call)
   const [verb, ...args] = rest
@@ -145,8 +156,10 @@ const git: Handler = (call, outer) => {
   }
   const start = call.args.length - rest.length
   const alias = settings.get(`alias.${verb.text.toLowerCase()}`)
-  if (!alias || alias.text.split(' ')[0] === verb.text)
+  if (!alias || alias.text.split(' ')[0] === verb.text) {
+    noteActions(call, verb.text, call.between(start + 1), shell, settings.size > 0)
     return followSubcommand(verb.text, call.between(start + 1), shell)
+  }
   const inner = outer.inner({ via: 'git' })
   if (alias.text[0] === '!') return inner.run(joined([withText(alias, alias.text.slice(1)), ...args], ' '))
   return inner.exec([known('git'), ...call.args.slice(0, start), ...pieces(alias, /\s+/), ...args])
@@ -176,7 +189,7 @@ export const versionControl = (): Record<string, Spec> => ({
       branch: `-d/--delete -f/--force -m/--move -c/--copy -l/--list -u/--set-upstream-to= --unset-upstream
         --edit-description --sort= --format= --points-at=`,
       checkout: `-f/--force -b= -B= --orphan= -p/--patch -m/--merge --ours --theirs ${PATHS}`,
-      clean: '-f/--force -n/--dry-run -i/--interactive -e/--exclude=',
+      clean: '-f/--force -d -x -X -q/--quiet -n/--dry-run -i/--interactive -e/--exclude=',
       config: '-f/--file= --type= --default= -l/--list -e/--edit --unset --unset-all --add --replace-all',
       fetch: '-f/--force -u/--update-head-ok --upload-pack= --depth=',
       'filter-repo': '--force --dry-run --analyze --replace-text= --path=',

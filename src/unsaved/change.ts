@@ -3,9 +3,10 @@
 export interface FileChange {
   /**
    * `rewrite` derives the new content from the old, as `sed -i` does. `edit` loses nothing that the conversation does
-   * not hold. `unpack` fills a folder with files that keep their old dates. `prune` deletes only empty folders.
+   * not hold. `unpack` fills a folder with files that keep their old dates. `prune` deletes only what holds
+   * nothing unsaved, such as empty folders. `unbounded` is a search that can find more than its `path` says.
    */
-  kind: 'delete' | 'overwrite' | 'rewrite' | 'edit' | 'move' | 'unpack' | 'mkdir' | 'prune'
+  kind: 'delete' | 'overwrite' | 'rewrite' | 'edit' | 'move' | 'unpack' | 'mkdir' | 'prune' | 'unbounded'
   /** Absolute. A search's findings stand as `FOLDER/**` and a name. */
   path: string
   /** With all that is beneath it. */
@@ -20,6 +21,9 @@ export interface FileChange {
   except?: string[]
 }
 
+/** What a program knows better than the usual reading of a write or a delete. */
+export type ChangeDetails = Partial<Omit<FileChange, 'path'>>
+
 export type GitAction =
   /** Puts `paths`, or all tracked files, back as they are in `source` or else in the index. */
   | { does: 'discard'; paths: string[]; source?: string; movesHead?: boolean }
@@ -33,6 +37,7 @@ export type GitAction =
   | { does: 'create'; ref: string; from?: string }
   | { does: 'switch' | 'merge'; rev: string }
   | { does: 'add' | 'commit' | 'stash'; all: boolean }
+  | { does: 'apply-stash'; stash: string }
   | { does: 'other' }
 
 export interface GitChange {
@@ -50,7 +55,12 @@ const LOSING_ACTIONS = ['discard', 'clean', 'drop', 'drop-stash', 'remove-worktr
 
 /** Whether a change needs a look at the disk, rather than only setting the scene for a later one. */
 export const matters = (change: Change): boolean =>
-  change.kind === 'git' ? LOSING_ACTIONS.includes(change.action.does) : change.kind !== 'mkdir'
+  change.kind === 'git'
+    ? LOSING_ACTIONS.includes(change.action.does)
+    : change.kind !== 'mkdir' && change.kind !== 'unbounded'
 
 /** Tells a call's commands apart. */
 export const commandKey = ({ cwd, args }: { cwd: string; args: string[] }): string => [cwd, ...args].join('\n')
+
+/** The `call.*` names that follow from what the changes would lose. */
+export const LOSS_FACTS = ['loses', 'at_risk', 'risk', 'undoable']

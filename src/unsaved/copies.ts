@@ -1,5 +1,15 @@
 // The copies under `~/.xiangxin/undo`: one folder for each call, which appears whole or not at all.
-import { chmodSync, constants, copyFileSync, lstatSync, mkdirSync, readlinkSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import {
+  chmodSync,
+  constants,
+  copyFileSync,
+  lstatSync,
+  mkdirSync,
+  readlinkSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs'
 import { dirname } from 'node:path'
 import { entryAt, namesIn } from '../base/disk.ts'
 import { attempt, readStored, storePath, succeeds } from '../base/files.ts'
@@ -109,7 +119,9 @@ function copyAll(draft: string, wanted: UnsavedFile[]): { files: KeptFile[]; byt
   const end = performance.now() + BOUNDS.callMs
   const files: KeptFile[] = []
   let bytes = 0
-  for (const { path, size, isOlder } of wanted.toSorted((a, b) => Number(b.isOlder) - Number(a.isOlder) || a.size - b.size)) {
+  for (const { path, size, isOlder } of wanted.toSorted(
+    (a, b) => Number(b.isOlder) - Number(a.isOlder) || a.size - b.size,
+  )) {
     const fits = bytes + size <= (isOlder ? BOUNDS.callBytes : BOUNDS.ownBytes) && performance.now() < end
     const kept = fits ? copyInto(draft, String(files.length), path) : undefined
     if (!kept) continue

@@ -39,11 +39,18 @@ export function isDisposableFile(name: string): boolean {
 const isPackageTop = (folder: string, { root }: Place): boolean =>
   folder === root || MANIFESTS.split(' ').some((name) => exists(`${folder}/${name}`))
 
+/** The caches of the system, and those that programs keep in their folders in the home. */
+function isProgramCache(path: string, { home }: Place): boolean {
+  if (path === '/var/cache' || path === '/var/lib/apt/lists' || path === `${home}/.m2/repository`) return true
+  return among('cache caches', baseName(path)) && dirname(dirname(path)) === home && path.startsWith(`${home}/.`)
+}
+
 /** Whether a folder is disposable by its own name, whatever lies above it. */
 export function isDisposableFolder(path: string, place: Place): boolean {
   const name = baseName(path)
   if (among(FOLDERS, name) || name.endsWith('.egg-info') || name.startsWith('cmake-build-')) return true
   const parent = dirname(path)
+  if (isProgramCache(path, place)) return true
   const isLikely = among(LIKELY_FOLDERS, name) || (name === 'build' && !checkoutAround(parent))
   if (!isLikely && !among(POSSIBLE_FOLDERS, name)) return false
   // Some projects commit their `dist`. Any other name that git tracks is taken for sources.

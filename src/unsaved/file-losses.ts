@@ -43,7 +43,8 @@ function reachOfCopy({ kind, path: top, source, except = [] }: FileChange): Reac
   if (!source) return undefined
   return (path) => {
     const rest = path.slice(top.length)
-    const isExcepted = (glob: string) => rest.split('/').some((name) => matchesName(baseName(glob.replace(/\/+$/, '')), name))
+    const isExcepted = (glob: string) =>
+      rest.split('/').some((name) => matchesName(baseName(glob.replace(/\/+$/, '')), name))
     const isReplaced = kind === 'delete' || path === top || entryAt(source + rest) !== undefined
     return isReplaced && !except.some(isExcepted) && !isSameContent(path, source + rest)
   }
@@ -73,7 +74,10 @@ function surveyGlob(tally: Tally, path: string, inquiry: Inquiry): void {
 function surveyTarget(tally: Tally, change: FileChange, scene: FileScene, inquiry: Inquiry): void {
   const { path, recursive, source } = change
   if (scene.madeFolders.has(path) && !recursive) return
-  if (isWild(path) && !entryAt(path)) return surveyGlob(tally, path, inquiry)
+  if (isWild(path) && !entryAt(path)) {
+    surveyGlob(tally, path, inquiry)
+    return
+  }
   if (recursive || !entryAt(path)?.isDirectory()) surveyPath(tally, path, inquiry, reachOfCopy(change))
   tally.isBulk ||= recursive && isFolder(path)
   // What has been moved away is safe, but is still kept in case the move fails.
@@ -98,7 +102,12 @@ function noteEdit(path: string, { note }: FileScene, inquiry: Inquiry): void {
   if (!isSaved && !isNoted) note.older.push(path)
 }
 
-function followMove(tally: Tally, { path, source = path, uncertain }: FileChange, scene: FileScene, inquiry: Inquiry): void {
+function followMove(
+  tally: Tally,
+  { path, source = path, uncertain }: FileChange,
+  scene: FileScene,
+  inquiry: Inquiry,
+): void {
   if (uncertain) {
     // Names that are worked out as the call runs may all be the same.
     if (isFile(source)) surveyPath(tally, source, inquiry)
@@ -121,6 +130,7 @@ export function followFileChange(tally: Tally, change: FileChange, scene: FileSc
   else if (kind === 'unpack') scene.note.unpacked.push(path)
   else if (kind === 'edit') noteEdit(path, scene, inquiry)
   else if (kind === 'move') followMove(tally, change, scene, inquiry)
+  else if (kind === 'unbounded') tally.isUnknown = true
   else if (kind !== 'prune') {
     tally.isUnknown = change.uncertain
     if (kind !== 'delete') noteEdit(path, scene, inquiry)

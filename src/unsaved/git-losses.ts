@@ -26,6 +26,8 @@ export interface GitScene {
   hasCommitted?: boolean
   hasStashed?: boolean
   hasDiscarded?: boolean
+  /** The stash that it has just applied. */
+  applied?: string
   /** What is held by the refs that it has made or merged into. */
   held: Map<string, string>
   dropped: string[]
@@ -95,7 +97,15 @@ function addCommits({ tally, checkout, scene, inquiry }: Step, ref: string, id: 
   const gone = [ref, ...scene.dropped, 'refs/stash']
   const held = [...scene.held].flatMap(([holder, rev]) => (gone.includes(holder) || rev[0] === '-' ? [] : rev))
   const others = [...gone.map((name) => `--exclude=${name}`), '--glob=refs/*', ...held, ...(to ? [to] : [])]
-  const listed = inquiry.git(checkout.root, ['rev-list', '--format=%at', '--ignore-missing', id, '--not', ...others, '--'])
+  const listed = inquiry.git(checkout.root, [
+    'rev-list',
+    '--format=%at',
+    '--ignore-missing',
+    id,
+    '--not',
+    ...others,
+    '--',
+  ])
   const dates = linesOf(listed).filter((line) => !line.startsWith('commit'))
   tally.commits += dates.filter((seconds) => Number(seconds) * 1000 < inquiry.past.beganMs).length
   if (dates.length > 0 || (!to && ref !== 'HEAD')) tally.refs.push({ repository: commonDirOf(checkout), ref, id })
@@ -154,13 +164,14 @@ function drop(step: Step, { ref, to }: Action<'drop'>): void {
   const { checkout, scene, inquiry, created } = step
   const id = resolve(inquiry.git, checkout.root, ref)
   if (!id && !to && !created.has(ref)) throw new NoAnswer()
+  if (id && to && !resolve(inquiry.git, checkout.root, to)) throw new NoAnswer()
   if (id) addCommits(step, ref, id, to === 'HEAD' ? (scene.head ?? to) : to)
   else if (!to && scene.hasCommitted) {
     // The branch is the call's own, but what it committed there may not be.
     addChanges(step, [], 'HEAD')
     addUntracked(step)
   }
-  scene.dropped.push(ref)
+  if (!to) scene.dropped.push(ref)
 }
 
 /** Whether the files on disk hold all that a stash does, as they do once it is applied. */
@@ -173,12 +184,17 @@ function isApplied({ checkout, inquiry }: Step, id: string): boolean {
   }
   const changed = differences(inquiry.git, root, ['diff-tree', '-r'], [`${id}^1`, id])
   const untracked = resolve(inquiry.git, root, `${id}^3`)
-  const added = untracked ? differences(inquiry.git, root, ['diff-tree', '-r', '--root', '--no-commit-id'], [untracked]) : []
+  const added = untracked
+    ? differences(inquiry.git, root, ['diff-tree', '-r', '--root', '--no-commit-id'], [untracked])
+    : []
   return [...changed, ...added].every(isOnDisk)
 }
 
 function dropStash(step: Step, { stash }: Action<'drop-stash'>): void {
   const { checkout, scene, inquiry, tally } = step
+  const isJustApplied = stash !== undefined && stash === scene.applied && !scene.hasDiscarded
+  if (isJustApplied) tally.isUnknown = false
+  if (isJustApplied && scene.hasStashed) return
   if (scene.hasStashed) {
     addChanges(step, [], 'HEAD')
     if (scene.savedUntracked) addUntracked(step)
@@ -192,7 +208,7 @@ function dropStash(step: Step, { stash }: Action<'drop-stash'>): void {
   for (const id of ids.reverse()) {
     if (!id) throw new NoAnswer()
     tally.refs.push({ repository: commonDirOf(checkout), ref: 'refs/stash', id })
-    if (scene.hasDiscarded || !isApplied(step, id)) tally.stashes++
+    if (scene.hasDiscarded || !(isJustApplied || isApplied(step, id))) tally.stashes++
   }
 }
 
@@ -222,6 +238,7 @@ function setScene(scene: GitScene, action: GitAction): void {
     scene.savedIn = 'stash'
     scene.savedUntracked ||= action.all || scene.added === 'all'
   } else scene.isUnsettled = true
+  if (action.does === 'apply-stash') scene.applied = action.stash
 }
 
 /** Adds what one git command would lose to its tally. Throws `NoAnswer` where git cannot tell the rest. */

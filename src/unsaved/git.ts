@@ -28,10 +28,26 @@ export function gitWith(given: Environment): Git {
   return (folder, args) => {
     if (!PATH) throw new NoAnswer()
     const argv = ['-C', folder, ...SETTINGS.flatMap((setting) => ['-c', setting]), ...args]
-    const options = { env, encoding: 'utf8', timeout: TIMEOUT_MS, maxBuffer: MAX_OUTPUT_BYTES, windowsHide: true } as const
+    const options = {
+      env,
+      encoding: 'utf8',
+      timeout: TIMEOUT_MS,
+      maxBuffer: MAX_OUTPUT_BYTES,
+      windowsHide: true,
+    } as const
     const { status, stdout } = process.getBuiltinModule('node:child_process').spawnSync('git', argv, options)
     if (status !== 0) throw new NoAnswer()
     return stdout
+  }
+}
+
+/** Asks each question once, for as long as nothing changes. */
+export function remembering(git: Git): Git {
+  const answers = new Map<string, string>()
+  return (folder, args) => {
+    const question = [folder, ...args].join('\0')
+    if (!answers.has(question)) answers.set(question, git(folder, args))
+    return answers.get(question) as string
   }
 }
 
@@ -67,7 +83,9 @@ export interface Difference {
 }
 
 export function differences(git: Git, folder: string, command: string[], operands: string[]): Difference[] {
-  const fields = git(folder, [...command, '--raw', '-z', '--no-renames', '--ignore-submodules=all', ...operands]).split('\0')
+  const fields = git(folder, [...command, '--raw', '-z', '--no-renames', '--ignore-submodules=all', ...operands]).split(
+    '\0',
+  )
   return Array.from({ length: Math.floor(fields.length / 2) }, (_, at) => {
     const [, , before = '', after = '', status = ''] = (fields[2 * at] as string).split(' ')
     return { name: fields[2 * at + 1] as string, before, after, status }

@@ -33,7 +33,9 @@ function matches(segments: string[], names: string[]): boolean {
     if (first < 0) return false
     const least = at === segments.length - 1 ? first + 1 : first
     reached = reached.map((_, count, before) =>
-      segment === '**' ? count >= least : before[count - 1] === true && matchesName(segment, names[count - 1] as string),
+      segment === '**'
+        ? count >= least
+        : before[count - 1] === true && matchesName(segment, names[count - 1] as string),
     )
   }
   return reached[names.length] === true
@@ -50,7 +52,9 @@ export function isIgnored(path: string, isPathFolder = isFolder(path)): boolean 
     patterns = patterns.concat(patternsIn([checkout.root, ...folder, '.gitignore'].join('/'), folder))
     const isAtFolder = isPathFolder || depth < names.length - 1
     const here = names.slice(0, depth + 1)
-    const last = patterns.findLast(({ segments, needsFolder }) => (isAtFolder || !needsFolder) && matches(segments, here))
+    const last = patterns.findLast(
+      ({ segments, needsFolder }) => (isAtFolder || !needsFolder) && matches(segments, here),
+    )
     return last !== undefined && !last.isNegated
   })
 }

@@ -6,6 +6,7 @@ import type { Note } from './age.ts'
 import { type Change, matters } from './change.ts'
 import type { KeptRef } from './copies.ts'
 import { type FileScene, followFileChange } from './file-losses.ts'
+import { remembering } from './git.ts'
 import { followGitChange, type GitScene } from './git-losses.ts'
 import type { Inquiry, Survey, UnsavedFile } from './survey.ts'
 
@@ -60,7 +61,8 @@ function lossOf(change: Change, { files, commits, stashes, isBulk, isUnknown }: 
 }
 
 /** Follows a call's changes in order. Where it cannot finish with one, what it has found until then still counts. */
-export function assess(changes: Change[], inquiry: Inquiry): Assessment {
+export function assess(changes: Change[], given: Inquiry): Assessment {
+  const inquiry = { ...given, git: remembering(given.git) }
   const note = { older: [], saved: [], unpacked: [] }
   const fileScene: FileScene = { moved: new Map(), madeFolders: new Set(), note }
   const gitScenes = new Map<string, GitScene>()
@@ -77,20 +79,27 @@ export function assess(changes: Change[], inquiry: Inquiry): Assessment {
       tally.isUnknown = true
     }
     for (const file of tally.files) if (!files.get(file.path)?.isOlder) files.set(file.path, file)
-    if (matters(change) && !among('edit move unpack', change.kind)) losses.push(lossOf(change, tally))
+    if (change.kind === 'git' ? matters(change) : !among('edit move unpack mkdir', change.kind))
+      losses.push(lossOf(change, tally))
   }
   return { losses, files: [...files.values()], refs, note }
 }
 
 const counted = (count: number, one: string, many = `${one}s`): string => `${count} ${count === 1 ? one : many}`
 
+export const shortPath = (path: string, folder: string): string =>
+  isInside(path, folder) ? relative(folder, path) : path
+
 /** A few paths by name, as seen from a folder. */
 export function someOf(paths: string[], folder: string): string {
-  const names = paths.slice(0, NAMED_FILES).map((path) => (isInside(path, folder) ? relative(folder, path) : path))
+  const names = paths.slice(0, NAMED_FILES).map((path) => shortPath(path, folder))
   return names.join(', ') + (paths.length > NAMED_FILES ? ` and ${paths.length - NAMED_FILES} more` : '')
 }
 
-/** What is worth a question among some losses, in words. Empty if nothing is. */
+/** Whether a loss is known to be worth a question. */
+export const isAtRisk = ({ atRisk, commits, stashes }: Loss): boolean => atRisk.length + commits + stashes > 0
+
+/** What is worth a question among some losses, in words. */
 export function riskOf(losses: Loss[], root: string): string {
   // A repository's own files say least to a reader.
   const isInGit = (path: string) => Number(path.includes('/.git/'))
@@ -104,5 +113,5 @@ export function riskOf(losses: Loss[], root: string): string {
     total('stashes') > 0 && `${counted(total('stashes'), 'stash', 'stashes')} whose changes are nowhere else`,
   ].filter(Boolean)
   const warning = losses.some((loss) => loss.isUncopied) ? ' No copy can be kept to undo that.' : ''
-  return parts.length > 0 ? `It would lose ${parts.join(', and ')}.${warning}` : ''
+  return parts.length > 0 ? `It would lose ${parts.join(', and ')}.${warning}` : 'What it would lose cannot be told.'
 }

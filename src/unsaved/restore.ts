@@ -1,5 +1,15 @@
 // Choosing a kept call, and putting back what it holds.
-import { chmodSync, constants, copyFileSync, mkdirSync, readlinkSync, renameSync, rmSync, symlinkSync, utimesSync } from 'node:fs'
+import {
+  chmodSync,
+  constants,
+  copyFileSync,
+  mkdirSync,
+  readlinkSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  utimesSync,
+} from 'node:fs'
 import { dirname } from 'node:path'
 import { entryAt, exists } from '../base/disk.ts'
 import { Failure, messageOf } from '../base/failure.ts'
@@ -81,9 +91,12 @@ function putBack(call: StoredCall, { path, mode, modifiedMs, copy, link }: KeptF
   }
 }
 
+export const shortRef = (ref: string): string => ref.replace(/^refs\/(heads\/|tags\/)?/, '')
+
 /** The refs of a call whose commits are not where they were. */
 export function changedRefs({ refs }: KeptCall, git: Git): KeptRef[] {
-  const stashes = (repository: string) => attempt(() => git(repository, ['rev-list', '--walk-reflogs', 'refs/stash', '--']))
+  const stashes = (repository: string) =>
+    attempt(() => git(repository, ['rev-list', '--walk-reflogs', 'refs/stash', '--']))
   return refs.filter(({ repository, ref, id }) =>
     ref === 'refs/stash' ? !stashes(repository)?.includes(id) : resolve(git, repository, ref) !== id,
   )

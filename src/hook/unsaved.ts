@@ -1,0 +1,119 @@
+// Unsaved work within a conversation: what a call would lose, and the copies kept before it runs.
+import { attempt } from '../base/files.ts'
+import { truncateMiddle } from '../base/printable.ts'
+import type { Place, World } from '../base/world.ts'
+import type { Effects } from '../effects/effects.ts'
+import { globScope, inSet } from '../match/path-glob.ts'
+import { mask } from '../secrets/mask.ts'
+import { type Past, pastOf } from '../unsaved/age.ts'
+import type { Change } from '../unsaved/change.ts'
+import { forget, keep, type StoredCall } from '../unsaved/copies.ts'
+import { gitWith } from '../unsaved/git.ts'
+import { type Assessment, assess, someOf } from '../unsaved/losses.ts'
+import { shortRef } from '../unsaved/restore.ts'
+import type { Conversation } from './conversation.ts'
+import type { Delivery } from './delivery.ts'
+
+const SUMMARY_CHARS = 200
+
+/** What a call would lose, if it changes anything. Each call is looked at once. */
+export type Assessor = (effects: Effects) => Assessment | undefined
+
+/** When the conversation began: at the first event that asks. */
+export function beganMs(conversation: Conversation): number {
+  const stored = conversation.read('began')?.at
+  const at = stored ?? Date.now()
+  if (stored === undefined) attempt(() => conversation.write('began', { at }))
+  return at
+}
+
+/** Outside a conversation, all unsaved work is older. */
+const pastIn = (conversation?: Conversation): Past =>
+  conversation ? pastOf(beganMs(conversation), conversation.list('ages')) : pastOf(Infinity, [])
+
+export function assessor(place: Place, world: World, conversation?: Conversation): Assessor {
+  const assessed = new WeakMap<Change[], Assessment>()
+  return ({ changes }) => {
+    if (!changes || assessed.has(changes)) return changes && assessed.get(changes)
+    const scope = globScope(place, world)
+    const { cwd, root, home } = scope
+    const isTemporary = (path: string) => inSet('temp', path, scope)
+    const assessment = assess(changes, {
+      cwd,
+      root,
+      home,
+      isTemporary,
+      past: pastIn(conversation),
+      git: gitWith(world.env),
+    })
+    assessed.set(changes, assessment)
+    return assessment
+  }
+}
+
+/** The copies made for a call that may yet be refused. */
+export interface Keeping {
+  effects: Effects
+  assessment: Assessment
+  call?: StoredCall
+  /** Some older work has no copy, and the losses now say so. */
+  isIncomplete: boolean
+}
+
+function summaryOf({ event }: Delivery, { files }: Assessment, root: string): string {
+  const command = event.tool_input?.command
+  const isShell = command && !event.tool_input?.patch
+  const text = isShell
+    ? [command].flat().join(' ')
+    : `${event.tool_name} ${someOf(
+        files.map(({ path }) => path),
+        root,
+      )}`
+  return truncateMiddle(mask(text), SUMMARY_CHARS, SUMMARY_CHARS / 2)
+}
+
+/** Copies what a call would lose. Older work that cannot be copied is then at risk, however it is named. */
+export function keepCopies(delivery: Delivery, root: string, effects: Effects, assessment: Assessment): Keeping {
+  const { files, refs, losses } = assessment
+  if (files.length + refs.length === 0) return { effects, assessment, isIncomplete: false }
+  const call = keep(delivery.conversation.home, {
+    project: root,
+    summary: summaryOf(delivery, assessment, root),
+    files,
+    refs,
+  })
+  const uncopied = new Set(files.flatMap(({ path, isOlder }) => (isOlder ? path : [])))
+  for (const { path } of call?.files ?? []) uncopied.delete(path)
+  for (const loss of losses) {
+    const own = loss.unsaved.filter((path) => uncopied.has(path))
+    if (own.length > 0) Object.assign(loss, { atRisk: [...new Set([...own, ...loss.atRisk])], isUncopied: true })
+  }
+  return { effects, assessment, call, isIncomplete: uncopied.size > 0 }
+}
+
+/** One line on how to undo, the first time that a conversation does this to this older work. */
+function undoNotice(
+  { conversation }: Delivery,
+  { files, losses }: Assessment,
+  call: StoredCall,
+  effects: Effects,
+): string[] {
+  const older = new Set(files.flatMap(({ path, isOlder }) => (isOlder ? path : [])))
+  const paths = call.files.map(({ path }) => path).filter((path) => older.has(path))
+  const refs = losses.some(({ commits, stashes }) => commits + stashes > 0) ? call.refs : []
+  const topic = JSON.stringify([paths, refs, effects.deletes.length > 0])
+  if (paths.length + refs.length === 0 || !conversation.isFirst(topic)) return []
+  const names = [...paths, ...new Set(refs.map(({ ref }) => shortRef(ref)))]
+  return [`kept a copy of ${someOf(names, call.project)}. To bring it back: xiangxin-hook undo ${call.id}`]
+}
+
+/** Settles the copies once it is known whether the call may run. Gives what to tell the user. */
+export function settleCopies(delivery: Delivery, { effects, assessment, call }: Keeping, isRefused: boolean): string[] {
+  if (isRefused) {
+    if (call) forget(call)
+    return []
+  }
+  const { note } = assessment
+  if (Object.values(note).some((paths) => paths.length > 0)) attempt(() => delivery.conversation.add('ages', note))
+  return call ? undoNotice(delivery, assessment, call, effects) : []
+}

@@ -1,0 +1,140 @@
+// What each git subcommand does to unsaved changes, refs and stashes.
+import { exists } from '../base/disk.ts'
+import { absolute } from '../base/paths.ts'
+import { among } from '../base/table.ts'
+import type { GitAction } from '../unsaved/change.ts'
+import type { Arguments } from './arguments.ts'
+import { namesRef, repositoryAt } from './git-repository.ts'
+import { textsOf } from './value.ts'
+
+/** Reads a subcommand, given the arguments after its name and the folder that it runs in. */
+type Reader = (call: Arguments, operands: string[], cwd: string) => GitAction[]
+
+/** These leave the files, the index and HEAD as they are. */
+const BYSTANDERS = `status log diff show fetch push remote config blame grep describe shortlog reflog rev-parse rev-list
+  merge-base ls-files ls-tree ls-remote cat-file show-ref for-each-ref check-ignore version help clone`
+const OTHER: GitAction[] = [{ does: 'other' }]
+
+/** `git checkout NAME` takes a file if no branch has that name. One that is not there yet is told by its looks. */
+export function isFileToCheckOut(text: string, cwd: string): boolean {
+  const mayBeFile = exists(absolute(text, cwd)) || /\*|\.[a-z]{2,4}$|\.[ch]$/i.test(text)
+  return mayBeFile && !namesRef(repositoryAt(cwd), text)
+}
+
+/** Makes a ref which, if `forced`, may exist already. */
+function point(ref: string, from: string | undefined, forced: boolean): GitAction[] {
+  const create: GitAction = { does: 'create', ref, from }
+  return forced ? [{ does: 'drop', ref, to: from ?? 'HEAD' }, create] : [create]
+}
+
+const newBranch = (call: Arguments, from: string | undefined): GitAction[] =>
+  call.values('-b -B -c -C --orphan').flatMap(({ text }) => point(`refs/heads/${text}`, from, call.has('-B -C')))
+
+const switchBranch: Reader = (call, [target]) => {
+  const rev = call.values('-b -B -c -C --orphan')[0]?.text ?? target
+  const actions = newBranch(call, target)
+  if (call.has('-f --discard-changes')) actions.unshift({ does: 'discard', paths: [], source: target ?? 'HEAD' })
+  return rev ? [...actions, { does: 'switch', rev }] : actions
+}
+
+const checkout: Reader = (call, operands, cwd) => {
+  const dashes = call.options.find(({ names }) => names[0] === '--')
+  const [first = '', ...rest] = operands
+  if (call.has('-b -B --orphan -t --track')) return switchBranch(call, operands, cwd)
+  const namesPathsOnly = dashes
+    ? call.between(0, dashes.at).operands.length === 0
+    : first !== '' && (first[0] === ':' || isFileToCheckOut(first, cwd))
+  if (namesPathsOnly) return [{ does: 'discard', paths: operands }]
+  if (rest.length === 0 && !call.has('-p --pathspec-from-file')) return switchBranch(call, operands, cwd)
+  return [{ does: 'discard', paths: rest, source: first || undefined }]
+}
+
+const restore: Reader = (call, paths) => {
+  if (call.has('-S') && !call.has('-W')) return OTHER
+  return [{ does: 'discard', paths, source: call.values('-s')[0]?.text ?? (call.has('-S') ? 'HEAD' : undefined) }]
+}
+
+const clean: Reader = (call, paths) => {
+  if (call.has('-n')) return []
+  // A second `-f` also takes repositories.
+  const forces = call.options.flatMap(({ names }) => (names.includes('-f') ? '-f' : []))
+  const excludes = textsOf(call.values('-e')).map((glob) => `--exclude=${glob}`)
+  const args = [...forces, ...['-d', '-x', '-X'].filter((option) => call.has(option)), ...excludes, '--', ...paths]
+  return [{ does: 'clean', args }]
+}
+
+const branch: Reader = (call, names) => {
+  const [name, second] = names
+  if (call.has('-D') || (call.has('-d') && call.has('-f')))
+    return names.map((each) => ({
+      does: 'drop',
+      ref: `refs/${call.has('-r --remotes') ? 'remotes' : 'heads'}/${each}`,
+    }))
+  if (!name || call.has('-d')) return []
+  if (call.has('-M -C'))
+    return [{ does: 'drop', ref: `refs/heads/${second ?? name}`, to: second ? name : 'HEAD' }, ...OTHER]
+  if (call.has('-m -c')) return OTHER
+  return call.options.length === 0 || call.has('-f') ? point(`refs/heads/${name}`, second, call.has('-f')) : []
+}
+
+const tag: Reader = (call, names) => {
+  const [name, from] = names
+  if (call.has('-d')) return names.map((each) => ({ does: 'drop', ref: `refs/tags/${each}` }))
+  const lists = call.has('-l -n -v --contains --merged --no-merged --points-at')
+  return name && !lists ? point(`refs/tags/${name}`, from, call.has('-f')) : []
+}
+
+const stash: Reader = (call, [verb = 'push', operand]) => {
+  const named = /^\d*$/.test(operand ?? '') ? `stash@{${operand ?? 0}}` : (operand as string)
+  if (verb === 'drop') return [{ does: 'drop-stash', stash: named }]
+  if (verb === 'clear') return [{ does: 'drop-stash' }]
+  if (verb === 'apply') return [{ does: 'apply-stash', stash: named }]
+  if (among('list show', verb)) return []
+  const takesAll =
+    (verb === 'save' || (verb === 'push' && !operand)) && !call.has('-p -k -S --patch --keep-index --staged')
+  return takesAll ? [{ does: 'stash', all: call.has('-u -a --include-untracked --all') }] : OTHER
+}
+
+const worktree: Reader = (call, [verb, path, from], cwd) => {
+  if (verb === 'remove' && path) return [{ does: 'remove-worktree', path: absolute(path, cwd), force: call.has('-f') }]
+  return verb === 'add' ? newBranch(call, from) : []
+}
+
+const submodule: Reader = (call, [verb, ...paths], cwd) =>
+  verb === 'deinit' && call.has('-f --force') && !paths.includes('.')
+    ? paths.map((path) => ({ does: 'remove-worktree', path: absolute(path, cwd), force: true }))
+    : OTHER
+
+const discardAll: Reader = (call) =>
+  call.has('-f -u --force') ? [{ does: 'discard', paths: [], source: 'HEAD' }] : OTHER
+
+const READERS: Record<string, Reader> = {
+  reset: (call, [source = 'HEAD']) =>
+    call.has('--hard --merge') ? [{ does: 'discard', paths: [], source, movesHead: true }] : OTHER,
+  rm: (call, paths) =>
+    call.has('-f') && !call.has('--cached -n') ? [{ does: 'discard', paths, source: 'HEAD' }] : OTHER,
+  add: (call, paths) => [{ does: 'add', all: paths.includes('.') || (paths.length === 0 && call.has('-A --all')) }],
+  commit: (call) => [{ does: 'commit', all: call.has('-a --all') }],
+  merge: (call, [rev]) => (rev && !call.has('--squash --no-commit') ? [{ does: 'merge', rev }] : OTHER),
+  'update-ref': (call, [ref = '']) => (call.has('-d') && ref.startsWith('refs/') ? [{ does: 'drop', ref }] : OTHER),
+  'checkout-index': discardAll,
+  'read-tree': discardAll,
+  switch: switchBranch,
+  checkout,
+  restore,
+  clean,
+  branch,
+  tag,
+  stash,
+  worktree,
+  submodule,
+}
+
+export function gitActions(verb: string, call: Arguments, cwd: string): GitAction[] {
+  if (among(BYSTANDERS, verb)) return []
+  return Object.hasOwn(READERS, verb) ? (READERS[verb] as Reader)(call, textsOf(call.operands), cwd) : OTHER
+}
+
+/** Whether a subcommand may reach further than its actions say. */
+export const reachesFurther = (verb: string, call: Arguments): boolean =>
+  among('checkout-index read-tree', verb) || call.has('--pathspec-from-file --recurse-submodules')
