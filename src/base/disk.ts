@@ -11,7 +11,7 @@ const MAX_LINKS = 40
 const MAX_MATCHES = 5000
 const MAX_WALKED = 50_000
 
-const entryAt = (path: string) => attempt(() => lstatSync(path, { throwIfNoEntry: false }))
+export const entryAt = (path: string) => attempt(() => lstatSync(path, { throwIfNoEntry: false }))
 const targetAt = (path: string) => attempt(() => statSync(path, { throwIfNoEntry: false }))
 
 export const isFolder = (path: string): boolean => targetAt(path)?.isDirectory() ?? false

@@ -9,11 +9,13 @@ import type { Command } from '../match/command.ts'
 import { couldMatch, type GlobScope, globScope, inSet } from '../match/path-glob.ts'
 import { isReadonlyCommand } from '../programs/matching.ts'
 import { known, originMask, originsIn, unknown } from '../programs/value.ts'
+import { matters } from '../unsaved/change.ts'
 import type { Effects } from './effects.ts'
 import { type Findings, newFindings } from './findings.ts'
 import { CWD, type Scope } from './scope.ts'
 import { newScriptReading } from './script-files.ts'
 import { followTool } from './tools.ts'
+import { followUndo } from './undo.ts'
 
 /** Anywhere but in the project, and in the folders of installed programs and their libraries. */
 const PRIVATE = [
@@ -52,6 +54,7 @@ function effectsFrom(findings: Findings, isHarmlessTool: boolean): Effects {
   for (const key of ['folders', 'replaced', 'redirected', 'searched', 'measured', 'scripts', 'hosts'] as const)
     if (findings[key].size > 0) effects[key] = [...findings[key]]
   for (const key of ['executes', 'sends', 'prints'] as const) if (findings[key]) effects[key] = originsIn(findings[key])
+  if (findings.changes.some(matters)) effects.changes = findings.changes
   if (findings.forks) effects.forks = true
   const isOutside = (path: string) => !path.startsWith(`${place.root}/`) && couldMatch(PRIVATE, { path }, place)
   const outside = readonly
@@ -90,7 +93,9 @@ function follow(event: HookEvent, findings: Findings): Effects {
   const variables = new Map([[CWD, [known(cwd)]]])
   const scope: Scope = { findings, variables, picks: new Map(), stdin: unknown(), depth: 0, via: [], calls: [] }
   try {
-    const effects = effectsFrom(findings, followTool(scope, event))
+    const isHarmlessTool = followTool(scope, event)
+    followUndo(scope)
+    const effects = effectsFrom(findings, isHarmlessTool)
     const endsIn = variables.get(CWD)?.at(-1)?.text ?? cwd
     return endsIn === cwd || /[$`*]/.test(endsIn) ? effects : { ...effects, endsIn }
   } catch (error) {

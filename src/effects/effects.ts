@@ -1,5 +1,6 @@
 import type { Command } from '../match/command.ts'
 import type { Origin } from '../programs/value.ts'
+import type { Change } from '../unsaved/change.ts'
 
 /**
  * What a tool call would do. Plain JSON, so that the log keeps it for `replay`.
@@ -29,6 +30,8 @@ export interface Effects {
   searched?: string[]
   /** Those of `reads` that are only counted, hashed or tested, so that their content goes nowhere. */
   measured?: string[]
+  /** What it does that bears on unsaved work, in order. */
+  changes?: Change[]
   /** Local scripts that the call would run, as paths. */
   scripts?: string[]
   /** If scripts were read from disk, the effects of the call without them. */

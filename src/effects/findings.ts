@@ -4,6 +4,7 @@ import { type Limit, within } from '../base/limits.ts'
 import type { Command } from '../match/command.ts'
 import type { GlobScope } from '../match/path-glob.ts'
 import type { Value } from '../programs/value.ts'
+import type { Change } from '../unsaved/change.ts'
 import type { Scope } from './scope.ts'
 import type { newScriptReading, Script } from './script-files.ts'
 
@@ -22,6 +23,7 @@ export function newFindings(place: GlobScope) {
     measured: new Set<string>(),
     scripts: new Set<string>(),
     hosts: new Set<string>(),
+    changes: [] as Change[],
     executes: 0,
     sends: 0,
     prints: 0,

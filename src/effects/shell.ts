@@ -3,8 +3,10 @@ import type { Command } from '../match/command.ts'
 import type { Inner, Language, ReadOptions, Shell } from '../programs/spec.ts'
 import { fromAll, originMask, unknown, type Value } from '../programs/value.ts'
 import type { Step } from '../tasks/step.ts'
+import type { Change } from '../unsaved/change.ts'
 import { execute } from './bash.ts'
 import { changeDirectory } from './builtins.ts'
+import { noteChange } from './changes.ts'
 import { contact } from './findings.ts'
 import { runIn } from './languages.ts'
 import { matching, supplied } from './paths.ts'
@@ -81,6 +83,9 @@ export class ScopedShell implements Shell {
   }
   remove(...given: Parameters<Shell['remove']>) {
     remove(this.#scope, ...given)
+  }
+  note(change: Change) {
+    noteChange(this.#scope, change)
   }
   copied(from: string, to: string, linkedTo?: string) {
     copied(this.#scope.findings, from, to, linkedTo)

@@ -56,7 +56,7 @@ function followFileTool(scope: Scope, is: (tools: string) => boolean, input: Fie
   const patch = is('Write Edit MultiEdit') ? textIn(input.patch) : undefined
   if (patch) notePatch(scope, patch)
   if (!file) return patch !== undefined
-  if (is('Edit MultiEdit')) write(scope, file)
+  if (is('Edit MultiEdit')) write(scope, file, undefined, 'edit')
   else if (is('Write NotebookEdit')) write(scope, file, textIn(input.content))
   else if (is('Delete')) remove(scope, file, { recursive: true })
   else if (is('Read NotebookRead')) read(scope, file)

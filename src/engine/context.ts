@@ -4,6 +4,7 @@ import type { Place, World } from '../base/world.ts'
 import type { Effects } from '../effects/effects.ts'
 import type { ActiveProfile } from '../rules/language/rule.ts'
 import type { Ask } from '../systemone/protocol.ts'
+import type { Loss } from '../unsaved/losses.ts'
 import type { RunResult } from './decision.ts'
 
 export const MAX_SCRIPT_BYTES = 1_000_000
@@ -24,6 +25,8 @@ export interface Context {
   effects(event: HookEvent): Effects
   /** One of the `call.*` values that follow from effects. Some look at the disk. */
   fact(name: string, effects: Effects): unknown
+  /** What the call's changes would lose of the files and commits that are there now. */
+  losses(effects: Effects): Loss[]
   /** Recorded `call.*` values, used in place of working them out. */
   facts?: Fields
   /** When all work must be over, on the `Date.now()` clock. */

@@ -4,9 +4,12 @@ import { UNKNOWN } from '../rules/language/expression.ts'
 import type { TemplateScope } from '../rules/language/template.ts'
 import { secretKinds } from '../secrets/mask.ts'
 import type { Answer, ModelProblem } from '../systemone/protocol.ts'
+import { LOSS_FACTS } from '../unsaved/change.ts'
+import type { Loss } from '../unsaved/losses.ts'
 import type { Candidate } from './candidates.ts'
 import { type Context, MAX_SCRIPT_BYTES } from './context.ts'
 import type { RunResult } from './decision.ts'
+import { lossFact } from './losses.ts'
 import { plainText } from './output.ts'
 
 /** What has been found out about one candidate so far. */
@@ -48,7 +51,16 @@ export function answerValue(answer: Answer | undefined, [field, ...keys]: string
   return typeof value === 'number' ? Math.round(value * 1e9) / 1e9 : value
 }
 
-function callValue(name: string, { event, effects, selection }: Candidate, context: Context, facts: Fields): unknown {
+/** Only before a call does the disk show what it would lose. That is recorded, for a replay. */
+function lossesOf({ event, effects }: Candidate, context: Context, facts: Fields): Loss[] {
+  if (!isBeforeTool(event.hook_event_name)) return []
+  const losses = (context.facts?.losses as Loss[] | undefined) ?? context.losses(effects())
+  if (losses.length > 0) facts.losses = losses
+  return losses
+}
+
+function callValue(name: string, candidate: Candidate, context: Context, facts: Fields): unknown {
+  const { event, effects, selection } = candidate
   if (name === 'output') return plainText(event.tool_response)
   if (name === 'matched' || name === 'dirs') {
     const paths = selection?.paths ?? []
@@ -66,6 +78,8 @@ function callValue(name: string, { event, effects, selection }: Candidate, conte
     return (
       facts.secrets ?? recorded(() => secretKinds([event.tool_input, event.tool_response, event.prompt, event.text]))
     )
+  if (LOSS_FACTS.includes(name))
+    return context.facts?.[name] ?? lossFact(name, lossesOf(candidate, context, facts), selection, context.place.root)
   const work = () => context.fact(name, effects())
   return DISK_FACTS.includes(name) ? recorded(work) : work()
 }

@@ -11,6 +11,7 @@ import { type Context, MAX_SCRIPT_BYTES } from '../engine/context.ts'
 import { type GlobScope, globScope, inSet } from '../match/path-glob.ts'
 import type { Ask } from '../systemone/protocol.ts'
 import { storedAsk } from '../systemone/stored.ts'
+import { assessor } from './unsaved.ts'
 import { realWorld } from './world.ts'
 
 type DiskContext = Context & Required<Pick<Context, 'run'>>
@@ -36,10 +37,12 @@ function readScript(path: string, place: GlobScope): string | undefined {
 /** The real disk and real programs, with nothing kept under `~/.xiangxin`: the library's world. */
 export function diskContext(place: Place, env: Environment, ask?: Ask, remembers = false): DiskContext {
   const world = realWorld(env)
+  const assess = assessor(place, world)
   return {
     place,
     world,
     fact: (name, effects) => CALL_FACTS[name]?.(effects, place),
+    losses: (effects) => assess(effects)?.losses ?? [],
     ask,
     readScript: (path) => readScript(path, globScope(place, world)),
     exists: existsSync,

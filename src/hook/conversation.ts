@@ -3,6 +3,8 @@ import { join } from 'node:path'
 import { append, attempt, claim, readIfPresent, readStored, shortHash, storePath, writeStored } from '../base/files.ts'
 
 import type { Effects } from '../effects/effects.ts'
+import type { Note } from '../unsaved/age.ts'
+import { pruneCopies } from '../unsaved/copies.ts'
 
 const DAY_MS = 86_400_000
 const KEPT_DAYS = { conversations: 14, approvals: 1, 'cache/parsed': 90 }
@@ -46,6 +48,8 @@ type Flag = Record<string, never>
 /** The conversation's single values. Those that say nothing else last until they are replaced. */
 interface Records {
   turn: Turn
+  /** Unsaved work from before this is older. */
+  began: { at: number }
   /** The user's latest prompt, masked, if some rule or log reads it. */
   request: { text: string }
   /** Where the last call left the shell of a host that stays there. */
@@ -65,6 +69,8 @@ interface Records {
 
 /** Its lists, by the type of an entry. */
 interface Lists {
+  /** What file times will not tell of the age of unsaved work. */
+  ages: Note
   /** What an event could not carry, until one can. */
   held: { context?: string; notice?: string }
   /** The calls that we had the host prompt for, until the next prompt. */
@@ -123,6 +129,7 @@ export function removeOldState(home: string): void {
   const marker = storePath(home, 'cache', 'swept')
   if (ageInDays(marker) < 1) return
   attempt(() => writeStored(marker, {}))
+  pruneCopies(home)
   for (const [name, days] of Object.entries(KEPT_DAYS)) {
     for (const entry of attempt(() => readdirSync(storePath(home, name))) ?? []) {
       const path = join(storePath(home, name), entry)

@@ -27,6 +27,7 @@ import { once } from './once.ts'
 import { activeProfiles } from './profiles.ts'
 import { type Commit, openTurn } from './prompt.ts'
 import { limitBlocks, noteCall, turnSoFar } from './stop.ts'
+import { type Assessor, assessor, beganMs, type Keeping, keepCopies, settleCopies } from './unsaved.ts'
 
 export interface HookOptions {
   env: Environment
@@ -49,8 +50,10 @@ interface Opened {
   profiles: ActiveProfile[]
   isPaused: boolean
   commitTurn?: Commit
-  context: Context
+  context: HookContext
 }
+
+type HookContext = Context & { assess: Assessor }
 
 /** A decision, and what became of it. */
 interface Settled {
@@ -62,6 +65,7 @@ interface Settled {
 async function open(delivery: Delivery, options: HookOptions): Promise<Opened> {
   const { event, env, cwd, conversation } = delivery
   const opensTurn = event.hook_event_name === 'UserPromptSubmit' || event.hook_event_name === 'SessionStart'
+  if (opensTurn && !conversation.turn) beganMs(conversation)
   const commitTurn = opensTurn ? await openTurn(delivery) : undefined
   const profiles = activeProfiles(env, options.profiles, conversation.turn?.profiles)
   const start = event.project_dir ?? conversation.turn?.start
@@ -82,7 +86,7 @@ async function open(delivery: Delivery, options: HookOptions): Promise<Opened> {
   return { layers, groups: groupsInForce(delivery, layers, isPaused), profiles, isPaused, commitTurn, context }
 }
 
-function contextFor(delivery: Delivery, place: Place, profiles: ActiveProfile[]): Context {
+function contextFor(delivery: Delivery, place: Place, profiles: ActiveProfile[]): HookContext {
   const { event, conversation, deadline } = delivery
   const live = liveContext(place, delivery.env, delivery.ask)
   const timed = timeBudget()
@@ -93,12 +97,15 @@ function contextFor(delivery: Delivery, place: Place, profiles: ActiveProfile[])
   // A call that could not be read still has a result to judge.
   const ownEffects = () =>
     (effects ??= attempt(() => analyse(event)) ?? { ...effectsWithoutCall(event), opaque: true, readonly: false })
+  const assess = assessor(place, live.world, conversation)
   let checks = 0
   return {
     ...live,
     profiles,
     deadline,
     timed,
+    assess: (judged) => timed(() => assess(judged)),
+    losses: (judged) => timed(() => assess(judged))?.losses ?? [],
     get userRequest() {
       return conversation.read('request')?.text
     },
@@ -168,13 +175,25 @@ function record(
   return writeLog(layers.logs, { event, decision, ...settled, profiles, userRequest: context.userRequest })
 }
 
+/** Copies what a call would lose, unless the rules refuse it. */
+function keepFor(delivery: Delivery, context: HookContext, { action, input }: Decision): Keeping | undefined {
+  const { event } = delivery
+  if (!isGate(event.hook_event_name) || action === 'deny' || action === 'halt') return undefined
+  const effects = context.effects(input ? { ...event, tool_input: { ...event.tool_input, ...input } } : event)
+  const assessment = context.assess(effects)
+  return assessment && keepCopies(delivery, context.place.root, effects, assessment)
+}
+
 async function judge(delivery: Delivery, options: HookOptions): Promise<Outcome> {
   const opened = await open(delivery, options)
   const { context } = opened
-  const decision = await evaluate(delivery, opened, context)
+  let decision = await evaluate(delivery, opened, context)
+  const keeping = keepFor(delivery, context, decision)
+  if (keeping?.isIncomplete) decision = await evaluate(delivery, opened, context)
   const settled = await settle(delivery, opened, decision)
   remember(delivery, opened.layers, context, settled.outcome)
-  return withLateNotices(delivery, settled.outcome, record(delivery, opened, context, decision, settled))
+  const kept = keeping ? settleCopies(delivery, keeping, settled.outcome.action === 'deny') : []
+  return withLateNotices(delivery, settled.outcome, [...kept, ...record(delivery, opened, context, decision, settled)])
 }
 
 /** One event from start to end. Never rejects. */

@@ -15,7 +15,8 @@ function changeFiles(files: Value[], call: Call, shell: Shell, use: FileUse): vo
   for (const file of files) {
     if (use.operands === 'delete') shell.remove(file, { recursive })
     else if (use.operands === 'empty') shell.write(file, known(''))
-    else if (isWritten) shell.write(file, undefined, recursive ? 'recursive' : undefined)
+    else if (isWritten && recursive) shell.write(file, undefined, 'recursive')
+    else if (isWritten) shell.write(file, undefined, use.operands === 'write' ? 'edit' : undefined)
   }
 }
 

@@ -2,6 +2,7 @@ import type { Environment, Place } from '../base/world.ts'
 import type { Command } from '../match/command.ts'
 import type { CommandLine, Syntax } from '../match/command-line.ts'
 import type { Step, TextFile } from '../tasks/step.ts'
+import type { Change, ChangeDetails } from '../unsaved/change.ts'
 import type { Arguments } from './arguments.ts'
 import type { Value } from './value.ts'
 
@@ -123,6 +124,16 @@ export interface ReadOptions {
   exclude?: string[]
 }
 
+/** An `edit` leaves the rest of the content, or all of it, as it is. */
+export type WriteMode = 'append' | 'recursive' | 'edit'
+
+export interface RemoveOptions {
+  recursive?: boolean
+  /** It is only taken from its place. */
+  moved?: boolean
+  change?: ChangeDetails
+}
+
 /** How the shell of an inner command differs from its wrapper's. */
 export interface Inner {
   via?: string
@@ -160,9 +171,10 @@ export interface Shell {
   supplied(file: Value): Value | undefined
   /** The files that a glob matches, with those that this call has made; nothing if they are too many. */
   matching(glob: Value): Value[] | undefined
-  write(file: Value, content?: Value, how?: 'append' | 'recursive'): void
-  /** A file that is `moved` is only taken from its place. */
-  remove(file: Value, how?: { recursive?: boolean; moved?: boolean }): void
+  write(file: Value, content?: Value, how?: WriteMode, change?: ChangeDetails): void
+  remove(file: Value, how?: RemoveOptions): void
+  /** Notes something that bears on unsaved work, and is neither a write nor a delete. */
+  note(change: Change): void
   /** Notes that one path is now a copy of another, or a link that leads to `linkedTo`. */
   copied(from: string, to: string, linkedTo?: string): void
 

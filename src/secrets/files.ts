@@ -14,7 +14,7 @@ const SECRET_NAMES = `.env .env.* .envrc *.env .dev.vars .netrc _netrc .pgpass .
   .ssh/** .gnupg/** .aws/credentials .aws/config .kube/config .docker/config.json .password-store/**`
 const HOME_SECRETS = `npmrc aws/sso/** azure/*token* azure/*Token* gem/credentials cargo/credentials* m2/settings.xml
   */auth.json */oauth_creds.json terraformrc terraform.d/credentials* gradle/gradle.properties oci/** xiangxin/credentials
-  xiangxin/backups/** hermes/profiles/*/auth.json
+  xiangxin/backups/** xiangxin/undo/** hermes/profiles/*/auth.json
   cache/huggingface/token local/share/keyrings/** *_history kube/*.yaml fly/config.yml databrickscfg dbt/profiles.yml
   snowsql/config electrum/wallets/** ethereum/keystore/**`
 const CONFIG_SECRETS = `gcloud/*credentials*/** gcloud/access_tokens.db gh/hosts.yml hub glab-cli/config.yml op/**

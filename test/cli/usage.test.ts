@@ -2,7 +2,9 @@ import { expect, test } from 'vitest'
 import { machine } from '../support/machine.ts'
 
 const COMMANDS =
-  'install uninstall doctor init login explain check test trust approve pause log replay tune review import'.split(' ')
+  'install uninstall doctor init login explain check test undo trust approve pause log replay tune review import'.split(
+    ' ',
+  )
 
 const tooWide = (text: string) => text.split('\n').filter((line) => line.length > 80)
 

@@ -6,6 +6,7 @@ import type { Rule, RuleGroup } from '../../rules/language/rule.ts'
 import { mask } from '../../secrets/mask.ts'
 import type { LogEntry } from '../../store/log.ts'
 import type { Answer, Ask, Question } from '../../systemone/protocol.ts'
+import { LOSS_FACTS } from '../../unsaved/change.ts'
 import { unanswered } from './rate-limited-ask.ts'
 import { type Case, ruleOf } from './run-case.ts'
 
@@ -81,7 +82,8 @@ function lacking(what: string): never {
 
 function factOf(entry: LogEntry, name: string): unknown {
   const { facts = {}, effects } = entry.decision.trace
-  if (name in facts || name === 'script') return facts[name]
+  if (name in facts || name === 'script' || LOSS_FACTS.includes(name)) return facts[name]
+  if (name === 'losses') return []
   if (name === 'secrets') return secretsIn(entry)
   if (name === 'pushes' && !effects?.commands.some(({ args }) => args.includes('push'))) return []
   return lacking(`call.${name}, since no rule used it then`)
