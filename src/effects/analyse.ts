@@ -10,6 +10,7 @@ import { couldMatch, type GlobScope, globScope, inSet } from '../match/path-glob
 import { isReadonlyCommand } from '../programs/matching.ts'
 import { known, originMask, originsIn, unknown } from '../programs/value.ts'
 import { matters } from '../unsaved/change.ts'
+import { lazyLineChanges } from './edits.ts'
 import type { Effects } from './effects.ts'
 import { type Findings, newFindings } from './findings.ts'
 import { CWD, type Scope } from './scope.ts'
@@ -96,6 +97,7 @@ function follow(event: HookEvent, findings: Findings): Effects {
     const isHarmlessTool = followTool(scope, event)
     followUndo(scope)
     const effects = effectsFrom(findings, isHarmlessTool)
+    if (findings.edits.length > 0) effects.lines = lazyLineChanges(findings.edits, event)
     const endsIn = variables.get(CWD)?.at(-1)?.text ?? cwd
     return endsIn === cwd || /[$`*]/.test(endsIn) ? effects : { ...effects, endsIn }
   } catch (error) {

@@ -1,6 +1,7 @@
 import type { Command } from '../match/command.ts'
 import type { Origin } from '../programs/value.ts'
 import type { Change } from '../unsaved/change.ts'
+import type { LineChanges, TextBefore } from './edits.ts'
 
 /**
  * What a tool call would do. Plain JSON, so that the log keeps it for `replay`.
@@ -26,6 +27,8 @@ export interface Effects {
   replaced?: string[]
   /** Those of `writes` that the shell opens for a redirection. */
   redirected?: string[]
+  /** The lines that it adds and removes, where its text tells. A function, so that they are never stored or logged. */
+  lines?(textBefore?: TextBefore): LineChanges[]
   /** Those of `reads` that are read with all that is beneath them. */
   searched?: string[]
   /** Those of `reads` that are only counted, hashed or tested, so that their content goes nowhere. */

@@ -1,9 +1,22 @@
-import type { Place } from '../base/world.ts'
+import type { Environment, Place } from '../base/world.ts'
+import type { Command } from '../match/command.ts'
 import { currentBranch, pushedBranches } from './branches.ts'
 import type { Effects } from './effects.ts'
+import { environmentOf } from './environment.ts'
+
+/** What a fact is asked about. */
+export interface Viewpoint {
+  /** For one of `COMMAND_FACTS`, the matched command, if the call has any. */
+  command?: Command
+  /** The environment that the call starts with. */
+  env: Environment
+}
+
+/** These can differ between the commands of one call, so a rule that reads one is tried once for each that it matches. */
+export const COMMAND_FACTS = ['branch', 'env', 'kube_context']
 
 /** The `call.*` names that follow from effects alone. Each is worked out only when a rule uses it. */
-export const CALL_FACTS: Record<string, (effects: Effects, place: Place) => unknown> = {
+export const CALL_FACTS: Record<string, (effects: Effects, place: Place, from: Viewpoint) => unknown> = {
   readonly: (effects) => effects.readonly,
   opaque: (effects) => effects.opaque,
   reads: (effects) => effects.reads,
@@ -15,6 +28,7 @@ export const CALL_FACTS: Record<string, (effects: Effects, place: Place) => unkn
   sends: (effects) => effects.sends ?? [],
   prints: (effects) => effects.prints ?? [],
   forks: (effects) => effects.forks ?? false,
-  branch: currentBranch,
+  branch: (effects, place, { command }) => currentBranch(effects, place, command),
+  env: (effects, _, { command, env }) => environmentOf(command, effects, env),
   pushes: pushedBranches,
 }

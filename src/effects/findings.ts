@@ -5,6 +5,7 @@ import type { Command } from '../match/command.ts'
 import type { GlobScope } from '../match/path-glob.ts'
 import type { Value } from '../programs/value.ts'
 import type { Change } from '../unsaved/change.ts'
+import type { Edit } from './edits.ts'
 import type { Scope } from './scope.ts'
 import type { newScriptReading, Script } from './script-files.ts'
 
@@ -23,6 +24,7 @@ export function newFindings(place: GlobScope) {
     measured: new Set<string>(),
     scripts: new Set<string>(),
     hosts: new Set<string>(),
+    edits: [] as Edit[],
     changes: [] as Change[],
     executes: 0,
     sends: 0,
@@ -65,7 +67,9 @@ export const spendText = ({ findings }: Scope, size: number): void =>
 
 /** Notes the host in a URL or in `user@host:path`. */
 export function contact({ findings }: Scope, { text }: Value): void {
-  const url = text.includes('://') ? text : `http://${text.replace(/:(?!\d+(\/|$)).*/s, '')}`
+  const written = text.includes('://') ? text : `http://${text.replace(/:(?!\d+(\/|$)).*/s, '')}`
+  // A port that is not known leaves the host known.
+  const url = written.replace(/^(\w+:\/\/(?:[\w.-]+|\[[\da-f:]+\])):\d*\$[^/@]*(?=\/|$)/i, '$1')
   // Clients disagree on where such a host ends, so it is kept as text that no list of domains holds.
   const isAmbiguous = /^[^/]*\/\/[^/?#]*\\/.test(url) || !URL.canParse(url)
   findings.hosts.add(isAmbiguous ? `${text.slice(0, 200)}?` : new URL(url).hostname.toLowerCase())

@@ -1,6 +1,6 @@
 import { known, unescaped, type Value } from '../programs/value.ts'
 import type { Scope } from './scope.ts'
-import { remove, write } from './writes.ts'
+import { edit, remove, write } from './writes.ts'
 
 /** One file of a multi-file patch. */
 export interface PatchedFile {
@@ -84,10 +84,11 @@ export function parsePatch(text: string): PatchedFile[] {
 export function notePatch(scope: Scope, patch: Value): void {
   const files = parsePatch(patch.text)
   if (patch.unknown || files.length === 0) scope.findings.opaque = true
-  for (const { path, change, movedTo, added } of files) {
+  for (const { path, change, movedTo, added, removed } of files) {
+    const hunks = [{ text: added, old: removed }]
     if (change === 'delete') remove(scope, known(path))
     else if (change === 'add') write(scope, known(path), known(added))
-    else write(scope, known(path), undefined, 'edit')
-    if (movedTo) write(scope, known(movedTo))
+    else edit(scope, known(path), movedTo ? [] : hunks, 'edit')
+    if (movedTo) edit(scope, known(movedTo), hunks)
   }
 }

@@ -7,6 +7,7 @@ import { among } from '../base/table.ts'
 import { joined, known, type Value, wordsOf } from '../programs/value.ts'
 import { runShell } from './bash.ts'
 import { followCode } from './code.ts'
+import { replacementsIn } from './edits.ts'
 import { contact } from './findings.ts'
 import { notePatch } from './patch.ts'
 import { read } from './reads.ts'
@@ -15,7 +16,7 @@ import { type Scope, subshell } from './scope.ts'
 import { followUnknownTool } from './unknown-tools.ts'
 import { isWindowsOnly, runWindows } from './windows.ts'
 import { withHome } from './words.ts'
-import { remove, write } from './writes.ts'
+import { edit, remove, write } from './writes.ts'
 
 const textIn = (value: unknown): Value | undefined => (typeof value === 'string' && value ? known(value) : undefined)
 
@@ -56,8 +57,8 @@ function followFileTool(scope: Scope, is: (tools: string) => boolean, input: Fie
   const patch = is('Write Edit MultiEdit') ? textIn(input.patch) : undefined
   if (patch) notePatch(scope, patch)
   if (!file) return patch !== undefined
-  if (is('Edit MultiEdit')) write(scope, file, undefined, 'edit')
-  else if (is('Write NotebookEdit')) write(scope, file, textIn(input.content))
+  if (is('Edit MultiEdit NotebookEdit')) edit(scope, file, replacementsIn(input), 'edit')
+  else if (is('Write')) write(scope, file, textIn(input.content))
   else if (is('Delete')) remove(scope, file, { recursive: true })
   else if (is('Read NotebookRead')) read(scope, file)
   else return false

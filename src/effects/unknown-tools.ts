@@ -5,13 +5,14 @@ import { among } from '../base/table.ts'
 import { isReadonlySql } from '../match/sql.ts'
 import type { Language } from '../programs/spec.ts'
 import { known, type Value, wordsOf } from '../programs/value.ts'
+import { type Edit, replacementsIn } from './edits.ts'
 import { contact } from './findings.ts'
 import { runIn } from './languages.ts'
 import { read } from './reads.ts'
 import { runCommand } from './run.ts'
 import { cwdOf, type Scope } from './scope.ts'
 import { withHome } from './words.ts'
-import { remove, write } from './writes.ts'
+import { edit, remove } from './writes.ts'
 
 /** The program that stands in the effects for a tool that takes SQL. */
 const SQL_TOOL = 'sql-tool'
@@ -29,6 +30,11 @@ function textsIn(input: unknown, key = '', depth = 0): [key: string, text: strin
   return isFields(input) ? Object.entries(input).flatMap(([name, value]) => textsIn(value, name, depth + 1)) : []
 }
 
+function editsIn(input: Fields, says: Says): Omit<Edit, 'path'>[] {
+  if (typeof input.content !== 'string') return replacementsIn(input)
+  return [{ text: input.content, replaces: says('append insert') || input.mode === 'append' ? undefined : 'whole' }]
+}
+
 function followPaths(scope: Scope, input: Fields, says: Says): void {
   for (const [key, text] of textsIn(input)) {
     if (!PATH_KEY.test(key) || text.length >= 4096 || /\n|^(?!file)\w+:\/\//.test(text)) continue
@@ -37,7 +43,7 @@ function followPaths(scope: Scope, input: Fields, says: Says): void {
     if (says('delete remove rm unlink trash'))
       remove(scope, path, { recursive: input.recursive === true || says('directory dir folder') })
     else if (says('copy') && /^s/i.test(key)) read(scope, path)
-    else if (writes || key.startsWith('out')) write(scope, path)
+    else if (writes || key.startsWith('out')) edit(scope, path, editsIn(input, says))
     else if (!says('list ls stat info exists tree')) read(scope, path)
   }
 }

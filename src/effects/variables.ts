@@ -62,6 +62,7 @@ export function setVariable(scope: Scope, name: string, value: Value, exported =
     return
   }
   assign(scope, name, value)
+  if (findings.place.world.env[name] !== undefined) findings.exported.add(name)
   const holdsCommand = among(COMMAND_HOLDERS, name)
   if (holdsCommand && among('cat true', value.text || 'cat')) return
   if (holdsCommand) runShell({ ...scope, implied: true }, value)

@@ -5,6 +5,7 @@ import type { RemoveOptions, WriteMode } from '../programs/spec.ts'
 import { joined, originMask, UNSEEN_ITEM, type Value, withText } from '../programs/value.ts'
 import type { ChangeDetails, FileChange } from '../unsaved/change.ts'
 import { isBulk, noteChanges } from './changes.ts'
+import type { Edit } from './edits.ts'
 import type { Findings } from './findings.ts'
 import { parentOf, pathsOf } from './paths.ts'
 import type { Scope } from './scope.ts'
@@ -39,8 +40,16 @@ export function write(scope: Scope, word: Value, content?: Value, how?: WriteMod
     // In a folder that is not known, the file may well exist.
     if (!how && (isEmptied || word.unknown || exists(path))) findings.replaced.add(path)
     noteContent(findings, path, content, how === 'append')
+    if (content.text || isEmptied)
+      findings.edits.push({ path, text: content.text, replaces: how ? undefined : 'whole' })
   }
   return paths
+}
+
+/** Notes a write that puts these texts in a file. */
+export function edit(scope: Scope, word: Value, edits: Omit<Edit, 'path'>[], how?: WriteMode): void {
+  for (const path of write(scope, word, undefined, how))
+    for (const each of edits) scope.findings.edits.push({ ...each, path })
 }
 
 /** Notes that a path is deleted or, if `moved`, only taken from its place. */

@@ -2,8 +2,10 @@ import { resolve } from 'node:path'
 import { checkDeadline } from '../base/deadline.ts'
 import { type EventName, type HookEvent, isAfterTool, isBeforeTool, isGate, isStop } from '../base/event.ts'
 import { matchesRegex, RegexLimit } from '../base/regex.ts'
+import { among } from '../base/table.ts'
 import type { Effects } from '../effects/effects.ts'
 import { parsePatch } from '../effects/patch.ts'
+import type { Command } from '../match/command.ts'
 import { type GlobScope, globScope } from '../match/path-glob.ts'
 import { programNames } from '../programs/matching.ts'
 import type { Rule, RuleGroup } from '../rules/language/rule.ts'
@@ -22,6 +24,8 @@ export interface View {
 /** A rule that applies to a view, its condition aside. */
 export interface Candidate extends GroupedRule, View {
   selection?: Selection
+  /** The one command that it is tried for, if the rule reads what differs between commands. */
+  command?: Command
   /** Set when it could not be told whether the rule applies. */
   problem?: ModelProblem
 }
@@ -126,6 +130,24 @@ function perDirectory(found: Candidate): Candidate[] {
   }))
 }
 
+/** These only set the stage for the commands after them. */
+const STAGING = 'cd pushd popd export unset set source .'
+
+/** One line can run its commands on different branches, or with different variables. */
+function perCommand(found: Candidate): Candidate[] {
+  const { rule, event, selection } = found
+  if (!event.tool_name || !rule.perCommand) return [found]
+  const commands = selection?.commands.length
+    ? selection.commands
+    : found.effects().commands.filter(({ wrapper, program }) => !wrapper && !among(STAGING, program))
+  if (commands.length === 0) return [found]
+  return commands.map((command) => ({
+    ...found,
+    command,
+    selection: selection && { ...selection, commands: [command] },
+  }))
+}
+
 /** Tells cheaply, by its programs, whether a rule's `runs` could match some command. */
 export function quickTest({ commands }: Effects): (rule: Rule) => boolean {
   const names = [...new Set(commands.flatMap(programNames))].map((name) => ` ${name} `)
@@ -151,7 +173,7 @@ export function* findCandidates(whole: View, groups: RuleGroup[], context: Conte
         const views = rule.perFile ? (perFile as View[]) : [whole]
         const matched = views.flatMap((view) => candidate({ rule, group }, view, context) ?? [])
         const isEnough = rule.then === 'allow' ? matched.length === views.length : matched.length > 0
-        if (isEnough) yield matched.flatMap(perDirectory)
+        if (isEnough) yield matched.flatMap(perDirectory).flatMap(perCommand)
       } catch (error) {
         // One rule's trouble must not take the others with it.
         if (!(error instanceof RegexLimit)) throw error

@@ -2,6 +2,7 @@ import type { Timed } from '../base/deadline.ts'
 import type { Fields, HookEvent } from '../base/event.ts'
 import type { Place, World } from '../base/world.ts'
 import type { Effects } from '../effects/effects.ts'
+import type { Command } from '../match/command.ts'
 import type { ActiveProfile } from '../rules/language/rule.ts'
 import type { Ask } from '../systemone/protocol.ts'
 import type { Loss } from '../unsaved/losses.ts'
@@ -24,7 +25,7 @@ export interface Context {
   /** The call's effects; on Stop, those of the whole turn. */
   effects(event: HookEvent): Effects
   /** One of the `call.*` values that follow from effects. Some look at the disk. */
-  fact(name: string, effects: Effects): unknown
+  fact(name: string, effects: Effects, command?: Command): unknown
   /** What the call's changes would lose of the files and commits that are there now. */
   losses(effects: Effects): Loss[]
   /** Recorded `call.*` values, used in place of working them out. */

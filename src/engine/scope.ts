@@ -1,5 +1,6 @@
 import { dirname } from 'node:path'
 import { type Fields, isBeforeTool } from '../base/event.ts'
+import { COMMAND_FACTS } from '../effects/facts.ts'
 import { UNKNOWN } from '../rules/language/expression.ts'
 import type { TemplateScope } from '../rules/language/template.ts'
 import { secretKinds } from '../secrets/mask.ts'
@@ -24,7 +25,7 @@ export interface Evidence {
 }
 
 /** The facts that look at the disk, which may have changed by the time of a replay. */
-const DISK_FACTS = ['branch', 'pushes']
+const DISK_FACTS = ['pushes']
 
 function descend(value: unknown, keys: string[]): unknown {
   let found = value
@@ -84,6 +85,25 @@ function callValue(name: string, candidate: Candidate, context: Context, facts: 
   return DISK_FACTS.includes(name) ? recorded(work) : work()
 }
 
+/** A fact as the candidate's command sees it. It is recorded as `NAME@INDEX` where another command saw something else. */
+function commandFact(keys: string[], { effects, command }: Candidate, context: Context, facts: Fields): unknown {
+  const [fact = '', ...variable] = keys
+  const name = keys.join('.')
+  const own = `${name}@${command ? effects().commands.indexOf(command) : ''}`
+  if (own in facts) return facts[own]
+  const stated = [own, name].find((key) => context.facts && key in context.facts)
+  const value = stated ? context.facts?.[stated] : descend(context.fact(fact, effects(), command), variable)
+  facts[name in facts && facts[name] !== (value ?? null) ? own : name] = value ?? null
+  return value
+}
+
+function callLookup(keys: string[], candidate: Candidate, context: Context, facts: Fields): unknown {
+  const [name = ''] = keys
+  if (!COMMAND_FACTS.includes(name)) return descend(callValue(name, candidate, context, facts), keys.slice(1))
+  const length = name === 'env' ? 2 : 1
+  return descend(commandFact(keys.slice(0, length), candidate, context, facts), keys.slice(length))
+}
+
 function scriptText({ effects }: Candidate, evidence: Evidence, context: Context, facts: Fields): string {
   facts.script ??=
     context.facts?.script ?? (effects().scripts ?? []).flatMap((path) => context.readScript(path) ?? []).join('\n')
@@ -115,7 +135,7 @@ export function scopeOf(candidate: Candidate, evidence: Evidence, context: Conte
       if (name === 'run') return evidence.run ? descend(evidence.run, keys) : UNKNOWN
       if (name === 'call' && keys[0] === 'script')
         return descend(scriptText(candidate, evidence, context, facts), keys.slice(1)) ?? null
-      if (name === 'call') return descend(callValue(keys[0] ?? '', candidate, context, facts), keys.slice(1)) ?? null
+      if (name === 'call') return callLookup(keys, candidate, context, facts) ?? null
       const value = descend(eventValue(name, candidate, context), keys)
       if (value === undefined) evidence.absent = [...new Set(evidence.absent).add(path.join('.'))]
       return value ?? null

@@ -41,13 +41,14 @@ export const weigh = (trials: Trial[]): Promise<void> =>
   withRegexes(() => trials[0]?.timed(() => trials.forEach(weighNow)))
 
 export function openTrial(candidate: Candidate, context: TimedContext, facts: Fields): Trial {
-  const { rule, group, event, effects, selection, problem } = candidate
+  const { rule, group, event, effects, selection, command, problem } = candidate
   const trial = {
     rule,
     group,
     event,
     effects,
     selection,
+    command,
     problem,
     timed: context.timed,
     truth: UNKNOWN,

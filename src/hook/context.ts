@@ -5,6 +5,7 @@ import type { HookEvent } from '../base/event.ts'
 import { readStart } from '../base/files.ts'
 import type { Environment, Place } from '../base/world.ts'
 import { analyse } from '../effects/analyse.ts'
+import { effectsOfDiff } from '../effects/diff.ts'
 import type { Effects } from '../effects/effects.ts'
 import { CALL_FACTS } from '../effects/facts.ts'
 import { type Context, MAX_SCRIPT_BYTES } from '../engine/context.ts'
@@ -41,12 +42,15 @@ export function diskContext(place: Place, env: Environment, ask?: Ask, remembers
   return {
     place,
     world,
-    fact: (name, effects) => CALL_FACTS[name]?.(effects, place),
+    fact: (name, effects, command) => CALL_FACTS[name]?.(effects, place, { command, env }),
     losses: (effects) => assess(effects)?.losses ?? [],
     ask,
     readScript: (path) => readScript(path, globScope(place, world)),
     exists: existsSync,
-    effects: (event) => (event.tool_name ? analyse(event, place, world) : effectsWithoutCall(event)),
+    effects(event) {
+      if (event.hook_event_name === 'Review') return effectsOfDiff(event.text ?? '', place)
+      return event.tool_name ? analyse(event, place, world) : effectsWithoutCall(event)
+    },
     run: async (argv, options) => (await import('./run-program.ts')).runProgram(argv, options, env),
     skills: async (dirs, confinedTo) => (await import('./skills.ts')).readSkills(dirs, confinedTo, place, remembers),
   }

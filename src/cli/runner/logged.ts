@@ -82,12 +82,20 @@ function lacking(what: string): never {
 
 function factOf(entry: LogEntry, name: string): unknown {
   const { facts = {}, effects } = entry.decision.trace
+  if (name.startsWith('env.') && String(facts[name]).includes('[REDACTED:')) return lacking(`call.${name}, a secret`)
   if (name in facts || name === 'script' || LOSS_FACTS.includes(name)) return facts[name]
   if (name === 'losses') return []
   if (name === 'secrets') return secretsIn(entry)
   if (name === 'pushes' && !effects?.commands.some(({ args }) => args.includes('push'))) return []
   return lacking(`call.${name}, since no rule used it then`)
 }
+
+/** Every plain name counts as present, so that one which the log lacks is reported and not taken from this machine. */
+const loggedFacts = (entry: LogEntry) =>
+  new Proxy(entry.decision.trace.facts ?? {}, {
+    get: (_, name: string) => factOf(entry, name),
+    has: (facts, name: string) => name in facts || !name.includes('@'),
+  })
 
 /** A logged event as it was then: its effects, facts and answers come from the log, not from today's disk. */
 export function loggedCase(entry: LogEntry): Case {
@@ -100,7 +108,7 @@ export function loggedCase(entry: LogEntry): Case {
       place,
       profiles,
       userRequest,
-      facts: new Proxy({}, { get: (_, name: string) => factOf(entry, name) }),
+      facts: loggedFacts(entry),
       effects(judged) {
         // A rewrite makes a call that never happened, which only this machine can work out.
         if (judged.tool_input !== event.tool_input) return diskContext(place, process.env).effects(judged)

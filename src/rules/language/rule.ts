@@ -36,6 +36,10 @@ export interface Rule extends Selectors {
   /** Where it starts in its file. */
   line: number
   tools?: string
+  /** A regex for a line that the call adds to a file. */
+  adds?: string
+  /** Host globs. */
+  reaches?: string[]
   /** The only programs that `runs` can match, each between spaces. Text is cheaper to load than a list. */
   programs?: string
   /** Set at build time for the built-in packs, whose regexes are known to run in linear time. */
@@ -51,6 +55,8 @@ export interface Rule extends Selectors {
   then?: Action
   message?: string
   input?: Fields
+  /** The words that take the place of those which `runs` matched. */
+  with?: string[]
   max_blocks?: number
   model?: string
   on_error?: OnError
@@ -58,6 +64,8 @@ export interface Rule extends Selectors {
   examples?: { hit?: Example[]; miss?: Example[] }
   /** It reads a file's path or text from `tool_input`, so it sees a multi-file patch once per file. */
   perFile?: boolean
+  /** It reads a fact that can differ between the commands of one call. */
+  perCommand?: boolean
   /** What the user wrote and its hash, for `trust`, if the rule `loosens`. */
   content?: Fields
   pin?: string

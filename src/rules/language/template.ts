@@ -1,5 +1,6 @@
 import { basename, dirname, relative, resolve } from 'node:path'
 import { isFields } from '../../base/event.ts'
+import { mask } from '../../secrets/mask.ts'
 import { type Lookup, UNKNOWN } from './expression.ts'
 
 /** One `{{name.key | filter}}`. */
@@ -44,10 +45,15 @@ export function solePlaceholder(template: string): Placeholder | undefined {
   return first?.text === template.trim() ? first : undefined
 }
 
+/** A variable's name may be all that shows it to be a secret, and the filled text no longer has that. */
+function maskedIfVariable([name, fact, variable = '']: string[], value: unknown): unknown {
+  return name === 'call' && fact === 'env' ? Object.values(mask({ [variable]: value }))[0] : value
+}
+
 export function valueOfPlaceholder({ path, filters }: Placeholder, scope: TemplateScope): unknown {
   const filtered = (value: unknown): unknown =>
     typeof value === 'string' ? filters.reduce((text, name) => FILTERS[name]?.(text, scope) ?? text, value) : value
-  const value = scope.lookup(path)
+  const value = maskedIfVariable(path, scope.lookup(path))
   return Array.isArray(value) ? value.map(filtered) : filtered(value)
 }
 

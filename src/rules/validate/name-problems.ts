@@ -44,6 +44,7 @@ function nameProblem(path: string[], rule: Rule): string | undefined {
   const [name = '', field = ''] = path
   const question = questionNamed(name, rule)
   if (question) return answerProblem(path, question)
+  if (name === 'call' && field === 'env' && !path[2]) return 'name one variable, as in call.env.AWS_PROFILE'
   if (name === 'call') return unknown('field of "call":', field, [...Object.keys(CALL_FACTS), ...ENGINE_FACTS])
   if (name === 'run') return rule.run ? unknown('field of "run":', field, RUN_FIELDS) : 'this rule has no "run"'
   const questions = Object.keys(rule.questions ?? {})

@@ -1,6 +1,7 @@
 import { safeParse } from 'valibot'
 import { isFields } from '../../base/event.ts'
 import { didYouMean } from '../../base/suggest.ts'
+import { COMMAND_FACTS } from '../../effects/facts.ts'
 import { programIndex } from '../../programs/matching.ts'
 import { Misread, parseExpression } from '../language/expression-parser.ts'
 import { namesReadBy } from '../language/references.ts'
@@ -30,6 +31,9 @@ const readsFileFields = (rule: Rule): boolean =>
     ([name, field = '']) => (name === 'tool_input' || name === 'input') && FILE_FIELDS.includes(field),
   )
 
+const readsCommandFacts = (rule: Rule): boolean =>
+  namesReadBy(rule).some(([name, fact = '']) => name === 'call' && COMMAND_FACTS.includes(fact))
+
 function compileRule(written: WrittenRule, index: number, line: number): [Rule, Problem[]] {
   const content = contentOf(written)
   const id = written.id ?? `rule-${index + 1}`
@@ -46,6 +50,7 @@ function compileRule(written: WrittenRule, index: number, line: number): [Rule, 
   const problems = ruleProblems(rule)
   if (problems.length === 0 && rule.runs) rule.programs = programIndex(rule.runs)
   if (readsFileFields(rule)) rule.perFile = true
+  if (readsCommandFacts(rule)) rule.perCommand = true
   return [rule, problems]
 }
 
