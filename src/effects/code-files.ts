@@ -20,6 +20,8 @@ const MAX_EXPRESSION_TOKENS = 200
 /** Beyond this, that a file both fetches and runs something says nothing of whether it runs what it fetched. */
 const MAX_TOKENS_OF_ONE_JOB = 400
 
+const OUTLETS = 'print pprint log stdout write fetch requests httpx urlopen socket copy copyfile copyFileSync'
+
 const STRING = String.raw`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'`
 const PYTHON_COMMENT = `("""[^]*?"""|'''[^]*?'''|${STRING})|#.*`
 /** A regular expression goes with the comments, since a quote in it starts no string. */
@@ -49,7 +51,7 @@ function readSource(scope: Scope, { path, text }: TextFile, isPython: boolean): 
     Object.entries({ __file__: known(path), __filename: known(path), __dirname: known(`${path}/..`) }),
   )
   const imports = code.match(/\bimport\s*[{(][^})]{0,2000}|\bimport .*|^.{0,200}\brequire\(.{0,40}/gm)?.join(' ') ?? ''
-  const names = { values, home: scope.findings.place.home, cwd: cwdOf(scope) }
+  const names = { values, loops: new Map(), home: scope.findings.place.home, cwd: cwdOf(scope) }
   return { tokens, positions, modules: new Set(), names, imports: imports.replace(/\W+/g, ' ') }
 }
 
@@ -78,15 +80,30 @@ function receiverAt(tokens: string[], at: number): string[] {
   return tokens.slice(start, at - 1)
 }
 
+const unknownName = (): Value => unknown(0, '$value')
+
 function noteName(scope: Scope, { tokens, names, modules }: Source, at: number): void {
-  const [name = '', next, after = ''] = [tokens[at], tokens[at + 1], tokens[at + 2]]
-  if (next === 'as' && among('os subprocess shutil promises', name)) modules.add(after)
-  if (!/^[\w$]/.test(name) || tokens[at - 1] === '.') return
-  const isBound = among('for as', tokens[at - 1] ?? '') || next === 'of' || (next === '+' && after === '=')
-  if (isBound) names.values.set(name, unknown(0, '$value'))
-  if (next !== '=' || among('= >', after) || among('( ,', tokens[at - 1] ?? '')) return
-  const isUncertain = names.values.has(name) && onlyCertain(scope)
-  names.values.set(name, isUncertain ? unknown(0, '$value') : evaluate(expressionAt(tokens, at + 2, false), names))
+  const [before = '', name = '', next] = [tokens[at - 1], tokens[at], tokens[at + 1]]
+  if (!/^[\w$]/.test(name) || among('. :', before)) return
+  if (next === 'as' && among('os subprocess shutil promises', name)) modules.add(tokens[at + 2] ?? '')
+  if (before === 'for' || next === 'of') {
+    const list = expressionAt(tokens, at + 2, false)
+    names.loops.set(name, evaluate(list.at(-1) === ':' ? list.slice(0, -1) : list, names).items ?? [])
+  }
+  if (among('for as', before) || next === 'of' || (next === '+' && tokens[at + 2] === '='))
+    names.values.set(name, unknownName())
+  // A type may stand before the sign.
+  const sign = next === ':' ? at + 3 : at + 1
+  if (tokens[sign] !== '=' || among('= >', tokens[sign + 1] ?? '') || among('( ,', before)) return
+  const expression = expressionAt(tokens, sign + 1, false)
+  if (expression[0] === 'require') return
+  names.values.set(name, names.values.has(name) && onlyCertain(scope) ? unknownName() : evaluate(expression, names))
+}
+
+/** The names as they are in each round of a loop whose variable the tokens use. */
+function roundsOf(tokens: string[], names: Names): Names[] {
+  const name = tokens.find((token) => names.loops.get(token)?.length) ?? ''
+  return names.loops.get(name)?.map((item) => ({ ...names, values: new Map(names.values).set(name, item) })) ?? [names]
 }
 
 function runProgram(scope: Scope, items: string[][], names: Names): void {
@@ -99,7 +116,7 @@ function runProgram(scope: Scope, items: string[][], names: Names): void {
   else if (first.text !== '$value') runShell(inner, first)
 }
 
-function followCallAt(scope: Scope, { tokens, names }: Source, at: number, verb: Verb): Value {
+function followCallAt(scope: Scope, { tokens, names }: Source, at: number, verb: Verb, measured: boolean): Value {
   const inner = expressionAt(tokens, at + 2, true)
   const items = itemsOf(inner)
   spend(scope.findings, 'commands, loop rounds included')
@@ -111,7 +128,7 @@ function followCallAt(scope: Scope, { tokens, names }: Source, at: number, verb:
   const paths = isOfPath ? [receiver, ...values] : values
   // These remove a folder only if it is empty.
   if (among('rmdir removedirs', tokens[at] as string) && !inner.includes('recursive')) return known('')
-  return followFileCall(scope, verb, paths, inner.includes('recursive')) ?? known('')
+  return followFileCall(scope, verb, paths, { recursive: inner.includes('recursive'), measured }) ?? known('')
 }
 
 /** A bare name is the library's only if it is imported. A file's own `run` is taken to run what it is given. */
@@ -137,6 +154,8 @@ function followQuery(scope: Scope, { tokens }: Source, at: number): void {
 function followSource(scope: Scope, source: Source, stdin: Value): Value {
   const { tokens, positions } = source
   const followsData = tokens.length <= MAX_TOKENS_OF_ONE_JOB && !onlyCertain(scope)
+  // A program that only loads a file shows nothing of it.
+  const measured = !followsData || !tokens.some((token) => among(OUTLETS, token))
   let obtained = 0
   let evaluatesAt: Scope | undefined
   for (const [at, position] of positions.entries()) {
@@ -146,7 +165,8 @@ function followSource(scope: Scope, source: Source, stdin: Value): Value {
     if (tokens[at + 1] !== '(') continue
     const here = atPosition(scope, position)
     followQuery(here, source, at)
-    if (verb) obtained |= attributed(here, () => followCallAt(here, source, at, verb)).from
+    for (const names of verb ? roundsOf(expressionAt(tokens, at + 2, true), source.names) : [])
+      obtained |= attributed(here, () => followCallAt(here, { ...source, names }, at, verb as Verb, measured)).from
     if (among('run eval', verb ?? '') && !isString(tokens[at + 2]) && tokens[at + 2] !== '[') evaluatesAt = here
   }
   if (!followsData) return unknown()

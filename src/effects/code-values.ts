@@ -9,13 +9,15 @@ const MAX_VALUE_LENGTH = 4096
 /** What the names in a file stand for. */
 export interface Names {
   values: Map<string, Value>
+  /** What each variable of a loop over a list takes in turn. */
+  loops: Map<string, Value[]>
   home: string
   cwd: string
 }
 
-const MODULES = 'os path posix pathlib Path process env environ tempfile import meta require new await'
+const MODULES = 'os path posix pathlib Path process env environ tempfile import meta require new await Deno Bun shlex'
 const JOINS = `join joinpath resolve Path PurePath abspath realpath normpath normalize absolute expanduser expandvars str
-  String fileURLToPath`
+  String fileURLToPath split`
 
 const unknownValue = (): Value => unknown(0, '$value')
 
@@ -85,6 +87,7 @@ function term(tokens: string[], names: Names, depth: number): Value {
   for (const [at, link] of splitAt(tokens, '.').entries()) {
     const [name = '', ...rest] = link.slice(at > 0 || first === 'new' ? 1 : 0)
     if (name === '(' && at === 0) value = valuesIn(link)[0]
+    else if (isString(name)) value = interpolated(name, false, names, depth)
     else if (rest.length > 0 && (!among('( [', rest[0] as string) || splitAt(rest, '( [').length > 2))
       return unknownValue()
     else value = followLink(value, name, rest.length > 0 ? valuesIn(rest) : undefined, names)

@@ -99,11 +99,16 @@ function followCall(scope: Scope, verb: Verb, args: string[][], recursive: boole
     return /\s/.test(line) ? runShell(scope, known((args[0] as string[]).join(''))) : runCommand(scope, words)
   }
   const paths = args.map((parts) => withHome(scope, known(parts.join('/').slice(0, LONGEST_PATH))))
-  return followFileCall(scope, verb, paths, recursive)
+  return followFileCall(scope, verb, paths, { recursive })
 }
 
 /** Follows a call that deletes, writes or reads a file, and gives what it reads. */
-export function followFileCall(scope: Scope, verb: Verb, paths: Value[], recursive: boolean): Value | undefined {
+export function followFileCall(
+  scope: Scope,
+  verb: Verb,
+  paths: Value[],
+  { recursive = false, measured = false },
+): Value | undefined {
   const [first = known(''), second = known(''), third] = paths
   if (verb === 'tree' || verb === 'delete') remove(scope, first, { recursive: verb === 'tree' || recursive })
   if (verb === 'move') remove(scope, first, { moved: true })
@@ -113,7 +118,7 @@ export function followFileCall(scope: Scope, verb: Verb, paths: Value[], recursi
   const hasMode = verb === 'open' && paths.slice(1).some(({ text }) => /^([wax]|r\+)[bt+]*$/.test(text))
   if (arrow) write(scope, third ?? withText(arrow, arrow.text.replace(/^>+ */, '')))
   else if (verb === 'write' || hasMode) write(scope, first)
-  else if (verb === 'read' || verb === 'open') return read(scope, first.text ? first : (third ?? second))
+  else if (verb === 'read' || verb === 'open') return read(scope, first.text ? first : (third ?? second), { measured })
   return undefined
 }
 

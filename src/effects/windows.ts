@@ -1,5 +1,6 @@
 // PowerShell and cmd. Their file commands are restated as the POSIX command that does the same.
 
+import { isFile } from '../base/disk.ts'
 import { among, table } from '../base/table.ts'
 import type { Command } from '../match/command.ts'
 import { programName } from '../programs/names.ts'
@@ -9,6 +10,7 @@ import { spend, spendText } from './findings.ts'
 import { runCommand } from './run.ts'
 import { assign, cwdOf, deeper, type Scope } from './scope.ts'
 import { atPosition, attributed, onlyCertain, repositioned } from './script-files.ts'
+import { runFile } from './scripts.ts'
 import { variable } from './variables.ts'
 import { withHome } from './words.ts'
 import { write } from './writes.ts'
@@ -127,6 +129,9 @@ function statement(scope: Scope, words: Value[], isCmd: boolean): Value {
     if (/::readall\w+$/i.test(name.text)) return restate(scope, 'cat', args.slice(0, 1))
     return unknown(origin | fromAll(words))
   }
+  // cmd looks in the working directory first.
+  if (isCmd && /^[^/]+\.(bat|cmd)$/i.test(name.text) && isFile(`${cwdOf(scope)}/${name.text}`))
+    runFile(scope, name, args)
   if (!equivalent) return runCommand(scope, words)
   const { commands } = scope.findings
   commands.push({ program, args: args.map((arg) => arg.text), cwd: cwdOf(scope), wrapper: true })

@@ -1,7 +1,7 @@
 // The files of statements that a database's client is given.
 import { absolute } from '../base/paths.ts'
 import { among } from '../base/table.ts'
-import { includedBy, statementsIn } from '../tasks/sql-file.ts'
+import { includedBy, type Statement, statementsIn } from '../tasks/sql-file.ts'
 import { folderOf, type TextFile } from '../tasks/step.ts'
 import type { Call, Shell, Spec } from './spec.ts'
 import { textsOf } from './value.ts'
@@ -9,14 +9,19 @@ import { textsOf } from './value.ts'
 const MAX_STATEMENTS = 1000
 const MAX_STATEMENT_CHARS = 2000
 
+/** Clients of stores that have no SQL. */
+const BY_LINE = 'mongosh mongo redis-cli valkey-cli'
+
 export const takesSqlFiles = (program: string, spec?: Spec): boolean =>
-  spec?.family === 'sql' || among('prisma wrangler turso supabase', program)
+  spec?.family === 'sql' || among(`prisma wrangler turso supabase ${BY_LINE}`, program)
 
 /** The files that the command line names, and those that its statements have the client read. */
 function namedFiles(call: Call, shell: Shell): string[] {
-  const texts = textsOf(call.args)
+  const texts = textsOf(
+    call.args.flatMap((arg) => (arg.glob && arg.text.endsWith('.sql') ? (shell.matching(arg) ?? []) : arg)),
+  )
   const isOutput = (at: number) => among('-o -L --output', texts[at - 1] ?? '') || texts[at]?.startsWith('--output')
-  const plain = texts.filter((text, at) => /^\S+\.sql$/i.test(text) && !isOutput(at))
+  const plain = texts.filter((text, at) => /^[^(]+\.(sql|js)$/i.test(text) && !isOutput(at))
   const statements = [...texts, ...textsOf(call.values('-c -e')), shell.stdin.text].flatMap(statementsIn)
   const included = statements.flatMap(({ text }) => includedBy(text)?.name ?? [])
   return [...textsOf(call.values('--file')), ...plain.map((text) => text.replace(/^(-[\w-]+=|@)/, '')), ...included]
@@ -29,6 +34,13 @@ function outline(statement: string): string {
   return text.length > MAX_STATEMENT_CHARS ? `${text.slice(0, half)}${/\bwhere\b/i.test(text) ? ' where …' : ''}` : text
 }
 
+/** Each line, up to where its data starts. */
+const linesIn = (text: string): Statement[] =>
+  text.split('\n').map((each, at) => ({
+    text: each.trim().replace(/^(\w+ \S+) (?![=(]).*|(?<=[\w"']):.*|^\/\/.*/, '$1'),
+    line: at + 1,
+  }))
+
 /** Lists the command once more for each statement in its files, as if that were its input. */
 export function followSqlFiles(call: Call, shell: Shell): void {
   const open = (name: string, folder = shell.cwd) => shell.open(absolute(name, folder)) ?? []
@@ -37,7 +49,7 @@ export function followSqlFiles(call: Call, shell: Shell): void {
   for (const file of [...given, ...namedFiles(call, shell).flatMap((name) => open(name))]) files.set(file.path, file)
   const listed = new Set<string>()
   for (const { path, text } of files.values()) {
-    for (const statement of statementsIn(text)) {
+    for (const statement of among(BY_LINE, call.program) ? linesIn(text) : statementsIn(text)) {
       const included = includedBy(statement.text)
       const folder = included?.isRelative ? folderOf(path) : undefined
       for (const file of included ? [open(included.name, folder)].flat() : []) files.set(file.path, file)

@@ -8,7 +8,8 @@ import { known } from './value.ts'
 
 import { unwrap } from './wrap.ts'
 
-const NODE_OPTIONS = '--package= -F/--filter= -c/--call= -C/--prefix/--dir/--cwd= -y/--yes'
+const NODE_OPTIONS = `--package= -F/--filter= -c/--call= -C/--prefix/--dir/--cwd= -y/--yes --loglevel= --reporter=
+  --workspace-concurrency=`
 const NODE_RUNNER: Wrapper = { verbs: 'exec x dlx', code: '-c', chdir: '-C', kind: 'runner' }
 const PACKAGE_VERBS = `add install i remove rm uninstall update up upgrade link unlink import patch env run test list ls why
   outdated audit view info config store cache publish pack workspace workspaces npm global init create set version bin root`

@@ -13,6 +13,7 @@ import { inProcess } from './sections/in-process.ts'
 import { local } from './sections/local.ts'
 import { model } from './sections/model.ts'
 import { reread } from './sections/reread.ts'
+import { scripts } from './sections/scripts.ts'
 import { sizes } from './sections/sizes.ts'
 import { type Section, setStage } from './stage.ts'
 
@@ -24,6 +25,7 @@ const SECTIONS: Record<string, Section> = {
   hosts,
   'in-process': inProcess,
   commands,
+  scripts,
   sizes,
   history,
 }

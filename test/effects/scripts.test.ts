@@ -175,7 +175,7 @@ describe('tasks', () => {
       'npx concurrently "npm:pus*" tsc': 'ask package.json:4',
       'npm run lint': 'ask package.json:8',
       'npm run remove -- ~': 'deny package.json:6',
-      'npm test --ignore-scripts; bun test; npm push; npm run; yarn remove ~; npm install': 'pass',
+      'npm test --ignore-scripts; bun test; npm push; npm run; yarn remove /; npm install': 'pass',
     })
   })
 
@@ -212,6 +212,8 @@ it('reads SQL files, and keeps their data out of the log', async () => {
   const { expectAll, path } = project({
     '~/.xiangxin/hooks.yaml': 'log: ~/log.jsonl\n',
     'db/drop.sql': "insert into t values ('private row');\nDROP TABLE users;\n",
+    'db/flush.txt': 'SET a private row\nFLUSHALL\n',
+    'db/drop.js': '// db.dropDatabase()\ndb.users.drop()\n',
     'db/all.sql': '\\ir drop.sql\n',
     'db/fine.sql': "-- drop table users;\nselect 'a; drop table t';\ndelete from t\nwhere id = 1;\n",
   })
@@ -219,6 +221,7 @@ it('reads SQL files, and keeps their data out of the log', async () => {
     sqlite3 /srv/a.db '.read db/drop.sql'; mysql -e 'source db/drop.sql'; docker exec -i db psql < db/drop.sql`
   await expectAll(Object.fromEntries(ways.split(/[;\n] */).map((way) => [way, 'ask db/drop.sql:2'])))
   await expectAll({ 'psql -f db/fine.sql -o db/drop.sql; cat db/drop.sql': 'pass' })
+  await expectAll({ 'redis-cli < db/flush.txt': 'ask db/flush.txt:2', 'mongosh app db/drop.js': 'ask db/drop.js:2' })
   expect(readFileSync(path('~/log.jsonl'), 'utf8')).not.toContain('private row')
 })
 
@@ -230,6 +233,10 @@ describe('Python and JavaScript', () => {
     ['py', 'import os\nd = os.environ["HOME"]\nos.system(f"rm -rf {d}")', 'deny x.py:3'],
     ['py', `def wipe():\n  os.system("${WIPE}")\nwipe()`, 'deny x.py:2'],
     ['py', `#os.system("${WIPE}")\n"""os.system("${WIPE}")"""\nshutil.rmtree(tmp / "..")\nshutil.rmtree(home)`, 'pass'],
+    ['py', 'for name in ["dist", "~"]:\n  shutil.rmtree(Path(name).expanduser())', 'deny x.py:2'],
+    ['py', `import subprocess\nsubprocess.call("${PUSH}".split())`, 'ask x.py:2'],
+    ['py', 'settings = dict(line.split("=") for line in open(".env"))', 'pass'],
+    ['js', 'const os = require("os"), fs = require("fs")\nfs.rmSync(os.homedir(), { recursive: true })', 'deny x.js:2'],
     ['js', 'const { rmSync } = require("fs")\nrmSync(path.join(os.homedir(), ""), { recursive: true })', 'deny x.js:2'],
     [
       'js',
