@@ -77,16 +77,11 @@ export function analyse(event: HookEvent, place: Place, world: World): Effects {
   const scriptReading = newScriptReading()
   const whole = follow(event, { ...newFindings(findings.place), scriptReading })
   if (scriptReading.opened.size === 0) return typed
-  const prints = [...new Set([typed.prints ?? [], whole.prints ?? []].flat())]
+  // A script may do anything with what it is given, whatever was understood of it.
+  for (const key of ['writes', 'executes', 'sends', 'prints'] as const)
+    if (typed[key]) Object.assign(whole, { [key]: [...new Set([...typed[key], ...(whole[key] ?? [])])] })
   const opaque = typed.opaque || scriptReading.isCut
-  return {
-    ...whole,
-    ...(prints.length > 0 && { prints }),
-    opaque,
-    readonly: typed.readonly && whole.readonly,
-    typed,
-    sources: [...scriptReading.sources],
-  }
+  return { ...whole, opaque, readonly: typed.readonly && whole.readonly, typed, sources: [...scriptReading.sources] }
 }
 
 function follow(event: HookEvent, findings: Findings): Effects {

@@ -154,7 +154,8 @@ function callFunction(scope: Scope, name: string, args: Value[]): Value | undefi
   assign(scope, '@', outer)
   resume(scope, onlyCertain(scope) ? 'return' : undefined)
   // The definition may have been skipped or undone, and then the program of that name runs.
-  if (!onlyCertain(scope)) runCommand(subshell(scope, { indirect: true }), [known(name), ...args])
+  if (!onlyCertain(scope) || !onlyCertain(inner))
+    runCommand(subshell(scope, { indirect: true }), [known(name), ...args])
   return output
 }
 

@@ -61,7 +61,7 @@ const declare: Builtin = (call, scope) => {
   for (const operand of operands) {
     const [name, value] = setting(operand) ?? [operand.text]
     if (value) setVariable(scope, name, value, exports)
-    else if (program === 'local' && onlyCertain(scope)) assign(scope, name, unknown())
+    else if (program === 'local' && onlyCertain(scope)) assign(scope, name, unknown(0, `$${name}`))
     else if (exports) findings.envAltered = true
     if (exports) findings.exported.add(name)
   }

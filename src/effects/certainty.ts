@@ -16,7 +16,10 @@ const HIDDEN = '…'
 /** Whether a path rests on a folder that stands for an unknown one. */
 export const isInUnknownFolder = (path: string): boolean => path.includes('/<')
 
-export const jumpIn = (scope: Scope): string | undefined => (scope.script && lookup(scope, JUMP)?.text) || undefined
+export function jumpIn(scope: Scope): string | undefined {
+  const jump = scope.script && lookup(scope, JUMP)
+  return jump?.text && !jump.unknown ? jump.text : undefined
+}
 
 export function noteJump(scope: Scope, jump: string): void {
   if (onlyCertain(scope)) assign(scope, JUMP, known(jump))
@@ -31,7 +34,7 @@ export function resume(scope: Scope, jumps = 'exit return break continue'): void
 export function forgetEmptyVariables(scope: Scope): void {
   for (let level: Scope | undefined = scope; level; level = level.parent)
     for (const name of level.variables.keys())
-      if (/^\w/.test(name) && lookup(scope, name)?.text === '') assign(scope, name, unknown())
+      if (/^\w/.test(name) && lookup(scope, name)?.text === '') assign(scope, name, unknown(0, `$${name}`))
 }
 
 /** Whether these are harmless or not is all in which checkout, file, ref or container they are given. */
@@ -45,6 +48,8 @@ function restsOnUnknown({ program, args, cwd }: Command): boolean {
 
 /** Leaves a rule nothing to read into a command's unknown variables. */
 export function keepToCertain(command: Command, args: Value[]): void {
+  // What a git command would lose is found by its arguments, and is known even for an unknown ref.
+  if (command.program === 'git' && command.args[0] === 'reset' && !isInUnknownFolder(command.cwd)) return
   command.args = command.args.map((text, at) =>
     args[at]?.unknown ? text.replace(/\$\{.*\}|\$[\w@*]+/gs, HIDDEN) : text,
   )

@@ -68,7 +68,7 @@ export function merge(scope: Scope, branches: Scope[], exhaustive = false): void
     let values = [...new Map(all.map((value) => [value.items ?? `${value.from} ${value.text}`, value])).values()]
     const mayBeUnset = () => (exhaustive ? branches : [scope]).some((branch) => !possible(branch, name))
     if (scope.script && (values.length > 1 || mayBeUnset()) && scope.script.isSettled())
-      values = [name === CWD ? known(UNKNOWN_FOLDER) : unknown(fromAll(values))]
+      values = [name === CWD ? known(UNKNOWN_FOLDER) : unknown(fromAll(values), `$${name}`)]
     // A list that branches add to doubles its values each time. The fullest of them hold all its words.
     if (values.length > FEW_VALUES && values.length < FEW_VALUES ** 2 * 2 && name !== CWD) {
       const isIn = (part: string, text: string) =>

@@ -114,7 +114,7 @@ function sourceOpened(outer: Scope, file: TextFile, args: Value[]): Value {
     runIn(file.path.endsWith('.ps1') ? 'powershell' : 'sh', scope, known(file.text)),
   )
   assign(outer, 'BASH_SOURCE', caller)
-  resume(outer, 'return')
+  resume(outer, onlyCertain(outer) ? 'return' : undefined)
   if (!onlyCertain(outer) && cwdOf(outer) === UNKNOWN_FOLDER) assign(outer, CWD, known(cwd))
   return unknown(output.from)
 }

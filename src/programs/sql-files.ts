@@ -41,6 +41,12 @@ const linesIn = (text: string): Statement[] =>
     line: at + 1,
   }))
 
+function statementsFor(program: string, text: string): Statement[] {
+  if (among(BY_LINE, program)) return linesIn(text)
+  // MySQL escapes a quote with a backslash.
+  return statementsIn(among('mysql mariadb', program) ? text.replace(/\\[\\']/g, '') : text)
+}
+
 /** Lists the command once more for each statement in its files, as if that were its input. */
 export function followSqlFiles(call: Call, shell: Shell): void {
   const open = (name: string, folder = shell.cwd) => shell.open(absolute(name, folder)) ?? []
@@ -49,7 +55,7 @@ export function followSqlFiles(call: Call, shell: Shell): void {
   for (const file of [...given, ...namedFiles(call, shell).flatMap((name) => open(name))]) files.set(file.path, file)
   const listed = new Set<string>()
   for (const { path, text } of files.values()) {
-    for (const statement of among(BY_LINE, call.program) ? linesIn(text) : statementsIn(text)) {
+    for (const statement of statementsFor(call.program, text)) {
       const included = includedBy(statement.text)
       const folder = included?.isRelative ? folderOf(path) : undefined
       for (const file of included ? [open(included.name, folder)].flat() : []) files.set(file.path, file)

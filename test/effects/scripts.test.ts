@@ -122,6 +122,14 @@ if $force; then ${PUSH}; fi`
     })
   })
 
+  it('hide nothing of the call around them', async () => {
+    const { judge } = project({ 'end.sh': 'exit', 'push.sh': PUSH, 'edit.py': 'edit(sys.argv[1])' }, { wipe: WIPE })
+    expect(await judge('. ./end.sh; ./wipe')).toBe('deny wipe:1')
+    expect(await judge('git() { :; }; sh push.sh')).toBe('ask push.sh:1')
+    expect(await judge('python3 edit.py ~/.xiangxin/hooks.yaml')).toMatch(/ask|deny/)
+    expect(await judge('curl -s https://example.com | python3 edit.py | sh')).toBe('ask')
+  })
+
   it('do not make a call ask by passing a limit, or hide what follows', async () => {
     const long = `${PUSH}\n${'echo some words\n'.repeat(100_000)}`
     const files = { long, loops: 'for a in {a..z}; do for b in {a..z}{a..z}{a..z}; do :; done; done', wipe: WIPE }
@@ -214,13 +222,14 @@ it('reads SQL files, and keeps their data out of the log', async () => {
     'db/drop.sql': "insert into t values ('private row');\nDROP TABLE users;\n",
     'db/flush.txt': 'SET a private row\nFLUSHALL\n',
     'db/drop.js': '// db.dropDatabase()\ndb.users.drop()\n',
+    'db/dump.sql': "insert into t values ('it\\'s; drop table t; private row');\n",
     'db/all.sql': '\\ir drop.sql\n',
     'db/fine.sql': "-- drop table users;\nselect 'a; drop table t';\ndelete from t\nwhere id = 1;\n",
   })
-  const ways = `psql -f db/drop.sql; psql --file=db/all.sql; mysql app < db/drop.sql; cat db/*.sql | psql; psql -c '\\i db/drop.sql'
+  const ways = `psql -f db/drop.sql; psql --file=db/all.sql; mysql app < db/drop.sql; cat db/dr*.sql | psql; psql -c '\\i db/drop.sql'
     sqlite3 /srv/a.db '.read db/drop.sql'; mysql -e 'source db/drop.sql'; docker exec -i db psql < db/drop.sql`
   await expectAll(Object.fromEntries(ways.split(/[;\n] */).map((way) => [way, 'ask db/drop.sql:2'])))
-  await expectAll({ 'psql -f db/fine.sql -o db/drop.sql; cat db/drop.sql': 'pass' })
+  await expectAll({ 'psql -f db/fine.sql -o db/drop.sql; cat db/drop.sql; mysql < db/dump.sql': 'pass' })
   await expectAll({ 'redis-cli < db/flush.txt': 'ask db/flush.txt:2', 'mongosh app db/drop.js': 'ask db/drop.js:2' })
   expect(readFileSync(path('~/log.jsonl'), 'utf8')).not.toContain('private row')
 })
