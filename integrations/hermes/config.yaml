@@ -4,7 +4,7 @@ hooks:
       timeout: 300
       fail_closed: true
   post_tool_call:
-    - command: xiangxin-hook hermes
+    - command: /bin/sh -c '[ -s "$HOME/.xiangxin/skip/hermes-$PPID" ] && [ -w "$HOME/.xiangxin/skip/hermes-$PPID" ] || exec "$0" "$@"' xiangxin-hook hermes
       timeout: 300
   pre_llm_call:
     - command: xiangxin-hook hermes

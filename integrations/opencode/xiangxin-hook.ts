@@ -1,10 +1,15 @@
 // OpenCode plugin for xiangxin-hook: it hands each event to the program, and carries out the reply.
 // `xiangxin-hook install opencode` writes this file with the program's absolute path, and `uninstall` removes it.
-import { exec } from 'node:child_process'
+import { exec, spawn } from 'node:child_process'
+import { createInterface } from 'node:readline'
 import { isMainThread } from 'node:worker_threads'
 
 const COMMAND = 'xiangxin-hook opencode'
 const TIMEOUT_MS = 600_000
+/** How long the kept child may take to say that it has an event. */
+const RECEIPT_MS = 3000
+/** A larger event gets a process of its own, which gives its memory back. */
+const MAX_KEPT_CHARS = 1 << 20
 const LOADED = Symbol.for('xiangxin-hook')
 
 type Fields = Record<string, unknown>
@@ -28,14 +33,69 @@ interface Client {
   tui: { showToast(request: { body: Fields }): Promise<unknown> }
 }
 
-function run(payload: Fields, cwd: string): Promise<string> {
+function runOnce(payload: string, cwd: string): Promise<string> {
   return new Promise((done, fail) => {
     exec(COMMAND, { cwd, timeout: TIMEOUT_MS, maxBuffer: 1 << 27 }, (error, stdout) =>
       error ? fail(error) : done(stdout),
     )
       .stdin?.on('error', () => {})
-      .end(JSON.stringify(payload))
+      .end(payload)
   })
+}
+
+/** One child that judges many events. `ask` gives nothing if it is not ready, or ends before it answers. */
+function keepChild(cwd: string) {
+  const line = `${process.platform === 'win32' ? '' : 'exec '}${COMMAND} --serve`
+  const child = spawn(line, { cwd, shell: true, stdio: ['pipe', 'pipe', 'ignore'] })
+  const waiting = new Map<number, { done(reply?: Reply): void; timer: NodeJS.Timeout; received?: boolean }>()
+  let state: 'starting' | 'ready' | 'ended' = 'starting'
+  let lastId = 0
+
+  function settle(id: number, reply?: Reply): void {
+    clearTimeout(waiting.get(id)?.timer)
+    waiting.get(id)?.done(reply)
+    waiting.delete(id)
+  }
+
+  function end(): void {
+    state = 'ended'
+    child.kill('SIGKILL')
+    for (const id of waiting.keys()) settle(id)
+  }
+
+  function take({ ready, id, reply }: { ready?: boolean; id: number; reply?: Reply }): void {
+    const call = waiting.get(id)
+    if (ready !== undefined) {
+      state = ready ? 'ready' : 'ended'
+      // It still answers those that it has taken.
+      for (const [other, { received }] of waiting) if (!received) settle(other)
+    } else if (reply) settle(id, reply)
+    else if (call) {
+      clearTimeout(call.timer)
+      Object.assign(call, { received: true, timer: setTimeout(end, TIMEOUT_MS) })
+    }
+  }
+
+  child.on('error', end).on('exit', end).stdin.on('error', end)
+  createInterface({ input: child.stdout }).on('line', (text) => {
+    try {
+      take(JSON.parse(text))
+    } catch {
+      end()
+    }
+  })
+  // It ends with its input, so it need not keep OpenCode from ending.
+  for (const handle of [child, child.stdin, child.stdout]) (handle as { unref?(): void }).unref?.()
+
+  return {
+    hasEnded: () => state === 'ended',
+    ask: (payload: string) =>
+      new Promise<Reply | undefined>((done) => {
+        if (state !== 'ready' || payload.length > MAX_KEPT_CHARS) return done(undefined)
+        waiting.set(++lastId, { done, timer: setTimeout(end, RECEIPT_MS) })
+        child.stdin.write(`{"id":${lastId},"payload":${payload}}\n`)
+      }),
+  }
 }
 
 export async function XiangxinHook({ client, directory }: { client: Client; directory: string }) {
@@ -43,6 +103,7 @@ export async function XiangxinHook({ client, directory }: { client: Client; dire
   if (LOADED in client) return {}
   Object.assign(client, { [LOADED]: true })
   const roots = new Map<string, string>()
+  let kept: ReturnType<typeof keepChild> | undefined
 
   /** The terminal interface runs us in a worker, where printing would spoil the screen. */
   function warn(message: string): void {
@@ -64,7 +125,9 @@ export async function XiangxinHook({ client, directory }: { client: Client; dire
   async function judge(hook_event_name: string, input: Input, output: object): Promise<Reply> {
     try {
       const rootID = await rootOf(input.sessionID)
-      return JSON.parse((await run({ hook_event_name, cwd: directory, rootID, input, output }, directory)) || '{}')
+      const payload = JSON.stringify({ hook_event_name, cwd: directory, rootID, input, output })
+      if (!kept || kept.hasEnded()) kept = keepChild(directory)
+      return (await kept.ask(payload)) ?? JSON.parse((await runOnce(payload, directory)) || '{}')
     } catch (error) {
       const problem = `xiangxin-hook could not run (${error}). The user must run \`xiangxin-hook doctor\`.`
       warn(problem)

@@ -19,7 +19,12 @@ function salvage(text: string): Fields {
   )
 }
 
-function readPayload(): { payload: Fields; problem?: Failure } {
+interface Input {
+  payload: Fields
+  problem?: Failure
+}
+
+function readPayload(): Input {
   let text = ''
   try {
     const input = readInput(MAX_EVENT_MB << 20)
@@ -44,9 +49,12 @@ function presumedEvent(host: Host, payload: Fields): HookEvent | undefined {
   return { hook_event_name: stopping ? 'Stop' : 'PreToolUse', host: host.name }
 }
 
-async function answer(args: string[]): Promise<Fields | undefined> {
+async function answer(
+  args: string[],
+  { payload, problem }: Input,
+  crashed?: Promise<never>,
+): Promise<Fields | undefined> {
   const { name, flags } = splitHookArguments(args, HOOK_NAMES)
-  const { payload, problem } = readPayload()
   const host = await adapterFor(name, payload, process.env)
   let event: HookEvent | undefined
   try {
@@ -55,9 +63,7 @@ async function answer(args: string[]): Promise<Fields | undefined> {
     if (!event) return undefined
     await assertOwnHome(homeOf(process.env), event)
     const judged = handle(event, host, { env: process.env, ...parseHookFlags(flags) })
-    // An error thrown in some callback would end the process with no reply, which lets the tool run.
-    const crashed = new Promise<never>((_, fail) => void process.on('uncaughtException', fail))
-    return host.reply(await Promise.race([judged, crashed]), event, payload)
+    return host.reply(await (crashed ? Promise.race([judged, crashed]) : judged), event, payload)
   } catch (error) {
     event ??= presumedEvent(host, payload)
     return event && host.reply(unjudged(event, host, error), event, payload)
@@ -67,10 +73,18 @@ async function answer(args: string[]): Promise<Fields | undefined> {
 /** Half a surrogate pair makes strict parsers reject the whole reply. */
 const wellFormed = (_key: string, value: unknown) => (typeof value === 'string' ? value.toWellFormed() : value)
 
+const print = (message: Fields) => attempt(() => writeOutput(`${JSON.stringify(message, wellFormed)}\n`))
+
 /** The hook itself: `args` are an optional host name and flags. Prints one reply or nothing, and exits 0. */
 export async function runHook(args: string[]): Promise<void> {
-  const reply = await answer(args)
-  if (reply) attempt(() => writeOutput(`${JSON.stringify(reply, wellFormed)}\n`))
+  if (args.at(-1) === '--serve') {
+    await (await import('./serve.ts')).serve((payload) => answer(args.slice(0, -1), { payload }), print)
+  } else {
+    // An error thrown in some callback would end the process with no reply, which lets the tool run.
+    const crashed = new Promise<never>((_, fail) => void process.on('uncaughtException', fail))
+    const reply = await answer(args, readPayload(), crashed)
+    if (reply) print(reply)
+  }
   // The host waits for our exit, which an abandoned request would delay.
   process.exit(0)
 }

@@ -3,11 +3,12 @@ import { join } from 'node:path'
 import { append, attempt, claim, readIfPresent, readStored, shortHash, storePath, writeStored } from '../base/files.ts'
 
 import type { Effects } from '../effects/effects.ts'
+import { SKIP_FOLDER } from '../install/hook-arguments.ts'
 import type { Note } from '../unsaved/age.ts'
 import { pruneCopies } from '../unsaved/copies.ts'
 
 const DAY_MS = 86_400_000
-const KEPT_DAYS = { conversations: 14, approvals: 1, 'cache/parsed': 90 }
+const KEPT_DAYS = { conversations: 14, approvals: 1, [SKIP_FOLDER]: 1, 'cache/parsed': 90 }
 
 /** What holds from one prompt of the user's to the next. */
 export interface Turn {

@@ -1,8 +1,9 @@
-import { isBeforeTool, isStop } from '../base/event.ts'
+import { type EventName, isBeforeTool, isStop } from '../base/event.ts'
 import { attempt, shortHash } from '../base/files.ts'
 import { printable } from '../base/printable.ts'
 import type { Decision, Trace } from '../engine/decision.ts'
 import type { Outcome } from '../engine/outcome.ts'
+import { REGISTRY } from '../hosts/registry.ts'
 import type { ActiveProfile, RuleGroup } from '../rules/language/rule.ts'
 import { hasProfile } from '../rules/load/groups.ts'
 import type { Layers } from '../rules/load/layers.ts'
@@ -48,6 +49,14 @@ export function tellAboutLayers(
       tellOnce(delivery, `no rule in force has the profile "${name}", so it restricts nothing`)
   }
   tellAboutVariables(delivery, groups)
+}
+
+/** Tells the user of rules on an event that the host has not been set up to send. */
+export async function tellAboutUnhooked(delivery: Delivery, layers: Layers): Promise<void> {
+  const { host, env, conversation } = delivery
+  const isNeeded = (event: EventName) => layers.groups.some(({ rules }) => rules.some((it) => it.event.includes(event)))
+  if (!REGISTRY[host.name]?.onDemand?.some(isNeeded) || !conversation.isFirst('events on demand')) return
+  delivery.notices.push(...(await (await import('../hosts/on-demand.ts')).unhookedEvents(host.name, layers, env)))
 }
 
 /** A repository can set these, so the user hears what came of them. */

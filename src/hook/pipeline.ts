@@ -22,10 +22,11 @@ import type { Delivery } from './delivery.ts'
 import { keptDirectory, noteDirectory } from './directory.ts'
 import { can, fitVerdict } from './fit.ts'
 import { groupsInForce, withUnloadedRules } from './in-force.ts'
-import { deliver, tellAboutLayers, tellAboutRules, tellOnce, withLateNotices } from './notices.ts'
+import { deliver, tellAboutLayers, tellAboutRules, tellAboutUnhooked, tellOnce, withLateNotices } from './notices.ts'
 import { once } from './once.ts'
 import { activeProfiles } from './profiles.ts'
 import { type Commit, openTurn } from './prompt.ts'
+import { listensAfterTool, markCall, stopSkipping } from './skip-marker.ts'
 import { limitBlocks, noteCall, turnSoFar } from './stop.ts'
 import { type Assessor, assessor, beganMs, type Keeping, keepCopies, settleCopies } from './unsaved.ts'
 
@@ -75,6 +76,7 @@ async function open(delivery: Delivery, options: HookOptions): Promise<Opened> {
   const touchesFiles = event.tool_name !== undefined || isStop(event.hook_event_name)
   const layers = touchesFiles ? await withReached(around, where, context.effects(event)) : around
   tellAboutLayers(delivery, layers, profiles)
+  await tellAboutUnhooked(delivery, layers)
   const pauseEnd = pausedUntil(conversation.home)
   if (pauseEnd)
     tellOnce(
@@ -160,6 +162,17 @@ function remember(delivery: Delivery, layers: Layers, context: Context, outcome:
   if (isGate(name)) noteDirectory(delivery, () => context.effects(made))
 }
 
+const needsResults = (rule: Rule): boolean => listensAfterTool(rule) || watchesCalls(rule)
+
+/** Whether a rule could act once this call has run, in the folder where it leaves the shell. */
+async function isNeededAfter(delivery: Delivery, opened: Opened, { config }: HookOptions): Promise<boolean> {
+  const { layers, profiles, context } = opened
+  // The hook after the call may have been given other rules.
+  if (config || someRule(layers, needsResults)) return true
+  const cwd = context.effects(delivery.event).endsIn
+  return cwd !== undefined && someRule(await loadLayers({ env: delivery.env, cwd, profiles }), needsResults)
+}
+
 /** Writes the logs, and gives what went wrong with that. */
 function record(
   { event }: Delivery,
@@ -193,7 +206,10 @@ async function judge(delivery: Delivery, options: HookOptions): Promise<Outcome>
   const settled = await settle(delivery, opened, decision)
   remember(delivery, opened.layers, context, settled.outcome)
   const kept = keeping ? settleCopies(delivery, keeping, settled.outcome.action === 'deny') : []
-  return withLateNotices(delivery, settled.outcome, [...kept, ...record(delivery, opened, context, decision, settled)])
+  const late = [...kept, ...record(delivery, opened, context, decision, settled)]
+  const outcome = withLateNotices(delivery, settled.outcome, late)
+  await markCall(delivery, () => isNeededAfter(delivery, opened, options))
+  return outcome
 }
 
 /** One event from start to end. Never rejects. */
@@ -213,10 +229,22 @@ export async function handle(given: HookEvent, host: HostTraits, options: HookOp
     const ask = storedAsk(conversation.home, env)
     const arrived = Date.now()
     const deadline = arrived + (host.maxSeconds ?? HOST_SECONDS) * 1000 * 0.9
-    return await judge(
-      { event, host, env, cwd, conversation, ask, arrived, deadline, notices: [], contexts: [] },
-      options,
-    )
+    const delivery: Delivery = {
+      event,
+      host,
+      env,
+      cwd,
+      conversation,
+      ask,
+      arrived,
+      deadline,
+      notices: [],
+      contexts: [],
+    }
+    return await judge(delivery, options).catch((error) => {
+      stopSkipping(delivery)
+      throw error
+    })
   } catch (error) {
     return unjudged(event, host, error)
   }

@@ -1,4 +1,4 @@
-import type { Fields } from '../base/event.ts'
+import type { EventName, Fields } from '../base/event.ts'
 import type { Environment } from '../base/world.ts'
 import type { HostTraits } from '../engine/outcome.ts'
 import type { Setup } from '../install/setup.ts'
@@ -10,6 +10,8 @@ interface Entry {
   setup(): Promise<{ setup: Setup }>
   /** It loads us as a plugin, and never calls the binary. */
   inProcess?: boolean
+  /** Events that would cost a process for each call and that few rules use, so they are hooked only when one does. */
+  onDemand?: EventName[]
   /** Each of its folders, the files there that are hooks, load them or switch them off, and the variable that moves it. */
   folders: [folder: string, files: string, variable?: string][]
   /** Its settings for a whole machine. */
@@ -23,6 +25,7 @@ export const REGISTRY: Record<string, Entry> = {
   'claude-code': {
     adapter: () => import('./claude-code/adapter.ts'),
     setup: () => import('./claude-code/setup.ts'),
+    onDemand: ['PostToolBatch'],
     folders: [
       [
         '.claude',

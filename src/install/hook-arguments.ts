@@ -1,5 +1,11 @@
 import { Failure } from '../base/failure.ts'
 
+/** Under `~/.xiangxin`: the markers that let a host skip the hook after a tool. */
+export const SKIP_FOLDER = 'skip'
+
+/** Names the host's process, on a line whose shell stays between the host and us. */
+export const HOST_PID_VARIABLE = 'XIANGXIN_HOST_PID'
+
 const FLAGS = ['-c', '--config', '--profile']
 
 /** Whether a word is one of the hook's own flags, with or without its value. */

@@ -43,7 +43,8 @@ export function jsonHooks({ handler, flat, commandKey = 'command', base = {}, ke
           const { [commandKey]: program, args, ...fields } = getNodeValue(node)
           if (typeof program !== 'string') return []
           const command = Array.isArray(args) ? [program, ...args].map(String).map(singleQuoted).join(' ') : program
-          return { node, hook: wired(key?.value, command, limitOf(fields) ?? (matcher !== '*' && matcher)) }
+          const hook = wired(key?.value, command, limitOf(fields) ?? (matcher !== '*' && matcher))
+          return { node, hook: Array.isArray(args) ? { ...hook, exec: true } : hook }
         })
       }),
     )

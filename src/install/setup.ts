@@ -21,6 +21,12 @@ export interface Wired {
   command: string
   /** Set if the hook fires for only some calls, or cannot stop one. */
   matcher?: string
+  /** The host starts the program itself, with no shell. */
+  exec?: boolean
+  /** A shell test starts the program only if a rule could act. */
+  gated?: boolean
+  /** It works, but is not in the form that `install` writes. */
+  outdated?: boolean
 }
 
 /** A hook as a file gives it. A matcher that takes every tool is no matcher. */
@@ -53,6 +59,8 @@ export interface Wiring {
   format: HookFormat
   /** The events to hook, under the host's names. The one before a tool call comes first. */
   events: string[]
+  /** Those of them that are hooked only when some rule needs them. */
+  onDemand?: string[]
   /** Events on which the installed release cannot bear a hook. `install` takes ours off them. */
   rejected?: string[]
   /** What differs for a release of the host, or for one that could not be told. */

@@ -25,24 +25,32 @@ export function filesOf(setup: Setup, wiring: Wiring, machine: Machine): { file:
   return [user, ...project].map((file) => ({ file, inProject: file !== user }))
 }
 
+type Plan = Pick<Change, 'added' | 'removed'>
+
 /** Lines to which the user gave flags stay. Any other spelling of our hook gives way to the current one. */
-function toInstall(hooks: Wired[], setup: Setup, wiring: Wiring, machine: Machine): Pick<Change, 'added' | 'removed'> {
-  const { events, rejected = [] } = wiring
+function toInstall(hooks: Wired[], setup: Setup, wiring: Wiring, machine: Machine, needed: string[] = []): Plan {
+  const { rejected = [], onDemand = [] } = wiring
+  const events = wiring.events.filter((event) => !onDemand.includes(event) || needed.includes(event))
   const command = commandLineFor(setup, machine)
   const stays = (hook: Wired) =>
-    ourCommand(hook.command, machine)?.flags.length || (hook.command === command && !hook.matcher)
+    ourCommand(hook.command, machine)?.flags.length || (hook.command === command && !hook.matcher && !hook.outdated)
   const ours = hooks.filter((hook) => ourCommand(hook.command, machine))
+  // One that is on demand and in today's form was needed once, perhaps by another project.
+  const isUnwanted = (hook: Wired) =>
+    rejected.includes(hook.event) || (onDemand.includes(hook.event) && hook.outdated && !stays(hook))
   // A line on another event would fail once its old path is gone, so it is renewed too.
-  const others = ours.filter((hook) => !hook.matcher && !rejected.includes(hook.event)).map((hook) => hook.event)
+  const others = ours.filter((hook) => !hook.matcher && !isUnwanted(hook)).map((hook) => hook.event)
   const wanted = [...new Set([...events, ...others])]
   const missing = wanted.filter((event) => !ours.some((hook) => hook.event === event && !hook.matcher && stays(hook)))
-  const removed = ours.filter((hook) => rejected.includes(hook.event) || (wanted.includes(hook.event) && !stays(hook)))
+  const removed = ours.filter((hook) => isUnwanted(hook) || (wanted.includes(hook.event) && !stays(hook)))
   return { added: missing.map((event) => ({ event, command })), removed }
 }
 
 interface Options {
   project?: boolean
   'dry-run'?: boolean
+  /** The events that the rules here listen to. */
+  needed?: string[]
 }
 
 /** Adds our hooks to a host's settings, or removes them. A file that cannot be edited safely is refused and left alone. */
@@ -58,7 +66,8 @@ export function rewire(action: 'install' | 'uninstall', host: Setup, machine: Ma
       const text = readSettings(file)
       const hooks = wiring.format.list(text)
       const ours = hooks.filter((hook) => ourCommand(hook.command, machine))
-      const plan = action === 'install' ? toInstall(hooks, setup, wiring, machine) : { added: [], removed: ours }
+      const plan =
+        action === 'install' ? toInstall(hooks, setup, wiring, machine, options.needed) : { added: [], removed: ours }
       if (plan.added.length + plan.removed.length === 0) return change
       const isRemoved = (hook: Wired) => plan.removed.some((one) => JSON.stringify(one) === JSON.stringify(hook))
       const edited = wiring.format.edit(text, isRemoved, plan.added)

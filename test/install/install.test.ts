@@ -3,6 +3,7 @@ import * as fs from 'node:fs'
 import { dirname, join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { parse as parseYaml } from 'yaml'
+import type { Fields } from '../../src/base/event.ts'
 import { quoted } from '../../src/install/command-line.ts'
 import { bare } from '../support/bare.ts'
 import { installedBinary, lineFor } from '../support/installed.ts'
@@ -48,12 +49,12 @@ describe('install', () => {
     const box = bare()
     box.release('claude', '2.1.358')
     await box.run(`install ${host}`)
-    const { PreToolUse, SessionEnd, Interrupt, ...others } = box.json(file).hooks
-    const handler = { type: 'command', command: lineFor(box, host), timeout: 600 }
+    const { PreToolUse, PostToolUse, PostToolUseFailure: _, SessionEnd, Interrupt, ...others } = box.json(file).hooks
+    const start = host === 'codex' ? { command: lineFor(box, host) } : { command: installedBinary(box), args: [host] }
+    const handler = { type: 'command', ...start, timeout: 600 }
+    expect(PostToolUse[0].hooks[0].command).toContain(`] || ${lineFor(box, host)}`)
     expect(PreToolUse).toEqual([{ hooks: [{ ...handler, onFailure: 'block' }] }])
-    expect(Object.keys(others)).toEqual(
-      expect.arrayContaining(['Stop', 'PostToolUse', 'UserPromptSubmit', 'SessionStart']),
-    )
+    expect(Object.keys(others)).toEqual(expect.arrayContaining(['Stop', 'UserPromptSubmit', 'SessionStart']))
     for (const groups of [SessionEnd, Interrupt])
       expect(groups).toEqual([{ hooks: [{ ...handler, timeout: host === 'codex' ? 3 : 600 }] }])
     expect(others).not.toHaveProperty('WorktreeCreate')
@@ -178,11 +179,7 @@ describe('install', () => {
     })
     expect((await box.doctor('claude-code')).said).toContain('package runner')
     await box.run('install claude-code')
-    expect(box.json(CLAUDE).hooks.PreToolUse).toMatchObject([
-      group(lineFor(box, 'claude-code')),
-      group('other'),
-      flagged,
-    ])
+    expect(box.json(CLAUDE).hooks.PreToolUse).toMatchObject([group(installedBinary(box)), group('other'), flagged])
   })
 
   test('takes out a BOM for Codex, which would discard the file', async () => {
@@ -198,7 +195,9 @@ describe('install', () => {
       env: { ...box.env, PATH: '' },
       cwd: box.project,
     })
-    expect(box.json(CLAUDE).hooks.Stop).toMatchObject([group(`${quoted(launcher)} claude-code`)])
+    expect(box.json(CLAUDE).hooks.Stop).toMatchObject([
+      group(`XIANGXIN_HOST_PID=$PPID ${quoted(launcher)} claude-code`),
+    ])
     await box.run('uninstall')
     expect(box.read(CLAUDE)).toBe(settingsWith(group('node /another/dist/cli.js claude-code')))
   })
@@ -314,12 +313,7 @@ describe('doctor', () => {
     ['codex', CODEX, '{"$schema": "x"}', 'Codex ignores'],
     ['codex', CODEX, '{} // mine', 'Codex ignores'],
     ['claude-code', '.xiangxin/hooks.yaml', 'rules: [{event: Stpo}]', 'hooks.yaml:1:'],
-    [
-      'claude-code',
-      '.xiangxin/hooks.yaml',
-      'rules: [{id: lint, event: Stop, run: [x]}]',
-      'off until trusted: rule lint',
-    ],
+    ['claude-code', '.xiangxin/hooks.yaml', 'rules: [{id: lint, event: Stop, run: [x]}]', 'waits for trust: rule lint'],
     ['claude-code', '~/.xiangxin/hooks.yaml', 'packs: []', 'no rule is in force'],
   ])('%s: reports %s holding %s', async (host, file, content, said) => {
     const box = bare({ [file]: content })
@@ -379,9 +373,9 @@ describe('doctor', () => {
     await box.run('install hermes')
     const allow = (approvals: object[]) =>
       box.write('~/.hermes/shell-hooks-allowlist.json', JSON.stringify({ approvals }))
-    const approvals = Object.keys(parseYaml(box.read(HERMES)).hooks).map((event) => ({
+    const approvals = Object.entries<Fields[]>(parseYaml(box.read(HERMES)).hooks).map(([event, [hook]]) => ({
       event,
-      command: lineFor(box, 'hermes'),
+      command: hook?.command,
     }))
     allow([{ event: 'pre_tool_call', command: 'xiangxin-hook hermes' }, ...approvals.slice(1)])
     expect(await box.doctor('hermes')).toEqual({ code: 1, said: expect.stringContaining('on pre_tool_call until') })
@@ -472,7 +466,7 @@ describe('init', () => {
     const box = bare({ '.xiangxin/hooks.yml': 'log: x.jsonl', '~/precious': 'mine' })
     expect(await box.run('init')).toMatchObject({ code: 1, stderr: expect.stringContaining('exists already') })
     expect(box.has('.xiangxin/hooks.yaml')).toBe(false)
-    expect((await box.doctor('codex')).said).toContain('off until trusted: log')
+    expect((await box.doctor('codex')).said).toContain('waits for trust: log')
     fs.rmSync(box.path('.xiangxin/hooks.schema.json'))
     fs.symlinkSync(box.path('~/precious'), box.path('.xiangxin/hooks.schema.json'))
     expect((await box.run('init')).stderr).toContain('out of the project')

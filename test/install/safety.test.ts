@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process'
 import * as fs from 'node:fs'
 import { dirname } from 'node:path'
-import { describe, expect, test } from 'vitest'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { wiringFor } from '../../src/hosts/claude-code/releases.ts'
 import { setup as qwen } from '../../src/hosts/qwen/setup.ts'
 import { bare } from '../support/bare.ts'
@@ -27,7 +27,7 @@ posix("the host's version", () => {
     expect(await box.doctor('claude-code')).toEqual({ code: 1, said: expect.stringContaining('may discard all of') })
     expect(await box.run('install claude-code')).toMatchObject({ code: 0, stdout: expect.stringContaining('2.1.91') })
     expect(box.json(CLAUDE).hooks).not.toHaveProperty('PostToolBatch')
-    expect(gateIn(box).command).toBe(`${lineFor(box, 'claude-code')} || exit 2`)
+    expect(gateIn(box).command).toBe(`XIANGXIN_HOST_PID=$PPID ${lineFor(box, 'claude-code')} || exit 2`)
     expect((await box.run('install claude-code')).stdout).toContain('nothing to change')
 
     box.release('claude', '2.1.358')
@@ -66,10 +66,12 @@ describe('on Windows', () => {
     const hooks = [{ event: 'PreToolUse', command: String.raw`'C:/Users/张三 O'\''Neil/x.exe' 'claude-code'` }]
     const text = format?.edit('', () => false, hooks)
     expect(written(text)).toMatchObject({ command: "C:/Users/张三 O'Neil/x.exe", args: ['claude-code'] })
-    expect(format?.list(text ?? '')).toEqual(hooks)
+    expect(format?.list(text ?? '')).toMatchObject(hooks)
   })
 
   test('Qwen runs a quoted path through PowerShell', () => {
+    const platform = vi.spyOn(process, 'platform', 'get').mockReturnValue('win32')
+    onTestFinished(() => platform.mockRestore())
     const text = qwen.wiring?.format.edit('', () => false, [{ event: 'PreToolUse', command: "& 'C:/a b/x.exe' qwen" }])
     expect(written(text).shell).toBe('powershell')
   })
@@ -148,7 +150,7 @@ describe("the user's settings", () => {
     const box = bare({ [CLAUDE]: settingsWith({ type: 'command', command: 'xiangxin-hook', ...added }) })
     fs.linkSync(box.path(CLAUDE), box.path('~/twin.json'))
     await box.run('install claude-code')
-    expect(gateIn(box, '~/twin.json')).toMatchObject({ command: lineFor(box, 'claude-code'), ...added })
+    expect(gateIn(box, '~/twin.json')).toMatchObject({ command: installedBinary(box), ...added })
   })
 
   test.each([{ if: 'Bash(git *)' }, { async: true }])(

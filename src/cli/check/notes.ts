@@ -4,6 +4,8 @@ import { attempt, storePath } from '../../base/files.ts'
 import { nearest } from '../../base/suggest.ts'
 import { evaluateRules } from '../../engine/evaluate.ts'
 import { diskContext } from '../../hook/context.ts'
+import { unhookedEvents } from '../../hosts/on-demand.ts'
+import { HOOK_NAMES } from '../../hosts/registry.ts'
 import { withClaudeToolShape } from '../../hosts/tools.ts'
 import { loosens, type Rule } from '../../rules/language/rule.ts'
 import { isFolder } from '../../rules/load/folders.ts'
@@ -75,6 +77,8 @@ function unusedFiles({ files, place }: Layers): Note[] {
 /** The notes on the user's own rules. `isNamed` is for one file that is checked alone. */
 export async function notesOn(layers: Layers, isNamed: boolean): Promise<Note[]> {
   const notes = isNamed ? [] : unusedFiles(layers)
+  const unhooked = await Promise.all(HOOK_NAMES.map((host) => unhookedEvents(host, layers, process.env)))
+  notes.push(...unhooked.flat().map((message) => ({ file: layers.files.at(-1) ?? layers.place.root, message })))
   for (const { rule, group } of groupedRules(layers.groups.filter((it) => !isBuiltIn(it)))) {
     const messages = [
       ...toolNotes(rule),

@@ -4,7 +4,7 @@ import { commandLineFor, ourCommand } from '../../install/command-line.ts'
 import { type Finding, fail, note, ok } from '../../install/finding.ts'
 import { probe } from '../../install/probe.ts'
 import { hasBom, readSettings } from '../../install/settings-file.ts'
-import type { Installed, Machine, Setup, Wiring } from '../../install/setup.ts'
+import type { Installed, Machine, Setup, Wired, Wiring } from '../../install/setup.ts'
 import { fitted, versionFinding } from '../../install/version.ts'
 import { filesOf } from '../../install/wire.ts'
 import { PROBE } from '../../store/log.ts'
@@ -36,12 +36,36 @@ async function lineFinding(
   return problem ? failed(problem) : ok(`${file}: a test call through ${command} was denied`)
 }
 
+/** Whether the lines after a tool start us when a rule could act, and only then. */
+function gateFindings(
+  { events: [first] }: Wiring,
+  { file, hooks }: Installed,
+  machine: Machine,
+  fix: string,
+): Finding[] {
+  const flagsOf = (hook?: Wired) => ourCommand(hook?.command ?? '', machine)?.flags.join(' ')
+  const before = flagsOf(hooks.find(({ event }) => event === first))
+  // The hook before the call decides, by its own rules, whether the one after it runs.
+  const apart = hooks.find((hook) => hook.gated && flagsOf(hook) && flagsOf(hook) !== before)
+  if (apart) {
+    const text = `${file}: the line on ${apart.event} has flags that the one on ${first} lacks, so it may be skipped`
+    return [fail(text, 'Take the shell test off the start of that line.')]
+  }
+  const isSlow = hooks.some((hook) => hook.outdated && !flagsOf(hook))
+  return isSlow ? [note(`${file}: the hooks work, but are in an older, slower form`, fix)] : []
+}
+
 /** Whether every event is hooked for all tools, and only once. */
-function coverageFindings(setup: Setup, { events, rejected }: Wiring, installed: Installed[], fix: string): Finding[] {
+function coverageFindings(
+  setup: Setup,
+  { events, rejected, onDemand }: Wiring,
+  installed: Installed[],
+  fix: string,
+): Finding[] {
   const findings: Finding[] = []
   const hooks = installed.flatMap((one) => one.hooks).filter((hook) => !hook.matcher)
   const timesOn = (event: string) => hooks.filter((hook) => hook.event === event).length
-  const missing = events.filter((event) => timesOn(event) === 0)
+  const missing = events.filter((event) => timesOn(event) === 0 && !onDemand?.includes(event))
   if (missing.length > 0) {
     const text = `no hook, or one that cannot stop every call, on ${missing.join(', ')}`
     findings.push(fail(text, fix))
@@ -90,6 +114,7 @@ async function wiringFindings(setup: Setup, machine: Machine): Promise<Finding[]
   const fix = shutOut?.fix ?? reinstall(setup, installed[0]?.inProject)
   if (installed.length === 0) findings.push(shutOut ?? fail('our hooks are not installed', fix))
   else findings.push(...coverageFindings(setup, wiring, installed, fix))
+  findings.push(...installed.flatMap((place) => gateFindings(wiring, place, machine, fix)))
   return [...findings, ...((await setup.findings?.(machine, installed)) ?? [])]
 }
 

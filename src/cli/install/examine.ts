@@ -1,3 +1,4 @@
+import { unhookedEvents } from '../../hosts/on-demand.ts'
 import { allProtected, type Finding, fail, note, ok, todo } from '../../install/finding.ts'
 import { programFindings } from '../../install/program.ts'
 import type { Machine, Setup } from '../../install/setup.ts'
@@ -69,6 +70,11 @@ async function modelFindings({ groups, place }: Layers): Promise<Finding[]> {
   return Promise.all(findings)
 }
 
+async function hostFindings(setup: Setup, machine: Machine, layers: Layers): Promise<Finding[]> {
+  const unhooked = await unhookedEvents(setup.name, layers, machine.env)
+  return [...(await diagnose(setup, machine)), ...unhooked.map((text) => todo(text))]
+}
+
 /** All findings for the hosts, then those for the rules and the model. */
 export async function examine(setups: Setup[], machine: Machine): Promise<Diagnosis[]> {
   const about = (subject: string) => (findings: Finding[]) => findings.map((finding) => ({ subject, ...finding }))
@@ -77,7 +83,7 @@ export async function examine(setups: Setup[], machine: Machine): Promise<Diagno
   const layers = await loadLayers({ env: machine.env, cwd: process.cwd() })
   // Asking blocks this process, so it must come before any test that has a time limit.
   for (const setup of setups) versionOf(setup, machine)
-  const parts = setups.map((setup) => diagnose(setup, machine).then(about(setup.name)))
+  const parts = setups.map((setup) => hostFindings(setup, machine, layers).then(about(setup.name)))
   const [model, ...hosts] = await Promise.all([modelFindings(layers).then(about('model')), ...parts])
   return [
     ...none,

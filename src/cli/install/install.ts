@@ -1,9 +1,11 @@
 import { Failure } from '../../base/failure.ts'
 import { pinHome } from '../../hook/home.ts'
+import { eventsOf } from '../../hosts/on-demand.ts'
 import { sweepBackups } from '../../install/backups.ts'
 import { allProtected } from '../../install/finding.ts'
 import { settleProgram } from '../../install/program.ts'
 import { rewire } from '../../install/wire.ts'
+import { loadLayers } from '../../rules/load/layers.ts'
 import { defineCommand, type Given, toggle } from '../command.ts'
 import { print, printJson } from '../terminal/text.ts'
 import { examine, verdictOn } from './examine.ts'
@@ -32,7 +34,8 @@ async function run(flags: Given<typeof FLAGS>, positionals: string[]): Promise<n
 
   const dryRun = flags['dry-run']
   const steps = chosen.some(({ wiring }) => wiring) ? settleProgram(machine, dryRun) : []
-  const changes = chosen.flatMap((setup) => rewire('install', setup, machine, flags))
+  const needed = eventsOf(await loadLayers({ env: machine.env, cwd: process.cwd(), reached: 'all', untrusted: true }))
+  const changes = chosen.flatMap((setup) => rewire('install', setup, machine, { ...flags, needed }))
   if (!dryRun) {
     await pinHome(machine.home)
     sweepBackups(machine.home)

@@ -1,7 +1,7 @@
 import type { Fields } from '../../base/event.ts'
 import { wordsOf } from '../../install/command-line.ts'
-import { failingClosed, ignoringExit } from '../../install/fail-closed.ts'
 import { jsonHooks } from '../../install/json-hooks.ts'
+import { inForm } from '../../install/line-form.ts'
 import { claudeStyleHandler, type Wired, type Wiring } from '../../install/setup.ts'
 import { isOlder } from '../../install/version.ts'
 
@@ -24,7 +24,11 @@ function execHandler(hook: Wired): Fields {
   return { ...claudeStyleHandler(hook), command, args }
 }
 
-export const SHELL_FORMAT = ignoringExit(jsonHooks({ handler: claudeStyleHandler }))
+const FORM = { host: 'claude-code', gated: ['PostToolUse', 'PostToolUseFailure', 'PostToolBatch'] }
+const HANDLERS = jsonHooks({ handler: (hook) => (hook.exec ? execHandler(hook) : claudeStyleHandler(hook)) })
+
+/** A release that does not know `args` runs the program alone, which then takes its host for Claude Code. */
+export const FORMAT = inForm({ ...FORM, shell: 'optional' }, HANDLERS)
 
 /**
  * The part of `wanted` that a release accepts, and how to write it. One event that it does not know makes an old
@@ -38,6 +42,5 @@ export function wiringFor(wanted: string[], version?: string, windows = process.
   if (windows && !lacks(EXEC_FORM_SINCE))
     return { events, rejected, exec: true, format: jsonHooks({ handler: execHandler }) }
   if (windows || !lacks(ON_FAILURE_SINCE)) return { events, rejected }
-  const format = failingClosed('PreToolUse', jsonHooks({ handler: claudeStyleHandler }), { renews: true })
-  return { events, rejected, format }
+  return { events, rejected, format: inForm({ ...FORM, failsClosedOn: 'PreToolUse' }, HANDLERS) }
 }

@@ -7,9 +7,10 @@ import { settingsIn, strictJsonFlaw } from '../../install/settings-file.ts'
 import { claudeStyleProbe, type Installed, type Machine, type Setup } from '../../install/setup.ts'
 import { disabledByFiles, isOn } from '../../install/switches.ts'
 import { versionOf } from '../../install/version.ts'
+import { REGISTRY } from '../registry.ts'
 import { host } from './adapter.ts'
 import { managedFiles, managedRestriction } from './managed.ts'
-import { MIN_VERSION, SHELL_FORMAT, wiringFor } from './releases.ts'
+import { FORMAT, MIN_VERSION, wiringFor } from './releases.ts'
 
 interface Settings {
   enabledPlugins: Record<string, unknown>
@@ -105,7 +106,8 @@ export const setup: Setup = {
     ],
     shutOut,
     events: EVENTS,
-    format: SHELL_FORMAT,
+    onDemand: REGISTRY[host.name]?.onDemand,
+    format: FORMAT,
     forVersion: (version) => wiringFor(EVENTS, version),
     probe: claudeStyleProbe('PreToolUse', 'Bash'),
   },

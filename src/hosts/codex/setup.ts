@@ -3,6 +3,7 @@ import { parse } from 'smol-toml'
 import { ourCommand } from '../../install/command-line.ts'
 import { type Finding, fail, note, ok, todo } from '../../install/finding.ts'
 import { jsonHooks } from '../../install/json-hooks.ts'
+import { bareCommand, inForm } from '../../install/line-form.ts'
 import { readSettings, settingsIn, strictJsonFlaw } from '../../install/settings-file.ts'
 import {
   claudeStyleHandler,
@@ -57,7 +58,7 @@ function trustOf(
       ? !listed.some(
           (hook) =>
             isFor(hook.key, event) &&
-            hook.command === command &&
+            bareCommand(hook.command ?? '') === command &&
             hook.enabled !== false &&
             /^(trusted|managed)$/.test(hook.trustStatus),
         )
@@ -89,7 +90,7 @@ export const setup: Setup = {
     events: Object.keys(host.can),
     powershell: true,
     rejectsBom: true,
-    format: jsonHooks({ keepPlaces: true, handler }),
+    format: inForm({ host: host.name, gated: ['PostToolUse'] }, jsonHooks({ keepPlaces: true, handler })),
     forget: (machine, file) => forgetRemovedHooks(join(folder(machine), 'config.toml'), file, machine.home),
     probe: claudeStyleProbe('PreToolUse', 'Bash'),
   },
@@ -106,7 +107,8 @@ export const setup: Setup = {
     const findings = installed.map((one) => trustOf(one, listed, user ?? {}, machine.root))
     // Codex also loads hooks from config.toml and from plugins.
     const extra = listed?.find(
-      ({ key, command }) => ourCommand(command ?? '', machine) && !installed.some(({ file }) => isIn(key, file)),
+      ({ key, command }) =>
+        ourCommand(bareCommand(command ?? ''), machine) && !installed.some(({ file }) => isIn(key, file)),
     )
     if (extra) findings.push(note(`installed twice: also as ${extra.key}`, 'Remove that entry.'))
     return findings

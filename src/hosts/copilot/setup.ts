@@ -1,6 +1,7 @@
 import { join, resolve } from 'node:path'
 import { type Finding, fail } from '../../install/finding.ts'
 import { jsonHooks } from '../../install/json-hooks.ts'
+import { inForm } from '../../install/line-form.ts'
 import { strictJsonFlaw } from '../../install/settings-file.ts'
 import { claudeStyleProbe, type Machine, type Setup, TIMEOUT_SECONDS } from '../../install/setup.ts'
 import { disabledByFiles } from '../../install/switches.ts'
@@ -32,12 +33,15 @@ export const setup: Setup = {
     events: Object.keys(host.can),
     powershell: true,
     rejectsBom: true,
-    format: jsonHooks({
-      flat: true,
-      commandKey: SHELL,
-      base: { version: 1 },
-      handler: ({ command }) => ({ type: 'command', [SHELL]: command, timeoutSec: TIMEOUT_SECONDS }),
-    }),
+    format: inForm(
+      { host: host.name, gated: ['PostToolUse', 'PostToolUseFailure'] },
+      jsonHooks({
+        flat: true,
+        commandKey: SHELL,
+        base: { version: 1 },
+        handler: ({ command }) => ({ type: 'command', [SHELL]: command, timeoutSec: TIMEOUT_SECONDS }),
+      }),
+    ),
     probe: claudeStyleProbe('PreToolUse', 'Bash'),
   },
 

@@ -1,8 +1,8 @@
 import { dirname, join, relative, resolve, sep } from 'node:path'
 import { parse } from 'jsonc-parser'
-import { failingClosed } from '../../install/fail-closed.ts'
 import { type Finding, fail, note, todo } from '../../install/finding.ts'
 import { jsonHooks } from '../../install/json-hooks.ts'
+import { inForm } from '../../install/line-form.ts'
 import { settingsIn } from '../../install/settings-file.ts'
 import { claudeStyleProbe, type Machine, type Setup, TIMEOUT_SECONDS } from '../../install/setup.ts'
 import { GEMINI_EVENTS, host } from './adapter.ts'
@@ -37,8 +37,8 @@ export const setup: Setup = {
     events: Object.keys(GEMINI_EVENTS),
     powershell: true,
     rejectsBom: true,
-    format: failingClosed(
-      'BeforeTool',
+    format: inForm(
+      { host: host.name, gated: ['AfterTool'], failsClosedOn: 'BeforeTool' },
       jsonHooks({
         handler: ({ command }) => ({
           type: 'command',

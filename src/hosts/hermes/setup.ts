@@ -5,6 +5,7 @@ import { parse } from 'yaml'
 import { attempt } from '../../base/files.ts'
 import { ourCommand, quoted } from '../../install/command-line.ts'
 import { type Finding, fail, note, ok, todo } from '../../install/finding.ts'
+import { inForm, isLineOf } from '../../install/line-form.ts'
 import { readSettings, settingsIn } from '../../install/settings-file.ts'
 import { claudeStyleProbe, type Machine, type Setup, type Wired } from '../../install/setup.ts'
 import { disabledByVariables, isOn } from '../../install/switches.ts'
@@ -27,12 +28,17 @@ const MIN_VERSION = '0.19.0'
 /** The release whose source has all that we use. What those between the two have is not known. */
 const COMPLETE_VERSION = '0.21.3'
 
+const FORM = { host: host.name, gated: ['post_tool_call'], shell: 'never' as const }
+
 const format = withTimeLimit(
-  yamlHooks(({ event, command }) => ({
-    command,
-    timeout: MAX_SECONDS,
-    ...(event === 'pre_tool_call' && { fail_closed: true }),
-  })),
+  inForm(
+    FORM,
+    yamlHooks(({ event, command }) => ({
+      command,
+      timeout: MAX_SECONDS,
+      ...(event === 'pre_tool_call' && { fail_closed: true }),
+    })),
+  ),
   MAX_SECONDS,
 )
 
@@ -50,7 +56,8 @@ const startCommand = (profile: string): string =>
 function consentFinding(profile: string, hooks: Wired[], isAutomatic: boolean): Finding {
   const { approvals } = settingsIn<{ approvals: Wired[] }>(join(profile, 'shell-hooks-allowlist.json'), JSON.parse)
   const approved = (hook: Wired) =>
-    Array.isArray(approvals) && approvals.some((one) => one?.event === hook.event && one.command === hook.command)
+    Array.isArray(approvals) &&
+    approvals.some((one) => one?.event === hook.event && isLineOf(hook, String(one.command)))
   const waiting = hooks.filter((hook) => !approved(hook)).map(({ event }) => event)
   if (waiting.length === 0 || isAutomatic) return ok(`hermes accepts our hooks in ${profile}`)
   const text = `hermes silently skips our hooks on ${waiting.join(', ')} until you approve them`

@@ -1,5 +1,5 @@
 import { join, resolve } from 'node:path'
-import { failingClosed } from '../../install/fail-closed.ts'
+import { inForm } from '../../install/line-form.ts'
 import { claudeStyleProbe, type Setup, TIMEOUT_SECONDS } from '../../install/setup.ts'
 import { tomlHooks } from '../../install/toml-hooks.ts'
 import { host } from './adapter.ts'
@@ -13,7 +13,10 @@ export const setup: Setup = {
   wiring: {
     userFile: 'config.toml',
     events: Object.keys(host.can),
-    format: failingClosed('PreToolUse', tomlHooks({ timeout: TIMEOUT_SECONDS })),
+    format: inForm(
+      { host: host.name, gated: ['PostToolUse', 'PostToolUseFailure'], failsClosedOn: 'PreToolUse' },
+      tomlHooks({ timeout: TIMEOUT_SECONDS }),
+    ),
     probe: claudeStyleProbe('PreToolUse', 'Bash'),
   },
 }

@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path'
-import { failingClosed } from '../../install/fail-closed.ts'
 import { jsonHooks } from '../../install/json-hooks.ts'
+import { inForm } from '../../install/line-form.ts'
 import { claudeStyleProbe, type Machine, type Setup, TIMEOUT_SECONDS, type Wired } from '../../install/setup.ts'
 import { disabledByFiles, disabledByVariables } from '../../install/switches.ts'
 import { host } from './adapter.ts'
@@ -28,7 +28,10 @@ export const setup: Setup = {
     projectFiles: [PROJECT_FILE],
     events: Object.keys(host.can),
     powershell: true,
-    format: failingClosed('PreToolUse', jsonHooks({ handler })),
+    format: inForm(
+      { host: host.name, gated: ['PostToolUse', 'PostToolUseFailure'], failsClosedOn: 'PreToolUse' },
+      jsonHooks({ handler }),
+    ),
     probe: claudeStyleProbe('PreToolUse', 'run_shell_command'),
   },
 

@@ -1,0 +1,79 @@
+// What stands around our command in a host's settings. Windows gets none of it, as its shells share no syntax.
+import { wordsOf } from './command-line.ts'
+import { HOST_PID_VARIABLE, SKIP_FOLDER } from './hook-arguments.ts'
+import type { HookFormat, Wired } from './setup.ts'
+
+/** How one host's lines are written. */
+export interface LineForm {
+  host: string
+  /** The events whose line starts us only if a rule could act. */
+  gated: string[]
+  /**
+   * For a host that has no fail-closed option, but goes by exit codes. A program that is missing or crashes gives 2 on
+   * this event, which refuses the call, and elsewhere 1, which only warns.
+   */
+  failsClosedOn?: string
+  /** `never`: the host runs no shell. `optional`: none for a handler with `args`. */
+  shell?: 'never' | 'optional'
+}
+
+const EXIT = / \|\| exit [12]$/
+const NAMING_HOST = `${HOST_PID_VARIABLE}=$PPID `
+const GATE =
+  /^(\/bin\/sh -c ')?\[ -s "\$HOME\/\.xiangxin\/[\w/$-]+" \] && \[ -w "[\w/$.-]+" \] \|\| (exec "\$0" "\$@"' )?/
+
+/** Our command alone, out of a line as a settings file has it. */
+export function bareCommand(line: string): string {
+  const command = line.replace(GATE, '').replace(EXIT, '')
+  return command.startsWith(NAMING_HOST) ? command.slice(NAMING_HOST.length) : command
+}
+
+/** Whether a line that a host reports is this hook's. */
+export const isLineOf = (hook: Wired, line: string): boolean =>
+  bareCommand(line) === hook.command && GATE.test(line) === Boolean(hook.gated)
+
+/** A marker that could not be emptied might be out of date, so it must be writable to count. */
+function gatedLine(command: string, { host, shell }: LineForm): string {
+  const marker = `"$HOME/.xiangxin/${SKIP_FOLDER}/${host}-$PPID"`
+  const test = `[ -s ${marker} ] && [ -w ${marker} ] ||`
+  return shell === 'never' ? `/bin/sh -c '${test} exec "$0" "$@"' ${command}` : `${test} ${command}`
+}
+
+/** Programs that read Claude Code's settings but not `args` hand `command` to a shell, so it must work there alone. */
+function worksWithoutArguments(command: string): boolean {
+  const [program = '', ...args] = wordsOf(command)
+  return args.length === 1 && /^[\w./-]+$/.test(program)
+}
+
+function dressed(hook: Wired, form: LineForm): Wired {
+  const { event, command } = hook
+  const exit = form.failsClosedOn ? ` || exit ${event === form.failsClosedOn ? 2 : 1}` : ''
+  if (form.gated.includes(event)) return { ...hook, command: gatedLine(command, form) + exit }
+  if (!exit && form.shell !== 'optional') return hook
+  if (!exit && worksWithoutArguments(command)) return { ...hook, exec: true }
+  // A shell stays between the host and us, so our parent is not the process that the test goes by.
+  return { ...hook, command: NAMING_HOST + command + exit }
+}
+
+function undressed(written: Wired, form: LineForm): Wired {
+  const { exec, ...hook } = written
+  const command = exec ? hook.command.replace(/ '([\w-]+)'$/, ' $1') : bareCommand(hook.command)
+  const bare: Wired = { ...hook, command, ...(GATE.test(hook.command) && { gated: true }) }
+  if (process.platform === 'win32') return bare
+  // A call would run if the program went missing.
+  if (hook.event === form.failsClosedOn && !EXIT.test(hook.command)) return { ...bare, matcher: 'unknown' }
+  const wanted = dressed(bare, form)
+  const isCurrent = exec ? wanted.exec : !wanted.exec && wanted.command === hook.command
+  return isCurrent ? bare : { ...bare, outdated: true }
+}
+
+/** A format that writes its lines in a host's form, and lists the commands in them. */
+export const inForm = (form: LineForm, format: HookFormat): HookFormat => ({
+  list: (text) => format.list(text).map((hook) => undressed(hook, form)),
+  edit: (text, drop, add) =>
+    format.edit(
+      text,
+      (hook) => drop(undressed(hook, form)),
+      process.platform === 'win32' ? add : add.map((hook) => dressed(hook, form)),
+    ),
+})
