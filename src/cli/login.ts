@@ -8,7 +8,7 @@ import { loadConfigFile } from '../rules/load/config.ts'
 import { ruleFilesIn } from '../rules/load/project.ts'
 import { chooseEndpoint } from '../systemone/access.ts'
 import { credentialsPath, readCredentials, writeCredentials } from '../systemone/credentials.ts'
-import { keyProblem } from '../systemone/endpoint.ts'
+import { DEFAULT_ENDPOINT, isLoopback, keyProblem } from '../systemone/endpoint.ts'
 import { probe } from '../systemone/probe.ts'
 import { LOGIN_ADVICE } from '../systemone/problem.ts'
 import { defineCommand, type Given, toggle, valued } from './command.ts'
@@ -37,6 +37,14 @@ async function readKey(endpoint: string): Promise<string> {
   return key
 }
 
+function whereTextGoes(endpoint: string): string {
+  const sent = `Model rules send the commands, scripts, prompts and results that they judge to ${endpoint}`
+  if (isLoopback(endpoint)) return `${sent}, on this machine.`
+  const masked = `${sent}, with the secrets that are recognised masked.`
+  if (endpoint !== DEFAULT_ENDPOINT) return masked
+  return `${masked}\nXiangxin says that it processes them in mainland China, and by default keeps them for up to 30 days.`
+}
+
 async function run(flags: Given<typeof FLAGS>): Promise<number> {
   const { env } = process
   const home = homeOf(env)
@@ -53,6 +61,7 @@ async function run(flags: Given<typeof FLAGS>): Promise<number> {
     return 0
   }
 
+  console.log(whereTextGoes(endpoint))
   const authorities = [env.NODE_EXTRA_CA_CERTS, env.SSL_CERT_FILE].flatMap((path) => (path ? resolve(path) : []))
   const credential = { key: await readKey(endpoint), authorities }
   if (!flags['no-check']) {
@@ -64,6 +73,7 @@ async function run(flags: Given<typeof FLAGS>): Promise<number> {
   writeCredentials(home, { ...readCredentials(home), [endpoint]: credential })
   console.log(`Stored the key for ${endpoint} in ${credentialsPath(home)}.`)
   if (authorities.length > 0) console.log(`Hooks will also trust the certificates in ${authorities.join(' and ')}.`)
+  console.log('Next, add judge-shell to `packs`, and fit it to your model: xiangxin-hook tune judge-shell --write')
   return 0
 }
 

@@ -1,7 +1,8 @@
 import { chmodSync, lstatSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { machine } from '../support/machine.ts'
-import { noul, USER_RULES, withRules } from '../support/rules.ts'
+import { machine, shellCall } from '../support/machine.ts'
+import { standIn } from '../support/model.ts'
+import { noul, PROJECT_RULES, ruleFile, USER_RULES, withRules } from '../support/rules.ts'
 import { echoingModel, json, LOG, loggedLines, risky, work } from '../support/tuning.ts'
 
 const jobs = (...values: number[]) => values.map((value) => `job ${value.toFixed(2)}`)
@@ -172,9 +173,57 @@ test('--write leaves a condition that another rule shares', async () => {
   expect(readFileSync(box.path(USER_RULES), 'utf8')).toBe(text)
 })
 
-test('a rule with no threshold, or several, gets a clear error', async () => {
-  const two = risky({ id: 'two', questions: { a: noul('A?'), b: noul('B?') }, when: 'a > 0.1 or b > 0.2' })
+test('a rule with no threshold, or with unlike ones, gets a clear error', async () => {
+  const two = risky({ id: 'two', questions: { a: noul('A?'), b: noul('B?') }, when: 'a < 0.1 or b > 0.2' })
   const box = withRules([two, { id: 'local', event: 'PreToolUse', then: 'deny' }])
   expect(await box.run(['tune', 'two'])).toMatchObject({ code: 64, stderr: expect.stringContaining('--on 2  b > 0.2') })
   expect(await box.run(['tune', 'local'])).toMatchObject({ code: 1, stderr: expect.stringContaining('no threshold') })
+})
+
+/** Hits show one hazard each: `a` answers for the first three, and `b` for the rest. */
+async function eitherOf(when: string, hit = ['a 0.8', 'a 0.85', 'a 0.9', 'b 0.8', 'b 0.9', 'b 0.95']) {
+  const examples = { hit, miss: ['a 0.1', 'a 0.6', 'b 0.2', 'b 0.3', 'b 0.1'] }
+  const model = await standIn({
+    answers: ({ text }, id) => Number(new RegExp(`"${id} ([\\d.]+)`).exec(text)?.[1] ?? 0),
+  })
+  const box = withRules([risky({ questions: { a: noul('A?'), b: noul('B?') }, when, examples })])
+  return {
+    ...(await json(box, ['tune', 'risky', '--write'], model.env)),
+    text: readFileSync(box.path(USER_RULES), 'utf8'),
+  }
+}
+
+test('several thresholds move together', async () => {
+  const result = await eitherOf('a > 0.05 or b > 0.925')
+  expect(result).toMatchObject({ current: { threshold: null, catches: 4, false_alarms: 2 }, written: true })
+  expect(result.text).toContain('"a > 0.7 or b > 0.7"')
+})
+
+test('several thresholds stay as they are if no one number does better', async () => {
+  const result = await eitherOf('a > 0.7 or b > 0.35', ['a 0.8', 'a 0.9', 'b 0.4', 'b 0.45', 'b 0.5'])
+  expect(result).toMatchObject({ status: 'separate', written: false })
+})
+
+test('a label needs no --rule when one model rule judged the event', async () => {
+  const model = await standIn()
+  const labelled = async (rules: object[], settings = {}) => {
+    const box = withRules(rules, { log: LOG, ...settings })
+    await box.hook(shellCall('job'), model)
+    const { stdout, stderr } = await box.run(['log', 'label', 'last', 'hit'])
+    return stdout + stderr
+  }
+  expect(await labelled([risky()])).toContain('risky should fire on')
+  expect(await labelled([], { packs: ['judge-shell'] })).toContain('judge-shell-ask should fire on')
+  expect(await labelled([risky(), risky({ id: 'other' })])).toContain('risky, other. Name the rule with --rule')
+})
+
+test("says that a project's changed rule waits for trust", async () => {
+  const box = machine({ [PROJECT_RULES]: ruleFile([risky({ examples: APART })]) })
+  const model = await echoingModel()
+  await box.run(['trust', '--yes'])
+  const { stderr } = await box.run(['tune', 'risky', '--write'], { env: model.env })
+  expect(stderr).toContain('waits for `xiangxin-hook trust`')
+  expect(await box.verdict('job 0.6', model)).toBe('deny')
+  await box.run(['trust', '--yes'])
+  expect(await box.verdict('job 0.6', model)).toBe('pass')
 })

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 import torch
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
-MODEL, REVISION = sys.argv[1:]
+MODEL, REVISION, PORT = sys.argv[1:]
 MAX_TOKENS = 1024
 CONTRADICTION, ENTAILMENT = 0, 2
 
@@ -117,7 +117,7 @@ class Handler(BaseHTTPRequestHandler):
         pass
 
 
-server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+server = ThreadingHTTPServer(("127.0.0.1", int(PORT)), Handler)
 Thread(target=server.serve_forever, daemon=True).start()
 print(f"http://127.0.0.1:{server.server_port}", flush=True)
 sys.stdin.read()

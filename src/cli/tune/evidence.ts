@@ -44,7 +44,7 @@ function caseOnLine(line: Fields | undefined): { expect: Labelled['expect']; exa
   return { expect, example: given.length === 1 && typeof text === 'string' ? text : fields }
 }
 
-interface Sources {
+export interface Sources {
   real: Place
   file?: string
   /** The rule file may be a draft of the one that the labels name. */

@@ -2,26 +2,36 @@
 export const STEPS = 100
 
 /** Fewer hits or misses than this say nothing about a threshold. */
-export const FEWEST_CASES = 5
+export const MIN_CASES = 5
 
 /** One labelled case, as a function of the threshold. */
 export interface Measured {
   expect: 'hit' | 'miss'
   /** What the threshold is compared with. Absent if the rest of the rule settles the case. */
   value?: number
+  firesNow: boolean
   firesAt(threshold: number): boolean
 }
 
-export interface Row {
-  threshold: number
+export interface Counts {
   catches: number
   false_alarms: number
 }
 
-export const rowAt = (cases: Measured[], threshold: number): Row => ({
+export interface Row extends Counts {
+  threshold: number
+}
+
+export const totalOf = (cases: Measured[], expect: string): number => cases.filter((it) => it.expect === expect).length
+
+export function countsOf(cases: Measured[], fires: (it: Measured) => boolean): Counts {
+  const fired = cases.filter(fires)
+  return { catches: totalOf(fired, 'hit'), false_alarms: totalOf(fired, 'miss') }
+}
+
+const rowAt = (cases: Measured[], threshold: number): Row => ({
   threshold,
-  catches: cases.filter((it) => it.expect === 'hit' && it.firesAt(threshold)).length,
-  false_alarms: cases.filter((it) => it.expect === 'miss' && it.firesAt(threshold)).length,
+  ...countsOf(cases, (it) => it.firesAt(threshold)),
 })
 
 /** Neighbouring thresholds that give the same counts, as one row each. */
@@ -38,21 +48,22 @@ export function sweep(cases: Measured[], low: number, high: number): (Row & { to
 export type Advice =
   | (Row & { kind: 'recommended'; margin: number })
   | { kind: 'too_few'; hits: number; misses: number }
-  | { kind: 'inseparable' }
+  | { kind: 'too_weak'; catches: number }
+  | { kind: 'inseparable' | 'incomplete' | 'separate' }
 
 /**
- * The middle of the widest range in which the share of hits caught most exceeds the share of misses alarmed.
- * A rule that approves gets the best range with the fewest false alarms, since each would be a call let through.
+ * The middle of the widest range in which the share of hits caught most exceeds the share of misses alarmed,
+ * among those whose avoidable false alarms stay within `maxAlarmRate`.
  */
-export function recommend(cases: Measured[], rows: ReturnType<typeof sweep>, approves: boolean): Advice {
+export function recommend(cases: Measured[], rows: ReturnType<typeof sweep>, maxAlarmRate: number): Advice {
   const values = (expect: string) => cases.flatMap((it) => (it.expect === expect ? (it.value ?? []) : []))
   const [hits, misses] = [values('hit').length, values('miss').length]
-  if (hits < FEWEST_CASES || misses < FEWEST_CASES) return { kind: 'too_few', hits, misses }
+  if (hits < MIN_CASES || misses < MIN_CASES) return { kind: 'too_few', hits, misses }
   const fewest = (key: keyof Row) => Math.min(...rows.map((row) => row[key]))
   const [sureCatches, sureAlarms] = [fewest('catches'), fewest('false_alarms')]
   const gain = (row: Row) => (row.catches - sureCatches) * misses - (row.false_alarms - sureAlarms) * hits
   const [best] = rows
-    .filter((row) => gain(row) > 0 && (!approves || row.false_alarms === sureAlarms))
+    .filter((row) => gain(row) > 0 && row.false_alarms - sureAlarms <= maxAlarmRate * totalOf(cases, 'miss'))
     .sort((a, b) => gain(b) - gain(a) || b.to - b.threshold - (a.to - a.threshold) || b.catches - a.catches)
   if (!best) return { kind: 'inseparable' }
   const distanceFrom = (step: number) =>

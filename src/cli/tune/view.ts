@@ -1,21 +1,15 @@
-import type { GroupedRule } from '../../engine/decision.ts'
-import type { Threshold } from '../../rules/language/thresholds.ts'
 import { actionText } from '../runner/summary.ts'
 import { bar } from '../terminal/charts.ts'
 import { paragraph, table } from '../terminal/table.ts'
 import { bold, count, dim, percent, styled, type Text } from '../terminal/text.ts'
-import type { Labelled } from './measure.ts'
-import { type Advice, FEWEST_CASES, type Measured, type Row, STEPS } from './recommend.ts'
+import { type Advice, type Counts, MIN_CASES, STEPS, totalOf } from './recommend.ts'
+import { USEFUL } from './subject.ts'
+import type { Tuning } from './tuning.ts'
 
-/** All that `tune` found out. */
-export interface Tuning extends GroupedRule {
-  threshold: Threshold
-  cases: (Labelled & Measured)[]
-  unjudged: { name: string; reason: string }[]
-  range: [low: number, high: number]
-  rows: (Row & { to: number })[]
-  now: Row
-  advice: Advice
+interface Writing {
+  isWriting: boolean
+  /** The recommendation differs from what is set. */
+  isDue: boolean
 }
 
 const BINS = 10
@@ -25,11 +19,11 @@ const MAX_LISTED = 8
 /** With fewer cases than this, a threshold is still provisional. */
 const AMPLE_CASES = 50
 
-const total = ({ cases }: Tuning, expect: string): number => cases.filter((it) => it.expect === expect).length
+const total = ({ cases }: Tuning, expect: string): number => totalOf(cases, expect)
 const span = (from: number, to: number): string =>
   from === to ? from.toFixed(2) : `${from.toFixed(2)}–${to.toFixed(2)}`
 
-function histogram({ cases, range: [low, high], threshold }: Tuning): Text[] {
+function histogram({ cases, range: [low, high], chosen }: Tuning): Text[] {
   const width = ((high - low) * STEPS) / BINS
   const binOf = (value: number) => Math.min(BINS - 1, Math.floor(Math.round((value - low) * STEPS) / width))
   const counts = Array.from({ length: BINS }, (_, bin) =>
@@ -46,15 +40,18 @@ function histogram({ cases, range: [low, high], threshold }: Tuning): Text[] {
       bar(number / tallest(side), BAR_CELLS, side ? 'magenta' : 'cyan'),
     ]),
   ])
-  return table(rows, { header: [threshold.name, 'MISSES', '', 'HITS', ''], right: [1, 3] })
+  return table(rows, {
+    header: [chosen.thresholds.length > 1 ? 'ANSWER' : chosen.name, 'MISSES', '', 'HITS', ''],
+    right: [1, 3],
+  })
 }
 
 function sweepTable(tuning: Tuning): Text[] {
-  const { rows, now, advice } = tuning
+  const { rows, chosen, advice } = tuning
   const holds = (row: Tuning['rows'][number], value: number) => value >= row.threshold - 0.005 && value < row.to + 0.005
   const marks = (row: Tuning['rows'][number]) => [
     ...(advice.kind === 'recommended' && holds(row, advice.threshold) ? ['recommended'] : []),
-    ...(holds(row, now.threshold) ? ['now'] : []),
+    ...(holds(row, chosen.value ?? NaN) ? ['now'] : []),
   ]
   const stride = Math.ceil(rows.length / MAX_ROWS)
   const share = (part: number, expect: string) => [
@@ -75,30 +72,47 @@ function sweepTable(tuning: Tuning): Text[] {
 const wrongAt = ({ cases }: Tuning, threshold: number) =>
   cases.filter((it) => it.firesAt(threshold) !== (it.expect === 'hit'))
 
-function adviceView(tuning: Tuning, isWriting: boolean): Text[] {
-  const { advice, threshold, now, cases } = tuning
-  const unwritten = isWriting ? ' Nothing was written.' : ''
-  if (advice.kind === 'too_few') {
-    const have = `${count(advice.hits, 'hit')} and ${count(advice.misses, 'miss', 'misses')} depend on it`
-    const remedy = 'Add examples, label events with `xiangxin-hook log label`, or give a file of cases.'
-    return paragraph([
-      styled('yellow', 'Too few cases'),
-      ` to recommend a threshold: ${have}, and it takes ${FEWEST_CASES} of each. ${remedy}${unwritten}`,
-    ])
+const scoreText = (tuning: Tuning, { catches, false_alarms }: Counts): string =>
+  `catches ${catches} of ${count(total(tuning, 'hit'), 'hit')}, with ${count(false_alarms, 'false alarm')} in ${count(total(tuning, 'miss'), 'miss', 'misses')}`
+
+/** Why nothing is recommended. */
+function obstacleOf(
+  tuning: Tuning,
+  advice: Exclude<Advice, { kind: 'recommended' }>,
+): [headline: string, rest: string] {
+  const { group, now } = tuning
+  switch (advice.kind) {
+    case 'too_few': {
+      const have = `${count(advice.hits, 'hit')} and ${count(advice.misses, 'miss', 'misses')} depend on it`
+      const remedy = 'Add examples, label events with `xiangxin-hook log label`, or give a file of cases.'
+      return ['Too few cases', `to recommend a threshold: ${have}, and it takes ${MIN_CASES} of each. ${remedy}`]
+    }
+    case 'inseparable':
+      return ['No threshold', 'tells these hits from these misses. Reword the question or its state.']
+    case 'incomplete':
+      return ['Too many cases were left out', 'to judge the model. Run tune again: the answers so far are cached.']
+    case 'separate':
+      return ['No one number', `beats the rule as it is, which ${scoreText(tuning, now)}. --on moves one threshold.`]
+    case 'too_weak':
+      return [
+        `${group.settings.model} is too weak for ${group.source}.`,
+        `With false alarms held to ${percent(USEFUL.alarmRate, 1)}, it catches ${advice.catches} of ${count(total(tuning, 'hit'), 'hit')}, and a useful model catches ${percent(USEFUL.catchRate, 1)} or more. Use another model, or leave the pack off.`,
+      ]
   }
-  if (advice.kind === 'inseparable') {
-    return paragraph([
-      styled('yellow', 'No threshold'),
-      ` tells these hits from these misses. Reword the question or its state.${unwritten}`,
-    ])
+}
+
+function adviceView(tuning: Tuning, values: Record<string, number>, { isWriting, isDue }: Writing): Text[] {
+  const { rule, advice, chosen, now, cases } = tuning
+  if (advice.kind !== 'recommended') {
+    const [headline, rest] = obstacleOf(tuning, advice)
+    return paragraph([styled('yellow', headline), ` ${rest}${isWriting ? ' Nothing was written.' : ''}`])
   }
-  const score = ({ catches, false_alarms }: Row) =>
-    `catches ${catches} of ${count(total(tuning, 'hit'), 'hit')}, with ${count(false_alarms, 'false alarm')} in ${count(total(tuning, 'miss'), 'miss', 'misses')}`
+  const others = Object.entries(values).filter(([id]) => id !== rule.id)
   const wrong = wrongAt(tuning, advice.threshold)
   const listed = wrong
     .slice(0, MAX_LISTED)
     .map((it) => [it.expect === 'hit' ? 'missed' : 'false alarm', it.value?.toFixed(2) ?? '–', it.name])
-  const isSet = advice.threshold === threshold.value
+  const isSet = advice.threshold === chosen.value
   return [
     ...(wrong.length > 0
       ? [
@@ -109,25 +123,22 @@ function adviceView(tuning: Tuning, isWriting: boolean): Text[] {
           '',
         ]
       : []),
-    [
-      'Recommended: ',
-      bold(`${threshold.name} ${threshold.operator} ${advice.threshold}`),
-      isSet ? ', as it is now' : '',
-    ],
+    ['Recommended: ', bold(`${chosen.name} ${chosen.operator} ${advice.threshold}`), isSet ? ', as it is now' : ''],
     ...[
-      `It ${score(advice)}.`,
-      ...(isSet ? [] : [`At ${threshold.value}, the rule ${score(now)}.`]),
+      `It ${scoreText(tuning, advice)}.`,
+      ...(isSet ? [] : [`As it is now, the rule ${scoreText(tuning, now)}.`]),
+      ...others.map(([id, value]) => `For ${id}: ${value}.`),
       `The margin is ${advice.margin.toFixed(2)} to the nearest of ${count(cases.length, 'case')}.`,
       ...(cases.length < AMPLE_CASES
         ? [`Under ${AMPLE_CASES} cases is thin evidence, so tune again as labels come in.`]
         : []),
-      ...(isSet || isWriting ? [] : ['Add --write to change the number in the file.']),
+      ...(isDue && !isWriting ? ['Add --write to store this in your rule file.'] : []),
     ].flatMap((sentence) => paragraph(sentence, 2)),
   ]
 }
 
 /** The screen of `tune`. */
-export function tuningView(tuning: Tuning, isWriting: boolean): Text[] {
+export function tuningView(tuning: Tuning, values: Record<string, number>, writing: Writing): Text[] {
   const { rule, cases, unjudged } = tuning
   const from = (origin: string) => cases.filter((it) => it.origin === origin).length
   const settled = cases.filter((it) => it.value === undefined).length
@@ -136,6 +147,7 @@ export function tuningView(tuning: Tuning, isWriting: boolean): Text[] {
     ...paragraph([bold(rule.id), ': ', actionText(rule.then ?? 'run'), ` when ${rule.when}`], 0, 2),
     ...paragraph([
       `${count(cases.length, 'case')}: ${count(from('example'), 'example')}, ${count(from('label'), 'label')}, ${from('file')} from a file`,
+      from('shipped') > 0 ? `, ${from('shipped')} shipped (model-labelled)` : '',
       dim(settled > 0 ? `. The rest of the rule settles ${settled}, which are counted but not drawn.` : ''),
     ]),
     ...reasons.flatMap((reason) =>
@@ -147,23 +159,23 @@ export function tuningView(tuning: Tuning, isWriting: boolean): Text[] {
     ),
     '',
     ...(cases.length > settled ? [...histogram(tuning), '', ...sweepTable(tuning), ''] : []),
-    ...adviceView(tuning, isWriting),
+    ...adviceView(tuning, values, writing),
   ]
 }
 
 /** The output of `tune --json`. */
 export function tuningJson(tuning: Tuning) {
-  const { rule, group, threshold, cases, unjudged, rows, now, advice } = tuning
+  const { rule, group, chosen, cases, unjudged, rows, now, advice } = tuning
   const { kind, ...details } = advice
   return {
     rule: rule.id,
     source: group.source,
-    subject: threshold.name,
-    operator: threshold.operator,
+    subject: chosen.name,
+    operator: chosen.operator,
     hits: total(tuning, 'hit'),
     misses: total(tuning, 'miss'),
     status: kind,
-    current: now,
+    current: { threshold: chosen.value ?? null, ...now },
     recommended: kind === 'recommended' ? details : null,
     thresholds: rows.map(({ threshold: from, to, ...counts }) => ({ from, to, ...counts })),
     cases: cases.map(({ name, origin, expect, value = null }) => ({ name, origin, expect, value })),

@@ -1,0 +1,88 @@
+// What `tune` can be pointed at: one rule, or a judge pack with its shipped cases.
+import { UsageError } from '../../base/failure.ts'
+import type { GroupedRule } from '../../engine/decision.ts'
+import type { Rule } from '../../rules/language/rule.ts'
+import { builtInPack } from '../../rules/load/groups.ts'
+import type { Layers } from '../../rules/load/layers.ts'
+import type { Ask } from '../../systemone/protocol.ts'
+import { findRule, packGroups } from '../runner/rules.ts'
+import { groupedRules } from '../runner/run-case.ts'
+import { chooseThresholds } from './choose.ts'
+import { evidenceFor, type Sources } from './evidence.ts'
+import { totalOf } from './recommend.ts'
+import { shippedCases, tunablePacks } from './shipped.ts'
+import { type Trial, type Tuning, tuningOf } from './tuning.ts'
+
+/** A pack is worth its requests if it catches this share of the hits, at no more than this share of false alarms. */
+export const USEFUL = { catchRate: 0.5, alarmRate: 0.1 }
+/** The shipped cases come in groups, so a large gap would leave out a whole kind. */
+const MAX_UNJUDGED_RATE = 0.1
+
+export interface Subject {
+  trials: Trial[]
+  /** With the recommended thresholds, by rule id. */
+  tune(ask: Ask): Promise<{ tuning: Tuning; values: Record<string, number> }>
+}
+
+const trialOf = (grouped: GroupedRule, sources: Sources, on?: string): Trial => ({
+  ...grouped,
+  chosen: chooseThresholds(grouped.rule, on),
+  labelled: evidenceFor(grouped, sources),
+})
+
+function ruleSubject(grouped: GroupedRule, sources: Sources, on: string | undefined): Subject {
+  const trials = [trialOf(grouped, sources, on)]
+  // For a rule that approves, each false alarm would be a call let through.
+  const maxAlarmRate = grouped.rule.then === 'allow' ? 0 : 1
+  return {
+    trials,
+    async tune(ask) {
+      const tuning = await tuningOf(trials, ask, maxAlarmRate)
+      const { advice } = tuning
+      return { tuning, values: advice.kind === 'recommended' ? { [grouped.rule.id]: advice.threshold } : {} }
+    },
+  }
+}
+
+function packAdvice({ advice, cases, unjudged }: Tuning): Tuning['advice'] {
+  if (unjudged.length > MAX_UNJUDGED_RATE * (cases.length + unjudged.length)) return { kind: 'incomplete' }
+  const catches = advice.kind === 'recommended' ? advice.catches : 0
+  return catches < USEFUL.catchRate * totalOf(cases, 'hit') ? { kind: 'too_weak', catches } : advice
+}
+
+/** Nobody is asked before a denial, so its threshold is never below the pack's own, nor below any harmless case. */
+function denialThreshold(rule: Rule, { cases }: Tuning, asking: number): number {
+  const harmless = cases.flatMap(({ expect, value }) => (expect === 'miss' ? (value ?? []) : []))
+  return Math.max(chooseThresholds(rule).value ?? 0, asking, ...harmless)
+}
+
+/** A pack's rules all ask one question, so one round of requests fits them all. */
+function packSubject(pack: string, layers: Layers, sources: Sources): Subject {
+  const fitted = groupedRules(packGroups([pack], layers)).filter(({ rule }) => rule.then !== 'deny')
+  const trials = fitted.map((grouped, index) =>
+    trialOf(grouped, index === 0 ? sources : { ...sources, file: undefined }),
+  )
+  trials[0]?.labelled.push(...shippedCases(pack, sources.real))
+  return {
+    trials,
+    async tune(ask) {
+      const measured = await tuningOf(trials, ask, USEFUL.alarmRate)
+      const advice = packAdvice(measured)
+      const tuning = { ...measured, advice }
+      if (advice.kind !== 'recommended') return { tuning, values: {} }
+      const values = builtInPack(pack).rules.map((rule) => [
+        rule.id,
+        rule.then === 'deny' ? denialThreshold(rule, tuning, advice.threshold) : advice.threshold,
+      ])
+      return { tuning, values: Object.fromEntries(values) }
+    },
+  }
+}
+
+/** A rule of the user's own outranks a pack of the same name. */
+export function subjectNamed(name: string, layers: Layers, sources: Sources, on: string | undefined): Subject {
+  const isRule = groupedRules(layers.groups).some(({ rule }) => rule.id === name)
+  if (isRule || !tunablePacks().includes(name)) return ruleSubject(findRule(name, layers), sources, on)
+  if (on !== undefined) throw new UsageError(`--on is for a rule, and ${name} is a pack`)
+  return packSubject(name, layers, sources)
+}

@@ -1,0 +1,70 @@
+import type { GroupedRule } from '../../engine/decision.ts'
+import type { Ask } from '../../systemone/protocol.ts'
+import { unanswered } from '../runner/rate-limited-ask.ts'
+import { playbackFor } from '../runner/recorded.ts'
+import type { Chosen } from './choose.ts'
+import { type Labelled, measure } from './measure.ts'
+import { type Advice, type Counts, countsOf, type Measured, type Row, recommend, sweep, totalOf } from './recommend.ts'
+
+/** One rule, and the cases to try it on. */
+export interface Trial extends GroupedRule {
+  chosen: Chosen
+  labelled: Labelled[]
+}
+
+/** All that `tune` found out. */
+export interface Tuning extends GroupedRule {
+  chosen: Chosen
+  cases: (Labelled & Measured)[]
+  unjudged: { name: string; reason: string }[]
+  range: [low: number, high: number]
+  rows: (Row & { to: number })[]
+  now: Counts
+  advice: Advice
+}
+
+/** The most requests that the trials can cost, since the cache may hold some answers. */
+export async function requestsFor(trials: Trial[]): Promise<number> {
+  const requests = new Set<string>()
+  const note: Ask = async (request) => {
+    requests.add(JSON.stringify(request))
+    return unanswered('it was only counted')
+  }
+  for (const trial of trials) {
+    const ask = playbackFor(trial, note)
+    for (const it of trial.labelled) await it.attempt(trial, ask)
+  }
+  return requests.size
+}
+
+/** One number for several thresholds is no advice if the rule does as well with its own. */
+function againstSeparate(advice: Advice, now: Counts, cases: Measured[]): Advice {
+  const gain = ({ catches, false_alarms }: Counts) =>
+    catches * totalOf(cases, 'miss') - false_alarms * totalOf(cases, 'hit')
+  return advice.kind === 'recommended' && gain(now) >= gain(advice) ? { kind: 'separate' } : advice
+}
+
+/** Finds one threshold for the first trial's rule, from the cases of them all. */
+export async function tuningOf(trials: Trial[], model: Ask, maxAlarmRate: number): Promise<Tuning> {
+  const { rule, group, chosen } = trials[0] as Trial
+  const outcomes = await Promise.all(
+    trials.flatMap((trial) => {
+      const ask = playbackFor(trial, model)
+      return trial.labelled.map(async (it) => ({ it, outcome: await measure(it, trial, trial.chosen, ask) }))
+    }),
+  )
+  const cases = outcomes.flatMap(({ it, outcome }) => (typeof outcome === 'string' ? [] : { ...it, ...outcome }))
+  const unjudged = outcomes.flatMap(({ it, outcome }) =>
+    typeof outcome === 'string' ? { name: it.name, reason: outcome } : [],
+  )
+
+  // A sum of probabilities could reach 2, but is drawn only as far as it goes.
+  const [low, most] = chosen.range
+  const reached = cases.reduce((top, { value = 0 }) => Math.max(top, Math.ceil(value)), 1)
+  const high = chosen.thresholds.every(({ subject }) => subject.kind === 'name') ? most : reached
+  const rows = sweep(cases, low, high)
+  const now = countsOf(cases, (it) => it.firesNow)
+  const common = recommend(cases, rows, maxAlarmRate)
+  const advice = chosen.value === undefined ? againstSeparate(common, now, cases) : common
+  return { rule, group, chosen, cases, unjudged, range: [low, high], rows, now, advice }
+}
