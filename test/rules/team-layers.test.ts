@@ -94,6 +94,16 @@ describe.runIf(canMount)('the company layer', () => {
     expect([verdict('yarn'), verdict('npm publish')]).toEqual(['deny', 'ask'])
   })
 
+  test("keeps its thresholds against a user's, and `tune --write` refuses them", () => {
+    const files = { [USER_RULES]: 'packs: [judge-shell]\nthresholds: { judge-shell-ask: 0.99 }\n' }
+    const { run } = company('packs: [judge-shell]\n', files)
+    const { rules } = JSON.parse(run(['explain', 'acmectl tidy', '--json'])).trace
+    const asking = rules.filter(({ rule }: { rule: string }) => rule === 'judge-shell-ask')
+    expect(asking).toMatchObject([{ when: expect.stringContaining('> 0.35') }])
+    expect(run(['tune', 'judge-shell', '--write'])).toBe('')
+    expect(run(['tune', 'judge-shell'])).toContain('judge-shell-ask')
+  })
+
   test('holds under `--config` and in a pause, which ends the rest', () => {
     const { run, verdict, path } = company(POLICY, { 'only.yaml': 'packs: []\n' })
     expect(verdict('yarn', ['--config', path('only.yaml')])).toBe('deny')
