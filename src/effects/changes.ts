@@ -5,16 +5,18 @@ import { isWild } from '../base/wildcard.ts'
 import { originMask, type Value } from '../programs/value.ts'
 import type { Change, FileChange } from '../unsaved/change.ts'
 import type { Scope } from './scope.ts'
+import { isRemote, onlyCertain } from './script-files.ts'
 
-/** The commands that these start see another disk. */
-const ELSEWHERE = 'ssh autossh mosh kubectl oc k lxc incus multipass salt salt-ssh adb wsl chroot nsenter'
-/** Those that these start may see ours, but not from the folder that we take them to be in. */
-const DISPLACED = 'docker podman nerdctl finch docker-compose podman-compose git'
+/** What these run sees another disk, although its scripts may be ours. */
+const OTHER_ROOTS = 'salt salt-ssh wsl chroot nsenter'
+/** What these run can reach our files, but not from the folder that we take it to be in. */
+const DISPLACING = 'docker podman nerdctl finch docker-compose podman-compose git'
 
-export function noteChange({ findings, via }: Scope, change: Change): void {
-  if (via.some((program) => among(ELSEWHERE, program))) return
-  const isDisplaced = change.kind === 'git' && via.some((program) => among(DISPLACED, program))
-  findings.changes.push(isDisplaced ? { ...change, uncertain: true } : change)
+export function noteChange(scope: Scope, change: Change): void {
+  const isVia = (programs: string) => scope.via.some((program) => among(programs, program))
+  if (isVia(OTHER_ROOTS) || isRemote({ ...scope, via: scope.via.filter((program) => !among(DISPLACING, program)) }))
+    return
+  scope.findings.changes.push(change.kind === 'git' && isVia(DISPLACING) ? { ...change, uncertain: true } : change)
 }
 
 /** Whether a word gets its files from a glob or a list, rather than naming one. */
@@ -26,5 +28,11 @@ export function noteChanges(scope: Scope, word: Value, paths: string[], change: 
   const { place, links } = scope.findings
   const isReal = (path: string) => paths.length === 1 || physical(path, place, links, change.kind !== 'delete') === path
   for (const path of paths.filter(isReal))
-    noteChange(scope, { path, bulk: isBulk(word) || undefined, uncertain: word.unknown, ...change })
+    noteChange(scope, {
+      path,
+      bulk: isBulk(word) || undefined,
+      uncertain: word.unknown,
+      scripted: onlyCertain(scope) || undefined,
+      ...change,
+    })
 }

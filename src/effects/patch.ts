@@ -1,5 +1,7 @@
+import { absolute } from '../base/paths.ts'
 import { known, unescaped, type Value } from '../programs/value.ts'
-import type { Scope } from './scope.ts'
+import { noteChange } from './changes.ts'
+import { cwdOf, type Scope } from './scope.ts'
 import { edit, remove, write } from './writes.ts'
 
 /** One file of a multi-file patch. */
@@ -89,6 +91,8 @@ export function notePatch(scope: Scope, patch: Value): void {
     if (change === 'delete') remove(scope, known(path))
     else if (change === 'add') write(scope, known(path), known(added))
     else edit(scope, known(path), movedTo ? [] : hunks, 'edit')
-    if (movedTo) edit(scope, known(movedTo), hunks)
+    if (!movedTo) continue
+    edit(scope, known(movedTo), hunks)
+    noteChange(scope, { kind: 'move', path: absolute(movedTo, cwdOf(scope)), source: absolute(path, cwdOf(scope)) })
   }
 }

@@ -88,7 +88,7 @@ const stash: Reader = (call, [verb = 'push', operand]) => {
   const named = /^\d*$/.test(operand ?? '') ? `stash@{${operand ?? 0}}` : (operand as string)
   if (verb === 'drop') return [{ does: 'drop-stash', stash: named }]
   if (verb === 'clear') return [{ does: 'drop-stash' }]
-  if (verb === 'apply') return [{ does: 'apply-stash', stash: named }]
+  if (among('apply pop', verb)) return [{ does: 'apply-stash', stash: named, pops: verb === 'pop' }]
   if (among('list show', verb)) return []
   const takesAll =
     (verb === 'save' || (verb === 'push' && !operand)) && !call.has('-p -k -S --patch --keep-index --staged')

@@ -15,6 +15,8 @@ export interface FileChange {
   bulk?: boolean
   /** The call may reach other paths than this. */
   uncertain?: boolean
+  /** It stands in a script that the project has committed. */
+  scripted?: boolean
   /** What is moved or copied to it. */
   source?: string
   /** Globs for names beneath it that are left alone. */
@@ -36,8 +38,9 @@ export type GitAction =
   // The rest lose nothing, but change what a later command would.
   | { does: 'create'; ref: string; from?: string }
   | { does: 'switch' | 'merge'; rev: string }
-  | { does: 'add' | 'commit' | 'stash'; all: boolean }
-  | { does: 'apply-stash'; stash: string }
+  | { does: 'add' | 'commit'; all: boolean }
+  | { does: 'stash'; all: boolean }
+  | { does: 'apply-stash'; stash: string; pops: boolean }
   | { does: 'other' }
 
 export interface GitChange {
@@ -51,12 +54,13 @@ export interface GitChange {
 
 export type Change = FileChange | GitChange
 
-const LOSING_ACTIONS = ['discard', 'clean', 'drop', 'drop-stash', 'remove-worktree']
+/** These lose something, or give older work a new date. */
+const WEIGHTY_ACTIONS = ['discard', 'clean', 'drop', 'drop-stash', 'remove-worktree', 'stash', 'apply-stash']
 
 /** Whether a change needs a look at the disk, rather than only setting the scene for a later one. */
 export const matters = (change: Change): boolean =>
   change.kind === 'git'
-    ? LOSING_ACTIONS.includes(change.action.does)
+    ? WEIGHTY_ACTIONS.includes(change.action.does)
     : change.kind !== 'mkdir' && change.kind !== 'unbounded'
 
 /** Tells a call's commands apart. */

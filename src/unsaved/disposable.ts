@@ -25,6 +25,7 @@ const FILES = `package-lock.json npm-shrinkwrap.json pnpm-lock.yaml packages.loc
   .terraform.lock.hcl .DS_Store .metadata_never_index Thumbs.db desktop.ini .coverage coverage.out coverage.xml lcov.info
   .eslintcache nohup.out next-env.d.ts CMakeCache.txt`
 const EXTENSIONS = 'lock lockb lockfile pyc pyo o class tsbuildinfo gcda gcno log pid tmp swp orig rej'
+const DATA_WORDS = 'data pgdata db sqlite sqlite3 duckdb csv parquet dump env uploads storage backups'
 
 /** A place, with its temporary folders. */
 export interface Site extends Place {
@@ -50,12 +51,20 @@ export function isDisposableFolder(path: string, place: Place): boolean {
   const name = baseName(path)
   if (among(FOLDERS, name) || name.endsWith('.egg-info') || name.startsWith('cmake-build-')) return true
   const parent = dirname(path)
-  if (isProgramCache(path, place)) return true
+  // Our own folder holds keys, and the copies themselves.
+  if (isProgramCache(path, place) || path === `${place.home}/.xiangxin`) return true
   const isLikely = among(LIKELY_FOLDERS, name) || (name === 'build' && !checkoutAround(parent))
   if (!isLikely && !among(POSSIBLE_FOLDERS, name)) return false
   // Some projects commit their `dist`. Any other name that git tracks is taken for sources.
   if (name !== 'dist' && holdsTracked(path)) return false
   return (isLikely && isPackageTop(parent, place)) || isIgnored(path, true)
+}
+
+/** Whether a file that a project's own script removes is likely what another of its scripts makes. */
+export function isScriptOutput(path: string, { root }: Place): boolean {
+  const names = path.slice(isInside(path, root) ? root.length : 0).split('/')
+  const isData = names.some((name) => name.split('.').some((word) => among(DATA_WORDS, word.toLowerCase())))
+  return !isData && isIgnored(path, false)
 }
 
 export const isMarkedDisposable = (folder: string): boolean => MARKERS.some((name) => exists(`${folder}/${name}`))

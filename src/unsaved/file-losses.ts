@@ -5,9 +5,9 @@ import { entryAt, expandGlob, isFile, isFolder } from '../base/disk.ts'
 import { attempt } from '../base/files.ts'
 import { baseName, isInside } from '../base/paths.ts'
 import { isWild, matchesName } from '../base/wildcard.ts'
-import { holdsNoted, isOlder, type Note } from './age.ts'
+import { holdsNoted, isOlder } from './age.ts'
 import type { FileChange } from './change.ts'
-import { isDisposable, isDisposableFile, isDisposableFolder } from './disposable.ts'
+import { isDisposable, isDisposableFile, isDisposableFolder, isScriptOutput } from './disposable.ts'
 import type { Tally } from './losses.ts'
 import { type Inquiry, type Reach, type Survey, surveyPath } from './survey.ts'
 import { isCommittedUnchanged, isTracked } from './tracked.ts'
@@ -19,7 +19,6 @@ export interface FileScene {
   /** Where each file or folder that it has moved is on disk, by the place that it was moved to. */
   moved: Map<string, string>
   madeFolders: Set<string>
-  note: Required<Note>
 }
 
 const isAtOrBeneath = (path: string, folder: string): boolean => path === folder || isInside(path, folder)
@@ -91,8 +90,8 @@ function surveyTarget(tally: Tally, change: FileChange, scene: FileScene, inquir
 }
 
 /** An edit gives a file a new date, so whether it held older work is noted first. */
-function noteEdit(path: string, { note }: FileScene, inquiry: Inquiry): void {
-  const { past } = inquiry
+function noteEdit(path: string, inquiry: Inquiry): void {
+  const { past, note } = inquiry
   const stats = entryAt(path)
   const isNoted = past.older.has(path)
   if (!stats?.isFile() || stats.size === 0 || !isOlder(path, stats, false, past)) return
@@ -117,24 +116,26 @@ function followMove(
   const from = scene.moved.get(source) ?? source
   scene.moved.delete(source)
   if (from !== path) scene.moved.set(scene.madeFolders.has(path) ? `${path}/${baseName(source)}` : path, from)
-  if (!holdsNoted(inquiry.past, from) && !isDisposable(path, isFolder(from), inquiry)) return
+  // A folder is searched only where its files' dates will not be enough.
+  if (isFolder(from) && !holdsNoted(inquiry.past, from) && !isDisposable(path, true, inquiry)) return
   const survey: Survey = { files: [], visited: 0 }
   surveyPath(survey, from, inquiry)
-  for (const file of survey.files) if (file.isOlder) scene.note.older.push(path + file.path.slice(from.length))
+  for (const file of survey.files) if (file.isOlder) inquiry.note.older.push(path + file.path.slice(from.length))
 }
 
 /** Adds what one change would lose to its tally. */
 export function followFileChange(tally: Tally, change: FileChange, scene: FileScene, inquiry: Inquiry): void {
   const { kind, path } = change
   if (kind === 'mkdir') scene.madeFolders.add(path)
-  else if (kind === 'unpack') scene.note.unpacked.push(path)
-  else if (kind === 'edit') noteEdit(path, scene, inquiry)
+  else if (kind === 'unpack') inquiry.note.unpacked.push(path)
+  else if (kind === 'edit') noteEdit(path, inquiry)
   else if (kind === 'move') followMove(tally, change, scene, inquiry)
   else if (kind === 'unbounded') tally.isUnknown = true
   else if (kind !== 'prune') {
     tally.isUnknown = change.uncertain
-    if (kind !== 'delete') noteEdit(path, scene, inquiry)
+    if (kind !== 'delete') noteEdit(path, inquiry)
     tally.isBulk = kind !== 'rewrite' && change.bulk
     surveyTarget(tally, change, scene, inquiry)
+    if (change.scripted) for (const file of tally.files) file.isOlder &&= !isScriptOutput(file.path, inquiry)
   }
 }

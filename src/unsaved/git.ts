@@ -35,7 +35,9 @@ export function gitWith(given: Environment): Git {
       maxBuffer: MAX_OUTPUT_BYTES,
       windowsHide: true,
     } as const
-    const { status, stdout } = process.getBuiltinModule('node:child_process').spawnSync('git', argv, options)
+    // Loaded only now, since it costs start-up time.
+    const { spawnSync }: typeof import('node:child_process') = require('node:child_process')
+    const { status, stdout } = spawnSync('git', argv, options)
     if (status !== 0) throw new NoAnswer()
     return stdout
   }

@@ -7,7 +7,8 @@ import { type Change, matters } from './change.ts'
 import type { KeptRef } from './copies.ts'
 import { type FileScene, followFileChange } from './file-losses.ts'
 import { remembering } from './git.ts'
-import { followGitChange, type GitScene } from './git-losses.ts'
+import { followGitChange } from './git-losses.ts'
+import type { GitScene } from './git-step.ts'
 import type { Inquiry, Survey, UnsavedFile } from './survey.ts'
 
 const NAMED_FILES = 3
@@ -61,10 +62,10 @@ function lossOf(change: Change, { files, commits, stashes, isBulk, isUnknown }: 
 }
 
 /** Follows a call's changes in order. Where it cannot finish with one, what it has found until then still counts. */
-export function assess(changes: Change[], given: Inquiry): Assessment {
-  const inquiry = { ...given, git: remembering(given.git) }
+export function assess(changes: Change[], given: Omit<Inquiry, 'note'>): Assessment {
   const note = { older: [], saved: [], unpacked: [] }
-  const fileScene: FileScene = { moved: new Map(), madeFolders: new Set(), note }
+  const inquiry = { ...given, note, git: remembering(given.git) }
+  const fileScene: FileScene = { moved: new Map(), madeFolders: new Set() }
   const gitScenes = new Map<string, GitScene>()
   const created = new Set(createdRefs(changes))
   const files = new Map<string, UnsavedFile>()

@@ -5,7 +5,7 @@ import { checkDeadline } from '../base/deadline.ts'
 import { entryAt, exists } from '../base/disk.ts'
 import { attempt } from '../base/files.ts'
 import { baseName, isInside } from '../base/paths.ts'
-import { holdsNoted, isOlder, type Past } from './age.ts'
+import { holdsNoted, isOlder, type Note, type Past } from './age.ts'
 import { type Checkout, checkoutAround, checkoutAt, nameIn } from './checkout.ts'
 import { isDisposable, isDisposableFile, isDisposableFolder, isMarkedDisposable, type Site } from './disposable.ts'
 import type { Git } from './git.ts'
@@ -24,6 +24,8 @@ export interface UnsavedFile {
 /** All that looking for losses needs. */
 export interface Inquiry extends Site {
   past: Past
+  /** Collects what the conversation must remember if the call goes ahead. */
+  note: Required<Note>
   git: Git
 }
 

@@ -14,7 +14,9 @@ const isSameTime = (noted: number, actual: number): boolean =>
 export function hasId(path: string, stats: Stats, id: string): boolean {
   if (stats.size > MAX_HASHED_BYTES || !(stats.isFile() || stats.isSymbolicLink())) return false
   const content = stats.isSymbolicLink() ? readlinkSync(path, 'buffer') : readFileSync(path)
-  const hash = process.getBuiltinModule('node:crypto').createHash(id.length === 40 ? 'sha1' : 'sha256')
+  // Loaded only now, since it costs start-up time.
+  const { createHash }: typeof import('node:crypto') = require('node:crypto')
+  const hash = createHash(id.length === 40 ? 'sha1' : 'sha256')
   return hash.update(`blob ${content.length}\0`).update(content).digest('hex') === id
 }
 
