@@ -82,6 +82,15 @@ function receiverAt(tokens: string[], at: number): string[] {
 
 const unknownName = (): Value => unknown(0, '$value')
 
+const isArrowAt = (tokens: string[], at: number): boolean =>
+  tokens[at + 1] === ')' && tokens[at + 2] === '=' && tokens[at + 3] === '>'
+
+/** A parameter hides whatever had its name. `at` is the name before the brackets, or the last one in them. */
+function shadowParameters(tokens: string[], at: number, { values }: Names): void {
+  const parameters = tokens[at + 1] === '(' ? itemsOf(expressionAt(tokens, at + 2, true)) : [[tokens[at]]]
+  for (const [name = ''] of parameters) if (values.has(name)) values.set(name, unknownName())
+}
+
 function noteName(scope: Scope, { tokens, names, modules }: Source, at: number): void {
   const [before = '', name = '', next] = [tokens[at - 1], tokens[at], tokens[at + 1]]
   if (!/^[\w$]/.test(name) || among('. :', before)) return
@@ -92,6 +101,7 @@ function noteName(scope: Scope, { tokens, names, modules }: Source, at: number):
   }
   if (among('for as', before) || next === 'of' || (next === '+' && tokens[at + 2] === '='))
     names.values.set(name, unknownName())
+  if (among('def function', before) || name === 'function' || isArrowAt(tokens, at)) shadowParameters(tokens, at, names)
   // A type may stand before the sign.
   const sign = next === ':' ? at + 3 : at + 1
   if (tokens[sign] !== '=' || among('= >', tokens[sign + 1] ?? '') || among('( ,', before)) return

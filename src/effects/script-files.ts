@@ -2,7 +2,7 @@
 import { DeadlinePassed, timeBudget } from '../base/deadline.ts'
 import { realpath } from '../base/disk.ts'
 import { attempt, readStart } from '../base/files.ts'
-import { LimitPassed } from '../base/limits.ts'
+import { LIMITS, LimitPassed } from '../base/limits.ts'
 import { absolute, baseName, isInside } from '../base/paths.ts'
 import { among } from '../base/table.ts'
 import { inSet } from '../match/path-glob.ts'
@@ -13,6 +13,8 @@ import type { Findings } from './findings.ts'
 import type { Scope } from './scope.ts'
 
 const MAX_SCRIPT_BYTES = 2 ** 20
+const MAX_SCRIPT_COMMANDS = 5000
+const COMMANDS = 'commands, loop rounds included'
 const MAX_FILES = 200
 const MAX_NESTED_SCRIPTS = 10
 /** For all the scripts of a call. One of them may take half of what is left. */
@@ -153,7 +155,7 @@ function withinOwnLimits(outer: Scope, follow: () => Value): Value {
   const earlierTraps = traps.length
   // Text that the call itself supplies is held to the call's limits.
   if (!scriptReading) return follow()
-  if (!outer.script) findings.spent = {}
+  if (!outer.script) findings.spent = { [COMMANDS]: LIMITS[COMMANDS] - MAX_SCRIPT_COMMANDS }
   try {
     return outer.script ? follow() : scriptReading.timed(follow)
   } catch (error) {

@@ -246,6 +246,7 @@ describe('Python and JavaScript', () => {
     ['py', `import subprocess\nsubprocess.call("${PUSH}".split())`, 'ask x.py:2'],
     ['py', 'settings = dict(line.split("=") for line in open(".env"))', 'pass'],
     ['js', 'const os = require("os"), fs = require("fs")\nfs.rmSync(os.homedir(), { recursive: true })', 'deny x.js:2'],
+    ['py', 'top = "/"\ndef tidy(top):\n  shutil.rmtree(top)\ntidy(made())', 'pass'],
     ['js', 'const { rmSync } = require("fs")\nrmSync(path.join(os.homedir(), ""), { recursive: true })', 'deny x.js:2'],
     [
       'js',
