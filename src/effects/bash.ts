@@ -149,7 +149,8 @@ function callFunction(scope: Scope, name: string, args: Value[]): Value | undefi
   spend(scope.findings, 'commands, loop rounds included')
   const outer = lookup(scope, '@') ?? unknown()
   setArguments(scope, args)
-  const inner = deeper(scope, { calls: [...scope.calls, { name, forked: false }], script: defined.script })
+  const calls = [...scope.calls, { name, forked: false }]
+  const inner = deeper(scope, { calls, script: defined.script, picks: scope.script ? new Map() : scope.picks })
   const output = walk(inner, defined.body)
   assign(scope, '@', outer)
   resume(scope, onlyCertain(scope) ? 'return' : undefined)

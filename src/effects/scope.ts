@@ -10,6 +10,8 @@ export const CWD = '.'
 export const UNKNOWN_FOLDER = '/<unknown>/<unknown>/<unknown>/<unknown>'
 
 const FEW_VALUES = 8
+/** A long script has many branches, and trying all their values together would leave its end unread. */
+const MAX_SCRIPT_READINGS = 8
 
 /** The state of the shell at one point. It holds its own changes, and looks to its parent for the rest. */
 export interface Scope {
@@ -78,6 +80,7 @@ export function merge(scope: Scope, branches: Scope[], exhaustive = false): void
       if (fullest.length < values.length) scope.findings.opaque = true
       values = fullest
     }
+    if (scope.script) values = values.slice(-FEW_VALUES)
     within('possible values of one variable', values.length)
     scope.variables.set(name, values)
   }
@@ -97,7 +100,7 @@ export function eachReading<T>(scope: Scope, read: (scope: Scope) => T): T[] {
     const reading = { ...scope, parent: scope, variables: new Map(), picks }
     readings.push(reading)
     outputs.push(read(reading))
-  } while (picks.size > 0 && advance())
+  } while (picks.size > 0 && advance() && (!scope.script || readings.length < MAX_SCRIPT_READINGS))
   if (readings.some((reading) => reading.variables.size > 0)) merge(scope, readings, true)
   return outputs
 }

@@ -18,7 +18,7 @@ const COMMANDS = 'commands, loop rounds included'
 const MAX_FILES = 200
 const MAX_NESTED_SCRIPTS = 10
 /** For all the scripts of a call. One of them may take half of what is left. */
-const MAX_SCRIPTS_MS = 2000
+const MAX_SCRIPTS_MS = 4000
 /** Every format of compiled program has a NUL this early. */
 const HEADER_BYTES = 16
 
@@ -189,5 +189,6 @@ export function inScript(
     lineAt: (position) => line - 1 + lineIn(position),
     chain: [...chain, key],
   }
-  return withinOwnLimits(outer, () => follow({ ...outer, script }))
+  // The script's own variables are no reason to read the command that runs it again.
+  return withinOwnLimits(outer, () => follow({ ...outer, script, picks: new Map() }))
 }

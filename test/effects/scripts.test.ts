@@ -137,6 +137,13 @@ if $force; then ${PUSH}; fi`
     await expectAll({ './quiet; ./loops; ./program': 'pass', './long': 'ask long:1', './loops; ./wipe': 'deny wipe:1' })
   })
 
+  it('are read once, however many values their variables may have', async () => {
+    const flags = [...'ABCDEFGH'].map((name) => `${name}=0; x || ${name}=1; case $${name} in 1) ;; esac\n`)
+    const { run } = project({}, { 'x.sh': `${flags.join('')}touch marker` })
+    const { stdout } = await run(['explain', '--json', 'sh x.sh'])
+    expect(stdout.match(/"program": ?"touch"/g)).toHaveLength(1)
+  })
+
   it('never break the hook, whatever they hold', async () => {
     const { text } = seeded(5)
     const pieces = [
