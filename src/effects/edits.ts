@@ -14,7 +14,7 @@ export interface Edit {
 }
 
 /** A line that only moves within its file, or is indented anew, is in neither list. */
-export interface LineChanges {
+export interface LineChanges extends Versions {
   path: string
   added: string[]
   removed: string[]
@@ -23,7 +23,7 @@ export interface LineChanges {
 /** Gives a file's text from before the call, or nothing for a new file. */
 export type TextBefore = (path: string) => string | undefined
 
-/** Two texts whose difference is a change. */
+/** A file's two texts, or as much of them as is known. */
 interface Versions {
   before: string
   after: string
@@ -71,6 +71,7 @@ export function lineChangesFrom(edits: Edit[], textBefore: TextBefore): LineChan
     const versions = versionsOf(own, (needsOriginal && textBefore(path)) || '')
     return {
       path,
+      ...(versions.at(-1) as Versions),
       added: versions.flatMap(({ before, after }) => linesOnlyIn(after, before)),
       removed: versions.flatMap(({ before, after }) => linesOnlyIn(before, after)),
     }

@@ -1,8 +1,11 @@
 import type { Environment, Place } from '../base/world.ts'
 import type { Command } from '../match/command.ts'
 import { currentBranch, pushedBranches } from './branches.ts'
+import { newDependencies } from './dependencies.ts'
 import type { Effects } from './effects.ts'
 import { environmentOf } from './environment.ts'
+import { generatedFiles } from './generated.ts'
+import { reachedHosts } from './hosts.ts'
 
 /** What a fact is asked about. */
 export interface Viewpoint {
@@ -31,4 +34,7 @@ export const CALL_FACTS: Record<string, (effects: Effects, place: Place, from: V
   branch: (effects, place, { command }) => currentBranch(effects, place, command),
   env: (effects, _, { command, env }) => environmentOf(command, effects, env),
   pushes: pushedBranches,
+  reaches: reachedHosts,
+  generated: generatedFiles,
+  dependencies: newDependencies,
 }

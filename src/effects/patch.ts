@@ -11,13 +11,27 @@ export interface PatchedFile {
   movedTo?: string
   added: string
   removed: string
+  /** Each stretch of changes with the lines around it, after and before. */
+  hunks: { text: string; old: string }[]
 }
 
-const fileOf = (path: string, change: PatchedFile['change']): PatchedFile => ({ path, change, added: '', removed: '' })
+const fileOf = (path: string, change: PatchedFile['change']): PatchedFile => ({
+  path,
+  change,
+  added: '',
+  removed: '',
+  hunks: [],
+})
 
 function addLine(file: PatchedFile | undefined, line: string): void {
-  if (file && line[0] === '+') file.added += `${line.slice(1)}\n`
-  if (file && line[0] === '-') file.removed += `${line.slice(1)}\n`
+  if (!file) return
+  if (line.startsWith('@@') || file.hunks.length === 0) file.hunks.push({ text: '', old: '' })
+  const hunk = file.hunks.at(-1) as PatchedFile['hunks'][number]
+  const [mark, text] = [line[0], `${line.slice(1)}\n`]
+  if (mark === '+') file.added += text
+  if (mark === '-') file.removed += text
+  if (mark === '+' || mark === ' ') hunk.text += text
+  if (mark === '-' || mark === ' ') hunk.old += text
 }
 
 /** The `*** Begin Patch` format. Hosts forgive spacing around its headers, so this does too. */
@@ -86,13 +100,13 @@ export function parsePatch(text: string): PatchedFile[] {
 export function notePatch(scope: Scope, patch: Value): void {
   const files = parsePatch(patch.text)
   if (patch.unknown || files.length === 0) scope.findings.opaque = true
-  for (const { path, change, movedTo, added, removed } of files) {
-    const hunks = [{ text: added, old: removed }]
+  for (const { path, change, movedTo, added, hunks } of files) {
+    const edits = hunks.map((hunk) => ({ ...hunk, replaces: 'first' as const }))
     if (change === 'delete') remove(scope, known(path))
     else if (change === 'add') write(scope, known(path), known(added))
-    else edit(scope, known(path), movedTo ? [] : hunks, 'edit')
+    else edit(scope, known(path), movedTo ? [] : edits, 'edit')
     if (!movedTo) continue
-    edit(scope, known(movedTo), hunks)
+    edit(scope, known(movedTo), edits)
     noteChange(scope, { kind: 'move', path: absolute(movedTo, cwdOf(scope)), source: absolute(path, cwdOf(scope)) })
   }
 }

@@ -47,9 +47,12 @@ function followSearch(scope: Scope, input: Fields, file: Value | undefined): voi
     read(scope, withHome(scope, folder), { whole: 'search', skipsHidden: true, include })
 }
 
+/** A tool that takes several addresses has them here as JSON. */
+const addressesIn = (text: string): string[] => (text[0] === '[' && text.match(/(?<=[[,]")[^"]+/g)) || [text]
+
 function followFetch(scope: Scope, url: Value): void {
   if (url.text.startsWith('file://')) read(scope, known(url.text.slice('file://'.length)))
-  else contact(scope, url)
+  else for (const address of addressesIn(url.text)) contact(scope, known(address))
 }
 
 /** Follows a tool that takes a file. Gives whether the call was one. */

@@ -1,15 +1,25 @@
 import { resolve } from 'node:path'
 import { checkDeadline } from '../base/deadline.ts'
-import { type EventName, type HookEvent, isAfterTool, isBeforeTool, isGate, isStop } from '../base/event.ts'
+import {
+  type EventName,
+  type Fields,
+  type HookEvent,
+  isAfterTool,
+  isBeforeTool,
+  isGate,
+  isStop,
+} from '../base/event.ts'
 import { matchesRegex, RegexLimit } from '../base/regex.ts'
 import { among } from '../base/table.ts'
+import { replacementsIn } from '../effects/edits.ts'
 import type { Effects } from '../effects/effects.ts'
 import { parsePatch } from '../effects/patch.ts'
 import type { Command } from '../match/command.ts'
 import { type GlobScope, globScope } from '../match/path-glob.ts'
 import { programNames } from '../programs/matching.ts'
-import type { Rule, RuleGroup } from '../rules/language/rule.ts'
+import { type Rule, type RuleGroup, SELECTOR_KEYS } from '../rules/language/rule.ts'
 import type { ModelProblem } from '../systemone/protocol.ts'
+import { narrowed } from './content-selectors.ts'
 import type { Context } from './context.ts'
 import type { GroupedRule } from './decision.ts'
 import { exempt, type Selection, select } from './selectors.ts'
@@ -36,7 +46,7 @@ export const listensTo = (rule: Rule, name: string): boolean =>
   rule.event.includes(name as EventName)
 
 export const hasSelectors = (rule: Rule): boolean =>
-  Boolean(rule.runs ?? rule.unless ?? rule.reads ?? rule.writes ?? rule.deletes)
+  Boolean(rule.runs ?? rule.unless ?? rule.reads ?? rule.writes ?? rule.deletes ?? rule.adds ?? rule.reaches)
 
 export const toolNames = (event: HookEvent): string[] =>
   event.tool_name ? [event.tool_name, ...(event.tool_aliases ?? [])] : []
@@ -80,6 +90,16 @@ export function viewsPerFile(whole: View, cwd: string): View[] {
   )
 }
 
+/** A list of edits to one file, as if it were a single edit. */
+function asOneEdit(view: View): View {
+  const input = view.event.tool_input
+  const edits = input?.edits || input?.edit ? replacementsIn(input) : []
+  if (edits.length === 0) return view
+  const new_string = edits.map(({ text }) => text).join('\n')
+  const old_string = edits.map(({ old }) => old).join('\n')
+  return { ...view, event: { ...view.event, tool_input: { content: new_string, ...input, new_string, old_string } } }
+}
+
 /** What matching needs of a context. */
 type Where = Pick<Context, 'place' | 'world'>
 
@@ -102,21 +122,21 @@ export function selectIn(
   )
 }
 
-function candidate({ rule, group }: GroupedRule, view: View, context: Context): Candidate | undefined {
+function candidate({ rule, group }: GroupedRule, view: View, context: Context, facts: Fields): Candidate | undefined {
   checkDeadline()
   const place = placeOf(group, context)
   const exemptions = group.exemptions?.filter((entry) => entry.id === rule.id || entry.id === group.source) ?? []
   const isExempt = (call: Effects) => exemptions.some((entry) => select(entry, call, place, true))
   const seen = () => effectsSeenBy(rule, view.effects(), isExempt)
   const effects = () => exemptions.reduce((left, entry) => exempt(entry, left, place), seen())
-  if (!hasSelectors(rule)) {
-    return exemptions.length > 0 && isExempt(seen()) ? undefined : { rule, group, event: view.event, effects }
-  }
+  if (exemptions.length > 0 && !SELECTOR_KEYS.some((key) => rule[key]) && isExempt(seen())) return undefined
+  if (!hasSelectors(rule)) return { rule, group, event: view.event, effects }
   const left = effects()
   const mayHaveWritten = rule.writes && left.opaque && isStop(view.event.hook_event_name)
-  const selection =
+  const selected =
     selectIn(group, rule, left, context, rule.then === 'allow') ??
     (mayHaveWritten ? select({ ...rule, writes: undefined }, left, place) : undefined)
+  const selection = selected && narrowed(selected, rule, left, context, facts)
   return selection && { rule, group, event: view.event, effects: () => left, selection }
 }
 
@@ -155,7 +175,12 @@ export function quickTest({ commands }: Effects): (rule: Rule) => boolean {
 }
 
 /** The rules that apply to an event, in file order, each with one candidate per view. */
-export function* findCandidates(whole: View, groups: RuleGroup[], context: Context): Generator<Candidate[]> {
+export function* findCandidates(
+  whole: View,
+  groups: RuleGroup[],
+  context: Context,
+  facts: Fields = {},
+): Generator<Candidate[]> {
   const { event } = whole
   let perFile: View[] | undefined
   let mayRun: ((rule: Rule) => boolean) | undefined
@@ -169,9 +194,9 @@ export function* findCandidates(whole: View, groups: RuleGroup[], context: Conte
       }
       try {
         if (rule.tools && !matchesTools(rule.tools, event)) continue
-        if (rule.perFile) perFile ??= viewsPerFile(whole, context.place.cwd)
+        if (rule.perFile) perFile ??= viewsPerFile(asOneEdit(whole), context.place.cwd)
         const views = rule.perFile ? (perFile as View[]) : [whole]
-        const matched = views.flatMap((view) => candidate({ rule, group }, view, context) ?? [])
+        const matched = views.flatMap((view) => candidate({ rule, group }, view, context, facts) ?? [])
         const isEnough = rule.then === 'allow' ? matched.length === views.length : matched.length > 0
         if (isEnough) yield matched.flatMap(perDirectory).flatMap(perCommand)
       } catch (error) {

@@ -1,7 +1,6 @@
-import { type Fields, isAfterTool, isBeforeTool, isStop } from '../base/event.ts'
-import { singleQuoted } from '../base/quote.ts'
-import type { Action, Rule } from '../rules/language/rule.ts'
-import { renderText, renderValue, shown } from '../rules/language/template.ts'
+import { isAfterTool, isBeforeTool, isStop } from '../base/event.ts'
+import type { Action } from '../rules/language/rule.ts'
+import { renderText, shown } from '../rules/language/template.ts'
 import { mask } from '../secrets/mask.ts'
 import { type RuleTrace, strictness } from './decision.ts'
 import { sourceNote } from './sources.ts'
@@ -98,19 +97,3 @@ export const hasFired = (trial: Trial): boolean =>
   trial.truth === true && !trial.skipped && !trial.rule.shadow && !awaitsCheck(trial)
 
 export const refuses = (trial: Trial): boolean => hasFired(trial) && strictness(trial.rule.then) >= strictness('deny')
-
-const shellQuoted = (value: unknown): string =>
-  [value]
-    .flat()
-    .map((item) => singleQuoted(shown(item)))
-    .join(' ')
-
-/** The fields that a rewrite sets. In a new command, only the old command is code; all else is quoted. */
-export function rewrittenFields({ input = {} }: Rule, { scope }: Trial): Fields {
-  const fields = renderValue(input, scope) as Fields
-  if (typeof input.command !== 'string') return fields
-  const command = renderText(input.command, scope, (value, { path }) =>
-    path[1] === 'command' ? shown(value) : shellQuoted(value),
-  )
-  return { ...fields, command }
-}

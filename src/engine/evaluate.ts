@@ -4,9 +4,10 @@ import { withRegexes } from '../base/regex.ts'
 import type { Rule, RuleGroup } from '../rules/language/rule.ts'
 import { isBuiltIn } from '../rules/load/groups.ts'
 import { type Candidate, findCandidates, type View } from './candidates.ts'
-import { conclude, hasFired, refuses, restricts, rewrittenFields } from './conclude.ts'
+import { conclude, hasFired, refuses, restricts } from './conclude.ts'
 import type { Context, TimedContext } from './context.ts'
 import type { Decision, Trace } from './decision.ts'
+import type { Rewrite } from './rewrite.ts'
 import { awaitsAnswers, awaitsCheck, openTrial, type Trial, weigh } from './trial.ts'
 import { decide, firedIn, without } from './verdict.ts'
 
@@ -18,11 +19,17 @@ const only = (groups: RuleGroup[], keep: (rule: Rule) => boolean): RuleGroup[] =
   groups.map((group) => ({ ...group, rules: group.rules.filter(keep) }))
 
 /** The rules that apply, as far as there is time to find them. */
-function candidatesInTime(whole: View, groups: RuleGroup[], context: TimedContext, trace: Trace): Candidate[][] {
+function candidatesInTime(
+  whole: View,
+  groups: RuleGroup[],
+  context: TimedContext,
+  trace: Trace,
+  facts: Fields,
+): Candidate[][] {
   const found: Candidate[][] = []
   try {
     context.timed(() => {
-      for (const views of findCandidates(whole, groups, context)) found.push(views)
+      for (const views of findCandidates(whole, groups, context, facts)) found.push(views)
     })
   } catch (error) {
     if (!(error instanceof DeadlinePassed)) throw error
@@ -46,7 +53,7 @@ async function tryRules(
   }
   // A call that cannot be read must not pass merely because no rule looks at it.
   if (isBeforeTool(name)) context.timed(effects)
-  const candidates = await withRegexes(() => candidatesInTime({ event, effects }, groups, context, trace))
+  const candidates = await withRegexes(() => candidatesInTime({ event, effects }, groups, context, trace, facts))
   const byRule = candidates.map((views) => views.map((view) => openTrial(view, context, facts)))
   const trials = byRule.flat()
   await weigh(trials)
@@ -77,14 +84,15 @@ async function tryRules(
 }
 
 /** Judges the rewritten call too. The stricter verdict stands, so approval needs both forms approved. */
-async function withRewrite(trial: Trial, event: HookEvent, groups: RuleGroup[], context: Context, trace: Trace) {
-  const fired = firedIn(trace.rules).filter((it) => it.action !== 'rewrite' || it.rule === trial.rule.id)
-  const input = rewrittenFields(trial.rule, trial)
-  const lacking = Object.keys(input).find((field) => event.tool_input?.[field] === undefined)
-  if (lacking) {
-    const message = `This call has no "${lacking}" to rewrite. Make it again so that it amounts to: ${JSON.stringify(input)}`
-    return decide([...fired, { rule: trial.rule.id, action: 'deny', message }], trace)
-  }
+async function withRewrite(
+  { rules, input, stops }: Rewrite,
+  event: HookEvent,
+  groups: RuleGroup[],
+  context: Context,
+  trace: Trace,
+) {
+  const fired = [...firedIn(trace.rules).filter((it) => it.action !== 'rewrite' || rules.includes(it.rule)), ...stops]
+  if (!input) return decide(fired, trace)
   const rewritten = { ...event, tool_input: { ...event.tool_input, ...input }, native_input: undefined }
   const second = await evaluateRules(
     rewritten,
@@ -126,11 +134,14 @@ export async function evaluateRules(event: HookEvent, groups: RuleGroup[], given
   const started = performance.now()
   const trace: Trace = { place: context.place, rules: [], requests: [], ms: 0 }
   const trials = (await tryRules(event, groups, context, trace)).flat()
+  const advising = trials.filter((trial) => trial.rule.with && refuses(trial))
+  if (advising.length > 0) (await import('./rewrite.ts')).suggestLine(advising, event, context, trace)
   let decision = decide(firedIn(trace.rules), trace)
 
-  const rewrite = trials.find((trial) => trial.rule.then === 'rewrite' && hasFired(trial))
+  const [rewrite, ...others] = trials.filter((trial) => trial.rule.then === 'rewrite' && hasFired(trial))
   if (rewrite && decision.action !== 'deny' && decision.action !== 'halt') {
-    decision = await withRewrite(rewrite, event, groups, context, trace)
+    const { rewriteBy } = await import('./rewrite.ts')
+    decision = await withRewrite(rewriteBy([rewrite, ...others], event, context), event, groups, context, trace)
   }
   decision = withUnread(decision, event)
   if (

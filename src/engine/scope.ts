@@ -25,7 +25,7 @@ export interface Evidence {
 }
 
 /** The facts that look at the disk, which may have changed by the time of a replay. */
-const DISK_FACTS = ['pushes']
+const DISK_FACTS = ['pushes', 'reaches', 'generated', 'dependencies']
 
 function descend(value: unknown, keys: string[]): unknown {
   let found = value
@@ -62,15 +62,18 @@ function lossesOf({ event, effects }: Candidate, context: Context, facts: Fields
 
 function callValue(name: string, candidate: Candidate, context: Context, facts: Fields): unknown {
   const { event, effects, selection } = candidate
-  if (name === 'output') return plainText(event.tool_response)
-  if (name === 'matched' || name === 'dirs') {
-    const paths = selection?.paths ?? []
-    const present = isBeforeTool(event.hook_event_name) ? paths : paths.filter(context.exists)
-    return name === 'matched' ? present : [...new Set(present.map((path) => dirname(path)))]
-  }
   const recorded = (work: () => unknown): unknown => {
     facts[name] = context.facts?.[name] ?? work()
     return facts[name]
+  }
+  if (name === 'output') return plainText(event.tool_response)
+  if (name === 'output_secrets') return recorded(() => secretKinds(plainText(event.tool_response)))
+  if (name === 'reaches' && selection?.hosts) return selection.hosts
+  if (name === 'matched' || name === 'dirs') {
+    const paths = selection?.paths ?? []
+    const hasRun = !isBeforeTool(event.hook_event_name) && event.hook_event_name !== 'Review'
+    const present = hasRun ? paths.filter(context.exists) : paths
+    return name === 'matched' ? present : [...new Set(present.map((path) => dirname(path)))]
   }
   // One file of a patch answers for its own text alone.
   if (name === 'secrets' && event.tool_input?.patch && event.tool_input.file_path)

@@ -11,6 +11,8 @@ import type { Rule, Selectors } from '../rules/language/rule.ts'
 export interface Selection {
   commands: Command[]
   paths: string[]
+  /** Those that `reaches` matched. */
+  hosts?: string[]
 }
 
 /** The selectors that are about paths. */

@@ -10,11 +10,11 @@ const MAX_SOURCES = 3
 const listsPermitted = ({ runs = ['*'], unless, reads, writes, deletes }: Rule): boolean =>
   unless !== undefined && runs.includes('*') && !(reads ?? writes ?? deletes)
 
-/** Permitting and rewriting concern the call as it is typed. Every other rule also sees what its scripts do. */
+/** Permitting, and rewriting by `input`, concern the call as it is typed. Every other rule also sees what its scripts do. */
 export function effectsSeenBy(rule: Rule, effects: Effects, isExempt: (typed: Effects) => boolean): Effects {
   const { typed } = effects
   if (!typed) return effects
-  return rule.then === 'allow' || rule.then === 'rewrite' || listsPermitted(rule) || isExempt(typed) ? typed : effects
+  return rule.then === 'allow' || rule.input || listsPermitted(rule) || isExempt(typed) ? typed : effects
 }
 
 function sourcesOf({ rule, selection }: Candidate, effects: Effects): (string | undefined)[] {

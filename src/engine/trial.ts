@@ -68,5 +68,8 @@ export function awaitsAnswers(trial: Trial): boolean {
   if (!questions || !isOpen(trial) || awaitsCheck(trial)) return false
   if (trial.truth === UNKNOWN) return true
   const quotes = then === 'context' || then === 'replace' || then === 'rewrite'
-  return quotes && placeholdersIn([message, input]).some(({ path }) => Object.hasOwn(questions, path[0] ?? ''))
+  return (
+    quotes &&
+    placeholdersIn([message, input, trial.rule.with]).some(({ path }) => Object.hasOwn(questions, path[0] ?? ''))
+  )
 }

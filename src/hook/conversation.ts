@@ -65,6 +65,8 @@ interface Records {
   [call: `code-${string}`]: { code: string }
   approved: { id?: string }
   [call: `granted-${string}`]: ApprovalRequest
+  /** The lines that a call was about to add. */
+  [call: `lines/${string}`]: { hashes: string[] }
   [step: `once/${string}`]: SharedStep
 }
 

@@ -15,6 +15,7 @@ import { mask } from '../secrets/mask.ts'
 import { type Judged, writeLog } from '../store/log.ts'
 import { clockTime, pausedUntil } from '../store/pause.ts'
 import { storedAsk } from '../systemone/stored.ts'
+import { noteAddedLines, watchesLines, withNotedLines } from './added-lines.ts'
 import { settleAsking } from './approval.ts'
 import { effectsWithoutCall, liveContext } from './context.ts'
 import { openConversation } from './conversation.ts'
@@ -98,7 +99,11 @@ function contextFor(delivery: Delivery, place: Place, profiles: ActiveProfile[])
   let effects = turn?.effects ?? (isBeforeTool(event.hook_event_name) ? analyse(event) : undefined)
   // A call that could not be read still has a result to judge.
   const ownEffects = () =>
-    (effects ??= attempt(() => analyse(event)) ?? { ...effectsWithoutCall(event), opaque: true, readonly: false })
+    (effects ??= attempt(() => withNotedLines(delivery, analyse(event))) ?? {
+      ...effectsWithoutCall(event),
+      opaque: true,
+      readonly: false,
+    })
   const assess = assessor(place, live.world, conversation)
   let checks = 0
   return {
@@ -159,6 +164,7 @@ function remember(delivery: Delivery, layers: Layers, context: Context, outcome:
   if (name !== 'PostToolUse' && !(isGate(name) && outcome.action !== 'deny')) return
   const made = outcome.input ? { ...event, tool_input: { ...event.tool_input, ...outcome.input } } : event
   if (someRule(layers, watchesCalls)) noteCall(delivery, context.effects(made))
+  if (isGate(name) && someRule(layers, watchesLines)) noteAddedLines(delivery, context.effects(made))
   if (isGate(name)) noteDirectory(delivery, () => context.effects(made))
 }
 

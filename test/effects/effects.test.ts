@@ -155,7 +155,7 @@ describe('patches', () => {
       'diff --git a/n b/n\nnew file mode 100644\n--- /dev/null\n+++ b/n\n@@ -0,0 +1 @@\n+hi',
       '--- a/gone\t2020-01-01\n+++ /dev/null\n@@ -1 +0,0 @@\n-bye',
     ]
-    expect(parsePatch(diff.join('\n'))).toEqual([
+    expect(parsePatch(diff.join('\n'))).toMatchObject([
       { path: 'old', change: 'update', movedTo: 'new', added: '', removed: '' },
       { path: 'n', change: 'add', added: 'hi\n', removed: '' },
       { path: 'gone', change: 'delete', added: '', removed: 'bye\n' },
@@ -174,7 +174,7 @@ describe('patches', () => {
       }))
       const body = files.map(({ path, change, added }) => `*** ${change} File: ${path}\n+${added}`).join('')
       const patch = `*** Begin Patch\n${body}*** End Patch`.replaceAll('\n', pick(['\n', '\r\n']))
-      expect(parsePatch(patch)).toEqual(files)
+      expect(parsePatch(patch)).toMatchObject(files)
       expect(parsePatch(text([...noise, '\n', '+', '"', '*** Move to: '], 20)).every((file) => file.path)).toBe(true)
     }
   })

@@ -7,6 +7,7 @@ import { diskContext } from '../../hook/context.ts'
 import { unhookedEvents } from '../../hosts/on-demand.ts'
 import { HOOK_NAMES } from '../../hosts/registry.ts'
 import { withClaudeToolShape } from '../../hosts/tools.ts'
+import { partsOf } from '../../rules/language/expression.ts'
 import { loosens, type Rule } from '../../rules/language/rule.ts'
 import { isFolder } from '../../rules/load/folders.ts'
 import { isBuiltIn } from '../../rules/load/groups.ts'
@@ -44,6 +45,14 @@ function globNotes({ reads = [], writes = [], deletes = [] }: Rule, root: string
 
 const contextNotes = ({ then, message, run }: Rule): string[] =>
   then === 'context' && !message && !run ? ['it has no "message", so it adds nothing'] : []
+
+function contentNotes({ condition, adds }: Rule): string[] {
+  const names = condition && !adds ? partsOf(condition).filter((part) => part.kind === 'name') : []
+  const read = names
+    .map(({ path }) => path.join('.'))
+    .find((name) => /^(tool_)?input\.(new_string|content|edits)$/.test(name))
+  return read ? [`${read} misses the shell, and also holds lines that were there already. "adds" has neither gap`] : []
+}
 
 function openOptionNotes({ then, runs = [] }: Rule): string[] {
   const open = then === 'allow' ? runs.filter((pattern) => !pattern.split(' ').includes('$')) : []
@@ -84,6 +93,7 @@ export async function notesOn(layers: Layers, isNamed: boolean): Promise<Note[]>
       ...toolNotes(rule),
       ...globNotes(rule, group.confinedTo ?? layers.place.root),
       ...contextNotes(rule),
+      ...contentNotes(rule),
       ...openOptionNotes(rule),
       ...(await overruledNotes(rule, layers)),
     ]

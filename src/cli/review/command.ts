@@ -31,6 +31,7 @@ export const command = defineCommand({
   summary: 'judge text on stdin, as a CI gate',
   usage: ['git diff main | xiangxin-hook review [options]'],
   about: `Judges the text on stdin, as {{text}}, with the rules whose event is Review.
+If it is a diff, their writes, deletes and adds select from it.
 Exits 1 if a deny rule fires; context rules only comment. Empty input passes.
 A review that could not be judged does not, whatever on_error says.`,
   flags: FLAGS,

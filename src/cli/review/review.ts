@@ -1,5 +1,5 @@
 import { Failure, messageOf } from '../../base/failure.ts'
-import { listensTo } from '../../engine/candidates.ts'
+import { hasSelectors, listensTo } from '../../engine/candidates.ts'
 import type { Decision, RuleTrace } from '../../engine/decision.ts'
 import { evaluateRules } from '../../engine/evaluate.ts'
 import { EMPTY_STATE } from '../../engine/inquire.ts'
@@ -22,15 +22,17 @@ export interface Report {
 }
 
 /** Throws unless all the rules that were meant to judge a review are in force. */
-function assertComplete({ waiting, groups }: Layers, profiles: ActiveProfile[]): void {
+function assertComplete({ waiting, groups }: Layers, profiles: ActiveProfile[], isDiff: () => boolean): void {
   const needed = waiting.filter(({ name, value }) => name === 'base_url' || (value as Rule).event?.includes('Review'))
   if (needed.length > 0) {
     const names = needed.map(({ name }) => name).join(', ')
     throw new Failure(`these wait for trust: ${names}. Run "xiangxin-hook trust --yes" first, or pass --config`)
   }
   const rules = groups.flatMap((group) => group.rules).filter((rule) => listensTo(rule, 'Review'))
-  if (!rules.some(({ profile }) => !profile || profiles.some(({ name }) => name === profile)))
-    throw new Failure('no rule in force has "event: Review"')
+  const active = rules.filter(({ profile }) => !profile || profiles.some(({ name }) => name === profile))
+  if (active.length === 0) throw new Failure('no rule in force has "event: Review"')
+  const selective = active.find(hasSelectors)
+  if (selective && !isDiff()) throw new Failure(`the rule ${selective.id} needs a unified diff, and this text is none`)
 }
 
 /** Counts the requests aloud, since a large diff takes a while. */
@@ -46,9 +48,9 @@ function withProgress(ask: Ask): Ask {
 async function judge(text: string, config: string | undefined, profiles: ActiveProfile[]): Promise<Decision> {
   const layers = await loadOrThrow({ config, profiles })
   const live = liveContext(layers.place, process.env)
-  assertComplete(layers, profiles)
   console.error(`Reviewing ${count(text.length, 'character')}…`)
   const event = { hook_event_name: 'Review', cwd: layers.place.cwd, text }
+  assertComplete(layers, profiles, () => live.effects(event).writes.length > 0)
   const decision = await evaluateRules(event, layers.groups, {
     ...live,
     profiles,
@@ -59,10 +61,14 @@ async function judge(text: string, config: string | undefined, profiles: ActiveP
   return decision
 }
 
-function reportOn({ rules, requests }: Pick<Decision['trace'], 'rules' | 'requests'>): Report {
+function reportOn({
+  rules,
+  requests,
+  unfinished,
+}: Pick<Decision['trace'], 'rules' | 'requests' | 'unfinished'>): Report {
   const acting = rules.filter(({ shadow }) => !shadow)
   const unknown = acting.filter(({ outcome, note }) => outcome === 'unknown' || note === EMPTY_STATE)
-  const problems = unknown.map(({ rule, note }) => `${rule}: ${note}`)
+  const problems = [...unknown.map(({ rule, note }) => `${rule}: ${note}`), ...(unfinished ? [unfinished] : [])]
   const isDenied = acting.some(({ outcome, action }) => outcome === 'fired' && action === 'deny')
   const sum = (key: keyof Usage) => requests.reduce((total, { usage }) => total + (usage?.[key] ?? 0), 0)
   const cached = requests.filter((request) => request.cached).length

@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path'
 import { type Fields, type HookEvent, isAfterTool, isBeforeTool, isFields, isStop } from '../../base/event.ts'
 import { withRegexes } from '../../base/regex.ts'
-import type { Place } from '../../base/world.ts'
+import type { Environment, Place } from '../../base/world.ts'
 import { hasSelectors, matchesTools } from '../../engine/candidates.ts'
 import type { Context } from '../../engine/context.ts'
 import type { GroupedRule } from '../../engine/decision.ts'
@@ -68,7 +68,7 @@ export interface ExampleOptions {
   run?: Context['run']
 }
 
-/** Tries a rule on one example. Beside event fields, an example may state `call` facts and the result of `run`. */
+/** Tries a rule on one example. Beside event fields, an example may state `call` facts, `env` and the result of `run`. */
 export async function tryExample(example: Example, grouped: GroupedRule, options: ExampleOptions): Promise<Finding> {
   const { group } = grouped
   let { rule } = grouped
@@ -78,7 +78,7 @@ export async function tryExample(example: Example, grouped: GroupedRule, options
     ...(typeof text === 'string' && (await fieldsFromText(rule, name, text))),
     ...(isFields(example) && example),
   }
-  const { call, run: check, user_request, command, tool, input, ...fields } = given
+  const { call, env, run: check, user_request, command, tool, input, ...fields } = given
   const realRoot = group.confinedTo ?? options.real.root
   const { root, home } =
     options.run && rule.run ? { ...options.real, root: realRoot } : { root: EXAMPLE_ROOT, home: EXAMPLE_HOME }
@@ -89,7 +89,7 @@ export async function tryExample(example: Example, grouped: GroupedRule, options
   const theCall = hasCall && { tool_name: fields.tool_name ?? tool ?? (await toolFor(rule))[0], tool_input }
   // A last message alone says nothing of the turn's calls, so it is the condition that is on trial.
   if (isStop(name) && !hasCall && !fields.changed_paths) {
-    const { runs, unless, reads, writes, deletes, ...unselective } = rule
+    const { runs, unless, reads, writes, deletes, reaches, ...unselective } = rule
     rule = unselective
   }
   const stated = isFields(check) && {
@@ -100,13 +100,14 @@ export async function tryExample(example: Example, grouped: GroupedRule, options
   const context: Partial<Context> & { place: Place } = {
     place,
     facts: isFields(call) ? call : undefined,
+    fact: diskContext(place, isFields(env) ? (env as Environment) : {}).fact,
     userRequest: typeof user_request === 'string' ? user_request : undefined,
     run: stated ? async () => stated : options.run,
     exists: () => true,
     readScript: () => undefined,
     skills: (dirs) => diskContext({ ...options.real, root: realRoot }, process.env).skills(dirs, group.confinedTo),
   }
-  if (!hasCall) {
+  if (!hasCall && name !== 'Review') {
     const writes = [fields.changed_paths ?? []].flat().map((path) => pathFrom(place.cwd, String(path), home))
     context.effects = (event) => effectsWithoutCall({ ...event, changed_paths: writes })
   }

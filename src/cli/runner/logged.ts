@@ -1,5 +1,7 @@
 import { Failure } from '../../base/failure.ts'
+import type { Effects } from '../../effects/effects.ts'
 import type { Decision, RequestTrace } from '../../engine/decision.ts'
+import { plainText } from '../../engine/output.ts'
 import { diskContext } from '../../hook/context.ts'
 import { namesReadBy } from '../../rules/language/references.ts'
 import type { Rule, RuleGroup } from '../../rules/language/rule.ts'
@@ -85,6 +87,10 @@ function factOf(entry: LogEntry, name: string): unknown {
   if (name.startsWith('env.') && String(facts[name]).includes('[REDACTED:')) return lacking(`call.${name}, a secret`)
   if (name in facts || name === 'script' || LOSS_FACTS.includes(name)) return facts[name]
   if (name === 'losses') return []
+  if (name.startsWith('adds ')) return undefined
+  if (name === 'reaches') return effects?.hosts ?? []
+  if (name === 'output_secrets')
+    return secretsIn({ ...entry, event: { hook_event_name: '', text: plainText(entry.event.tool_response) } })
   if (name === 'secrets') return secretsIn(entry)
   if (name === 'pushes' && !effects?.commands.some(({ args }) => args.includes('push'))) return []
   return lacking(`call.${name}, since no rule used it then`)
@@ -96,6 +102,16 @@ const loggedFacts = (entry: LogEntry) =>
     get: (_, name: string) => factOf(entry, name),
     has: (facts, name: string) => name in facts || !name.includes('@'),
   })
+
+/** No lines are logged. The event tells which it added, unless it replaced a file whose text is gone. */
+function withLines({ event, decision, shortened }: LogEntry, effects: Effects): Effects {
+  const textBefore = (path: string) => (effects.replaced?.includes(path) ? lacking(`what ${path} held`) : undefined)
+  function lines() {
+    if (shortened?.some((path) => path.startsWith('event'))) lacking('all the text of this long call')
+    return diskContext(decision.trace.place, {}).effects(event).lines?.(textBefore) ?? []
+  }
+  return effects.writes.length > 0 ? { ...effects, lines } : effects
+}
 
 /** A logged event as it was then: its effects, facts and answers come from the log, not from today's disk. */
 export function loggedCase(entry: LogEntry): Case {
@@ -112,7 +128,7 @@ export function loggedCase(entry: LogEntry): Case {
       effects(judged) {
         // A rewrite makes a call that never happened, which only this machine can work out.
         if (judged.tool_input !== event.tool_input) return diskContext(place, process.env).effects(judged)
-        return isCut ? lacking('all of this long call') : (effects ?? lacking('what this call did'))
+        return isCut ? lacking('all of this long call') : withLines(entry, effects ?? lacking('what this call did'))
       },
       ask: askLogged(requests, ask),
       exists: (path) => !effects?.deletes.includes(path),

@@ -41,6 +41,9 @@ const TYPED_AS_TEXT = new Set([
   'reads',
   'writes',
   'deletes',
+  'adds',
+  'reaches',
+  'with',
 ])
 
 function keepAsText(node: unknown): void {

@@ -12,7 +12,7 @@ const EVENT_NAMES = `tool input host user_request event hook_event_name session_
   tool_use_id tool_calls mcp_server permission_suggestions error is_interrupt duration_ms prompt prompt_origin
   last_assistant_message stop_hook_active agent_transcript_path background_tasks changed_paths turn_tools native_input text source reason
   message title notification_type trigger custom_instructions file_path`.split(/\s+/)
-const ENGINE_FACTS = ['matched', 'dirs', 'secrets', 'script', 'output', ...LOSS_FACTS]
+const ENGINE_FACTS = ['matched', 'dirs', 'secrets', 'script', 'output', 'output_secrets', ...LOSS_FACTS]
 const RUN_FIELDS = ['failed', 'code', 'output']
 
 /** Options are not known ahead for a choice among skills. */

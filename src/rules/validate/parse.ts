@@ -11,6 +11,7 @@ import { type Location, type Problem, readDocument } from './document.ts'
 import { ruleProblems, selectorProblems } from './rule-problems.ts'
 import { type RuleFile, RuleFileSchema, type WrittenRule } from './schema.ts'
 import { schemaProblems } from './schema-problems.ts'
+import { plainWords } from './words.ts'
 import { contentOf, pinOf, selectorLists } from './written.ts'
 
 /** The names that `packs`, `disable` and `thresholds` may use. */
@@ -38,6 +39,7 @@ function compileRule(written: WrittenRule, index: number, line: number): [Rule, 
   const content = contentOf(written)
   const id = written.id ?? `rule-${index + 1}`
   const rule = { id, line, ...content, ...withPlainSpaces(selectorLists(written)) } as Rule
+  if (written.with) rule.with = plainWords(written.with) ?? []
   if (written.examples) rule.examples = written.examples
   if (rule.tools) rule.tools = withCommonNames(rule.tools, rule.then)
   if (loosens(rule)) Object.assign(rule, { content, pin: pinOf(content) })

@@ -1,5 +1,6 @@
 import { type EventName, isAfterTool, isBeforeTool, isStop } from '../../base/event.ts'
 import { regexProblem } from '../../base/regex.ts'
+import { hostGlobProblem } from '../../match/host-glob.ts'
 import { pathGlobProblem } from '../../match/path-glob.ts'
 import { commandPatternProblem } from '../../programs/matching.ts'
 import { KEYWORDS } from '../language/expression-parser.ts'
@@ -37,18 +38,54 @@ export function selectorProblems(selectors: Selectors): Problem[] {
   })
 }
 
+function selectsOn(event: EventName, key: string): boolean {
+  if (event === 'Review') return ['writes', 'deletes', 'adds'].includes(key)
+  return isBeforeTool(event) || isAfterTool(event) || isStop(event) || event === 'PermissionDenied'
+}
+
+function contentProblems({ adds, reaches = [], event, then }: Rule): Problem[] {
+  return [
+    ...at(['adds'], adds && regexProblem(adds)),
+    ...at(
+      ['adds'],
+      adds &&
+        /\n|(?<!\\|\[\^)\\n/.test(adds) &&
+        '"adds" is tried on one line at a time, so it cannot hold a line break',
+    ),
+    ...at(['adds'], adds && event.some(isStop) && '"adds" is for a tool call or a Review, and not for a whole turn'),
+    ...at(['adds'], adds && then === 'allow' && 'one matching line cannot approve a whole call'),
+    ...reaches.flatMap((glob, index) => at(['reaches', index], hostGlobProblem(glob))),
+  ]
+}
+
+function withProblem({ with: words, runs, input, then, event }: Rule): string | undefined {
+  if (!words) return undefined
+  if (then !== 'rewrite' && then !== 'deny') return '"with" goes with "then: rewrite" or "then: deny"'
+  if (!runs) return '"with" needs "runs", whose matched words it replaces'
+  if (input) return 'give "with" or "input", but not both'
+  if (!event.every(isBeforeTool)) return '"with" is for a call that has not run yet'
+  return words.length > 0
+    ? undefined
+    : '"with" takes the plain words of one command, with no operator, redirection or variable'
+}
+
 function actionProblems(rule: Rule): Problem[] {
   const { then } = rule
   const misfit = then && rule.event.find((event) => !actionsOn(event).includes(then))
-  const seesCalls = rule.event.some(
-    (it) => isBeforeTool(it) || isAfterTool(it) || isStop(it) || it === 'PermissionDenied',
+  const idle = ([...SELECTOR_KEYS, 'adds', 'reaches'] as const).find(
+    (key) => rule[key] && !rule.event.some((event) => selectsOn(event, key)),
   )
-  const idle = seesCalls ? undefined : SELECTOR_KEYS.find((key) => rule[key])
   return [
     ...at([], !then && !rule.run && '"then" is missing'),
     ...at(['then'], misfit && `"${then}" means nothing on ${misfit}. Choose from: ${actionsOn(misfit).join(', ')}.`),
     ...at(['then'], then === 'replace' && !rule.message && '"replace" needs a "message"'),
-    ...at(['then'], then === 'rewrite' && !rule.input && '"rewrite" needs "input": the fields to change'),
+    ...at(
+      ['then'],
+      then === 'rewrite' &&
+        !rule.input &&
+        !rule.with &&
+        '"rewrite" needs "input": the fields to change, or "with": the words to use',
+    ),
     ...at(
       ['then'],
       then === 'allow' &&
@@ -77,7 +114,7 @@ function questionProblems(rule: Rule): Problem[] {
 }
 
 function templateProblems(rule: Rule): Problem[] {
-  const inTemplates = (['state', 'message', 'input', 'run'] as const).flatMap((key) => {
+  const inTemplates = (['state', 'message', 'input', 'with', 'run'] as const).flatMap((key) => {
     // The check runs before the model is asked, and the state is what it is asked about.
     const visible = { ...rule, run: key === 'run' ? undefined : rule.run }
     if (key === 'run' || key === 'state') visible.questions = undefined
@@ -108,6 +145,8 @@ export function ruleProblems(rule: Rule): Problem[] {
       /\s|\([^?].*:\*\)/.test(rule.tools ?? '') && '"tools" matches only a tool\'s name. For a command, use "runs"',
     ),
     ...selectorProblems(rule),
+    ...contentProblems(rule),
+    ...at(['with'], withProblem(rule)),
     ...questionProblems(rule),
     ...inCondition.map((problem) => ({ location: ['when'], ...problem })),
     ...templateProblems(rule),

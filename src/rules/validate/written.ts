@@ -34,6 +34,7 @@ function plainQuestion({ description: _, ...question }: NonNullable<WrittenRule[
 export function contentOf(written: WrittenRule): Fields {
   const { id: _id, description: _description, examples: _examples, event, tools, questions = {}, ...plain } = written
   const content: Fields = { event: [event].flat(), ...plain, ...selectorLists(written) }
+  if (written.reaches) content.reaches = [written.reaches].flat()
   if (tools && tools !== '*') content.tools = toolsRegex([tools].flat().join('|'))
   const asked = Object.entries(questions).map(([name, question]) => [name, plainQuestion(question)])
   if (asked.length > 0) content.questions = Object.fromEntries(asked)
