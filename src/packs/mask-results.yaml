@@ -7,7 +7,7 @@ rules:
     then: replace
     message: "{{call.output}}"
     examples:
-      hit: ['DATABASE_URL=postgres://shop:Zk8qT2vLw9Xr@db.example.com/shop']
+      hit: ["DATABASE_URL=postgres://shop:Zk8qT2vLw9Xr@db.example.com/shop"]
       miss: [PORT=3000, "token = os.environ['TOKEN']"]
 
   - id: mask-write-back

@@ -69,13 +69,13 @@ function doubtAbout(entry: LogEntry, { trace }: Decision, groups: RuleGroup[]): 
     const firedThen = entry.decision.trace.rules.some(
       (then) => then.rule === now.rule && then.when === now.when && then.outcome === 'fired' && !then.answers,
     )
-    if (firedThen && secretsIn(entry).length > 0) return `${now.rule} reads a secret that the log masks`
+    if (firedThen && secretsIn([entry.event, entry.decision.trace.facts]).length > 0) return `${now.rule} reads a secret that the log masks`
   }
   return undefined
 }
 
-const secretsIn = ({ event }: LogEntry): string[] => [
-  ...new Set(Array.from(JSON.stringify(event).matchAll(/\[REDACTED:([\w-]+)\]/g), ([, kind]) => kind as string)),
+const secretsIn = (logged: unknown): string[] => [
+  ...new Set(Array.from(JSON.stringify(logged).matchAll(/\[REDACTED:([\w-]+)\]/g), ([, kind]) => kind as string)),
 ]
 
 function lacking(what: string): never {
@@ -84,14 +84,13 @@ function lacking(what: string): never {
 
 function factOf(entry: LogEntry, name: string): unknown {
   const { facts = {}, effects } = entry.decision.trace
-  if (name.startsWith('env.') && String(facts[name]).includes('[REDACTED:')) return lacking(`call.${name}, a secret`)
   if (name in facts || name === 'script' || LOSS_FACTS.includes(name)) return facts[name]
   if (name === 'losses') return []
   if (name.startsWith('adds ')) return undefined
   if (name === 'reaches') return effects?.hosts ?? []
   if (name === 'output_secrets')
-    return secretsIn({ ...entry, event: { hook_event_name: '', text: plainText(entry.event.tool_response) } })
-  if (name === 'secrets') return secretsIn(entry)
+    return secretsIn(plainText(entry.event.tool_response))
+  if (name === 'secrets') return secretsIn(entry.event)
   if (name === 'pushes' && !effects?.commands.some(({ args }) => args.includes('push'))) return []
   return lacking(`call.${name}, since no rule used it then`)
 }
