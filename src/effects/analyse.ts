@@ -15,6 +15,7 @@ import type { Effects } from './effects.ts'
 import { type Findings, newFindings } from './findings.ts'
 import { CWD, type Scope } from './scope.ts'
 import { newScriptReading } from './script-files.ts'
+import { editsInPlace, sedEdits } from './sed-edits.ts'
 import { followTool } from './tools.ts'
 import { followUndo } from './undo.ts'
 
@@ -92,7 +93,9 @@ function follow(event: HookEvent, findings: Findings): Effects {
     const isHarmlessTool = followTool(scope, event)
     followUndo(scope)
     const effects = effectsFrom(findings, isHarmlessTool)
-    if (findings.edits.length > 0) effects.lines = lazyLineChanges(findings.edits, event)
+    const editors = effects.commands.filter(editsInPlace)
+    const edits = () => [...findings.edits, ...editors.flatMap((command) => sedEdits(command, effects.writes))]
+    if (findings.edits.length + editors.length > 0) effects.lines = lazyLineChanges(edits, event)
     const endsIn = variables.get(CWD)?.at(-1)?.text ?? cwd
     return endsIn === cwd || /[$`*]/.test(endsIn) ? effects : { ...effects, endsIn }
   } catch (error) {

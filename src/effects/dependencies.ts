@@ -24,10 +24,14 @@ const PYTHON = `-r/--requirement/--requirements= -c/--constraint= -i/--index-url
   --progress-bar= --root-user-action= --platform= --python-version= --config-settings=`
 
 const managers = table<Manager>(() => ({
-  npm: { adds: /^(?:i|in|install|add) /, options: `${NODE} -w/--workspace=`, manifests: 'package.json' },
+  npm: {
+    adds: /^(?:i|in|install|add) |^pkg set (?=\w*ependencies\.)/,
+    options: `${NODE} -w/--workspace=`,
+    manifests: 'package.json',
+  },
   'pnpm bun deno': { adds: /^(?:i|install|a|add) /, options: NODE, manifests: 'package.json' },
   yarn: { adds: /^(?:workspace \S+ |global )?add /, options: NODE, manifests: 'package.json' },
-  'pip pip3 pipx pipenv': { adds: /^install /, options: PYTHON, manifests: 'pyproject.toml requirements.txt Pipfile' },
+  'pip pipx pipenv': { adds: /^install /, options: PYTHON, manifests: 'pyproject.toml requirements.txt Pipfile' },
   uv: { adds: /^(?:add|pip install|tool install) /, options: PYTHON, manifests: 'pyproject.toml requirements.txt' },
   'poetry pdm rye pixi': { adds: /^add /, options: PYTHON, manifests: 'pyproject.toml pixi.toml' },
   'conda mamba micromamba': { adds: /^install /, options: '-n/--name= -c/--channel= -p/--prefix= -f/--file=' },
@@ -51,11 +55,12 @@ const managers = table<Manager>(() => ({
 const isNoPackage = (word: string): boolean =>
   /^[.~/]|\.(?:whl|tgz|gz)$|(?:^|@)(?:workspace|file|link):|@none$/.test(word) && !word.includes('://')
 
-const withoutVersion = (word: string): string => (word.includes('://') ? word : word.replace(/(?<=.)[@<>=~![:].*/, ''))
+const withoutVersion = (word: string): string =>
+  word.includes('://') ? word : word.replace(/^\w*ependencies\.|(?<=.)[@<>=~![:].*/g, '')
 
 function installedBy(command: Command): string[] {
-  const manager = managers(command.program)
-  if (!manager || matchesCommand('<preview>', command)) return []
+  const manager = managers(command.program.replace(/^pip[\d.]+$/, 'pip'))
+  if (!manager || ['<preview>', 'pnpm --workspace'].some((pattern) => matchesCommand(pattern, command))) return []
   const words = operandsIn(parseCommandLine(command.args, manager)).map(({ text }) => text)
   const verb = manager.adds.exec(words.join(' '))?.[0]
   if (!verb) return []

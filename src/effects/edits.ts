@@ -86,11 +86,11 @@ function textBeforeIn({ hook_event_name, tool_response }: HookEvent): TextBefore
 }
 
 /** Works the changes out on first use. */
-export function lazyLineChanges(edits: Edit[], event: HookEvent): (textBefore?: TextBefore) => LineChanges[] {
+export function lazyLineChanges(edits: () => Edit[], event: HookEvent): (textBefore?: TextBefore) => LineChanges[] {
   let changes: LineChanges[] | undefined
   return (textBefore) => {
-    if (textBefore) return lineChangesFrom(edits, textBefore)
-    changes ??= lineChangesFrom(edits, textBeforeIn(event))
+    if (textBefore) return lineChangesFrom(edits(), textBefore)
+    changes ??= lineChangesFrom(edits(), textBeforeIn(event))
     return changes
   }
 }

@@ -38,18 +38,23 @@ function gitAddresses(commands: Command[]): string[] {
   })
 }
 
+const lastOperand = (command: Command): string[] =>
+  operandsIn(parsed(command))
+    .slice(-1)
+    .map(({ text }) => text)
+
 const urlsAmong = ({ args }: Command): string[] =>
   args.flatMap((arg) => /\b(?:https?|ssh):\/\/\S+/.exec(arg)?.[0] ?? [])
 
 /** The addresses that the analysis of a program's data does not come across. */
 const furtherAddresses = table<(command: Command) => string[]>(() => ({
-  'ssh autossh': (command) => valuesIn(parsed(command), '-J').flatMap((hops) => hops.split(',')),
+  'ssh autossh': (command) => [
+    ...valuesIn(parsed(command), '-J').flatMap((hops) => hops.split(',')),
+    ...(command.args.includes('-N') ? lastOperand(command) : []),
+  ],
   curl: (command) => valuesIn(parsed(command), '-K').map(() => UNKNOWN_HOST),
   wget: (command) => valuesIn(parsed(command), '-i').map(() => UNKNOWN_HOST),
-  'ftp sftp lftp ping ssh-copy-id': (command) =>
-    operandsIn(parsed(command))
-      .slice(-1)
-      .map(({ text }) => text),
+  'ftp sftp lftp ping ssh-copy-id': lastOperand,
   'npm pnpm yarn bun pip pip3 uv poetry cargo gem helm': urlsAmong,
 }))
 

@@ -99,7 +99,10 @@ export function followUnknownTool(scope: Scope, name: string, input: Fields): bo
     for (const output of followCommands(scope, input, says)) findings.prints |= output.from
   followPaths(scope, input, says)
   const onlyQueries =
-    sql.length > 0 && says('sql query') && !says('save create update delete') && sql.every(isReadonlySql)
+    sql.length > 0 &&
+    says('sql query execute statement select') &&
+    !says('save create update delete') &&
+    sql.every(isReadonlySql)
   findings.opaque ||= !onlyQueries
   return onlyQueries
 }

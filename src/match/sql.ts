@@ -70,7 +70,9 @@ function isQuery(statement: string): boolean {
 
 /** Whether the text only queries. Quoting and comments that dialects read differently are refused. */
 export function isReadonlySql(text: string): boolean {
-  const plain = text.replace(/^[ \t]*-- [^'"\r\n]*$/gm, '').replace(/"(\w+)"/g, '$1')
+  const plain = text
+    .replace(/^[ \t]*-- [^'"\r\n]*$|-- [\w ,.]*$|\/\*[\w ,.]*\*\/|(?<=[\s=(,])\$\d+(?![\w$])/gm, ' ')
+    .replace(/"(\w+)"/g, '$1')
   const statements = sqlStatements(text)
   return !/[\\$#`"[]|\/\*|--/.test(plain) && statements.length > 0 && statements.every(isQuery)
 }

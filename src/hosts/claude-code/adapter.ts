@@ -19,8 +19,8 @@ const RESULTS: Record<string, (text: string, old: Fields) => Fields> = {
   Bash: (stdout) => ({ stdout, stderr: '', interrupted: false }),
   Read: (content, { file }) => {
     const lines = content.split('\n').length
-    const filePath = (isFields(file) && file.filePath) || ''
-    return { type: 'text', file: { filePath, content, numLines: lines, startLine: 1, totalLines: lines } }
+    const { filePath = '', startLine = 1, totalLines = lines } = isFields(file) ? file : {}
+    return { type: 'text', file: { filePath, content, numLines: lines, startLine, totalLines } }
   },
   Grep: (content) => ({ mode: 'content', content, filenames: [], numFiles: 0 }),
   Glob: (text) => ({ filenames: [text], numFiles: 1, truncated: false, durationMs: 0 }),
