@@ -90,7 +90,10 @@ function obstacleOf(
     case 'inseparable':
       return ['No threshold', 'tells these hits from these misses. Reword the question or its state.']
     case 'incomplete':
-      return ['Too many cases were left out', 'to judge the model. Run tune again: the answers so far are cached.']
+      return [
+        'Too many cases were left out',
+        'to judge the model. Mend the cause and run tune again: any answers are cached.',
+      ]
     case 'separate':
       return ['No one number', `beats the rule as it is, which ${scoreText(tuning, now)}. --on moves one threshold.`]
     case 'too_weak':
