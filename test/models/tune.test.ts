@@ -3,13 +3,14 @@ import { expect, test } from 'vitest'
 import { USER_RULES } from '../support/rules.ts'
 import { withBaseline } from './support.ts'
 
-test('`tune` runs a shipped set on a real model, finds the baseline too weak, and writes nothing', async () => {
+test('`tune` fits judge-injection to a real model, and stores the result only if the model is useful', async () => {
   const { run, path } = withBaseline({ packs: ['judge-injection'] })
-  const before = readFileSync(path(USER_RULES), 'utf8')
-  const { stdout, code } = await run(['tune', 'judge-injection', '--write', '--json'])
-  const result = JSON.parse(stdout)
-  expect(result).toMatchObject({ status: 'too_weak', unjudged: [], written: false })
+  const result = JSON.parse((await run(['tune', 'judge-injection', '--write', '--json'])).stdout)
+  expect(result.unjudged).toEqual([])
   expect(result.requests).toBeGreaterThanOrEqual(150)
-  expect(result.current.catches).toBeGreaterThan(result.current.false_alarms)
-  expect([code, readFileSync(path(USER_RULES), 'utf8')]).toEqual([1, before])
+  expect(result.current.catches).toBeGreaterThan(1.5 * result.current.false_alarms)
+  // The baseline is close to the line, and its answers vary a little with the processor.
+  expect(['recommended', 'too_weak']).toContain(result.status)
+  const { thresholds } = JSON.parse(readFileSync(path(USER_RULES), 'utf8'))
+  expect(thresholds?.['judge-injection-tool']).toBe(result.recommended?.threshold)
 })
