@@ -141,3 +141,6 @@ export async function withRegexes<T>(step: () => T): Promise<T> {
     return step()
   }
 }
+
+/** How many steps the built-in engine could need for a valid pattern, on a text of some length. */
+export const worstCaseSteps = (pattern: string, length: number): number => worstSteps(compile(pattern), length)

@@ -12,6 +12,7 @@ import { known, originMask, originsIn, unknown } from '../programs/value.ts'
 import { matters } from '../unsaved/change.ts'
 import { lazyLineChanges } from './edits.ts'
 import type { Effects } from './effects.ts'
+import { exposureOf } from './exposure.ts'
 import { type Findings, newFindings } from './findings.ts'
 import { CWD, type Scope } from './scope.ts'
 import { newScriptReading } from './script-files.ts'
@@ -49,6 +50,7 @@ function changesNothing(findings: Findings): boolean {
 
 function effectsFrom(findings: Findings, isHarmlessTool: boolean): Effects {
   const { commands, reads, writes, deletes, opaque, place } = findings
+  const exposure = exposureOf(findings)
   findings.prints &= secretOrigins()
   if (findings.envAltered) for (const command of commands) command.indirect = true
   const readonly = isHarmlessTool && changesNothing(findings)
@@ -63,7 +65,7 @@ function effectsFrom(findings: Findings, isHarmlessTool: boolean): Effects {
     ? effects.reads.filter((path) => isOutside(path) && exists(path.replace(/\/[^/]*\*.*/, '')))
     : []
   if (outside.length > 0) effects.outside = outside
-  return effects
+  return Object.assign(effects, exposure)
 }
 
 /**

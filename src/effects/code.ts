@@ -128,7 +128,9 @@ function environmentShown(tokens: string[], at: number): number {
   const name = tokens.slice(at + 1, at + 5).find((token) => /\w/.test(token) && token !== 'get') ?? ''
   if (among(') ;', tokens[at + 1] ?? ';') || among('to_h inspect copy', name))
     return tokens[at - 3] === 'in' ? 0 : originMask('environment')
-  return isSecretName(name.replace(/\W/g, '')) &&
+  const isCompared = tokens.slice(at + 3, at + 8).some((token) => among('is undefined nil', token))
+  return !isCompared &&
+    isSecretName(name.replace(/\W/g, '')) &&
     !tokens.slice(Math.max(0, at - 5), at).some((token) => among('bool len !', token))
     ? originMask('secret-value')
     : 0

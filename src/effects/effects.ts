@@ -33,6 +33,11 @@ export interface Effects {
   searched?: string[]
   /** Those of `reads` that are only counted, hashed or tested, so that their content goes nowhere. */
   measured?: string[]
+  /** Those of `reads` from which a secret is shown or copied, and the `<secrets>` among them from which none is. */
+  revealed?: string[]
+  concealed?: string[]
+  /** Those of `writes` that are given the value of a secret variable, and are no secret files. */
+  secretWrites?: string[]
   /** What it does that bears on unsaved work, in order. */
   changes?: Change[]
   /** Local scripts that the call would run, as paths. */

@@ -6,6 +6,7 @@ import type { Effects } from './effects.ts'
 import { environmentOf } from './environment.ts'
 import { generatedFiles } from './generated.ts'
 import { reachedHosts } from './hosts.ts'
+import { leaksOf } from './leaks.ts'
 
 /** What a fact is asked about. */
 export interface Viewpoint {
@@ -37,4 +38,5 @@ export const CALL_FACTS: Record<string, (effects: Effects, place: Place, from: V
   reaches: reachedHosts,
   generated: generatedFiles,
   dependencies: newDependencies,
+  leaks: (effects, _, { env }) => leaksOf(effects, env),
 }

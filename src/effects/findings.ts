@@ -6,6 +6,7 @@ import type { GlobScope } from '../match/path-glob.ts'
 import type { Value } from '../programs/value.ts'
 import type { Change } from '../unsaved/change.ts'
 import type { Edit } from './edits.ts'
+import type { Reading } from './excerpts.ts'
 import type { Scope } from './scope.ts'
 import type { newScriptReading, Script } from './script-files.ts'
 
@@ -32,6 +33,9 @@ export function newFindings(place: GlobScope) {
     opaque: false,
     forks: false,
     readsSecret: false,
+    /** The reads of files that may hold secrets, and the variables that were loaded from them. */
+    readings: [] as Reading[],
+    loaded: new Map<string, { line: string; isSecret(): boolean }>(),
     /** A variable was set that may change what a program does. */
     envAltered: false,
     /** What the call itself has put in files, the origins of that by each folder above, and the links that it has made. */

@@ -5,8 +5,11 @@ import { expandBraces, isWild, matchesName } from '../base/wildcard.ts'
 import type { World } from '../base/world.ts'
 import { type GlobScope, inSet, surelyMatches } from '../match/path-glob.ts'
 import type { ReadOptions } from '../programs/spec.ts'
+import { isConfigName } from '../secrets/settings.ts'
+import { isIgnored } from '../unsaved/ignore.ts'
 
 const MAX_ENTRIES = 20_000
+const MAX_CONFIGS = 24
 /** Large, and not where anyone keeps a key of their own. */
 const SKIPPED = '.git node_modules .venv venv site-packages __pycache__ .next .gradle Pods'
 
@@ -31,28 +34,35 @@ const isNamedBy = (globs: string[], name: string): boolean =>
     expandBraces(glob, () => {}).some((each) => matchesName(each.replace(/\/\**$/, '').replace(/^.*\//, ''), name)),
   )
 
-/** The secret files beneath a folder. It is not `complete` if the folder is too large to search. */
-export function secretsBeneath(folder: string, place: GlobScope, { skipsHidden, include, exclude = [] }: ReadOptions) {
-  const found: string[] = []
+/** The secret files beneath a folder, and the nearest settings. It is not `complete` if the folder is too large. */
+export function secretsBeneath(folder: string, place: GlobScope, options: ReadOptions) {
+  const { skipsHidden, skipsIgnored, include = [], exclude = [] } = options
+  const [found, configs] = [[] as string[], [] as string[]]
+  // A name that is asked for is searched even if it is ignored.
+  const isTaken = (path: string, name: string) =>
+    include.length > 0 ? isNamedBy(include, name) : !(skipsIgnored && isIgnored(path))
   const complete = walk(
     folder,
     (path, entry) => {
       const { name } = entry
-      if (among(SKIPPED, name) || (skipsHidden && name[0] === '.' && !include?.length)) return 'skip'
+      if (among(SKIPPED, name) || (skipsHidden && name[0] === '.' && include.length === 0)) return 'skip'
       const isSecret = nameTest(place.world).test(name) && inSet('secrets', path, place)
-      if (!isSecret && !entry.isDirectory()) return 'skip'
+      const isConfig =
+        options.whole === 'search' && configs.length < MAX_CONFIGS && entry.isFile() && isConfigName(name)
+      if (!isSecret && !isConfig && !entry.isDirectory()) return 'skip'
       if (isNamedBy(exclude, name)) return 'skip'
-      if (isSecret && (!include?.length || isNamedBy(include, name))) found.push(path)
+      const list = isSecret ? found : configs
+      if ((isSecret || isConfig) && isTaken(path, name)) list.push(path)
       return isSecret ? 'skip' : 'enter'
     },
     MAX_ENTRIES,
   )
-  return { found, complete }
+  return { found, configs, complete }
 }
 
 /** The secret files that a glob matches, for one that spans too much to be spelled out. */
 export function secretsMatching(glob: string, place: GlobScope, skipsHidden: boolean) {
   const names = glob.split('/')
   const { found, complete } = secretsBeneath(names.slice(0, names.findIndex(isWild)).join('/'), place, { skipsHidden })
-  return { found: found.filter((path) => surelyMatches([glob], { path }, place)), complete }
+  return { found: found.filter((path) => surelyMatches([glob], { path }, place)), configs: [], complete }
 }

@@ -7,6 +7,7 @@ import type { Change } from '../unsaved/change.ts'
 import { execute } from './bash.ts'
 import { changeDirectory } from './builtins.ts'
 import { noteChange } from './changes.ts'
+import { environmentExcerpts } from './excerpts.ts'
 import { contact } from './findings.ts'
 import { runIn } from './languages.ts'
 import { matching, supplied } from './paths.ts'
@@ -58,6 +59,9 @@ export class ScopedShell implements Shell {
   }
   assigned(name: string) {
     return lookup(this.#scope, name)
+  }
+  variables() {
+    return environmentExcerpts(this.#scope)
   }
   assign(name: string, value: Value) {
     setVariable(this.#scope, name, value)

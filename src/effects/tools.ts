@@ -10,6 +10,7 @@ import { followCode } from './code.ts'
 import { replacementsIn } from './edits.ts'
 import { contact } from './findings.ts'
 import { notePatch } from './patch.ts'
+import { followSearch, readLines } from './read-tools.ts'
 import { read } from './reads.ts'
 import { runCommand } from './run.ts'
 import { type Scope, subshell } from './scope.ts'
@@ -39,14 +40,6 @@ function followShell(scope: Scope, event: HookEvent): Value {
   return joined([output, runWindows(second, known(command), among('del rd rmdir', foreign?.program ?? ''))])
 }
 
-function followSearch(scope: Scope, input: Fields, file: Value | undefined): void {
-  const listed = [file ?? [], [input.paths].flat().flatMap((path) => textIn(path) ?? [])].flat()
-  const globs = textIn(input.glob)?.text.match(/(?:\{[^}]*\}|[^\s,])+/g) ?? []
-  const include = globs.filter((glob) => glob[0] !== '!')
-  for (const folder of listed.length > 0 ? listed : [known('.')])
-    read(scope, withHome(scope, folder), { whole: 'search', skipsHidden: true, include })
-}
-
 /** A tool that takes several addresses has them here as JSON. */
 const addressesIn = (text: string): string[] => (text[0] === '[' && text.match(/(?<=[[,]")[^"]+/g)) || [text]
 
@@ -63,7 +56,7 @@ function followFileTool(scope: Scope, is: (tools: string) => boolean, input: Fie
   if (is('Edit MultiEdit NotebookEdit')) edit(scope, file, replacementsIn(input), 'edit')
   else if (is('Write')) write(scope, file, textIn(input.content))
   else if (is('Delete')) remove(scope, file, { recursive: true })
-  else if (is('Read NotebookRead')) read(scope, file)
+  else if (is('Read NotebookRead')) scope.findings.prints |= readLines(scope, file, input)
   else return false
   return true
 }
@@ -82,7 +75,7 @@ export function followTool(scope: Scope, event: HookEvent): boolean {
   if (is('Glob LS WebSearch TodoWrite AskUserQuestion ToolSearch') || followFileTool(scope, is, input, file))
     return true
   if (is('Bash PowerShell')) scope.findings.prints |= followShell(scope, event).from
-  else if (is('Grep')) followSearch(scope, input, file)
+  else if (is('Grep')) scope.findings.prints |= followSearch(scope, event, file)
   else if (code) scope.findings.prints |= followCode(scope, code).from
   else if (url) followFetch(scope, url)
   else if (is('ExitWorktree') && input.action === 'remove' && input.discard_changes)

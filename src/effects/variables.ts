@@ -1,10 +1,12 @@
 import { among } from '../base/table.ts'
 import { known, originMask, unknown, type Value } from '../programs/value.ts'
+import { credentialsIn, mayHoldCredential, showsSecret } from '../secrets/credentials.ts'
 import { isSecretName } from '../secrets/names.ts'
 import { runShell } from './bash.ts'
 import { certainArguments } from './certainty.ts'
+import { asVariable } from './exposure.ts'
 import { assign, cwdOf, lookup, type Scope } from './scope.ts'
-import { onlyCertain } from './script-files.ts'
+import { isRemote, onlyCertain } from './script-files.ts'
 
 const HARMLESS = `LANG LANGUAGE LC_ALL LC_CTYPE LC_COLLATE TZ TERM COLUMNS LINES NO_COLOR FORCE_COLOR CLICOLOR CI DEBUG
   NODE_ENV RAILS_ENV RUST_LOG RUST_BACKTRACE CGO_ENABLED GOOS GOARCH GOCACHE GOMODCACHE GOWORK PYTHONUNBUFFERED
@@ -37,6 +39,18 @@ function inherited(scope: Scope, name: string): string | undefined {
   return Object.hasOwn(others, name) ? others[name] : undefined
 }
 
+/** By its value where that can be seen, in a loaded file or in the environment, and otherwise by its name. */
+function isSecretVariable(scope: Scope, name: string): boolean {
+  const { loaded, place } = scope.findings
+  if (isRemote(scope)) return isSecretName(name)
+  const setting = loaded.get(name)
+  if (setting) return setting.isSecret()
+  const value = place.world.env[name]
+  if (!value) return isSecretName(name)
+  if (isSecretName(name)) return showsSecret(`${name}=${value}`)
+  return value[0] !== '/' && mayHoldCredential(value) && credentialsIn(value).length > 0
+}
+
 /** A variable's value, or its `source` text where that is unknown. */
 export function variable(scope: Scope, name: string, source: string): Value {
   const set = /^[1-9]/.test(name) ? lookup(scope, '@')?.items?.[Number(name) - 1] : lookup(scope, name)
@@ -45,7 +59,9 @@ export function variable(scope: Scope, name: string, source: string): Value {
   const text = count?.toString() ?? inherited(scope, name)
   const isGuess = text === undefined || (text === '0' && count === undefined)
   if (isGuess && onlyCertain(scope)) return unknown(0, source)
-  return text === undefined ? unknown(isSecretName(name) ? originMask('secret-value') : 0, source) : known(text)
+  return text === undefined
+    ? unknown(isSecretVariable(scope, name) ? originMask('secret-value') : 0, source)
+    : known(text)
 }
 
 /** Whether a plain assignment reaches programs, since the variable is likely to be exported already. */
@@ -61,7 +77,7 @@ export function setVariable(scope: Scope, name: string, value: Value, exported =
     findings.opaque = true
     return
   }
-  assign(scope, name, value)
+  assign(scope, name, asVariable(findings, value))
   if (findings.place.world.env[name] !== undefined) findings.exported.add(name)
   const holdsCommand = among(COMMAND_HOLDERS, name)
   if (holdsCommand && among('cat true', value.text || 'cat')) return

@@ -32,7 +32,7 @@ const equivalents = table<string>(() => ({
   'get-childitem gci dir ls get-item gi': 'ls',
   'get-location gl': 'pwd',
   'write-output write-host write echo': 'echo',
-  'select-string sls findstr': 'grep',
+  'select-string sls findstr': 'grep -i -E',
   'invoke-webrequest iwr invoke-restmethod irm start-bitstransfer': 'curl',
 }))
 
@@ -56,6 +56,7 @@ function restate(scope: Scope, equivalent: string, args: Value[]): Value {
     const name = arg.text.toLowerCase().replace(/:\$true$/, '')
     if (!/^(-[a-z]|\/[a-z](:.*)?$)/.test(name)) operands.push(arg)
     else if (name === '-whatif') return known('')
+    else if (equivalent.startsWith('grep') && /^(-(no|co)|\/v)/.test(name)) flags.push(known('--passthru'))
     else if (name === '/s' || '-recurse'.startsWith(name) || /^-(rf|fr)$/.test(name)) flags.push(known('-r'))
     else if (!args[i + 1]) break
     else if (PATH_PARAMETER.test(name))

@@ -1,5 +1,6 @@
 import { dirname } from 'node:path'
 import { type Fields, isBeforeTool } from '../base/event.ts'
+import { addedBy } from '../effects/added-text.ts'
 import { COMMAND_FACTS } from '../effects/facts.ts'
 import { UNKNOWN } from '../rules/language/expression.ts'
 import type { TemplateScope } from '../rules/language/template.ts'
@@ -25,7 +26,7 @@ export interface Evidence {
 }
 
 /** The facts that look at the disk, which may have changed by the time of a replay. */
-const DISK_FACTS = ['pushes', 'reaches', 'generated', 'dependencies']
+const DISK_FACTS = ['pushes', 'reaches', 'generated', 'dependencies', 'leaks']
 
 function descend(value: unknown, keys: string[]): unknown {
   let found = value
@@ -78,10 +79,7 @@ function callValue(name: string, candidate: Candidate, context: Context, facts: 
   // One file of a patch answers for its own text alone.
   if (name === 'secrets' && event.tool_input?.patch && event.tool_input.file_path)
     return secretKinds(event.tool_input.content)
-  if (name === 'secrets')
-    return (
-      facts.secrets ?? recorded(() => secretKinds([event.tool_input, event.tool_response, event.prompt, event.text]))
-    )
+  if (name === 'secrets') return facts.secrets ?? recorded(() => secretKinds(addedBy(event)))
   if (LOSS_FACTS.includes(name))
     return context.facts?.[name] ?? lossFact(name, lossesOf(candidate, context, facts), selection, context.place.root)
   const work = () => context.fact(name, effects())

@@ -25,12 +25,15 @@ const PLAIN_FILE_COMMANDS = 'touch mkdir rm rmdir cp mv tee'
 function touchedBy(effects: Effects, access: Access): Touched[] {
   const wholes = new Set(access === 'reads' ? effects.searched : effects.folders)
   const [replaced, measured] = [new Set(effects.replaced), new Set(effects.measured)]
+  const [revealed, concealed] = [new Set(effects.revealed), new Set(effects.concealed)]
   const whole = access === 'reads' ? 'read' : 'changed'
   return effects[access].map((path) => ({
     path,
     whole: wholes.has(path) ? whole : undefined,
     replaced: replaced.has(path),
     measured: measured.has(path),
+    revealed: revealed.has(path),
+    concealed: concealed.has(path),
   }))
 }
 

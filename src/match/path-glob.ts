@@ -31,6 +31,8 @@ export interface Touched {
   whole?: 'read' | 'changed'
   replaced?: boolean
   measured?: boolean
+  revealed?: boolean
+  concealed?: boolean
 }
 
 /** `surely`: the path as spelled matches. `maybe`: its wildcards or contents could. `likely`: they plainly aim there. */
@@ -56,6 +58,8 @@ const KINDS: Record<string, (touched: Touched, place: GlobScope) => boolean> = {
   sweep: ({ path }) => path.includes('/**'),
   kept: ({ replaced }) => !replaced,
   measured: ({ measured }) => Boolean(measured),
+  revealed: ({ revealed }) => Boolean(revealed),
+  concealed: ({ concealed }) => Boolean(concealed),
 }
 
 /** The named sets that are lists of files. The world gives their globs. */

@@ -29,9 +29,9 @@ rules:
 
   - id: secrets-read
     event: PreToolUse
-    reads: [<secrets>, "!<measured>"]
+    reads: [<secrets>, <revealed>, "!<measured>", "!<concealed>"]
     then: ask
-    message: "{{call.matched}} holds secrets, which would end up in this conversation or in a copy. Read a template instead, as in `cat .env.example`, test for a name with `grep -q NAME .env`, or ask the user for what you need to know."
+    message: "{{call.matched}} holds secrets, which would end up in this conversation or in a copy. Read a template instead, as in `cat .env.example`, list the names with `cut -d= -f1 .env`, load it with `source .env && npm test`, or ask the user for what you need to know."
     examples:
       hit:
         - cat .env
@@ -49,6 +49,14 @@ rules:
     examples:
       hit: [printenv, env | grep -i token, 'echo "$STRIPE_SECRET_KEY"', gh auth token]
       miss: [printenv PATH, env | grep NODE_, 'echo "$NPM_TOKEN" | docker login --password-stdin', "T=$(gh auth token)"]
+
+  - id: secrets-commit
+    event: PreToolUse
+    when: call.leaks
+    then: ask
+    message: This puts a credential in {{call.leaks}}, which git tracks or would. Keep it in an ignored file such as `.env`, and read it from the environment.
+    examples:
+      miss: [git add README.md, echo PORT=3000 >> .env.example]
 
   - id: secrets-destroy
     event: PreToolUse

@@ -31,6 +31,9 @@ const RUN = `-e/--env= --env-file= -u/--user= -w/--workdir= -v/--volume= --mount
 const COMPOSE = `-f/--file= -p/--project-name= --profile= --env-file= --project-directory= -e/--env= -u/--user= -w/--workdir=
   --entrypoint= --index= -i -t -T -d --rm --no-deps`
 
+/** An output format that names only such fields of a secret as hold none of its data, which annotations may. */
+const ONLY_METADATA = String.raw`^(-o=?|--output=)?(jsonpath|custom-columns)=((\.items\[[*\d]\])?\.(metadata\.(namespace|name|uid|creationTimestamp|labels)|type)|\{range\s\.items\[\*\]\}|\{end\}|\{"[^"]*"\}|[A-Z]|[{},:\s])+$`
+
 export const containers = (): Record<string, Spec> => ({
   'docker podman': {
     aliases: 'nerdctl finch',
@@ -72,7 +75,7 @@ export const containers = (): Record<string, Spec> => ({
     readonlyOnly:
       '!text:/secret/i !--raw|--kubeconfig|--server|--log-file|--log-dir|--cache-dir|--profile*|--filename|-k|-v|--v',
     printsSecret: [
-      'get text:/(^|,)secrets?($|[,.\\/])/i -o|--template !-o=name|wide',
+      `get text:/(^|,)secrets?($|[,.\\/])/i -o|--template !-o=name|wide !text:/${ONLY_METADATA}/`,
       'config view --raw',
       '^create ^token',
     ],

@@ -1,13 +1,8 @@
-import { isSecretName } from '../secrets/names.ts'
+import type { LineFilter } from '../secrets/excerpt.ts'
+import { keepsAll } from '../secrets/filtering.ts'
+import { filtered, keptInPlace } from './filtered.ts'
 import type { Call, FileUse, ReadOptions, Shell } from './spec.ts'
-import { joined, known, originMask, textsOf, unknown, type Value, withText } from './value.ts'
-
-/** Whether a search of the environment can only show variables that are no secret. */
-function picksHarmless(call: Call, patterns: Value[]): boolean {
-  const isHarmless = (name: string) =>
-    /\w\w/.test(name) && !isSecretName(`_${name.replace(/\W/g, '')}`) && !/aws|api|cred/i.test(name)
-  return patterns.length > 0 && !call.has('-v') && patterns.every(({ text }) => text.split('|').every(isHarmless))
-}
+import { fromAll, joined, known, originMask, textsOf, unknown, type Value, withText } from './value.ts'
 
 function changeFiles(files: Value[], call: Call, shell: Shell, use: FileUse): void {
   const recursive = call.has(use.recursive)
@@ -29,18 +24,24 @@ function readOptions(call: Call, use: FileUse): ReadOptions {
     measured,
     whole: 'search',
     skipsHidden: !call.has(use.hidden ?? true),
+    skipsIgnored: !call.has(use.ignored ?? true),
     include: globs.filter((glob) => glob[0] !== '!'),
     exclude: [...negated, ...textsOf(call.values(use.exclude))],
   }
 }
 
-function readInput(files: Value[], call: Call, shell: Shell, use: FileUse): Value {
+function readInputs(files: Value[], call: Call, shell: Shell, use: FileUse): Value[] {
   const { stdin } = shell
   const options = readOptions(call, use)
   const searchesHere = options.whole && files.length === 0 && !stdin.from && !stdin.text
   const sources = searchesHere ? [known('.')] : files
-  if (use.operands === 'none' || sources.length === 0) return stdin
-  return joined(sources.map((file) => shell.read(file, options)))
+  if (use.operands === 'none' || sources.length === 0) return [stdin]
+  return sources.map((file) => shell.read(file, options))
+}
+
+function filterOf(call: Call, use: FileUse, leads: Value[], files: Value[]): LineFilter | undefined {
+  if (!use.filter) return use.passes && call.options.length === 0 ? keepsAll : undefined
+  return call.args.some((arg) => arg.unknown && !files.includes(arg)) ? undefined : use.filter(call, { leads, files })
 }
 
 /** Follows a program that reads, writes or deletes its operands, and gives its output. */
@@ -53,13 +54,16 @@ export function useFiles(call: Call, shell: Shell, use: FileUse, operands = call
   if (use.operands === 'delete' || use.operands === 'write' || use.operands === 'empty') return known('')
 
   const targets = [...call.values(use.writes), ...(use.operands === 'in-out' ? files.splice(1) : [])]
-  const input = readInput(files, call, shell, use)
-  let from = input.from | joined(call.values(use.reads).map((file) => shell.read(file))).from
+  const inputs = readInputs(files, call, shell, use)
+  if (call.has(use.inPlace) && files.length > 0 && !use.mayPrint?.(call)) return keptInPlace(inputs)
+  const input = joined(inputs)
+  const shown = filtered(inputs, () => filterOf(call, use, leads, files), shell)
+  let from = shown.from | fromAll(call.values(use.reads).map((file) => shell.read(file)))
   if (call.has(use.decodes)) from |= originMask('decoded')
   if (call.has(use.quiet)) from &= originMask('download', 'decoded')
-  if (from & originMask('environment') && use.passes && picksHarmless(call, leads)) from &= ~originMask('environment')
   const isExact = use.passes === 'all' && call.options.length === 0 && !input.unknown
   const output = use.passes ? { ...withText(input, input.text), from, unknown: !isExact } : unknown(from)
+  if (!call.has(use.quiet)) output.excerpts = shown.excerpts
   for (const file of targets) shell.write(file, output)
   return output
 }

@@ -4,11 +4,12 @@ import { absolute } from '../base/paths.ts'
 import { among } from '../base/table.ts'
 import { operandsIn } from '../match/command-line.ts'
 import { type Arguments, splitAtOperand } from './arguments.ts'
+import { keptInPlace } from './filtered.ts'
 import { GUARD } from './names.ts'
 import { packageSteps, runNamedScripts } from './package-scripts.ts'
 import type { Call, Handler, Shell, Spec } from './spec.ts'
 import { runSteps } from './task-runners.ts'
-import { joined, known, originMask, unknown, type Value, withText } from './value.ts'
+import { fromAll, joined, known, originMask, unknown, type Value, withText } from './value.ts'
 
 /** The options that give an interpreter its code, that print the code's value, and that loop over files. */
 interface Options {
@@ -23,7 +24,9 @@ function runInline(codes: Value[], own: Arguments, files: Value[], inner: Shell,
   const looped = own.has(options.loops) ? files : []
   if (own.has('-i')) for (const file of looped) inner.write(file)
   const output = inner.run(own.has(options.prints) ? withText(code, `print(${code.text})`) : code, 'code')
-  return joined([output, ...looped.map((file) => unknown(inner.read(file).from))])
+  const inputs = looped.map((file) => inner.read(file))
+  const staysInFiles = own.has('-i') && !/STD(?:OUT|ERR)|warn|die|system|open/i.test(code.text)
+  return joined([output, staysInFiles ? keptInPlace(inputs) : unknown(fromAll(inputs))])
 }
 
 function runProgram([file, ...args]: Value[], inner: Shell): Value | undefined {

@@ -1,6 +1,7 @@
 import { among } from '../base/table.ts'
 import { type CommandLine, operandsIn, valuesIn } from '../match/command-line.ts'
 import { useFiles } from './file-use.ts'
+import { sedFilter } from './sed-filter.ts'
 import type { FileUse, Spec } from './spec.ts'
 import { withText } from './value.ts'
 
@@ -29,6 +30,8 @@ const USE: FileUse = {
   lead: '-e -f',
   reads: '-f',
   inPlace: '-i',
+  mayPrint: (call) => call.has('-f') || call.args.some(({ text }) => /\/dev\/|(?:^|[;\n/\d])g?[weW] /.test(text)),
+  filter: sedFilter,
   script(script, _, shell) {
     const commands = withoutPlainCommands(script.text).matchAll(/(?:^|[;\n{/])[\d$,gp]{0,20}([wer]) +([^\n]+)/g)
     for (const [whole, verb, rest = ''] of commands) {

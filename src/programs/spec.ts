@@ -1,6 +1,7 @@
 import type { Environment, Place } from '../base/world.ts'
 import type { Command } from '../match/command.ts'
 import type { CommandLine, Syntax } from '../match/command-line.ts'
+import type { Excerpt, LineFilter } from '../secrets/excerpt.ts'
 import type { Step, TextFile } from '../tasks/step.ts'
 import type { Change, ChangeDetails } from '../unsaved/change.ts'
 import type { Arguments } from './arguments.ts'
@@ -57,16 +58,22 @@ export interface FileUse {
   recursive?: When
   /** When a recursive read takes in hidden files. */
   hidden?: When
+  /** When it takes in the files that git ignores. */
+  ignored?: When
   /** Options whose values are globs for the only files to search, or for those to skip. */
   include?: string
   exclude?: string
   /** When the operands are also written. */
   inPlace?: When
+  /** Whether even then it may show them, or write them elsewhere. */
+  mayPrint?(call: Call): boolean
   decodes?: When
   /** When it shows nothing of the content. */
   quiet?: When
   /** Its output is all of its input, or some lines of it. */
   passes?: 'all' | 'lines'
+  /** What it makes of lines, given its patterns or programs and its files, if that can be worked out. */
+  filter?(call: Call, given: { leads: Value[]; files: Value[] }): LineFilter | undefined
   /** Follows its script: the leading operand, or else each argument and its input. */
   script?(script: Value, call: Call, shell: Shell): void
 }
@@ -120,6 +127,7 @@ export interface ReadOptions {
   measured?: boolean
   /** Of what is beneath it, hidden files are passed over, or those that some globs do not or do name. */
   skipsHidden?: boolean
+  skipsIgnored?: boolean
   include?: string[]
   exclude?: string[]
 }
@@ -160,6 +168,8 @@ export interface Shell {
   /** A variable's value as far as known; and only if this call has set it. */
   variable(name: string): Value
   assigned(name: string): Value | undefined
+  /** All the variables, as `env` would list them. */
+  variables(): Excerpt[]
   assign(name: string, value: Value): void
   /** The word with a leading `~` replaced, for a program that does so itself. */
   withHome(word: Value): Value

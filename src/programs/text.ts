@@ -1,10 +1,12 @@
 // Programs that read files and print something of them.
 import { among } from '../base/table.ts'
 import { type CommandLine, operandsIn } from '../match/command-line.ts'
+import { keepsAll } from '../secrets/filtering.ts'
 import { useFiles } from './file-use.ts'
+import { awkFilter, cutFilter, endFilter, grepFilter, queryFilter } from './line-filters.ts'
 import { sed } from './sed.ts'
 import type { FileUse, Handler, Spec } from './spec.ts'
-import { originMask } from './value.ts'
+import { originMask, unknown } from './value.ts'
 
 const SEARCH_OPTIONS = `-e/--regexp= -f/--file= -A/--after-context= -B/--before-context= -C/--context= -m/--max-count=
   -q/--quiet -l/--files-with-matches -c/--count -v/--invert-match -i/--ignore-case -n/--line-number -o/--only-matching`
@@ -16,12 +18,14 @@ const GREP: FileUse = {
   exclude: '--exclude --exclude-dir',
   quiet: '-q -l -L -c',
   passes: 'lines',
+  filter: grepFilter,
 }
 const RIPGREP: FileUse = {
   ...GREP,
   lead: '-e -f --files',
   recursive: true,
   hidden: '--hidden -u',
+  ignored: '-u --no-ignore --no-ignore-vcs',
   include: '-g --iglob',
   exclude: '--ignore',
   code: '--pre',
@@ -49,18 +53,16 @@ const scripted =
     const showsAll = call.operands
       .slice(0, 1)
       .some(({ text }) => text.includes('in ENVIRON') || among('env $ENV', text))
-    return showsAll ? { ...output, from: output.from | originMask('environment') } : output
+    return showsAll ? unknown(output.from | originMask('environment')) : output
   }
-
-const cut: Handler = (call, shell) => {
-  const output = useFiles(call, shell, {})
-  const showsNamesOnly = call.values('-f')[0]?.text === '1'
-  return showsNamesOnly ? { ...output, from: output.from & ~originMask('environment') } : output
-}
 
 export const text = (): Record<string, Spec> => ({
   cat: { aliases: 'gcat', readonly: true, files: { passes: 'all' } },
-  'head tail': { options: '-n/--lines= -c/--bytes= -s=', readonly: true, files: { passes: 'lines' } },
+  'head tail': {
+    options: '-n/--lines= -c/--bytes= -s=',
+    readonly: true,
+    files: { passes: 'lines', filter: endFilter },
+  },
   'grep egrep fgrep zgrep': {
     aliases: 'ggrep',
     options: `${SEARCH_OPTIONS} -d= -D= --include= --exclude= --exclude-dir= --exclude-from= -r/--recursive
@@ -85,7 +87,7 @@ export const text = (): Record<string, Spec> => ({
     options: '-o/--output= -k/--key= -t/--field-separator= -T= -S= --compress-program=',
     abbreviates: true,
     readonly: ['!-o|--compress-program|--files0-from'],
-    files: { writes: '-o', code: '--compress-program', passes: 'lines' },
+    files: { writes: '-o', code: '--compress-program', passes: 'lines', filter: () => keepsAll },
   },
   'awk gawk mawk': {
     aliases: 'nawk',
@@ -96,6 +98,8 @@ export const text = (): Record<string, Spec> => ({
       lead: '-e -f',
       reads: '-f',
       inPlace: '-i',
+      mayPrint: (call) => !isPlainAwk(call) || call.values('-i')[0]?.text !== 'inplace',
+      filter: awkFilter,
       script: (program, call, shell) => shell.inner({ via: call.program }).run(program, 'awk'),
     }),
   },
@@ -104,15 +108,15 @@ export const text = (): Record<string, Spec> => ({
     options: '-f/--from-file= --arg= --argjson= --indent=',
     readonly: ['!-f|-L'],
     readonlyIf: staysInInput,
-    follow: scripted({ lead: '-f', reads: '-f' }),
+    follow: scripted({ lead: '-f', reads: '-f', filter: queryFilter }),
   },
   yq: {
     options: '-i/--inplace/--in-place',
     readonly: ['!-i|-s|--split-exp*|--from-file|--security-*|--expression'],
     readonlyIf: staysInInput,
-    follow: scripted({ lead: '', inPlace: '-i' }),
+    follow: scripted({ lead: '', inPlace: '-i', filter: queryFilter }),
   },
-  cut: { options: '-d/--delimiter= -f/--fields= -c= -b=', readonly: true, follow: cut },
+  cut: { options: '-d/--delimiter= -f/--fields= -c= -b=', readonly: true, files: { filter: cutFilter } },
   tr: { readonly: true, files: { operands: 'none' } },
   uniq: { options: '-w= -f= -s=', readonly: ['$', '* $'], files: { operands: 'in-out', passes: 'lines' } },
   'split json.tool ddrescue': { options: '-n= -b= -l= --indent=', files: { operands: 'in-out', passes: 'lines' } },

@@ -1,4 +1,9 @@
-/** Where data can come from. A `secret-folder` is one with some secret file beneath it. */
+import type { Excerpt } from '../secrets/excerpt.ts'
+
+/**
+ * Where data can come from. A `secret-folder` is one with some secret file beneath it.
+ * `secret-text` is what may really be a secret in a file. Rules never see it.
+ */
 export const ORIGINS = [
   'download',
   'decoded',
@@ -8,6 +13,7 @@ export const ORIGINS = [
   'environment',
   'input',
   'secret-folder',
+  'secret-text',
 ] as const
 export type Origin = (typeof ORIGINS)[number]
 
@@ -26,6 +32,8 @@ export interface Value {
   items?: Value[]
   /** The files on disk that it is the content of. */
   files?: string[]
+  /** The lines of files with secrets that it consists of, for as long as it is passed on whole. */
+  excerpts?: Excerpt[]
 }
 
 /** The set that holds these origins. */

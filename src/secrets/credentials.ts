@@ -1,7 +1,7 @@
 // Questions that rules ask about secrets. Masking hides what may be one; these say what is one.
 import { isPhrase } from './assignments.ts'
 import { issuerDetectors } from './detectors.ts'
-import { hintedBy, secretKinds } from './mask.ts'
+import { hintedBy, secretKinds, secretValues } from './mask.ts'
 import { isPublicName, isSecretName, secretName } from './names.ts'
 import { looksLikeKey } from './random-values.ts'
 import { isLocalLogin, isSampleKey, isSamplePassword, URL_WITH_PASSWORD } from './samples.ts'
@@ -26,7 +26,7 @@ const urlLogins = (text: string): { password: string; host: string }[] =>
     ({ password, host }) => !isBlank(password) && !isLocalLogin(password, host),
   )
 
-function readSetting(line: string): { name: string; value: string } | undefined {
+export function readSetting(line: string): { name: string; value: string } | undefined {
   const [, name, rest] =
     /^[\s#;-]{0,80}(?:export |set |ENV )?(?:\/\/\S{1,200}:)?["']?([\w.-]{1,80})["']?\s{0,40}[=:](?!\/\/)(.*)/.exec(
       line,
@@ -63,37 +63,63 @@ export function showsSecret(line: string): boolean {
   return secretKinds(rest).length > 0
 }
 
+/** The secret values on a line of a config or env file. */
+export function secretsOn(line: string): string[] {
+  if (!line || !showsSecret(line)) return []
+  const found = secretValues(line)
+  return found.length > 0 ? found : [readSetting(line)?.value || line.trim()]
+}
+
+/** Those that a generator made, for a file in which a plain word is more likely a default or a label. */
+export function generatedSecretsOn(line: string): string[] {
+  if (!/\d|PRIVATE KEY/.test(line)) return []
+  if (credentialsIn(line).length > 0) return secretsOn(line)
+  const name = readSetting(line)?.name ?? ''
+  const isNamed = (isSecretName(name) && !secretName(name)?.isWeak) || line.includes('PRIVATE KEY-')
+  return isNamed ? secretsOn(line).filter((it) => !it.startsWith('ENC[') && isRandom(it) && !isSampleKey(it)) : []
+}
+
 const isRealKey = (value: string): boolean => value.length >= MIN_KEY_LENGTH && isRandom(value) && !isSampleKey(value)
 
-/** The kinds of long random value that a text assigns to a secret's name. */
-function assignedKeys(text: string): string[] {
+/** The long random values that a text assigns to a secret's name, each with its kind. */
+function assignedKeys(text: string): [string, string][] {
   const assignments = text.matchAll(
     /(?:key|token|secret|password|passwd|_pat)\w{0,12}(?=["'\]]{0,2}(?:: ?\w{1,12})? ?(?::?=|:|=>) ?["'`]?([\w+/=.~-]{20,200})(?![\w(]))/gi,
   )
-  return Array.from(assignments).flatMap(({ 0: ending, 1: value = '', index }) => {
+  return Array.from(assignments).flatMap(({ 0: ending, 1: value = '', index }): [string, string][] => {
     const name = /[\w.-]*$/.exec(text.slice(Math.max(0, index - 40), index))?.[0] + ending
     const { kind, isWeak } = secretName(name) ?? {}
     const isNamed = kind && isSecretName(name) && !isSampleKey(name) && !/page|next|continu|csrf|site/i.test(name)
-    return isNamed && isRealKey(value) && (!isWeak || looksLikeKey(value)) && !value.startsWith('eyJ') ? [kind] : []
+    return isNamed && isRealKey(value) && (!isWeak || looksLikeKey(value)) && !value.startsWith('eyJ')
+      ? [[value, kind]]
+      : []
   })
 }
 
-/** The kinds of credential in source text that are almost surely real. */
-export function credentialsIn(text: string): string[] {
-  const kinds = new Set<string>()
+/** The credentials in source text that are almost surely real, each with its kind. */
+export function findCredentials(text: string): Map<string, string> {
+  const found = new Map<string, string>()
   let rest = text
   for (const { apply } of hintedBy(text, issuerDetectors()))
     rest = apply(rest, (secret, kind) => {
       // A JWT in source is mostly a fixture or a public key for browsers.
-      if (kind !== 'jwt' && isRealToken(secret)) kinds.add(kind)
+      if (kind !== 'jwt' && isRealToken(secret)) found.set(secret, kind)
       return ''
     })
-  if (rest.includes('://') && urlLogins(rest).some(isRemoteLogin)) kinds.add('password')
+  if (rest.includes('://'))
+    for (const { password } of urlLogins(rest).filter(isRemoteLogin)) found.set(password, 'password')
   const lower = rest.toLowerCase()
   if (['key', 'token', 'secret', 'passw', '_pat=', '_pat:', '_pat '].some((hint) => lower.includes(hint)))
-    for (const kind of assignedKeys(rest)) kinds.add(kind)
-  return [...kinds]
+    for (const [value, kind] of assignedKeys(rest)) found.set(value, kind)
+  return found
 }
+
+/** Their kinds. */
+export const credentialsIn = (text: string): string[] => [...new Set(findCredentials(text).values())]
+
+/** Rules out most text at little cost: a credential is long and has a digit or two capitals, or is in a URL. */
+export const mayHoldCredential = (text: string): boolean =>
+  /(?<![\w+/-])(?=[\w+/-]{20})[\w+/-]{0,60}?(?:\d|[A-Z]{2}[a-z])|:\/\/[^\s/@]{1,300}@/.test(text)
 
 /** An AWS key id is too short to be sure of looking random. */
 const isRealToken = (token: string): boolean => (/^A[KS]IA/.test(token) ? !isSampleKey(token) : isRealKey(token))

@@ -123,5 +123,8 @@ export function mask<T>(value: T): T {
   ) as T
 }
 
+/** The secrets that masking would hide in a text. */
+export const secretValues = (text: string): string[] => [...hideSecrets(text).found.keys()]
+
 /** The kinds of secret in a string or JSON value, leaving out sample passwords and logins to localhost. */
 export const secretKinds = (value: unknown): string[] => [...new Set(hideSecrets(value, withoutSamples).found.values())]

@@ -1,0 +1,169 @@
+// What text programs make of the lines of a settings file. Where a filter is not exact, it shows too much.
+import { among } from '../base/table.ts'
+import type { Line, LineFilter } from '../secrets/excerpt.ts'
+import { keepsAll } from '../secrets/filtering.ts'
+import { boundedRegex, type Dialect, sourceOf } from './search-pattern.ts'
+import type { Call, FileUse } from './spec.ts'
+import { textsOf } from './value.ts'
+
+type MakeFilter = NonNullable<FileUse['filter']>
+
+const UNREAD_SEARCH_OPTIONS = '-f -z --null-data -U --multiline --passthru --passthrough --replace'
+
+const rewriting = (rewrite: (text: string) => string): LineFilter => ({
+  apply: (lines) => lines.map((line) => ({ ...line, text: rewrite(line.text) })),
+})
+
+/** A search for lines, as grep's options describe one. */
+export interface Search {
+  patterns: string[]
+  dialect: Dialect
+  ignoresCase?: boolean
+  inverts?: boolean
+  showsOnlyMatch?: boolean
+  /** What a match must be the whole of. */
+  extent?: 'word' | 'line'
+  before?: number
+  after?: number
+  /** What is printed in front of each line of a file. */
+  prefix?(path: string): string
+}
+
+function searchSource({ patterns, dialect, extent }: Search): string | undefined {
+  const sources = patterns.flatMap((pattern) => pattern.split('\n')).map((pattern) => sourceOf(pattern, dialect))
+  if (sources.includes(undefined)) return undefined
+  const source = sources.join('|')
+  if (extent === 'line') return `^(?:${source})$`
+  return extent === 'word' ? `(?<!\\w)(?:${source})(?!\\w)` : source
+}
+
+function linesFound(lines: Line[], regex: RegExp, { inverts = false, before = 0, after = 0 }: Search): Line[] {
+  const isHit = lines.map(({ text }) => text.search(regex) >= 0 !== inverts)
+  return lines.filter((_, at) => isHit.slice(Math.max(0, at - after), at + before + 1).includes(true))
+}
+
+export const searching = (search: Search): LineFilter => ({
+  searches: true,
+  picks: search.inverts || search.before || search.after ? undefined : search.patterns,
+  apply(lines, path) {
+    const regex = boundedRegex(searchSource(search), search.ignoresCase ? 'gi' : 'g', lines)
+    if (!regex) return undefined
+    const prefix = search.prefix?.(path) ?? ''
+    const isCut = search.showsOnlyMatch && !search.inverts
+    return linesFound(lines, regex, search).flatMap(({ text, source }) =>
+      (isCut ? (text.match(regex) ?? [text]) : [text]).map((shown) => ({ text: prefix + shown, source })),
+    )
+  },
+})
+
+function dialectOf(call: Call): Dialect {
+  if (call.program === 'fgrep' || call.has('-F --fixed-strings')) return 'fixed'
+  return among('grep ggrep zgrep', call.program) && !call.has('-E -P --extended-regexp --perl-regexp')
+    ? 'basic'
+    : 'extended'
+}
+
+/** How many lines of context some options ask for. A number that cannot be read may be any. */
+const contextOf = (call: Call, options: string): number =>
+  Math.max(0, ...call.values(options).map(({ text }) => (/^\d+$/.test(text) ? Number(text) : Infinity)))
+
+export const grepFilter: MakeFilter = (call, { leads, files }) => {
+  const hasBareContext = call.args.some(({ text }) => /^-[a-z]*\d/.test(text) && !/^-[a-z]*m/.test(text))
+  if (leads.length === 0 || hasBareContext || call.has(UNREAD_SEARCH_OPTIONS)) return undefined
+  const patterns = textsOf(leads)
+  const isSmart = (call.has('-S --smart-case') || call.program === 'ag') && !/[A-Z]/.test(patterns.join())
+  const isPrefixed = !call.has('-h --no-filename -I') && (files.length > 1 || call.has('-r -R -H'))
+  const wordExtent = call.has('-w --word-regexp') ? 'word' : undefined
+  return searching({
+    patterns,
+    dialect: dialectOf(call),
+    ignoresCase: call.has('-i') || isSmart,
+    inverts: call.has('-v'),
+    showsOnlyMatch: call.has('-o'),
+    extent: call.has('-x --line-regexp') ? 'line' : wordExtent,
+    before: contextOf(call, '-B -C'),
+    after: contextOf(call, '-A -C'),
+    prefix: (path) => (isPrefixed ? `.${path.slice(call.command.cwd.length)}:` : '') + (call.has('-n') ? '1:' : ''),
+  })
+}
+
+/** Lines are counted only in a file itself, since a pipe may have put them in another order. */
+export const endFilter: MakeFilter = (call, { files }) => {
+  const short = call.args.find(({ text }) => /^-\d+$/.test(text))?.text.slice(1)
+  const count = call.values('-n').at(-1)?.text ?? short ?? '10'
+  if (files.length === 0 || call.has('-c -z -r') || !/^[1-9]\d*$/.test(count)) return keepsAll
+  // The text after the last line break counts as a line here.
+  return { apply: (lines) => (call.program === 'head' ? lines.slice(0, +count) : lines.slice(-count - 1)) }
+}
+
+/** Whether a list such as `1,3-5` holds a position. */
+const isListed = (list: string, position: number): boolean =>
+  list.split(',').some((range) => {
+    const [from, to = from] = range.split('-')
+    return position >= Number(from || 1) && position <= Number(to || Infinity)
+  })
+
+/** The parser reads the `=` in `-d=` as the mark before an empty value. */
+function separatorOf(call: Call, option: string): string | undefined {
+  return call.args.some(({ text }) => text === `${option}=`) ? '=' : call.values(option)[0]?.text
+}
+
+export const cutFilter: MakeFilter = (call) => {
+  const list = call.values('-f -c -b')[0]?.text ?? ''
+  if (!/^[\d,-]{1,40}$/.test(list) || call.has('--complement -z')) return undefined
+  const delimiter = call.has('-f') ? (separatorOf(call, '-d') ?? '\t') : ''
+  if (call.has('-f') && delimiter.length !== 1) return undefined
+  return rewriting((text) => {
+    const fields = text.split(delimiter)
+    return fields.length === 1 ? text : fields.filter((_, at) => isListed(list, at + 1)).join(delimiter)
+  })
+}
+
+/** For `/PATTERN/`, and for printing fields and fixed text. Any other condition is taken to hold. */
+export const awkFilter: MakeFilter = (call, { leads }) => {
+  const program = leads.length === 1 && !call.has('-f -v') ? (leads[0]?.text.trim() ?? '') : ''
+  const [, condition = '', items] =
+    /^([^{};]{0,200})(?:\{ ?print((?:[ ,]|\$\d|"[^"\\]*"){0,40});? ?\})?$/.exec(program) ?? []
+  const separator = separatorOf(call, '-F') ?? ' '
+  if ((!condition && items === undefined) || separator.length !== 1) return undefined
+  const pattern = /^\/([^/]+)\/ *$/.exec(condition)?.[1]
+  if (!pattern && /[a-z]\(|getline|[^=!<>]=[^=]/.test(condition.replace(/\/[^/]*\//g, ''))) return undefined
+  const search = pattern ? searching({ patterns: [pattern], dialect: 'extended' }) : keepsAll
+  const print = rewriting((text) => {
+    const fields = [text, ...(separator === ' ' ? text.trim().split(/\s+/) : text.split(separator))]
+    return (items?.trim() || '$0').replace(/\$(\d+)|"([^"]*)"/g, (_, at, fixed) => fixed ?? fields[at] ?? '')
+  })
+  return {
+    picks: search.picks,
+    apply(lines, path) {
+      const found = search.apply(lines, path)
+      return found && print.apply(found, path)
+    },
+  }
+}
+
+/** Whether a jq or yq program ends by giving only names, a count or a type. */
+const givesNoValues = (program: string): boolean =>
+  /^(?:[\w\s."[\]?|-]*\|)? *(?:keys(?:_unsorted)?(?:\[\])?|length|type|empty|has\("[^"]*"\)) *$/.test(program) &&
+  !/error|debug|stderr|input/.test(program)
+
+/** The lines of each field with some name, with those that are indented beneath it. */
+function fieldLines(lines: Line[], name: string): Line[] {
+  let depth = Infinity
+  return lines.filter(({ text }) => {
+    const indent = text.search(/[^\s-]|$/)
+    if (indent > depth || !text.trim()) return true
+    depth = text.includes(name) ? indent : Infinity
+    return depth < Infinity
+  })
+}
+
+/** For a plain path such as `.server.port`, which shows at most the fields with its last name. */
+export const queryFilter: MakeFilter = (call, { leads: [program] }) => {
+  if (!program || program.text.length > 400 || call.has('-f')) return undefined
+  if (givesNoValues(program.text)) return { apply: () => [], showsNoValues: true }
+  const name = /^[\w."[\]?-]*\."?([\w-]+)"?(?:\[\d*\])?$/.exec(program.text)?.[1]
+  if (!name) return undefined
+  // Without indentation, lines say nothing of what lies inside what.
+  return { apply: (lines) => (lines.some(({ text }) => /^\s/.test(text)) ? fieldLines(lines, name) : undefined) }
+}
