@@ -97,10 +97,12 @@ export async function tryExample(example: Example, grouped: GroupedRule, options
     failed: Boolean(check.failed ?? check.code),
     output: String(check.output ?? ''),
   }
+  const { effects, fact } = diskContext(place, isFields(env) ? (env as Environment) : {})
   const context: Partial<Context> & { place: Place } = {
     place,
     facts: isFields(call) ? call : undefined,
-    fact: diskContext(place, isFields(env) ? (env as Environment) : {}).fact,
+    effects,
+    fact,
     userRequest: typeof user_request === 'string' ? user_request : undefined,
     run: stated ? async () => stated : options.run,
     exists: () => true,
