@@ -14,9 +14,11 @@ import { lazyLineChanges } from './edits.ts'
 import type { Effects } from './effects.ts'
 import { exposureOf } from './exposure.ts'
 import { type Findings, newFindings } from './findings.ts'
+import { noteProseFiles } from './prose.ts'
 import { CWD, type Scope } from './scope.ts'
 import { newScriptReading } from './script-files.ts'
 import { editsInPlace, sedEdits } from './sed-edits.ts'
+import { dropContainedWrites } from './targets/machines.ts'
 import { followTool } from './tools.ts'
 import { followUndo } from './undo.ts'
 
@@ -52,6 +54,8 @@ function effectsFrom(findings: Findings, isHarmlessTool: boolean): Effects {
   const { commands, reads, writes, deletes, opaque, place } = findings
   const exposure = exposureOf(findings)
   findings.prints &= secretOrigins()
+  dropContainedWrites(findings)
+  noteProseFiles(findings)
   if (findings.envAltered) for (const command of commands) command.indirect = true
   const readonly = isHarmlessTool && changesNothing(findings)
   const effects: Effects = { commands, reads: [...reads], writes: [...writes], deletes: [...deletes], opaque, readonly }

@@ -1,22 +1,24 @@
 // The changes that bear on unsaved work, noted as the call is followed.
+
 import { physical } from '../base/disk.ts'
 import { among } from '../base/table.ts'
 import { isWild } from '../base/wildcard.ts'
 import { originMask, type Value } from '../programs/value.ts'
 import type { Change, FileChange } from '../unsaved/change.ts'
 import type { Scope } from './scope.ts'
-import { isRemote, onlyCertain } from './script-files.ts'
+import { onlyCertain } from './script-files.ts'
+import { isElsewhere, isOnThisMachine } from './targets/machines.ts'
 
 /** What these run sees another disk, although its scripts may be ours. */
 const OTHER_ROOTS = 'salt salt-ssh wsl chroot nsenter'
-/** What these run can reach our files, but not from the folder that we take it to be in. */
-const DISPLACING = 'docker podman nerdctl finch docker-compose podman-compose git'
 
 export function noteChange(scope: Scope, change: Change): void {
-  const isVia = (programs: string) => scope.via.some((program) => among(programs, program))
-  if (isVia(OTHER_ROOTS) || isRemote({ ...scope, via: scope.via.filter((program) => !among(DISPLACING, program)) }))
-    return
-  scope.findings.changes.push(change.kind === 'git' && isVia(DISPLACING) ? { ...change, uncertain: true } : change)
+  const { findings, via, container } = scope
+  const isOnOurDisk = change.kind === 'git' ? isOnThisMachine(scope) : !isElsewhere(scope, change.path)
+  if (!isOnOurDisk || via.some((program) => among(OTHER_ROOTS, program))) return
+  // There git can reach our files, but not from the folder that we take it to be in.
+  const isDisplaced = change.kind === 'git' && (container !== undefined || via.includes('git'))
+  findings.changes.push(isDisplaced ? { ...change, uncertain: true } : change)
 }
 
 /** Whether a word gets its files from a glob or a list, rather than naming one. */

@@ -40,6 +40,8 @@ export interface Effects {
   secretWrites?: string[]
   /** What it does that bears on unsaved work, in order. */
   changes?: Change[]
+  /** For a turn, where `writes` was checked against the disk. See `extentsOf`. */
+  compared?: string[]
   /** Local scripts that the call would run, as paths. */
   scripts?: string[]
   /** If scripts were read from disk, the effects of the call without them. */

@@ -2,8 +2,10 @@ import type { Environment } from '../base/world.ts'
 import type { Command } from '../match/command.ts'
 import type { Effects } from './effects.ts'
 
+type Listed = Pick<Effects, 'commands'>
+
 /** What is left of the environment under an `env -i` or `env -u NAME` that starts the command. */
-function passedOn(command: Command, { commands }: Effects, env: Environment): Environment {
+function passedOn(command: Command, { commands }: Listed, env: Environment): Environment {
   if (!command.via?.includes('env')) return env
   const wrapper = commands.slice(0, commands.indexOf(command)).findLast(({ program }) => program === 'env')
   const args = wrapper?.args ?? []
@@ -16,7 +18,7 @@ function passedOn(command: Command, { commands }: Effects, env: Environment): En
 }
 
 /** The variables that a command would see, given those that the call starts with. An empty one counts as absent. */
-export function environmentOf(command: Command | undefined, effects: Effects, env: Environment): Environment {
+export function environmentOf(command: Command | undefined, effects: Listed, env: Environment): Environment {
   const expanded = (text: string) =>
     text.replace(
       /\$(\w+)|\$\{(\w+)(?::?-([^}]*))?\}/g,

@@ -11,7 +11,7 @@ import { ENVIRONMENT } from '../secrets/filtering.ts'
 import { isConfigName, isEnvFile, isPublicPem, mixesSettings } from '../secrets/settings.ts'
 import { isCommittedUnchanged, isTracked } from '../unsaved/tracked.ts'
 import type { Scope } from './scope.ts'
-import { isRemote } from './script-files.ts'
+import { isRemote } from './targets/machines.ts'
 
 const MAX_BYTES = 2 ** 22
 /** Of a file that only may be settings. */

@@ -34,6 +34,7 @@ export const CALL_FACTS: Record<string, (effects: Effects, place: Place, from: V
   forks: (effects) => effects.forks ?? false,
   branch: (effects, place, { command }) => currentBranch(effects, place, command),
   env: (effects, _, { command, env }) => environmentOf(command, effects, env),
+  kube_context: (_effects, _place, { command }) => command?.kubeContext ?? null,
   pushes: pushedBranches,
   reaches: reachedHosts,
   generated: generatedFiles,

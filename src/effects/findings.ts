@@ -9,6 +9,7 @@ import type { Edit } from './edits.ts'
 import type { Reading } from './excerpts.ts'
 import type { Scope } from './scope.ts'
 import type { newScriptReading, Script } from './script-files.ts'
+import type { Containment } from './targets/machines.ts'
 
 /** All that is found out while a call is followed. Most of it becomes the call's `Effects`. */
 export function newFindings(place: GlobScope) {
@@ -44,6 +45,8 @@ export function newFindings(place: GlobScope) {
     links: new Map<string, string>(),
     /** The file that each copy was made from. */
     originals: new Map<string, string>(),
+    /** The paths that only commands in containers have named. */
+    contained: new Map<string, Containment>(),
     functions: new Map<string, { body: ShellFunction['body']; script?: Script }>(),
     aliases: new Map<string, Value>(),
     exported: new Set<string>(),

@@ -10,6 +10,7 @@ import { isInUnknownFolder } from './certainty.ts'
 import { type Findings, spend } from './findings.ts'
 import { cwdOf, lookup, type Scope } from './scope.ts'
 import { onlyCertain } from './script-files.ts'
+import { isElsewhere, pathsElsewhere, throughMounts } from './targets/machines.ts'
 
 export const parentOf = (path: string): string => path.slice(0, path.lastIndexOf('/'))
 
@@ -30,8 +31,8 @@ export const filesMatching = (findings: Findings, pattern: string): string[] | u
 /** The files that a glob matches, on disk or among those that the call has written to that very folder. */
 export function matching(scope: Scope, glob: Value): Value[] | undefined {
   const { findings } = scope
-  const pattern = absolute(glob.text, cwdOf(scope))
-  const onDisk = filesMatching(findings, pattern)
+  const pattern = throughMounts(scope, absolute(glob.text, cwdOf(scope)))
+  const onDisk = isElsewhere(scope, pattern) ? [] : filesMatching(findings, pattern)
   const folder = parentOf(pattern)
   const written = findings.originsBeneath.has(folder) ? [...findings.contents.keys()] : []
   const made = written.filter((path) => parentOf(path) === folder && shellMatches(baseName(pattern), baseName(path)))
@@ -44,11 +45,15 @@ export function pathsOf(scope: Scope, word: Value, followLast = true): string[] 
   if (word.unknown) findings.opaque = true
   if (!word.text || word.text === '-' || word.content) return []
   if (word.unknown && /^(\$\{?[\w@*]+\}?|\$\(.*\)|`.*`)$/s.test(word.text)) return []
-  const spelled = anchored(word.text, cwdOf(scope))
+  const spelled = throughMounts(scope, anchored(word.text, cwdOf(scope)))
   if (scope.script && (word.unknown || isInUnknownFolder(spelled)) && onlyCertain(scope)) return []
   within('characters in one path', spelled.length)
   // A long path costs as much to match as several short ones.
   spend(findings, 'paths', spelled.length >> 8)
+  if (isElsewhere(scope, spelled)) {
+    spend(findings, 'paths')
+    return pathsElsewhere(scope, absolute(spelled, '/'), !followLast).filter((path) => !isStream(path))
+  }
   let names = [spelled]
   if (word.glob && isWild(word.text)) {
     const found = filesMatching(findings, spelled)
@@ -60,6 +65,7 @@ export function pathsOf(scope: Scope, word: Value, followLast = true): string[] 
     absolute(name, '/'),
     physical(name, findings.place, findings.links, followLast),
   ])
+  if (findings.contained.size > 0) for (const path of paths) findings.contained.delete(path)
   return [...new Set(paths)].filter((path) => !isStream(path))
 }
 

@@ -18,10 +18,14 @@ import { isInUnknownFolder, keepToCertain } from './certainty.ts'
 import { noteLoading } from './exposure.ts'
 import { spend, spendText } from './findings.ts'
 import { filesMatching, pathsOf } from './paths.ts'
+import { noteProse } from './prose.ts'
 import { cwdOf, deeper, type Scope } from './scope.ts'
 import { onlyCertain, sourceOf } from './script-files.ts'
 import { runFile } from './scripts.ts'
 import { ScopedShell } from './shell.ts'
+import { followCluster } from './targets/clusters.ts'
+import { followTarget } from './targets/index.ts'
+import { localFolder } from './targets/machines.ts'
 import { guessInner, noteGuardFiles } from './unknown-programs.ts'
 import { environmentIn } from './variables.ts'
 
@@ -42,7 +46,7 @@ const mayGainOptions = (scope: Scope, args: Value[]): boolean =>
 function listCommand(scope: Scope, name: Value, args: Value[]): Command {
   // zsh spells a program's full path as `=name`.
   const program = programName((name.glob && pathsOf(scope, name)[0]) || name.text.slice(name.text[0] === '=' ? 1 : 0))
-  const command: Command = { program, args: textsOf(args), cwd: cwdOf(scope) }
+  const command: Command = { program, args: textsOf(args), cwd: localFolder(scope) }
   const hasUnknownArgument = args.some((arg) => arg.unknown) && !programNamed(program)?.spec.ignoresArguments
   const isUncertain = name.unknown || hasUnknownArgument || mayGainOptions(scope, args)
   const env = environmentIn(scope)
@@ -94,12 +98,15 @@ export function runCommand(scope: Scope, [name, ...args]: Value[]): Value {
   const command = listCommand(scope, name, args)
   const call: Call = { ...argumentsFrom(args, parsed(command)), program: command.program, command }
   const spec = programNamed(command.program)?.spec
+  followCluster(scope, call)
+  noteProse(scope, call)
   const output = spec && follow(call, scope, spec)
   noteLoading(findings, call)
   const guessed = !spec || fitsAny(spec.mayWrap, command) ? guessInner(call, new ScopedShell(scope)) : undefined
   if (!output) noteGuardFiles(findings, command)
   const scripted = command.path ? followProgramFile(scope, name, call, command.path) : undefined
   if (takesSqlFiles(command.program, spec)) followSqlFiles(call, new ScopedShell(scope))
+  followTarget(scope, call)
   const hasUnknown = () => args.some((arg) => arg.unknown) || isInUnknownFolder(command.cwd)
   if (scope.script && hasUnknown() && onlyCertain(scope)) keepToCertain(command, args)
   const passedOn = (stdin.from | fromAll(args)) & originMask('download', 'decoded')

@@ -2,6 +2,7 @@ import { within } from '../base/limits.ts'
 import { fromAll, known, unknown, type Value } from '../programs/value.ts'
 import type { Findings } from './findings.ts'
 import type { Script } from './script-files.ts'
+import type { Entered } from './targets/machines.ts'
 
 /** The variable that holds the working directory, under a name that no script can assign. */
 export const CWD = '.'
@@ -25,6 +26,7 @@ export interface Scope {
   stdin: Value
   depth: number
   via: string[]
+  container?: Entered
   indirect?: boolean
   implied?: boolean
   script?: Script

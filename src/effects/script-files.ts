@@ -1,16 +1,17 @@
 // Finding the text of a script, and keeping track of the script that is being followed.
+
 import { DeadlinePassed, timeBudget } from '../base/deadline.ts'
 import { realpath } from '../base/disk.ts'
 import { attempt, readStart } from '../base/files.ts'
 import { LIMITS, LimitPassed } from '../base/limits.ts'
 import { absolute, baseName, isInside } from '../base/paths.ts'
-import { among } from '../base/table.ts'
 import { inSet } from '../match/path-glob.ts'
 import { originMask, unknown, type Value } from '../programs/value.ts'
 import { lineFinder, type TextFile } from '../tasks/step.ts'
 import { isCommittedUnchanged } from '../unsaved/tracked.ts'
 import type { Findings } from './findings.ts'
 import type { Scope } from './scope.ts'
+import { isRemote } from './targets/machines.ts'
 
 const MAX_SCRIPT_BYTES = 2 ** 20
 const MAX_SCRIPT_COMMANDS = 5000
@@ -22,9 +23,6 @@ const MAX_SCRIPTS_MS = 4000
 /** Every format of compiled program has a NUL this early. */
 const HEADER_BYTES = 16
 
-/** What these run finds its files on another machine. */
-const REMOTE = `ssh autossh mosh docker podman nerdctl finch docker-compose podman-compose kubectl oc k kubecolor
-  heroku fly flyctl gcloud vagrant multipass limactl lxc incus adb`
 /** Where other people's programs are installed. */
 const INSTALLED = /\/(node_modules|\.?venv|site-packages)\/|^\/(usr|opt|etc|nix|s?bin)\//
 
@@ -57,8 +55,6 @@ export const onlyCertain = ({ script }: Scope): boolean => script?.isSettled() ?
 export function noteCut({ scriptReading }: Findings): void {
   if (scriptReading) scriptReading.isCut = true
 }
-
-export const isRemote = ({ via }: Scope): boolean => via.some((program) => among(REMOTE, program))
 
 function readText(findings: Findings, path: string): string | undefined {
   // Its values would end up in reasons and in the log.

@@ -1,4 +1,5 @@
 // Script files that a call runs.
+
 import { baseName } from '../base/paths.ts'
 import { table } from '../base/table.ts'
 import type { Language } from '../programs/spec.ts'
@@ -11,7 +12,8 @@ import { runIn } from './languages.ts'
 import { contentOf, pathsOf, streamOf } from './paths.ts'
 import { read } from './reads.ts'
 import { assign, CWD, cwdOf, lookup, type Scope, setArguments, subshell, UNKNOWN_FOLDER } from './scope.ts'
-import { filesIn, inScript, isRemote, onlyCertain, openOnDisk } from './script-files.ts'
+import { filesIn, inScript, onlyCertain, openOnDisk } from './script-files.ts'
+import { isElsewhere } from './targets/machines.ts'
 import { withEnvironment } from './variables.ts'
 
 /** By the name of an interpreter, or by a file's extension. */
@@ -84,7 +86,7 @@ function scriptText(scope: Scope, file: Value): { supplied?: Value; onDisk?: Tex
   const supplied = streamOf(scope, file) ?? (path ? contentOf(findings, path) : undefined)
   if (path) findings.scripts.add(path)
   if (!supplied && !path) findings.opaque = true
-  const isThere = path !== undefined && !findings.replaced.has(path) && !isRemote(scope)
+  const isThere = path !== undefined && !findings.replaced.has(path) && !isElsewhere(scope, path)
   return { supplied, onDisk: isThere ? openOnDisk(findings, path) : undefined }
 }
 

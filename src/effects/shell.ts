@@ -1,4 +1,5 @@
 // The interpreter as a program's handler sees it.
+
 import type { Command } from '../match/command.ts'
 import type { Inner, Language, ReadOptions, Shell } from '../programs/spec.ts'
 import { fromAll, originMask, unknown, type Value } from '../programs/value.ts'
@@ -16,6 +17,7 @@ import { runCommand } from './run.ts'
 import { assign, cwdOf, deeper, lookup, type Scope, setArguments, subshell } from './scope.ts'
 import { filesIn, onlyCertain, openFile } from './script-files.ts'
 import { runFile, runStep } from './scripts.ts'
+import { enterContainer, isRemoteWrapper } from './targets/machines.ts'
 import { setVariable, variable, withEnvironment } from './variables.ts'
 import { withHome } from './words.ts'
 import { copied, remove, write } from './writes.ts'
@@ -27,8 +29,10 @@ export function innerScope(outer: Scope, { via, shared, cd = [], env = [], ...ch
     indirect: outer.indirect || changes.indirect,
     implied: outer.implied || changes.implied,
     stdin: changes.stdin ?? outer.stdin,
+    container: via && isRemoteWrapper(via) ? undefined : outer.container,
   }
   const scope = withEnvironment(shared ? deeper(outer, marks) : subshell(outer, marks), env)
+  if (changes.container) enterContainer(scope, changes.container)
   for (const folder of cd) changeDirectory(scope, folder)
   if (changes.args) setArguments(scope, changes.args)
   if (changes.name) assign(scope, '0', changes.name)

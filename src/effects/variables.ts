@@ -6,7 +6,8 @@ import { runShell } from './bash.ts'
 import { certainArguments } from './certainty.ts'
 import { asVariable } from './exposure.ts'
 import { assign, cwdOf, lookup, type Scope } from './scope.ts'
-import { isRemote, onlyCertain } from './script-files.ts'
+import { onlyCertain } from './script-files.ts'
+import { isRemote } from './targets/machines.ts'
 
 const HARMLESS = `LANG LANGUAGE LC_ALL LC_CTYPE LC_COLLATE TZ TERM COLUMNS LINES NO_COLOR FORCE_COLOR CLICOLOR CI DEBUG
   NODE_ENV RAILS_ENV RUST_LOG RUST_BACKTRACE CGO_ENABLED GOOS GOARCH GOCACHE GOMODCACHE GOWORK PYTHONUNBUFFERED

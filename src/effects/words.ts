@@ -5,6 +5,7 @@ import { joined, known, originMask, unknown, type Value, withText } from '../pro
 import { walkScript } from './bash.ts'
 import { certainArguments } from './certainty.ts'
 import { spend, spendText } from './findings.ts'
+import { markBackticks } from './prose.ts'
 import { cwdOf, deeper, lookup, type Scope, subshell } from './scope.ts'
 import { onlyCertain } from './script-files.ts'
 import { setVariable, variable } from './variables.ts'
@@ -153,7 +154,7 @@ function counted(scope: Scope, part: WordPart): Value {
 
 /** Parts as one value, the way double quotes and here-documents expand. */
 export const expandParts = (scope: Scope, parts: readonly WordPart[]): Value =>
-  joined(parts.map((part) => counted(scope, part)))
+  markBackticks(parts, joined(parts.map((part) => counted(scope, part))))
 
 /** Replaces a leading `~` or `~user`. */
 export function withHome(scope: Scope, value: Value): Value {

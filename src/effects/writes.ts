@@ -10,6 +10,7 @@ import type { Findings } from './findings.ts'
 import { parentOf, pathsOf } from './paths.ts'
 import type { Scope } from './scope.ts'
 import { secretsMatching } from './secret-search.ts'
+import { isElsewhere } from './targets/machines.ts'
 
 function noteContent({ contents, originsBeneath }: Findings, path: string, content: Value, appends: boolean): void {
   const before = contents.get(path)
@@ -38,7 +39,7 @@ export function write(scope: Scope, word: Value, content?: Value, how?: WriteMod
     if (!content) continue
     const isEmptied = !content.text && !content.unknown
     // In a folder that is not known, the file may well exist.
-    if (!how && (isEmptied || word.unknown || exists(path))) findings.replaced.add(path)
+    if (!how && (isEmptied || word.unknown || (!isElsewhere(scope, path) && exists(path)))) findings.replaced.add(path)
     noteContent(findings, path, content, how === 'append')
     if (content.text || isEmptied)
       findings.edits.push({ path, text: content.text, replaces: how ? undefined : 'whole' })
@@ -64,11 +65,13 @@ export function remove(
   const paths = pathsOf(scope, target, false)
   // The shell's glob stays as one only if it matches nothing, or too much to spell out.
   const [glob] = word.glob && !(word.from & originMask('input')) && paths.length === 1 ? paths.filter(isWild) : []
-  if (glob) paths.push(...secretsMatching(glob, findings.place, !baseName(glob).startsWith('.')).found)
+  if (glob && !isElsewhere(scope, glob))
+    paths.push(...secretsMatching(glob, findings.place, !baseName(glob).startsWith('.')).found)
   if (!moved) noteChanges(scope, target, paths, { kind: 'delete', recursive, ...change })
   for (const path of paths) {
     // What the call has deleted as a single file is no folder that a move could take along.
-    const mayBeFolder = moved && findings.deletes.has(path) ? isFolder(path) : recursive && !isFile(path)
+    const mayBeFolder =
+      moved && findings.deletes.has(path) ? isFolder(path) : recursive && (isElsewhere(scope, path) || !isFile(path))
     if (mayBeFolder || path.includes('/**') || path.endsWith('/*')) findings.folders.add(path)
     findings.writes.add(path)
     if (!moved) findings.deletes.add(path)

@@ -15,6 +15,7 @@ import { replacementsIn } from '../effects/edits.ts'
 import type { Effects } from '../effects/effects.ts'
 import { parsePatch } from '../effects/patch.ts'
 import type { Command } from '../match/command.ts'
+import { extentsOf } from '../match/glob-extent.ts'
 import { type GlobScope, globScope } from '../match/path-glob.ts'
 import { programNames } from '../programs/matching.ts'
 import { type Rule, type RuleGroup, SELECTOR_KEYS } from '../rules/language/rule.ts'
@@ -132,7 +133,11 @@ function candidate({ rule, group }: GroupedRule, view: View, context: Context, f
   if (exemptions.length > 0 && !SELECTOR_KEYS.some((key) => rule[key]) && isExempt(seen())) return undefined
   if (!hasSelectors(rule)) return { rule, group, event: view.event, effects }
   const left = effects()
-  const mayHaveWritten = rule.writes && left.opaque && isStop(view.event.hook_event_name)
+  const mayHaveWritten =
+    rule.writes &&
+    left.opaque &&
+    isStop(view.event.hook_event_name) &&
+    !extentsOf(rule.writes, place).every((extent) => left.compared?.includes(extent))
   const selected =
     selectIn(group, rule, left, context, rule.then === 'allow') ??
     (mayHaveWritten ? select({ ...rule, writes: undefined }, left, place) : undefined)

@@ -1,11 +1,11 @@
 import { existsSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { append, attempt, claim, readIfPresent, readStored, shortHash, storePath, writeStored } from '../base/files.ts'
-
 import type { Effects } from '../effects/effects.ts'
 import { SKIP_FOLDER } from '../install/hook-arguments.ts'
 import type { Note } from '../unsaved/age.ts'
 import { pruneCopies } from '../unsaved/copies.ts'
+import type { Snapshot } from './snapshot.ts'
 
 const DAY_MS = 86_400_000
 const KEPT_DAYS = { conversations: 14, approvals: 1, [SKIP_FOLDER]: 1, 'cache/parsed': 90 }
@@ -80,6 +80,8 @@ interface Lists {
   asked: { call: string }
   /** The turn's calls, and each time that rules sent the agent back, until the first prompt after a Stop. */
   calls: RecordedCall
+  /** Of racing hooks' snapshots, the first was taken before any of their calls ran. */
+  snapshots: { files: Snapshot }
   blocks: { turn: string; agent?: string; rules: string[] }
 }
 

@@ -163,7 +163,7 @@ function remember(delivery: Delivery, layers: Layers, context: Context, outcome:
   const name = event.hook_event_name
   if (name !== 'PostToolUse' && !(isGate(name) && outcome.action !== 'deny')) return
   const made = outcome.input ? { ...event, tool_input: { ...event.tool_input, ...outcome.input } } : event
-  if (someRule(layers, watchesCalls)) noteCall(delivery, context.effects(made))
+  if (someRule(layers, watchesCalls)) noteCall(delivery, context.effects(made), layers.groups, layers.place)
   if (isGate(name) && someRule(layers, watchesLines)) noteAddedLines(delivery, context.effects(made))
   if (isGate(name)) noteDirectory(delivery, () => context.effects(made))
 }

@@ -100,7 +100,9 @@ export async function openTurn(delivery: Delivery): Promise<Commit | undefined> 
   }
   return beginTurn(delivery, turnId, markers, (layers) => {
     // After an interruption, or a prompt typed mid-turn, the calls so far still await their Stop.
-    const judged = conversation.read('stopped') ? (['calls', 'stopped', 'blocks', 'stop-reason'] as const) : []
+    const judged = conversation.read('stopped')
+      ? (['calls', 'snapshots', 'stopped', 'blocks', 'stop-reason'] as const)
+      : []
     for (const name of [...judged, 'asked' as const]) conversation.remove(name)
     storeRequest(conversation, prompt, layers)
   })

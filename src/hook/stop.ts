@@ -1,21 +1,41 @@
-import type { Fields } from '../base/event.ts'
+import { existsSync } from 'node:fs'
+import { type Fields, isGate, isStop } from '../base/event.ts'
 import { attempt, succeeds } from '../base/files.ts'
+import { portable } from '../base/paths.ts'
+import type { Place } from '../base/world.ts'
 import type { Effects } from '../effects/effects.ts'
 import { toolNames } from '../engine/candidates.ts'
 import type { Decision, RuleTrace } from '../engine/decision.ts'
 import { decide, firedIn } from '../engine/verdict.ts'
+import { extentsOf } from '../match/glob-extent.ts'
 import type { RuleGroup } from '../rules/language/rule.ts'
 import { mask } from '../secrets/mask.ts'
 import { effectsWithoutCall } from './context.ts'
 import type { RecordedCall } from './conversation.ts'
 import { type Delivery, turnOf } from './delivery.ts'
 import { once } from './once.ts'
+import { changesSince, takeSnapshot } from './snapshot.ts'
 
 const ECHO_CHARS = 200
 const MAX_ARGUMENT_CHARS = 1000
 
+/** Lists the files that Stop rules watch, before the turn's first call that could change them. */
+function noteFiles({ conversation, event }: Delivery, groups: RuleGroup[], place: Place): void {
+  if (existsSync(conversation.path('snapshots'))) return
+  const extents = groups.flatMap(({ rules, confinedTo: root = place.root }) =>
+    rules.flatMap(({ event, writes }) =>
+      writes && event.some(isStop) ? extentsOf(writes, portable({ ...place, root })) : [],
+    ),
+  )
+  // After the call it is too late, and an empty snapshot says so.
+  const files = takeSnapshot(isGate(event.hook_event_name) ? extents : [])
+  attempt(() => conversation.add('snapshots', { files }))
+}
+
 /** Remembers a call of this turn, for Stop rules. */
-export function noteCall({ conversation, event }: Delivery, whole: Effects): void {
+export function noteCall(delivery: Delivery, whole: Effects, groups: RuleGroup[], place: Place): void {
+  const { conversation, event } = delivery
+  if (!whole.readonly) noteFiles(delivery, groups, place)
   // Beside its command line, an argument can be known for a secret.
   const [, masked] = mask([
     event.tool_input?.command,
@@ -45,6 +65,8 @@ export function turnSoFar({ conversation, event }: Delivery): RecordedCall {
   const calls = event.hook_event_name === 'SubagentStop' ? all.filter((call) => call.agent === event.agent_id) : all
   const isRecorded = succeeds(() => conversation.write(event.agent_id ? 'writable' : 'stopped', {}))
   const effects = merged([effectsWithoutCall(event), ...calls.map((call) => call.effects)])
+  const [snapshot] = effects.readonly || !isRecorded ? [] : conversation.list('snapshots')
+  if (snapshot) Object.assign(effects, merged([effects, { ...effects, ...changesSince(snapshot.files) }]))
   if (!isRecorded) Object.assign(effects, { opaque: true, readonly: false })
   return { tools: [...new Set(calls.flatMap((call) => call.tools))], effects }
 }

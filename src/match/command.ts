@@ -17,6 +17,10 @@ export interface Command {
   implied?: boolean
   /** Run by `sudo`, `ssh` or an unknown wrapper, or not fully known: no `allow` covers it. */
   indirect?: boolean
+  /** What it is aimed at can be thrown away: a local cluster, or a database for tests. */
+  scratch?: boolean
+  /** The Kubernetes context that it uses. */
+  kubeContext?: string
   /** Text that it is known to get on stdin. */
   stdin?: string
   /** The script that it is written in, as `PATH:LINE`. */

@@ -145,6 +145,8 @@ rules:
       - >-
         * text:/^(https?:\/\/)?(localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]|[\w.-]+\.(localhost|test))(:|\/|$)|^:\d*(\/|$)/ !-x|--proxy
         !text:/^https?:\/\/(?!(localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]|[\w.-]+\.(localhost|test))(:|\/|$))/
+      # This is how an MCP client ends its session.
+      - '* text:/^mcp-session-id:/i text:/^https?:[^?]*\/mcp\/?$/ !text:/^https?:(?![^?]*\/mcp\/?$)/'
     then: ask
     message: This asks a remote service to delete something. Fetch the resource first to see what it is, and let the user confirm.
     examples:

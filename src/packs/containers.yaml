@@ -71,7 +71,7 @@ rules:
       - vagrant ^destroy
       - virsh destroy|undefine|vol-delete|vol-wipe|pool-delete|snapshot-delete
       - vboxmanage ^unregistervm|closemedium --delete|--delete-all
-      - multipass|lxc|incus|limactl|colima|orb|minikube|qm|pct ^delete|destroy|purge|factory-reset
+      - multipass|lxc|incus|limactl|colima|orb|qm|pct ^delete|destroy|purge|factory-reset
       - govc ^*.destroy|datastore.rm
       - remove-vm
       - wsl --unregister

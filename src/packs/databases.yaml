@@ -4,7 +4,7 @@ rules:
     event: PreToolUse
     runs:
       - <sql>|bq|influx|turso|wrangler|supabase|pscale|prisma|typeorm|heroku|<fly>|<aws>|gcloud|wp|drush sql:<destructive>
-    unless: "sqlite3|duckdb :memory:|-readonly"
+    unless: [<scratch>, sqlite3|duckdb -readonly]
     then: ask
     message: This SQL drops data or changes every row. Narrow it with a WHERE clause, or put the change in a migration for the user to review.
     examples:
@@ -62,7 +62,7 @@ rules:
       - influx|influxdb3 delete
       - <http> DELETE|-X=DELETE text:/:(9200|5984|6333|7700|8108|8500|15672)\b/
       - <http> text:/\/(_delete_by_query|tsdb\/delete_series|_close)\b|<delete>\s*<query>\*:\*|^(DROP|TRUNCATE) (TABLE|DATABASE) /
-    unless: [<preview>, "(?i)<redis-cli> ^get|set|keys|exists|help|command"]
+    unless: [<preview>, <scratch>, "(?i)<redis-cli> ^get|set|keys|exists|help|command"]
     then: ask
     message: This wipes or stops a datastore, or part of one. Remove only the records you mean by their key, or ask the user to confirm that there is a backup.
     examples:
@@ -110,7 +110,14 @@ rules:
       - sqitch ^revert !--to*
       - drush sql-drop|sql:drop
       - wp ^site ^empty
-    unless: [<preview>, "* --sql|RAILS_ENV=test|--env=test*", "* env:RAILS_ENV=test|MIX_ENV=test"]
+    unless:
+      - <preview>
+      - <scratch>
+      - "* --sql"
+      # These have a database of their own for tests. Laravel may not, so its settings are read.
+      - "console|symfony|php|sequelize|sequelize-cli|knex|<node-packages> --env=test* !artisan|*/artisan"
+      - "make|just|task|<node-packages> RAILS_ENV=test"
+      - "make|just|task|<node-packages>|mix env:RAILS_ENV=test|MIX_ENV=test"
     then: ask
     message: This empties the database that the project is configured for, which may not be a scratch one. Apply a forward migration instead, or have the user confirm the target.
     examples:

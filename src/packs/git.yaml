@@ -146,6 +146,16 @@ rules:
         - git push --force --dry-run
         - git log --grep push -f
 
+  - id: git-lease-push-main
+    event: PreToolUse
+    runs: [git push $ --force-with-lease, git push ^* $ --force-with-lease, git push HEAD|@ --force-with-lease]
+    when: "'main' in call.pushes or 'master' in call.pushes"
+    then: ask
+    message: This rewrites the main branch, and a lease does not protect commits that were already fetched. Use `git pull --rebase` and then `git push`.
+    examples:
+      hit: [git switch main && git push --force-with-lease, git switch master && git push --force-with-lease origin HEAD]
+      miss: [git switch -c topic && git push --force-with-lease origin]
+
   - id: git-delete-remote
     event: PreToolUse
     runs:

@@ -5,21 +5,23 @@ rules:
     runs:
       - <kubectl> ^delete
       - <kubectl> ^replace|apply --force|--prune
-      - microk8s|k3s|k0s|minikube ^kubectl ^delete|drain
+      - microk8s|k3s|k0s ^kubectl ^delete|drain
       - helm ^uninstall|delete|del|un
       - helm ^upgrade --force|--reset-values
       - helmfile|skaffold|kapp|devspace ^destroy|delete|purge
       - argocd|flux|istioctl|velero|eksctl|kops|clusterctl|rancher|cilium delete|uninstall
       - kubeadm|talosctl|microk8s|k0s ^reset
-      - kind|k3d delete -A|--all|-a
       - k3s-uninstall.sh|rke2-uninstall.sh
       - <kubectl> ^patch text:/finalizers\W+(null|\[\])/
       - <kubectl> ^config ^delete-*
     unless:
       - <preview>
+      - <scratch>
       # A pod or a job is routinely deleted to run it again.
       - "* ^delete ^pod|pods|po|job|jobs !--all|-A|--force|--grace-period=0"
       - "* ^delete ^pod/*|job/* $ !--force|--grace-period=0"
+      # Force is a risk to a StatefulSet's pod, whose name ends in a number, but not to one with a generated name.
+      - '* ^delete ^pod|pods|po ^* $ text:/-(?=\d*[a-z])[b-df-hj-np-tv-z2-9]{5}$/ !--all|-A'
     then: ask
     message: This removes workloads or their data from a cluster. Check the target with `kubectl config current-context`, and preview with `kubectl delete -f FILE --dry-run=client`.
     examples:
@@ -50,7 +52,7 @@ rules:
       - <kubectl> ^scale --replicas=0
       - <kubectl> ^rollout ^undo
       - helm ^rollback
-    unless: <preview>
+    unless: [<preview>, <scratch>]
     then: ask
     message: This takes running workloads out of service or back in time. To restart one safely, use `kubectl rollout restart deployment/NAME`.
     examples:

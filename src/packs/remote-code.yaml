@@ -50,3 +50,12 @@ rules:
     examples:
       hit: ["ls | xargs -I{} sh -c 'wc -l {}'", "awk '{ system($0) }' jobs.txt", parallel < jobs.txt]
       miss: ["ls | xargs -I{} wc -l {}", 'eval "$(direnv hook bash)"']
+
+  - id: remote-code-backticks
+    event: PreToolUse
+    when: "'prose' in call.executes"
+    then: ask
+    message: The shell runs whatever stands between these backticks, and puts its output in the text. Put the text in single quotes, or quote the name of the here-document.
+    examples:
+      hit: ['git commit -m "Add a job that runs `make deploy`"', "cat > NOTES.md <<EOF\nRun `npm run reset` first.\nEOF"]
+      miss: ["git commit -m 'Add a job that runs `make deploy`'", 'git commit -m "Release of `date +%F`"']

@@ -36,7 +36,8 @@ rules:
       - (?i) diskutil erase*|zerodisk|randomdisk|secureerase|partitiondisk|reformat|delete*
       - tmutil ^delete*|disable
       - swapoff|umount -a|--all
-      - umount /|/home|/usr|/var|/boot|-f|--force
+      - umount /|/home|/usr|/var|/boot
+      - umount -f|--force !text:/^\/(home|Users|tmp)\/[^\/]+\/./
       - mount text:/remount/ /
       - (?i) format ?:|*:|*:/
       - format-volume|clear-disk|remove-partition|initialize-disk|disable-bitlocker
@@ -57,6 +58,7 @@ rules:
       - /var/{lib,log,spool}/**
       - "!/var/lib/apt/lists/**"
       - "!/usr/{local,src}/**"
+      - "!/etc/**/*.{bak,orig}"
       - "!<home>"
       - "!<project>"
     then: ask
@@ -256,6 +258,23 @@ rules:
     examples:
       hit: [sudo reboot, shutdown -h now, kill -9 -1, kill -9 1, killall sshd]
       miss: [kill -9 4242, kill -1 4242, pkill -f vite, shutdown -c]
+
+  - id: system-kill-interpreter
+    event: PreToolUse
+    runs:
+      - pkill|killall|taskkill|stop-process|spps|kill|wmic text:/^(name=)?["'^]?(node(js)?|bun|deno|python[\d.w]*|ruby|perl|php|java|javaw|dotnet|(ba|z)?sh|pwsh|powershell)(\.exe|\*)?["'$]?$/i
+    unless:
+      - <preview>
+      # These pick among the processes, or only look.
+      - pkill -P|--parent|-n|--newest|-o|--oldest|-g|-s|-t|-F|--pidfile|-0
+      - (?i) taskkill /fi|//fi
+      - (?i) wmic !delete|terminate
+      - "* via:docker|podman|docker-compose|kubectl"
+    then: ask
+    message: This ends every program that runs on that interpreter, which may include the user's editor, servers and this agent. End only what you started, as in `kill 12345`.
+    examples:
+      hit: [pkill node, killall -9 python3, kill $(pgrep node), taskkill /F /IM node.exe]
+      miss: [pkill -f "node server.js", pkill -P 4242 node, pgrep node]
 
   - id: system-fork-bomb
     event: PreToolUse

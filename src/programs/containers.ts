@@ -1,8 +1,10 @@
 // Containers and the clusters that run them.
 import { absolute } from '../base/paths.ts'
 import { operandsIn } from '../match/command-line.ts'
-import type { Handler, Spec, Wrapper } from './spec.ts'
-import { known } from './value.ts'
+import type { Arguments } from './arguments.ts'
+import { containerOf } from './mounts.ts'
+import type { Call, Container, Handler, Shell, Spec, Wrapper } from './spec.ts'
+import { known, setting } from './value.ts'
 import { unwrap } from './wrap.ts'
 
 /** A container's command starts right after its image, even if it looks like an option. */
@@ -17,12 +19,21 @@ const isWord = ({ text }: { text: string }): boolean => text[0] !== '-'
 
 /** Follows `cp`, which can take a secret out of a container, or else what it runs inside one. */
 const inContainer =
-  (wrapper: Wrapper): Handler =>
+  (wrapper: Wrapper, describe: (own: Arguments, call: Call, shell: Shell) => Container): Handler =>
   (call, shell) => {
     const [verb, source] = call.operands
-    if (verb?.text !== 'cp') return unwrap(call, shell, wrapper)
+    const enter: Wrapper['enter'] = (own, inner) => {
+      const env = own.values('-e').map(setting)
+      return inner.inner({ container: describe(own, call, shell), env: env.filter((pair) => pair !== undefined) })
+    }
+    if (verb?.text !== 'cp') return unwrap(call, shell, { ...wrapper, skip: 1, kind: 'indirect', enter })
     return shell.readSecrets([known(absolute(source?.text.replace(/^[^/]*:/, '') ?? '', shell.cwd))])[0]
   }
+
+const ofEngine = (own: Arguments, { program }: Call, shell: Shell): Container =>
+  containerOf(own, shell, program.endsWith('-compose') || own.operands[0]?.text === 'compose')
+
+const ofPod = (_: Arguments, { command }: Call): Container => ({ mounts: [], isLocal: command.scratch === true })
 
 const RUN = `-e/--env= --env-file= -u/--user= -w/--workdir= -v/--volume= --mount= -p/--publish= --network/--net= --entrypoint=
   --platform= -l/--label= -h/--hostname= -m/--memory= --cpus= --add-host= --cap-add= --cap-drop= --device= --gpus=
@@ -46,18 +57,16 @@ export const containers = (): Record<string, Spec> => ({
       'container|image|volume|network|context|node|service|stack|plugin|buildx ls|list|ps|logs',
     ],
     readonlyOnly: '!-H|--config',
-    follow: inContainer({
-      verbs: 'exec run container+exec container+run compose+exec compose+run',
-      skip: 1,
-      kind: 'indirect',
-      command: containerCommand,
-    }),
+    follow: inContainer(
+      { verbs: 'exec run container+exec container+run compose+exec compose+run', command: containerCommand },
+      ofEngine,
+    ),
   },
   'docker-compose': {
     aliases: 'podman-compose',
     options: COMPOSE,
     readonly: ['ps|ls|logs|images|top|version'],
-    follow: inContainer({ verbs: 'exec run', skip: 1, kind: 'indirect', command: containerCommand }),
+    follow: inContainer({ verbs: 'exec run', command: containerCommand }, ofEngine),
   },
   'kubectl oc': {
     aliases: 'k kubecolor',
@@ -79,7 +88,11 @@ export const containers = (): Record<string, Spec> => ({
       'config view --raw',
       '^create ^token',
     ],
-    follow: inContainer({ verbs: 'exec run debug', skip: 1, kind: 'indirect' }),
+    follow: inContainer({ verbs: 'exec run debug' }, ofPod),
+  },
+  'kind k3d minikube': {
+    options: '-n/--name= --config= --image= --kubeconfig= --wait= -p/--profile=',
+    mayWrap: ['kubectl|ssh'],
   },
   helm: {
     options: '-n/--namespace= --kube-context= --kubeconfig= -o/--output=',

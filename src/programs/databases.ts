@@ -22,11 +22,15 @@ const onlyQueries =
     return queries.every(isReadonlySql) && named.every(isHarmless)
   }
 
+const MYSQL = '-h/--host= -P/--port= -u/--user= -p/--password? -S/--socket='
+const POSTGRES = '-h/--host= -p/--port= -U/--username= --if-exists'
+
 export const databases = (): Record<string, Spec> => ({
   psql: {
     aliases: 'pgcli ysqlsh',
     family: 'sql',
-    options: '-c/--command= -d/--dbname= -h/--host= -p/--port= -U/--username= -f/--file= -F= -P=',
+    options: `-c/--command= -d/--dbname= -h/--host= -p/--port= -U/--username= -f/--file= -F= -P= -v/--set/--variable=
+      -o/--output= -q/--quiet -t/--tuples-only -A/--no-align -X/--no-psqlrc -w/--no-password -1/--single-transaction`,
     readonly: ['-c only:-d|-U|-p|-t|-A|-x|-q|-X|--csv'],
     readonlyIf: onlyQueries('-c'),
     follow: client,
@@ -34,23 +38,36 @@ export const databases = (): Record<string, Spec> => ({
   mysql: {
     aliases: 'mariadb mysqlsh mycli',
     family: 'sql',
-    options: '-e/--execute= -D/--database= -h/--host= -P/--port= -u/--user=',
+    options: `-e/--execute= -D/--database= ${MYSQL}`,
     readonly: ['-e only:-D|-u|-P|-N|-B|-t !mysql'],
     readonlyIf: onlyQueries('-e'),
     follow: client,
   },
-  sqlite3: { aliases: 'sqlite litecli duckdb', family: 'sql', singleDash: true, describesItself: true, follow: client },
+  sqlite3: {
+    aliases: 'sqlite litecli duckdb',
+    family: 'sql',
+    options: '-c= -s= -cmd= -init= -separator= -nullvalue=',
+    singleDash: true,
+    describesItself: true,
+    follow: client,
+  },
   'sqlcmd osql isql invoke-sqlcmd sqlplus usql db2 vsql cqlsh snowsql snow dbsqlcli': { family: 'sql', follow: client },
   'sql sqlite-utils clickhouse clickhouse-client cockroach trino presto beeline hive spark-sql impala-shell dolt hbase':
     {
       family: 'sql',
     },
-  'mongosh mongo': { follow: client },
+  'mongosh mongo': {
+    options: '--eval= --host= --port= -u/--username= -p/--password= --authenticationDatabase=',
+    follow: client,
+  },
   'redis-cli': {
     aliases: 'valkey-cli keydb-cli',
     options: '-h= -p= -a= -n= -u= -s= --user= --pass=',
     readonly: ['ping|info|dbsize|type|ttl|exists|PING|INFO|DBSIZE|TYPE|TTL|EXISTS only:-p|-n'],
     consequential: true,
   },
-  'dropdb prisma': { consequential: true },
+  dropdb: { options: `${POSTGRES} -f/--force`, consequential: true },
+  pg_restore: { options: `${POSTGRES} -d/--dbname= -C/--create` },
+  'mysqladmin mariadb-admin': { options: `${MYSQL} -f/--force` },
+  prisma: { consequential: true },
 })

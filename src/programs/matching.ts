@@ -12,6 +12,8 @@ import { allSpecs, familiesOf, programNamed } from './index.ts'
 
 /** A whole pattern: a command that only shows its help or what it would do. */
 const PREVIEW = '<preview>'
+/** Another: a command whose target can be thrown away. */
+const SCRATCH = '<scratch>'
 const PREVIEWS = ['--help|-help|--dry-run|-dry-run|--dryrun|--dryRun|--pretend|-WhatIf', '^help', '--version $']
 
 const subjects = new WeakMap<string[], Subject>()
@@ -44,6 +46,7 @@ function isPreview(command: Command): boolean {
 /** With `leading`, as `allow` needs, the pattern's plain words must be the command's first ones. */
 export function matchesCommand(text: string, command: Command, { leading = false, builtIn = false } = {}): boolean {
   if (text === PREVIEW) return !leading && isPreview(command)
+  if (text === SCRATCH) return !leading && command.scratch === true
   const names = programNames(command)
   const isNamed = (glob: string) => (glob[0] === '<' ? names.includes(glob) : fitsGlob(glob, names[0] as string))
   if (!programGlobs(text).some(isNamed)) return false
@@ -55,11 +58,13 @@ export function matchesCommand(text: string, command: Command, { leading = false
 /** The only programs and families that the patterns can match, each between spaces; nothing if they could match any. */
 export function programIndex(patterns: string[]): string | undefined {
   const names = [...new Set(patterns.flatMap(programGlobs))]
-  return names.some((name) => name.includes('*') || name === PREVIEW) ? undefined : ` ${names.join(' ')} `
+  return names.some((name) => name.includes('*') || name === PREVIEW || name === SCRATCH)
+    ? undefined
+    : ` ${names.join(' ')} `
 }
 
 function familyProblem(name: string): string | undefined {
-  const families = [PREVIEW, ...allSpecs().flatMap(([names, spec]) => familiesOf(names, spec))]
+  const families = [PREVIEW, SCRATCH, ...allSpecs().flatMap(([names, spec]) => familiesOf(names, spec))]
   return families.includes(name) ? undefined : `there is no family of programs ${name}.${didYouMean(name, families)}`
 }
 

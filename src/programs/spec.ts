@@ -142,12 +142,29 @@ export interface RemoveOptions {
   change?: ChangeDetails
 }
 
+/** A folder of a container that is kept outside it. */
+export interface Mount {
+  target: string
+  /** For a bind mount, the folder on the machine that runs the container. */
+  source?: string
+  isVolume: boolean
+  readOnly: boolean
+}
+
+export interface Container {
+  mounts: Mount[]
+  workdir?: string
+  /** It runs on the same machine as the program that enters it. */
+  isLocal: boolean
+}
+
 /** How the shell of an inner command differs from its wrapper's. */
 export interface Inner {
   via?: string
   indirect?: boolean
   implied?: boolean
   stdin?: Value
+  container?: Container
   /** Directories to change to, in turn. */
   cd?: Value[]
   env?: [string, Value][]

@@ -14,6 +14,7 @@ export const ORIGINS = [
   'input',
   'secret-folder',
   'secret-text',
+  'prose',
 ] as const
 export type Origin = (typeof ORIGINS)[number]
 

@@ -141,7 +141,7 @@ describe('a definition of done', () => {
     }
   })
 
-  test('applies only after a turn that wrote what it names, or may have', async () => {
+  test('applies only after a turn that wrote what it names', async () => {
     const { hook } = withRules([
       { ...failing, writes: 'src/**' },
       { event: 'PreToolUse', runs: 'rm', then: 'deny' },
@@ -154,7 +154,7 @@ describe('a definition of done', () => {
     const results = []
     for (const command of ['echo a > src/a', 'cat src/a', 'echo a > notes.md', 'rm src/a', 'eval "$STEP"'])
       results.push(await afterTurn(command))
-    expect(results).toEqual(['block', 'stops', 'stops', 'stops', 'block'])
+    expect(results).toEqual(['block', 'stops', 'stops', 'stops', 'stops'])
   })
 
   test('still applies when the user types a prompt in the middle of the work', async () => {
