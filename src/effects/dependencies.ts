@@ -2,7 +2,7 @@
 import { readIfPresent } from '../base/files.ts'
 import { among, table } from '../base/table.ts'
 import type { Command } from '../match/command.ts'
-import { operandsIn, parseCommandLine } from '../match/command-line.ts'
+import { operandsIn, parseCommandLine, valuesIn } from '../match/command-line.ts'
 import { matchesCommand } from '../programs/matching.ts'
 import type { Effects } from './effects.ts'
 import { dependenciesIn, isManifest, packageName } from './manifests.ts'
@@ -21,7 +21,7 @@ const NODE = `-F/--filter= -C/--prefix/--dir/--cwd= --registry= --tag= --omit= -
 const PYTHON = `-r/--requirement/--requirements= -c/--constraint= -i/--index-url= --extra-index-url= --index= -f/--find-links=
   -t/--target= --prefix= --root= -p/--python= -G/--group= --extra= --optional= --package= --project= -C/--directory=
   --cache-dir= --trusted-host= --timeout= --retries= --proxy= --no-binary= --only-binary= --upgrade-strategy= --source=
-  --progress-bar= --root-user-action= --platform= --python-version= --config-settings=`
+  -e/--editable= --progress-bar= --root-user-action= --platform= --python-version= --config-settings=`
 
 const managers = table<Manager>(() => ({
   npm: {
@@ -61,7 +61,9 @@ const withoutVersion = (word: string): string =>
 function installedBy(command: Command): string[] {
   const manager = managers(command.program.replace(/^pip[\d.]+$/, 'pip'))
   if (!manager || ['<preview>', 'pnpm --workspace'].some((pattern) => matchesCommand(pattern, command))) return []
-  const words = operandsIn(parseCommandLine(command.args, manager)).map(({ text }) => text)
+  const line = parseCommandLine(command.args, manager)
+  const fetched = valuesIn(line, '-e').filter((source) => source.includes('://'))
+  const words = [...operandsIn(line).map(({ text }) => text), ...fetched]
   const verb = manager.adds.exec(words.join(' '))?.[0]
   if (!verb) return []
   const paths = manager.manifests?.split(' ').map((name) => `${command.cwd}/${name}`) ?? []

@@ -52,10 +52,11 @@ const furtherAddresses = table<(command: Command) => string[]>(() => ({
     ...valuesIn(parsed(command), '-J').flatMap((hops) => hops.split(',')),
     ...(command.args.includes('-N') ? lastOperand(command) : []),
   ],
-  curl: (command) => valuesIn(parsed(command), '-K').map(() => UNKNOWN_HOST),
+  curl: (command) => valuesIn(parsed(command), '-K --connect-to --resolve').map(() => UNKNOWN_HOST),
   wget: (command) => valuesIn(parsed(command), '-i').map(() => UNKNOWN_HOST),
   'ftp sftp lftp ping ssh-copy-id': lastOperand,
-  'npm pnpm yarn bun pip pip3 uv poetry cargo gem helm': urlsAmong,
+  'npm pnpm yarn bun pip pip3 uv poetry cargo gem helm': (command) =>
+    command.args.some((arg) => among('run exec x dlx test config', arg)) ? [] : urlsAmong(command),
 }))
 
 /** A host that cannot be told stands as the text that it comes from. */

@@ -77,7 +77,8 @@ const WGET: Client = {
 const httpie: Handler = (call, shell) => {
   const [url, ...items] = call.operands.filter(({ text }) => !/^[A-Z]+$/.test(text))
   const fields = [shell.stdin, ...items.filter(({ text }) => !/^[\w-]+:[^=]/.test(text))]
-  return request(call, shell, { data: '--raw', output: '-o', saves: '-d', verbose: '-v' }, url ? [url] : [], fields)
+  const urls = url ? [withText(url, url.text.replace(/^:(?!\/\/)/, 'localhost:'))] : []
+  return request(call, shell, { data: '--raw', output: '-o', saves: '-d', verbose: '-v' }, urls, fields)
 }
 
 const netcat: Handler = (call, shell) => {
@@ -120,15 +121,17 @@ export const network = (): Record<string, Spec> => ({
       --trace-ascii= --stderr= -u/--user= -A/--user-agent= -e/--referer= -b/--cookie= -m/--max-time= --connect-timeout=
       -w/--write-out= -x/--proxy= --proxy-header= --retry= --retry-delay= --retry-max-time= --cacert= -E/--cert= --key=
       -K/--config= --resolve= -r/--range= -C= --proto= --max-redirs= --limit-rate= --oauth2-bearer= --unix-socket= --url=
-      --noproxy= --interface= -v/--verbose`,
+      --noproxy= --interface= --connect-to= --form-string= --max-filesize= --url-query= --aws-sigv4= --capath= --ciphers=
+      --cert-type= --key-type= -U/--proxy-user= -z/--time-cond= -y/--speed-time= -Y/--speed-limit= --tls-max= -v/--verbose`,
     describesItself: true,
     printsSecret: METADATA_TOKEN,
     follow: (call, shell) => request(call, shell, CURL, [...call.operands, ...call.values('--url')]),
   },
   wget: {
     aliases: 'wget2 aria2c',
-    options: `--header= -U/--user-agent= -T/--timeout= -t/--tries= --user= --password= --method= -e= -i= -l= -w= -A= -R=
-      --post-data= --body-data= --post-file= --body-file= -O/--output-document= -P/--directory-prefix= -o/--output-file= -a=`,
+    options: `--header= -U/--user-agent= -T/--timeout= -t/--tries= --user= --password= --method= -e= -i/--input-file= -l= -w= -A= -R=
+      --post-data= --body-data= --post-file= --body-file= -O/--output-document= -P/--directory-prefix= -o/--output-file= -a=
+      --progress= --waitretry= --limit-rate= --read-timeout= --connect-timeout= --ca-certificate= --referer= --cut-dirs=`,
     describesItself: true,
     printsSecret: METADATA_TOKEN,
     follow: (call, shell) => request(call, shell, WGET, call.operands),

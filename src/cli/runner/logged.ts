@@ -69,7 +69,8 @@ function doubtAbout(entry: LogEntry, { trace }: Decision, groups: RuleGroup[]): 
     const firedThen = entry.decision.trace.rules.some(
       (then) => then.rule === now.rule && then.when === now.when && then.outcome === 'fired' && !then.answers,
     )
-    if (firedThen && secretsIn([entry.event, entry.decision.trace.facts]).length > 0) return `${now.rule} reads a secret that the log masks`
+    if (firedThen && secretsIn([entry.event, entry.decision.trace.facts]).length > 0)
+      return `${now.rule} reads a secret that the log masks`
   }
   return undefined
 }
@@ -88,8 +89,7 @@ function factOf(entry: LogEntry, name: string): unknown {
   if (name === 'losses') return []
   if (name.startsWith('adds ')) return undefined
   if (name === 'reaches') return effects?.hosts ?? []
-  if (name === 'output_secrets')
-    return secretsIn(plainText(entry.event.tool_response))
+  if (name === 'output_secrets') return secretsIn(plainText(entry.event.tool_response))
   if (name === 'secrets') return secretsIn(entry.event)
   if (name === 'pushes' && !effects?.commands.some(({ args }) => args.includes('push'))) return []
   return lacking(`call.${name}, since no rule used it then`)
