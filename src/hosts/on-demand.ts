@@ -5,7 +5,7 @@ import { ourCommand } from '../install/command-line.ts'
 import { stableProgram } from '../install/program.ts'
 import { readSettings } from '../install/settings-file.ts'
 import type { Machine } from '../install/setup.ts'
-import { filesOf } from '../install/wire.ts'
+import { formatOf, loadedFiles } from '../install/wire.ts'
 import type { Layers } from '../rules/load/layers.ts'
 import { HOOK_NAMES, REGISTRY } from './registry.ts'
 
@@ -24,13 +24,11 @@ export async function unhookedEvents(host: string, layers: Layers, env: Environm
   if (!wiring) return []
   const { home, root } = layers.place
   const machine: Machine = { hookNames: HOOK_NAMES, env, home, root, program: stableProgram(home, env) }
-  const files = [...filesOf(setup, wiring, machine).map(({ file }) => file), ...(wiring.otherFiles?.(machine) ?? [])]
-  const hooked = files
-    .flatMap((file) => attempt(() => wiring.format.list(readSettings(file))) ?? [])
+  const hooked = loadedFiles(setup, wiring, machine)
+    .flatMap(({ file }) => attempt(() => formatOf(wiring, file).list(readSettings(file))) ?? [])
     .filter((hook) => ourCommand(hook.command, machine))
     .map((hook) => hook.event)
   const missing = hooked.length > 0 ? needed.filter((event) => !hooked.includes(event)) : []
-  return missing.map(
-    (event) => `rules on ${event} do not run in ${host} until you run "xiangxin-hook install ${host}" here`,
-  )
+  const command = `xiangxin-hook install ${host}${wiring.shutOut?.(machine) ? ' --managed' : ''}`
+  return missing.map((event) => `rules on ${event} do not run in ${host} until you run "${command}" here`)
 }

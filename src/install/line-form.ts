@@ -67,8 +67,7 @@ function undressed(written: Wired, form: LineForm): Wired {
   return isCurrent ? bare : { ...bare, outdated: true }
 }
 
-/** A format that writes its lines in a host's form, and lists the commands in them. */
-export const inForm = (form: LineForm, format: HookFormat): HookFormat => ({
+const formatIn = (form: LineForm, format: HookFormat): HookFormat => ({
   list: (text) => format.list(text).map((hook) => undressed(hook, form)),
   edit: (text, drop, add) =>
     format.edit(
@@ -76,4 +75,10 @@ export const inForm = (form: LineForm, format: HookFormat): HookFormat => ({
       (hook) => drop(undressed(hook, form)),
       process.platform === 'win32' ? add : add.map((hook) => dressed(hook, form)),
     ),
+})
+
+/** A format that writes its lines in a host's form, and lists the commands in them. */
+export const inForm = (form: LineForm, format: HookFormat): HookFormat => ({
+  ...formatIn(form, format),
+  ungated: formatIn({ ...form, gated: [] }, format),
 })

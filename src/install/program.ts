@@ -15,6 +15,9 @@ const IS_BINARY = Boolean(process.versions.bun)
 /** The file that is running: the binary, or the package's `dist/cli.js`. */
 const runningFile = (): string => realpath(IS_BINARY ? process.execPath : (process.argv[1] as string))
 
+const SHARED_PLACE =
+  process.platform === 'win32' ? `C:\\Program Files\\xiangxin\\${NAME}.exe` : `/usr/local/bin/${NAME}`
+
 function copyPlace(home: string): string {
   if (!IS_BINARY) return storePath(home, 'package', 'dist', 'cli.js')
   return join(home, '.local', 'bin', process.platform === 'win32' ? `${NAME}.exe` : NAME)
@@ -51,9 +54,26 @@ export function stableProgram(home: string, env: Environment): string[] {
   return [lastingPath(realpath(process.execPath), placesOnPath('node', env), home) ?? process.execPath, ours]
 }
 
+/** Whether every user can run or enter a path, and only root can change it. */
+function isRootsForAll(path: string): boolean {
+  const { uid, mode } = fs.statSync(path)
+  return process.platform === 'win32' ? path === SHARED_PLACE : uid === 0 && (mode & 0o003) === 0o001
+}
+
+const isShared = (path: string): boolean => isRootsForAll(path) && (path === dirname(path) || isShared(dirname(path)))
+
+/** Like `stableProgram`, for all the users of a machine. */
+export function sharedProgram(home: string, env: Environment): Pick<Machine, 'program' | 'sharesCopy'> {
+  if (!IS_BINARY) throw new Failure('--managed needs the binary, since not every user may be able to run this Node')
+  const [lasting = ''] = stableProgram(home, env)
+  const isUsable = realpath(lasting) === runningFile() && [lasting, runningFile()].every(isShared)
+  return isUsable ? { program: [lasting] } : { program: [SHARED_PLACE], sharesCopy: true }
+}
+
 /** The files to copy, each with its new place. The file that hosts start comes last. */
-function filesToCopy({ program, home }: Machine): [from: string, to: string][] {
+function filesToCopy({ program, home, sharesCopy }: Machine): [from: string, to: string][] {
   const [from, to] = [runningFile(), copyPlace(home)]
+  if (sharesCopy) return [[from, SHARED_PLACE]]
   if (program.at(-1) !== to || (realpath(to) === from && !isTemporary(from, home) && !isVersioned(from, home)))
     return []
   if (IS_BINARY) return [[from, to]]
@@ -65,7 +85,8 @@ function filesToCopy({ program, home }: Machine): [from: string, to: string][] {
 const isCopyOf = (from: string, to: string): boolean =>
   attempt(() => fs.lstatSync(to).isFile() && fs.readFileSync(to).equals(fs.readFileSync(from))) ?? false
 
-const outdatedFiles = (machine: Machine) => filesToCopy(machine).filter(([from, to]) => !isCopyOf(from, to))
+const outdatedFiles = (machine: Machine) =>
+  filesToCopy(machine).filter(([from, to]) => !isCopyOf(from, to) || (machine.sharesCopy && !isRootsForAll(to)))
 
 /** By renaming, so that an agent at work never meets half a program. */
 function copy(from: string, to: string): void {

@@ -12,6 +12,8 @@ export interface Machine {
   root: string
   /** The words that start this program: the binary, or Node and the script. All are absolute, and will last. */
   program: string[]
+  /** `program` is a copy that only root can replace, for all users to run. */
+  sharesCopy?: boolean
 }
 
 /** One command hook in a settings file. */
@@ -39,6 +41,8 @@ export interface HookFormat {
   list(text: string): Wired[]
   /** The text without the hooks that `drop` picks and with `add` after the others. All else stays as it was. */
   edit(text: string, drop: (hook: Wired) => boolean, add: Wired[]): string
+  /** The same, with lines that no file of a user's can make the host skip. */
+  ungated?: HookFormat
 }
 
 /** A settings file that holds hooks of ours, and those hooks. */
@@ -54,6 +58,8 @@ export interface Wiring {
   userFile: string
   /** Relative to the project root. `install --project` writes the first; without any, it is refused. */
   projectFiles?: string[]
+  /** The file for a whole machine, which `install --managed` writes. Its format is the others', unless given. */
+  managed?: { file: string; format?: HookFormat }
   /** Files that the host also loads and that we never edit, such as a plugin's. */
   otherFiles?(machine: Machine): string[]
   format: HookFormat
@@ -65,7 +71,7 @@ export interface Wiring {
   rejected?: string[]
   /** What differs for a release of the host, or for one that could not be told. */
   forVersion?(version: string | undefined): Partial<Wiring>
-  /** A failure if the host loads hooks from `otherFiles` alone, which counts unless ours are there. */
+  /** A failure if the host loads hooks from `managed` and `otherFiles` alone, which counts unless ours are there. */
   shutOut?(machine: Machine): Finding | undefined
   /** Clears what the host remembers of the hooks that `uninstall` took out of a file. */
   forget?(machine: Machine, file: string): void

@@ -19,14 +19,16 @@ export function dropTables(text: string, drop: (table: string) => boolean): stri
   return text.replace(TABLE, (table) => (attempt(() => drop(table)) ? commentsIn(table) : table))
 }
 
-function read(text: string): { hooks: Wired[]; rest: Fields } {
-  let document: Fields
+export function parseToml(text: string): Fields {
   try {
-    document = parse(text, { integersAsBigInt: 'asNeeded' })
+    return parse(text, { integersAsBigInt: 'asNeeded' })
   } catch (error) {
     throw new Failure(`it is not valid TOML (${messageOf(error).split('\n')[0]} at line ${(error as Fields).line})`)
   }
-  const { hooks = [], ...rest } = document
+}
+
+function read(text: string): { hooks: Wired[]; rest: Fields } {
+  const { hooks = [], ...rest } = parseToml(text)
   if (!Array.isArray(hooks)) throw new Failure('its "hooks" is not a list')
   return { hooks: hooks.filter(isFields).map((it) => wired(String(it.event), String(it.command), it.matcher)), rest }
 }

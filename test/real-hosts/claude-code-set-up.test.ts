@@ -6,7 +6,7 @@ import { installedBinary } from '../support/installed.ts'
 import { BINARY } from '../support/machine.ts'
 import { CLAUDE_DIR, claudeCode, OLDEST_CLAUDE_DIR } from './harness/claude-code.ts'
 import { must } from './harness/driver.ts'
-import type { Scratch } from './harness/scratch.ts'
+import { inOwnSystem, withOwnSystem } from './harness/own-system.ts'
 
 const { start, shell } = claudeCode
 const SETTINGS = '~/.claude/settings.json'
@@ -51,12 +51,6 @@ test('the exec form, which Windows gets, starts a program under any path', async
   expect(['denied', 'plain'].filter(agent.has)).toEqual(['plain'])
 })
 
-/** The words that start a program with `~/etc` as its own private /etc. */
-const withOwnEtc = (box: Scratch) => [
-  ...['--map-root-user', '--mount', 'sh', '-c', 'mount --bind "$0" /etc && exec "$@"'],
-  box.path('~/etc'),
-]
-
 test.each([
   [{ allowManagedHooksOnly: true }, false],
   [{ strictPluginOnlyCustomization: ['hooks'] }, false],
@@ -64,7 +58,7 @@ test.each([
 ])('doctor agrees with Claude Code under the managed setting %j (our hooks managed: %s)', async (policy, managed) => {
   const agent = await start({
     rules: DENY,
-    launcher: (box) => ['unshare', ...withOwnEtc(box)],
+    launcher: withOwnSystem,
     async wire(box) {
       await must(box.exec(BINARY, ['install', 'claude-code'], onPath(CLAUDE_DIR)))
       mkdirSync(box.path('~/etc/claude-code'), { recursive: true })
@@ -75,6 +69,6 @@ test.each([
     },
   })
   await agent.turn('Go.', shell('touch denied'))
-  const { code } = await agent.exec('unshare', [...withOwnEtc(agent), BINARY, 'doctor'], onPath(CLAUDE_DIR))
+  const { code } = await inOwnSystem(agent, [BINARY, 'doctor'], onPath(CLAUDE_DIR))
   expect([agent.has('denied'), code]).toEqual(managed ? [false, 0] : [true, 1])
 })

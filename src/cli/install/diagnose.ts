@@ -6,14 +6,17 @@ import { probe } from '../../install/probe.ts'
 import { hasBom, readSettings } from '../../install/settings-file.ts'
 import type { Installed, Machine, Setup, Wired, Wiring } from '../../install/setup.ts'
 import { fitted, versionFinding } from '../../install/version.ts'
-import { filesOf } from '../../install/wire.ts'
+import { filesOf, formatOf, loadedFiles } from '../../install/wire.ts'
 import { PROBE } from '../../store/log.ts'
 import { pausedUntil } from '../../store/pause.ts'
 
 const scopeFlag = (inProject?: boolean) => (inProject ? ' --project' : '')
 
-const reinstall = ({ name }: Setup, inProject?: boolean) =>
-  `Run \`xiangxin-hook install ${name}${scopeFlag(inProject)}\`.`
+function reinstall({ name, wiring }: Setup, place?: Installed): string {
+  if (place && place.file === wiring?.managed?.file)
+    return `As an administrator, run \`xiangxin-hook install ${name} --managed\`.`
+  return `Run \`xiangxin-hook install ${name}${scopeFlag(place?.inProject)}\`.`
+}
 
 /** Whether one installed command line denies what it must. */
 async function lineFinding(
@@ -25,7 +28,7 @@ async function lineFinding(
 ): Promise<Finding> {
   const { file, inProject } = place
   const { throughRunner, flags = [] } = ourCommand(command, machine) ?? {}
-  const fix = flags.length > 0 ? `Correct that line in ${file}.` : reinstall(setup, inProject)
+  const fix = flags.length > 0 ? `Correct that line in ${file}.` : reinstall(setup, place)
   const failed = (problem: string) => fail(`${file}: ${command} ${problem}`, fix)
   if (throughRunner)
     return failed('starts a package runner on every call, which is slow and may fetch a different package')
@@ -88,11 +91,12 @@ async function wiringFindings(setup: Setup, machine: Machine): Promise<Finding[]
   if (!wiring) return (await setup.findings?.(machine, [])) ?? []
   const findings: Finding[] = []
   const installed: Installed[] = []
-  const others = wiring.otherFiles?.(machine).map((file) => ({ file, inProject: false })) ?? []
   const shutOut = wiring.shutOut?.(machine)
-  for (const place of shutOut ? others : [...filesOf(setup, wiring, machine), ...others]) {
+  for (const place of loadedFiles(setup, wiring, machine)) {
     try {
-      const hooks = wiring.format.list(readSettings(place.file)).filter((hook) => ourCommand(hook.command, machine))
+      const hooks = formatOf(wiring, place.file)
+        .list(readSettings(place.file))
+        .filter((hook) => ourCommand(hook.command, machine))
       if (hooks.length > 0) installed.push({ ...place, hooks })
     } catch (error) {
       findings.push(fail(`${place.file} cannot be read: ${messageOf(error)}`, 'Correct the file.'))
@@ -111,10 +115,11 @@ async function wiringFindings(setup: Setup, machine: Machine): Promise<Finding[]
     for (const command of new Set(place.hooks.map((hook) => hook.command)))
       findings.push(await lineFinding(setup, wiring, machine, place, command))
   }
-  const fix = shutOut?.fix ?? reinstall(setup, installed[0]?.inProject)
+  const fix = shutOut?.fix ?? reinstall(setup, installed[0])
   if (installed.length === 0) findings.push(shutOut ?? fail('our hooks are not installed', fix))
   else findings.push(...coverageFindings(setup, wiring, installed, fix))
-  findings.push(...installed.flatMap((place) => gateFindings(wiring, place, machine, fix)))
+  const own = installed.filter(({ file }) => filesOf(setup, wiring, machine).some((it) => it.file === file))
+  findings.push(...own.flatMap((place) => gateFindings(wiring, place, machine, reinstall(setup, place))))
   return [...findings, ...((await setup.findings?.(machine, installed)) ?? [])]
 }
 

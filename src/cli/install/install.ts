@@ -9,13 +9,14 @@ import { loadLayers } from '../../rules/load/layers.ts'
 import { defineCommand, type Given, toggle } from '../command.ts'
 import { print, printJson } from '../terminal/text.ts'
 import { examine, verdictOn } from './examine.ts'
-import { currentMachine } from './machine.ts'
-import { chosenHosts, SETUP_NAMES } from './setups.ts'
+import { currentMachine, managedMachine } from './machine.ts'
+import { chosenHosts, managedHosts, SETUP_NAMES } from './setups.ts'
 import { changeView, findingsView } from './view.ts'
 
 /** The flags of `install` and `uninstall`. */
 export const FLAGS = {
   project: toggle("edit this project's settings rather than yours"),
+  managed: toggle('edit the settings for all users of this machine, as its administrator'),
   'dry-run': toggle('show what would change, and write nothing'),
   json: toggle('print JSON'),
 }
@@ -23,8 +24,8 @@ export const FLAGS = {
 export const HOSTS_HELP = `Hosts:\n${SETUP_NAMES.join(', ')}`
 
 async function run(flags: Given<typeof FLAGS>, positionals: string[]): Promise<number> {
-  const machine = currentMachine()
-  const chosen = chosenHosts(positionals, machine)
+  const machine = flags.managed ? managedMachine('install') : currentMachine()
+  const chosen = flags.managed ? managedHosts(positionals, machine, flags.project) : chosenHosts(positionals, machine)
   if (chosen.length === 0) throw new Failure(`no agent was found on this machine. Name one: ${SETUP_NAMES.join(', ')}`)
   if (flags.project && machine.root === machine.home)
     throw new Failure('your home is not a project: leave out --project')
@@ -52,12 +53,13 @@ async function run(flags: Given<typeof FLAGS>, positionals: string[]): Promise<n
 
 export const command = defineCommand({
   summary: 'add the hooks to the agents on this machine',
-  usage: ['install [HOST…] [--project] [--dry-run] [--json]'],
+  usage: ['install [HOST…] [--project|--managed] [--dry-run] [--json]'],
   about: `Adds our hooks to the settings of each agent named, or of each one found on this
 machine, and then runs \`doctor\`. All else in a file stays as it is, and a copy
 of the old file goes to ~/.xiangxin/backups. Run from a path that will not last,
-such as a clone, it first copies itself to ~/.local/bin. Exits 1 if a file was
-refused or a test failed. A consent step that is left to you does not count.
+such as a clone, it first copies itself to ~/.local/bin, or with --managed to
+/usr/local/bin. Exits 1 if a file was refused or a test failed. A consent step
+that is left to you does not count.
 
 ${HOSTS_HELP}`,
   flags: FLAGS,

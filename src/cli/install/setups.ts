@@ -12,6 +12,16 @@ export const SETUPS: readonly Setup[] = await Promise.all(
 
 export const SETUP_NAMES = SETUPS.map(({ name }) => name)
 
+/** Those named, or else all, of the hosts that have settings for a whole machine. A user may install one later. */
+export function managedHosts(names: string[], machine: Machine, project?: boolean): Setup[] {
+  if (project) throw new UsageError('give --managed or --project, not both')
+  const able = SETUPS.filter(({ wiring }) => wiring?.managed)
+  const chosen = names.length > 0 ? chosenHosts(names, machine) : able
+  const unable = chosen.find((setup) => !able.includes(setup))
+  if (unable) throw new UsageError(`--managed is for ${able.map(({ name }) => name).join(' and ')}, not ${unable.name}`)
+  return chosen
+}
+
 /** The hosts that the user named, or else those on this machine. */
 export function chosenHosts(names: string[], machine: Machine): Setup[] {
   const unknown = names.find((name) => !SETUP_NAMES.includes(name))

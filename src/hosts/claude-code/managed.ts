@@ -14,12 +14,16 @@ const FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
   win32: 'C:\\Program Files\\ClaudeCode',
 }
 
+const FOLDER = FOLDERS[process.platform] ?? '/etc/claude-code'
+const DROP_INS = join(FOLDER, 'managed-settings.d')
+
+/** A file of our own, which outlasts a tool that replaces the main one, and cannot make Claude Code discard that. */
+export const OUR_MANAGED_FILE = join(DROP_INS, 'xiangxin-hook.json')
+
 /** The administrator's settings files, the one that wins first. */
 export function managedFiles(): string[] {
-  const folder = FOLDERS[process.platform] ?? '/etc/claude-code'
-  const dropIns = join(folder, 'managed-settings.d')
-  const names = attempt(() => readdirSync(dropIns))?.filter((name) => /^[^.].*\.json$/.test(name)) ?? []
-  return [join(folder, 'managed-settings.json'), ...names.sort().map((name) => join(dropIns, name))].reverse()
+  const names = attempt(() => readdirSync(DROP_INS))?.filter((name) => /^[^.].*\.json$/.test(name)) ?? []
+  return [join(FOLDER, 'managed-settings.json'), ...names.sort().map((name) => join(DROP_INS, name))].reverse()
 }
 
 /** The managed file, if any, that shuts out the user's and the project's hooks, and whether plugins may still bring some. */

@@ -9,7 +9,7 @@ import { disabledByFiles, isOn } from '../../install/switches.ts'
 import { versionOf } from '../../install/version.ts'
 import { REGISTRY } from '../registry.ts'
 import { host } from './adapter.ts'
-import { managedFiles, managedRestriction } from './managed.ts'
+import { managedFiles, managedRestriction, OUR_MANAGED_FILE } from './managed.ts'
 import { FORMAT, MIN_VERSION, wiringFor } from './releases.ts'
 
 interface Settings {
@@ -70,7 +70,7 @@ function discarded(machine: Machine, installed: Installed[]): Finding[] {
 function shutOut(): Finding | undefined {
   const restriction = managedRestriction()
   if (!restriction) return undefined
-  const fix = 'Ask its administrator to add our hooks to it.'
+  const fix = 'Ask its administrator to run `xiangxin-hook install --managed`.'
   if (!restriction.allowsPlugins) return fail(`${restriction.file} allows only managed hooks`, fix)
   return fail(`${restriction.file} allows only managed hooks and those of plugins`, `${fix} Or use our plugin.`)
 }
@@ -100,6 +100,7 @@ export const setup: Setup = {
   wiring: {
     userFile: 'settings.json',
     projectFiles: PROJECT_FILES,
+    managed: { file: OUR_MANAGED_FILE },
     otherFiles: (machine) => [
       ...managedFiles(),
       ...(managedRestriction()?.allowsPlugins === false ? [] : pluginFiles(machine)),

@@ -14,6 +14,7 @@ import {
   type Wired,
 } from '../../install/setup.ts'
 import { host } from './adapter.ts'
+import { REQUIREMENTS, requirements, requirementsFormat } from './managed.ts'
 import { hooksSeenByCodex, type Listed } from './server.ts'
 import { forgetRemovedHooks, isIn, keyName } from './trust.ts'
 
@@ -72,6 +73,19 @@ function trustOf(
   return note('trust is recorded, but `codex` could not be asked whether it still holds', REVIEW)
 }
 
+function shutOut(): Finding | undefined {
+  const fix = 'Ask its administrator to run `xiangxin-hook install --managed`.'
+  return requirements().allow_managed_hooks_only ? fail(`${REQUIREMENTS} allows only managed hooks`, fix) : undefined
+}
+
+function managedFinding({ hooks }: Installed, listed: Listed[] | undefined): Finding {
+  const isListed = (hook: Wired) => listed?.some((it) => it.trustStatus === 'managed' && it.command === hook.command)
+  if (listed && !hooks.every(isListed))
+    return fail(`Codex does not load our hooks in ${REQUIREMENTS}`, 'Correct the file.')
+  if (requirements().features?.hooks) return ok(`no user can switch off our hooks in ${REQUIREMENTS}`)
+  return todo(`a user or a project can switch off our hooks in ${REQUIREMENTS}`, 'Set `features.hooks = true` in it.')
+}
+
 /** Codex allows these two events three seconds, and complains at every start about a longer timeout. */
 const handler = (hook: Wired) => ({
   ...claudeStyleHandler(hook),
@@ -87,6 +101,8 @@ export const setup: Setup = {
   wiring: {
     userFile: 'hooks.json',
     projectFiles: ['.codex/hooks.json'],
+    managed: { file: REQUIREMENTS, format: requirementsFormat(handler) },
+    shutOut,
     events: Object.keys(host.can),
     powershell: true,
     rejectsBom: true,
@@ -101,10 +117,15 @@ export const setup: Setup = {
       const file = join(dir, 'config.toml')
       return { file, ...settingsIn<Config>(file, parse) }
     })
-    const off = [project, user].find((config) => (config?.features?.hooks ?? config?.features?.codex_hooks) === false)
+    const required = { file: REQUIREMENTS, ...(requirements() as Partial<Config>) }
+    const off = (required.features?.hooks ? [] : [required, project, user]).find(
+      (config) => (config?.features?.hooks ?? config?.features?.codex_hooks) === false,
+    )
     if (off) return [fail(`${off.file} switches all hooks off`, 'Remove `hooks = false` from its [features].')]
     const listed = await hooksSeenByCodex(machine)
-    const findings = installed.map((one) => trustOf(one, listed, user ?? {}, machine.root))
+    const findings = installed.map((one) =>
+      one.file === REQUIREMENTS ? managedFinding(one, listed) : trustOf(one, listed, user ?? {}, machine.root),
+    )
     // Codex also loads hooks from config.toml and from plugins.
     const extra = listed?.find(
       ({ key, command }) =>

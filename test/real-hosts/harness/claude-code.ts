@@ -36,10 +36,10 @@ const shell = (command: string) => ({ tool: 'Bash', input: { command } })
 
 interface Extra {
   args?: string[]
+  /** Claude Code reports no hook's start and end, which would add to a call's time. */
+  withoutHookEvents?: boolean
   /** The folder of another release's `claude`. */
   release?: string
-  /** The words to put before the host's own. */
-  launcher?(box: Scratch): string[]
 }
 
 export const claudeCode: Driver<Extra> = {
@@ -64,7 +64,8 @@ export const claudeCode: Driver<Extra> = {
     else await must(box.exec(hook, ['install', 'claude-code'], installing))
 
     const args = [
-      ...'-p --input-format stream-json --output-format stream-json --verbose --include-hook-events'.split(' '),
+      ...'-p --input-format stream-json --output-format stream-json --verbose'.split(' '),
+      ...(options.withoutHookEvents ? [] : ['--include-hook-events']),
       ...(archon
         ? ['--permission-mode', 'bypassPermissions', '--setting-sources', 'project,user']
         : ['--permission-mode', 'default', ...(guarded ? [] : ['--allowedTools', 'Bash,Write,Edit,mcp__demo'])]),

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import type { Fields } from '../../../src/base/event.ts'
 import { BINARY } from '../../support/machine.ts'
-import { type Driver, earlyEnd, filesFor, MCP_SERVER, must, recorder } from './driver.ts'
+import { type Driver, earlyEnd, filesFor, MCP_SERVER, must, type Options, recorder } from './driver.ts'
 import { type Call, scriptedModel } from './model.ts'
 import { installed } from './pins.ts'
 import { type Scratch, scratch } from './scratch.ts'
@@ -38,14 +38,15 @@ interface Notification {
 }
 
 /** Codex's JSON-RPC server, which its own interfaces use. Unlike `codex exec`, it relays prompts and hook results. */
-async function appServer(box: Scratch, env?: Record<string, string>, listen?: (message: Notification) => void) {
+async function appServer(box: Scratch, { env, launcher }: Options = {}, listen?: (message: Notification) => void) {
   const waiting: ((reply: { result: never; error?: { message: string } }) => void)[] = []
   const onLine = (line: string) => {
     const message = JSON.parse(line)
     if (message.method) listen?.(message)
     else waiting[message.id]?.(message)
   }
-  const server = box.start(CODEX, ['app-server'], { env, onLine })
+  const [program = CODEX, ...args] = [...(launcher?.(box) ?? []), CODEX, 'app-server']
+  const server = box.start(program, args, { env, onLine })
   const call = <Result>(method: string, params: Fields) =>
     new Promise<Result>((resolve, reject) => {
       const id = waiting.push(({ result, error }) => (error ? reject(new Error(error.message)) : resolve(result))) - 1
@@ -125,7 +126,7 @@ required = true`
       }
 
       let endTurn = () => {}
-      const server = await appServer(box, env, ({ id, method, params }) => {
+      const server = await appServer(box, options, ({ id, method, params }) => {
         if (method === 'turn/completed' && params.threadId === thread.id) endTurn()
         else if (method === 'hook/completed') {
           if (params.run?.status === 'failed') shown.push(`HOOK FAILED: ${JSON.stringify(params.run)}`)

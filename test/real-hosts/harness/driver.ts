@@ -18,6 +18,8 @@ export interface Options {
   mcp?: boolean
   /** Starts the host with the options that Archon gives a workflow node. */
   archon?: boolean
+  /** The words to put before the host's own. */
+  launcher?(box: Scratch): string[]
   /** Runs before the host starts. */
   prepare?(box: Scratch): Promise<unknown>
   /** Connects our hook some other way than by `install`. */

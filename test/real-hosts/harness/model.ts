@@ -40,6 +40,8 @@ function agent() {
     steps: [] as Step[],
     /** For each request, what the host had added since the model last spoke. */
     heard: [] as string[],
+    /** Holds back each reply, for a benchmark. It is told when the request came, on the `performance` clock. */
+    pace: undefined as ((arrived: number) => Promise<void>) | undefined,
     /** Replaces the script, and forgets what was heard. After its last step the model says "done". */
     script(...steps: Step[]) {
       this.steps = steps
@@ -65,6 +67,7 @@ export async function scriptedModel(wire: Wire, ...steps: Step[]) {
   main.script(...steps)
 
   const server = createServer(async (request, response) => {
+    const arrived = performance.now()
     const body = (await json(request).catch(() => ({}))) as Fields
     const conversation = wire.read(request.url?.split('?')[0] ?? '', body)
     if (!conversation) return void response.writeHead(404).end('{}')
@@ -76,6 +79,7 @@ export async function scriptedModel(wire: Wire, ...steps: Step[]) {
       const speaker = textIn(opening).includes(CHILD_TASK) ? child : main
       speaker.heard.push(textIn(messages.slice(messages.findLastIndex((message) => message.fromModel) + 1)))
       step = speaker.steps.shift() ?? 'done'
+      await speaker.pace?.(arrived)
     }
     const reply = wire.reply(step, `call_${++requests}`, body)
     response.writeHead(200, { 'content-type': Array.isArray(reply) ? 'text/event-stream' : 'application/json' })

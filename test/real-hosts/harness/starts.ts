@@ -6,7 +6,7 @@ import type { Scratch } from './scratch.ts'
 export function countStarts(box: Scratch, binary = installedBinary(box)): () => string[] {
   const log = box.write('~/starts', '')
   renameSync(binary, box.path('~/real-hook'))
-  const script = `#!/bin/bash\nevent=$(cat)\necho "$event" >> '${log}'\nexec '${box.path('~/real-hook')}' "$@" <<< "$event"\n`
+  const script = `#!/bin/bash\n[[ $* == *--serve ]] && exec '${box.path('~/real-hook')}' "$@"\nevent=$(cat)\necho "$event" >> '${log}'\nexec '${box.path('~/real-hook')}' "$@" <<< "$event"\n`
   chmodSync(box.write(binary, script), 0o755)
   const names = () => box.read(log).matchAll(/"(?:hook_event_name|hookName)": ?"([\w.]+)"/g)
   return () => [...names()].map(([, name = '']) => name)
