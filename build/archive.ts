@@ -32,7 +32,10 @@ export function archive(platform: string, files: string[], folder: string): stri
   const staging = mkdtempSync(join(folder, 'staging-'))
   const names = files.map((file) => basename(file))
   for (const file of files) copyFileSync(file, join(staging, basename(file)))
-  if (isWindows(platform)) run('zip', ['-qX', path, ...names], { cwd: staging })
+  // Windows has no `zip`, but its own `tar` writes that format.
+  if (process.platform === 'win32')
+    run(`${process.env.SystemRoot}/System32/tar.exe`, ['-acf', path, ...names], { cwd: staging })
+  else if (isWindows(platform)) run('zip', ['-qX', path, ...names], { cwd: staging })
   else run('tar', ['-czf', path, ...names], { cwd: staging })
   rmSync(staging, { recursive: true })
   return path

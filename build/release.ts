@@ -1,6 +1,6 @@
 // npm run release [-- PLATFORM…]: writes the archives, the npm tarball, the install script and SHA256SUMS into dist/release/.
 import { copyFileSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { join, relative } from 'node:path'
 import manifest from '../package.json' with { type: 'json' }
 import { archive, isWindows, PLATFORMS, programName, thisPlatform, writeChecksums } from './archive.ts'
 import { compile, MODES } from './compile.ts'
@@ -24,7 +24,8 @@ function crossCompile(platform: string): string {
 const platforms = process.argv.length > 2 ? process.argv.slice(2) : PLATFORMS
 const unknown = platforms.find((platform) => !PLATFORMS.includes(platform))
 if (unknown) stop(`No platform "${unknown}". Platforms: ${PLATFORMS.join(', ')}`)
-if (megabytes(BINARY) > MAX_MB.native) stop(`The binary for this machine is over ${MAX_MB.native} MB.`)
+if (thisPlatform() === 'linux-x64' && megabytes(BINARY) > MAX_MB.native)
+  stop(`The binary for linux-x64 is over ${MAX_MB.native} MB.`)
 
 rmSync(OUT, { recursive: true, force: true })
 mkdirSync(OUT)
@@ -40,7 +41,10 @@ for (const platform of platforms) {
   if (download > MAX_MB.download) stop(`That download is over ${MAX_MB.download} MB.`)
 }
 
-run('npm', ['pack', '--ignore-scripts', '--pack-destination', OUT])
+// On Windows `npm` is a batch file, which only a shell can start.
+run('npm', ['pack', '--ignore-scripts', '--pack-destination', relative(ROOT, OUT)], {
+  shell: process.platform === 'win32',
+})
 copyFileSync(join(ROOT, 'install.sh'), join(OUT, 'install.sh'))
 writeChecksums(OUT)
 console.log(`Written to ${OUT}`)

@@ -18,7 +18,8 @@ jobs:
           - { os: ubuntu-latest }
           - { os: ubuntu-24.04-arm, archive: linux-arm64 }
           - { os: macos-latest, archive: darwin-arm64 }
-          - { os: windows-latest }
+          - { os: macos-15-intel, archive: darwin-x64 }
+          - { os: windows-latest, archive: windows-x64 }
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v5
@@ -36,8 +37,30 @@ jobs:
       - name: The archive in native mode, which cannot be cross-built
         if: matrix.archive && github.ref_type == 'tag'
         run: npm run release -- ${{ matrix.archive }}
+        shell: bash
       - uses: actions/upload-artifact@v6
         if: matrix.archive && github.ref_type == 'tag'
+        with:
+          name: ${{ matrix.archive }}
+          path: dist/release/xiangxin-hook-*
+
+  musl:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { os: ubuntu-latest, archive: linux-x64-musl }
+          - { os: ubuntu-24.04-arm, archive: linux-arm64-musl }
+    runs-on: ${{ matrix.os }}
+    steps:
+      - uses: actions/checkout@v5
+      # Not a container job, since actions do not run in Alpine on arm64.
+      - name: The archive in native mode, built and tried in Alpine
+        run: >
+          docker run --rm --volume "$PWD:/repo" --workdir /repo node:20-alpine sh -ec
+          'apk add git; npm run release -- ${{ matrix.archive }}; npx vitest run test/hosts/same-verdict'
+      - uses: actions/upload-artifact@v6
+        if: github.ref_type == 'tag'
         with:
           name: ${{ matrix.archive }}
           path: dist/release/xiangxin-hook-*
@@ -55,7 +78,7 @@ jobs:
 
   release:
     if: github.ref_type == 'tag'
-    needs: [test, hosts]
+    needs: [test, musl, hosts]
     runs-on: ubuntu-latest
     permissions:
       contents: write
