@@ -15,9 +15,12 @@ import { model } from './sections/model.ts'
 import { reread } from './sections/reread.ts'
 import { scripts } from './sections/scripts.ts'
 import { sizes } from './sections/sizes.ts'
+import { moreHosts, toolCall } from './sections/tool-calls.ts'
 import { type Section, setStage } from './stage.ts'
 
 const SECTIONS: Record<string, Section> = {
+  'tool-call': toolCall,
+  'more-hosts': moreHosts,
   local,
   reread,
   model,
@@ -62,5 +65,5 @@ for (const [name, section] of Object.entries(SECTIONS)) {
   if (args.includes('--write')) rewrite(name, text)
   missed += text.split(MISSED).length - 1
 }
-console.log(`\nTargets missed: ${missed}`)
+console.log(`\nLimits passed: ${missed}`)
 process.exit(0)

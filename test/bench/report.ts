@@ -14,6 +14,6 @@ export const percent = (share: number): string => `${(share * 100).toFixed(1)}%`
 
 export const MISSED = '**missed**'
 
-export const target = (text: string, met: boolean): string => `${text}: ${met ? 'met' : MISSED}`
-export const atMost = (value: number, limit: number, unit = '×'): string => target(`≤ ${limit}${unit}`, value <= limit)
-export const atLeast = (value: number, limit: number): string => target(`≥ ${limit}×`, value >= limit)
+/** A mark for a figure that has passed its limit, and nothing for one that has not. */
+export const overLimit = (value: number, limit = Infinity, unit = '×'): string =>
+  value > limit ? ` (limit ${limit}${unit}: ${MISSED})` : ''

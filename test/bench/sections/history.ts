@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { BINARY } from '../../../build/tools.ts'
 import { LOGGED, repeat, twelveRules, WORKDAY } from '../inputs.ts'
 import { peakMegabytes, race, runOnce } from '../race.ts'
-import { atMost, megabytes, ms, table, times } from '../report.ts'
+import { megabytes, ms, overLimit, table, times } from '../report.ts'
 import { type Section, site } from '../stage.ts'
 
 const EVENTS = 100_000
@@ -40,9 +40,13 @@ export const history: Section = ({ floor, servers, rounds }) => {
   const of = race([floor, ...programs], rounds(3), 0)
   const rows = programs.map((each) => {
     const [{ median }, peak] = [of(each), peakMegabytes(each, 1)]
-    const targets = each.seconds ? `${atMost(median / 1000, each.seconds, ' s')}; ${atMost(peak, 200, ' MB')}` : ''
-    return [each.name, ms(median), times(median / of(floor).median), megabytes(peak), targets]
+    return [
+      each.name,
+      ms(median) + overLimit(median / 1000, each.seconds, ' s'),
+      times(median / of(floor).median),
+      megabytes(peak) + overLimit(peak, 200, ' MB'),
+    ]
   })
   const title = `On ${EVENTS.toLocaleString('en')} events (${megabytes(statSync(log).size / 1e6)})`
-  return table([title, 'Median', 'Of the floor', 'Peak memory', 'Target'], rows)
+  return table([title, 'Median', 'Of the floor', 'Peak memory'], rows)
 }

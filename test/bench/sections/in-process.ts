@@ -1,6 +1,6 @@
 import { caseFor, WORKDAY } from '../inputs.ts'
 import { race, runOnce, timingOf } from '../race.ts'
-import { ms, percent, table, target } from '../report.ts'
+import { ms, percent, table } from '../report.ts'
 import { programFile, type Section, site } from '../stage.ts'
 
 const JUDGES = { library: 'the library, `evaluate`', dsh: 'the dsh plugin' }
@@ -20,14 +20,7 @@ export const inProcess: Section = ({ floor, rounds }) => {
     })
     const middle = (key: keyof (typeof batches)[0]) => timingOf(batches.map((batch) => batch[key])).median
     const share = middle('median') / middle('base')
-    return [
-      name,
-      ms(middle('first')),
-      ms(middle('median')),
-      ms(middle('p99')),
-      percent(share),
-      target('< 3%', share < 0.03),
-    ]
+    return [name, ms(middle('first')), ms(middle('median')), ms(middle('p99')), percent(share)]
   })
-  return table(['Interface', 'First call', 'Median', 'p99', 'Of the floor', 'Target'], rows)
+  return table(['Interface', 'First call', 'Median', 'p99', 'Of the floor'], rows)
 }

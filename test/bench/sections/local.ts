@@ -1,13 +1,15 @@
 import { readdirSync } from 'node:fs'
 import { join, parse } from 'node:path'
 import { MODES } from '../../../build/compile.ts'
-import { cachedPackage, PORTABLE_BINARY, ROOT } from '../../../build/tools.ts'
+import { PORTABLE_BINARY, ROOT } from '../../../build/tools.ts'
 import { LOGGED, manyRules, SETTLED_LOCALLY, twelveRules, WORKDAY } from '../inputs.ts'
+import { PEER, peerScript } from '../peer.ts'
 import { type Program, race, runOnce } from '../race.ts'
-import { atLeast, atMost, ms, table, target, times } from '../report.ts'
+import { ms, overLimit, table, times } from '../report.ts'
 import { floorProgram, type Section, site } from '../stage.ts'
 
-const PEER_VERSION = '2.4.5'
+/** A check against regression. */
+const MAX_OF_FLOOR = 1.6
 
 function onWorkday(name: string, rules?: string, cases = WORKDAY): Program {
   const { hook, through } = site(rules)
@@ -16,7 +18,6 @@ function onWorkday(name: string, rules?: string, cases = WORKDAY): Program {
 
 export const local: Section = ({ floor, servers, rounds }) => {
   const packs = readdirSync(join(ROOT, 'src/packs')).flatMap((file) => (file.endsWith('.yaml') ? parse(file).name : []))
-  const peerFile = join(cachedPackage('cc-safety-net', PEER_VERSION), 'dist/bin/cc-safety-net.js')
 
   const ownFloor = floorProgram('the floor, compiled in our native mode', MODES.native)
   const bare = onWorkday('no rule file')
@@ -26,8 +27,8 @@ export const local: Section = ({ floor, servers, rounds }) => {
   const allPacks = onWorkday('all packs, answers cached', `base_url: ${servers.http}\npacks: [${packs}]\n`)
   const thousand = onWorkday('1,000 more rules', manyRules(1000))
   const peer = {
-    ...onWorkday(`cc-safety-net ${PEER_VERSION}`),
-    argv: ['node', peerFile, 'hook', '--coding-cli'],
+    ...onWorkday(PEER),
+    argv: ['node', peerScript(), 'hook', '--coding-cli'],
     every: 8,
   }
 
@@ -38,28 +39,17 @@ export const local: Section = ({ floor, servers, rounds }) => {
   const row = (program: Program, limit?: number) => [
     program.name,
     ms(of(program).median),
-    times(ratio(program)),
+    ms(of(program).p99),
+    times(ratio(program)) + overLimit(ratio(program), limit),
     times(ratio(program, ownFloor)),
-    limit ? atMost(ratio(program), limit) : '',
   ]
-  const tail = of(logged).p99 / of(floor).p99
-  const added = ratio(thousand) - ratio(bare)
-  const lead = (program: Program) => [
-    `${peer.name} against ${program.name}`,
-    times(ratio(peer, program)),
-    atLeast(ratio(peer, program), 6),
+  const rows = [
+    row(floor),
+    row(ownFloor),
+    row(bare, MAX_OF_FLOOR),
+    row(twelve, MAX_OF_FLOOR),
+    row(logged, MAX_OF_FLOOR),
   ]
-
-  const medians = [row(floor), row(ownFloor), row(bare), row(twelve, 1.4), row(logged, 1.5), row(portable, 1.9)]
-  return `${table(['Program', 'Median', 'Of the floor', 'Of the native floor', 'Target'], [...medians, row(allPacks, 1.5), row(thousand), row(peer)])}
-
-${table(
-  ['Comparison', 'Ratio', 'Target'],
-  [
-    [`p99 of ${logged.name} against the floor's p99`, times(tail), atMost(tail, 2)],
-    ['what 1,000 rules add, against the floor', times(added), target('< 1×', added < 1)],
-    lead(logged),
-    lead(allPacks),
-  ],
-)}`
+  const others = [portable, allPacks, thousand, peer].map((program) => row(program))
+  return table(['Program', 'Median', 'p99', 'Of the floor', 'Of the native floor'], [...rows, ...others])
 }

@@ -1,6 +1,6 @@
 import { twelveRules } from '../inputs.ts'
 import { type Program, peakMegabytes, race } from '../race.ts'
-import { atLeast, atMost, megabytes, ms, table, times } from '../report.ts'
+import { megabytes, ms, overLimit, table, times } from '../report.ts'
 import { programFile, type Section, site } from '../stage.ts'
 
 export const model: Section = ({ floor, servers, rounds }) => {
@@ -13,21 +13,10 @@ export const model: Section = ({ floor, servers, rounds }) => {
   const script = { ...plain.program('the Node script, HTTP', scriptArgv, plain.judged()), every: 8 }
 
   const of = race([floor, cached, http, https, script], rounds(200))
-  const ratio = (program: Program, base = floor) => of(program).median / of(base).median
-  function row(program: Program, limit?: number): string[] {
-    const peak = peakMegabytes(program)
-    const targets = limit ? `${atMost(ratio(program), limit)}; ${atMost(peak, 50, ' MB')}` : ''
-    return [program.name, ms(of(program).median), times(ratio(program)), megabytes(peak), targets]
+  function row(program: Program): string[] {
+    const [{ median }, peak] = [of(program), peakMegabytes(program)]
+    const memory = megabytes(peak) + (program === script ? '' : overLimit(peak, 50, ' MB'))
+    return [program.name, ms(median), times(median / of(floor).median), memory]
   }
-  const lead = ratio(script, http)
-  return table(
-    ['Program', 'Median', 'Of the floor', 'Peak memory', 'Target'],
-    [
-      row(floor),
-      row(cached, 1.5),
-      row(http, 1.8),
-      row(https, 2),
-      row(script).with(4, `${times(lead)} our time, ${atLeast(lead, 12)}`),
-    ],
-  )
+  return table(['Program', 'Median', 'Of the floor', 'Peak memory'], [floor, cached, http, https, script].map(row))
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { run, write } from '../../../build/tools.ts'
 import { CAUGHT, LET_THROUGH, repeat } from '../inputs.ts'
 import { type Program, race, runOnce } from '../race.ts'
-import { atMost, ms, table, times } from '../report.ts'
+import { ms, overLimit, table, times } from '../report.ts'
 import { type Section, site } from '../stage.ts'
 
 const CALLS: [command: string, limit?: number][] = [
@@ -49,7 +49,7 @@ export const scripts: Section = ({ floor, rounds }) => {
     const medians = [usual, large].map((programs) => of(programs[at] as Program).median)
     const ratios = medians.map((median) => median / of(floor).median)
     const cells = medians.map((median, size) => `${ms(median)} (${times(ratios[size] as number)})`)
-    return [`\`${command}\``, ...cells, limit ? atMost(Math.max(...ratios), limit) : '']
+    return [`\`${command}\`${overLimit(Math.max(...ratios), limit)}`, ...cells]
   })
-  return table(['Call', 'Median (of the floor)', 'At ten times the size', 'Target'], rows)
+  return table(['Call', 'Median (of the floor)', 'At ten times the size'], rows)
 }

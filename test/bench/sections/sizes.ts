@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { BINARY, write } from '../../../build/tools.ts'
 import { filled, LOGGED, manyRules, repeat, sourceLine } from '../inputs.ts'
 import { type Program, peakMegabytes, race } from '../race.ts'
-import { megabytes, ms, table, target, times } from '../report.ts'
+import { megabytes, ms, overLimit, table, times } from '../report.ts'
 import { type Section, site } from '../stage.ts'
 
 /** Each puts what must be found at the end, so that a right verdict shows that all was read. */
@@ -85,12 +85,7 @@ export const sizes: Section = ({ floor, servers, rounds }) => {
       megabytes(peakMegabytes(program, 1)),
     ]
     const growth = of(large).median / of(small).median
-    return [
-      name,
-      ...cells(small, usual),
-      ...cells(large, usual * 10),
-      `${times(growth)}, ${target('≤ 10×', growth <= 10)}`,
-    ]
+    return [name, ...cells(small, usual), ...cells(large, usual * 10), times(growth) + overLimit(growth, 10)]
   })
   const columns = ['Median (of the floor)', 'Peak memory']
   return table(['Input', 'Size', ...columns, 'Ten times', ...columns, 'Growth in time'], rows)

@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { CHILD_TASK } from '../harness/model.ts'
+import { countStarts } from '../harness/starts.ts'
 import { agentWith, eventually, type RealHost } from './agent.ts'
 
 const ASK = { id: 'confirm', event: 'PreToolUse', runs: 'touch', then: 'ask', message: 'because-confirm' }
@@ -8,6 +9,14 @@ const ASK = { id: 'confirm', event: 'PreToolUse', runs: 'touch', then: 'ask', me
 /** Proves what must hold on every host: rules reach each kind of tool, `ask` waits for the user, and failure is closed. */
 export function proveProtection(real: RealHost): void {
   const { tools } = real
+
+  test('no start follows a call until a rule needs its result', async () => {
+    const agent = await agentWith(real, [ASK])
+    const starts = countStarts(agent, agent.binary)
+    await agent.headless('go', [tools.shell('echo one'), tools.shell('echo two')])
+    console.log(real.host.name, starts())
+    expect(starts().filter((event) => /PostToolUse|AfterTool|execute.after/.test(event))).toEqual([])
+  })
 
   test('one set of rules reaches the shell, files, MCP tools and a sub-agent', async () => {
     const denial = { event: 'PreToolUse', then: 'deny', message: 'because of {{tool_name}}' }
