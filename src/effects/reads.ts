@@ -9,6 +9,7 @@ import { spend, spendText } from './findings.ts'
 import { contentOf, pathsOf, streamOf } from './paths.ts'
 import { cwdOf, type Scope } from './scope.ts'
 import { secretsBeneath, secretsMatching } from './secret-search.ts'
+import { isElsewhere } from './targets/machines.ts'
 
 /** What reading some paths yields: its origins, and the excerpts that account for the secrets among them. */
 interface Yield {
@@ -46,7 +47,7 @@ function notePath(scope: Scope, path: string, { whole, measured }: ReadOptions):
 function noteUnnamed(scope: Scope, path: string, word: Value, options: ReadOptions): Yield {
   const { findings } = scope
   const isGlob = word.glob === true && isWild(path)
-  if (options.measured || !(isGlob || options.whole)) return together([])
+  if (options.measured || !(isGlob || options.whole) || isElsewhere(scope, path)) return together([])
   const isFound = Boolean(word.from & originMask('input'))
   const { found, configs, complete } = isGlob
     ? secretsMatching(path, findings.place, !isFound && !baseName(path).startsWith('.'))

@@ -116,6 +116,7 @@ rules:
       - "* --sql"
       # These have a database of their own for tests. Laravel may not, so its settings are read.
       - "console|symfony|php|sequelize|sequelize-cli|knex|<node-packages> --env=test* !artisan|*/artisan"
+      - "sequelize|sequelize-cli|knex env:NODE_ENV=test !--env|--url"
       - "make|just|task|<node-packages> RAILS_ENV=test"
       - "make|just|task|<node-packages>|mix env:RAILS_ENV=test|MIX_ENV=test"
     then: ask

@@ -128,7 +128,7 @@ rules:
     event: PreToolUse
     runs:
       - git push -f|--mirror|+*|*:+*
-      - git push --force-with-lease main|master|*:main|*:master
+      - git push --force-with-lease main|master|*:main|*:master|*refs/heads/main|*refs/heads/master
       - hg ^push -f|--force
     unless: <preview>
     then: ask

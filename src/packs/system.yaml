@@ -262,7 +262,7 @@ rules:
   - id: system-kill-interpreter
     event: PreToolUse
     runs:
-      - pkill|killall|taskkill|stop-process|spps|kill|wmic text:/^(name=)?["'^]?(node(js)?|bun|deno|python[\d.w]*|ruby|perl|php|java|javaw|dotnet|(ba|z)?sh|pwsh|powershell)(\.exe|\*)?["'$]?$/i
+      - pkill|killall|taskkill|stop-process|spps|kill|wmic text:/(^(name=)?["'^(]?|\|)(node(js)?|bun|deno|python[\d.w]*|ruby|perl|php|java|javaw|dotnet|(ba|z)?sh|pwsh|powershell)(\.exe|\*)?(["'$)]?$|\|)/i
     unless:
       - <preview>
       # These pick among the processes, or only look.

@@ -4,15 +4,13 @@ import { anchored, baseName } from '../../base/paths.ts'
 import { inSet } from '../../match/path-glob.ts'
 import { cwdOf, type Scope } from '../scope.ts'
 import { isElsewhere, isOnThisMachine, throughMounts } from './machines.ts'
+import { UNKNOWN } from './settings.ts'
 
 /** A database on a server. With no host, it is reached through this machine's socket. */
 export interface Address {
   host?: string
   name?: string
 }
-
-/** Stands for a host that cannot be told. */
-export const UNKNOWN_HOST = '?'
 
 /** Whether `test` is a word of a name, as in `app_test2` and `AppTest` but not `latest`. */
 export const isTestName = (name = ''): boolean =>
@@ -36,7 +34,7 @@ export function addressIn(url: string): Address | undefined {
   const parameter = (key: string) => new URLSearchParams(query).get(key) ?? undefined
   const isHidden = parameter('service') ?? parameter('hostaddr')
   const host = parameter('host') ?? hosts.replace(/:\d+$/, '')
-  return { host: isHidden ? UNKNOWN_HOST : host || undefined, name: parameter('dbname') ?? (name || undefined) }
+  return { host: isHidden ? UNKNOWN : host || undefined, name: parameter('dbname') ?? (name || undefined) }
 }
 
 /** Whether a database file is in memory or a temporary folder, or is a local one named for tests. */

@@ -5,16 +5,8 @@ import { isDestructiveSql, sqlStatements } from '../../match/sql.ts'
 import type { Call } from '../../programs/spec.ts'
 import type { Value } from '../../programs/value.ts'
 import type { Scope } from '../scope.ts'
-import {
-  type Address,
-  addressIn,
-  isLocalHost,
-  isScratchAddress,
-  isScratchFile,
-  isTestName,
-  UNKNOWN_HOST,
-} from './addresses.ts'
-import { hasHiddenSettings, resolved, settingOf } from './settings.ts'
+import { type Address, addressIn, isLocalHost, isScratchAddress, isScratchFile, isTestName } from './addresses.ts'
+import { hasHiddenSettings, optionValue, resolved, settingOf, UNKNOWN } from './settings.ts'
 
 /** `texts` is all that the client is given to run, in order. */
 type Judge = (scope: Scope, call: Call, texts: string[]) => boolean
@@ -28,21 +20,21 @@ const textOf = (scope: Scope, word?: Value): string | undefined => word && resol
 
 /** The host that applies when the command names none. */
 function defaultHost(scope: Scope, { command }: Call, variable: string): string | undefined {
-  return settingOf(scope, command, variable)?.text ?? (hasHiddenSettings(scope) ? UNKNOWN_HOST : undefined)
+  return settingOf(scope, command, variable)?.text ?? (hasHiddenSettings(scope) ? UNKNOWN : undefined)
 }
 
 /** Reads `host=… dbname=…`. */
 function connectionIn(text: string): Address | undefined {
   if (!text.includes('=')) return undefined
   const field = (name: string) => new RegExp(`\\b${name} *= *'?([^\\s']+)`).exec(text)?.[1]
-  return { host: field('(?:service|hostaddr)') ? UNKNOWN_HOST : field('host'), name: field('dbname') }
+  return { host: field('(?:service|hostaddr)') ? UNKNOWN : field('host'), name: field('dbname') }
 }
 
 function postgresAddress(scope: Scope, call: Call): Address {
   const setting = (name: string) => settingOf(scope, call.command, name)?.text
   const given = textOf(scope, call.values('-d').at(-1) ?? call.operands[0]) ?? setting('PGDATABASE') ?? ''
   // An unknown word may be a whole URL.
-  if (/^[$`]/.test(given) || setting('PGSERVICE') || setting('PGHOSTADDR')) return { host: UNKNOWN_HOST }
+  if (/^[$`]/.test(given) || setting('PGSERVICE') || setting('PGHOSTADDR')) return { host: UNKNOWN }
   const { host, name } = addressIn(given) ?? connectionIn(given) ?? { name: given }
   return { host: host ?? textOf(scope, call.values('-h').at(-1)) ?? defaultHost(scope, call, 'PGHOST'), name }
 }
@@ -50,7 +42,7 @@ function postgresAddress(scope: Scope, call: Call): Address {
 function mysqlAddress(scope: Scope, call: Call): Address {
   const given = textOf(scope, call.values('-D').at(-1) ?? call.operands.at(-1)) ?? ''
   if (call.has('--defaults-file --defaults-extra-file --defaults-group-suffix --login-path --uri'))
-    return { host: UNKNOWN_HOST }
+    return { host: UNKNOWN }
   const stored = () => /^\s*host\s*=\s*(\S+)/m.exec(readIfPresent(`${scope.findings.place.home}/.my.cnf`) ?? '')?.[1]
   const host = textOf(scope, call.values('-h').at(-1)) ?? stored() ?? defaultHost(scope, call, 'MYSQL_HOST')
   return addressIn(given) ?? { host, name: given }
@@ -84,9 +76,19 @@ function destroysOnlyTests(scope: Scope, { host, name }: Address, texts: string[
   return isLocalHost(scope, host) && (destroys || isTestName(name))
 }
 
+/** As in MySQL, a table's name can start with that of any database. */
+const sqlcmd: Judge = (scope, call, texts) => {
+  const host = optionValue(call, '-S')?.replace(/,\d+$/, '') ?? defaultHost(scope, call, 'SQLCMDSERVER')
+  const statements = texts.map((text) => text.replace(/[[\]]|(?<![.\]])\[?\bdbo\]?\./g, ''))
+  return (
+    !/\w\.\.\w/.test(statements.join()) &&
+    destroysOnlyTests(scope, { host, name: optionValue(call, '-d') }, statements, true)
+  )
+}
+
 const sqlite: Judge = (scope, { operands }, texts) => {
   const opensAnother = texts.flatMap(sqlStatements).some((statement) => /^(attach|\.open)\b/.test(statement))
-  return !opensAnother && isScratchFile(scope, textOf(scope, operands[0]) ?? ':memory:')
+  return !opensAnother && isScratchFile(scope, textOf(scope, operands[0]) || ':memory:')
 }
 
 const mongo: Judge = (scope, call, texts) => {
@@ -95,7 +97,8 @@ const mongo: Judge = (scope, call, texts) => {
   const others = [...texts.join('\n').matchAll(/\b(?:getSiblingDB\(|getDB\(|use )\s*(\S[\w-]*)/g)]
   const isServerWide = texts.some((text) => /shutdownServer|adminCommand|connect\(|Mongo\(/.test(text))
   const host = address?.host ?? textOf(scope, call.values('--host').at(-1))
-  const name = address ? address.name : given
+  // With no database named, the shell opens one called `test`, and a script picks its own.
+  const name = address ? address.name : given || others[0]?.[1]
   return !isServerWide && isScratchAddress(scope, { host, name }) && others.every(([, other]) => isTestName(other))
 }
 
@@ -109,4 +112,9 @@ export const clientJudge = table<Judge>(() => ({
     isScratchAddress(scope, mysqlAddress(scope, call)),
   'sqlite3 sqlite litecli duckdb': sqlite,
   'mongosh mongo': mongo,
+  'sqlite-utils': (scope, { operands: [, file] }) => file !== undefined && isScratchFile(scope, file.text),
+  sqlcmd,
+  mongorestore: (scope, call) =>
+    !call.args.some(({ text }) => /:\/\/|^--(ns|config)/.test(text)) &&
+    isScratchAddress(scope, { host: optionValue(call, '-h --host'), name: optionValue(call, '-d --db') }),
 }))

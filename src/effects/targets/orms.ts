@@ -1,18 +1,15 @@
 // Whether the database that an ORM or a migration tool is set up for is a scratch one.
 import { readIfPresent } from '../../base/files.ts'
 import { absolute, baseName } from '../../base/paths.ts'
-import { among, table } from '../../base/table.ts'
+import { table } from '../../base/table.ts'
 import type { Call } from '../../programs/spec.ts'
 import { textsOf } from '../../programs/value.ts'
 import { cwdOf, type Scope } from '../scope.ts'
 import { isScratchAddress, isScratchFile, isScratchUrl } from './addresses.ts'
 import { isElsewhere, throughMounts } from './machines.ts'
-import { hasHiddenSettings, settingOf } from './settings.ts'
+import { hasHiddenSettings, optionValue, settingOf, UNKNOWN } from './settings.ts'
 
 type Judge = (scope: Scope, call: Call) => boolean
-
-/** Stands for a value that cannot be told. */
-const UNKNOWN = '$'
 
 function fileText(scope: Scope, name: string): string | undefined {
   const path = throughMounts(scope, absolute(name, cwdOf(scope)))
@@ -41,11 +38,6 @@ function settingsFor(scope: Scope, { command }: Call, files: string[]): (name: s
     if (set) return set.unknown ? UNKNOWN : set.text
     return texts.map((text) => valueIn(text, name)).find((value) => value !== undefined)
   }
-}
-
-function optionValue({ options }: Call, names: string): string | undefined {
-  const option = options.findLast((it) => it.names.some((name) => among(names, name)))
-  return option && (option.value ?? option.next ?? UNKNOWN)
 }
 
 const URL_SETTING =

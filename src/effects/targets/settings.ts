@@ -1,11 +1,15 @@
-// The environment variables that tell a program where its target is.
+// The options and environment variables that tell a program where its target is.
 import { baseName } from '../../base/paths.ts'
 import { among } from '../../base/table.ts'
 import type { Command } from '../../match/command.ts'
+import type { Call } from '../../programs/spec.ts'
 import { known, unknown, type Value } from '../../programs/value.ts'
 import { environmentOf } from '../environment.ts'
 import { lookup, type Scope } from '../scope.ts'
 import { isRemote, isRemoteWrapper } from './machines.ts'
+
+/** Stands for a value that cannot be told. */
+export const UNKNOWN = '$'
 
 /** Wrappers that hand on the environment as it is. Any other may bring settings of its own, as `doppler run` does. */
 const PLAIN_WRAPPERS = `timeout gtimeout env time nice nohup exec sudo xargs sh bash zsh dash pwsh powershell cmd npx bunx pnpx npm pnpm
@@ -44,4 +48,10 @@ export function settingOf(scope: Scope, command: Command, name: string): Value |
   if (!assigned) return passed ? known(passed) : undefined
   if (!assigned.text && !assigned.unknown) return undefined
   return passed ? resolved(scope, assigned) : unknown(0, assigned.text)
+}
+
+/** The value of an option that the program's spec need not list. */
+export function optionValue({ options }: Call, names: string): string | undefined {
+  const option = options.findLast((it) => it.names.some((name) => among(names, name)))
+  return option && (option.value ?? option.next ?? UNKNOWN)
 }
