@@ -1,11 +1,15 @@
 // In a settled script only what is certain counts: no unknown value, and no branch that is ruled out.
+
 import type { Case, CaseItem, Command as CommandNode, SyntaxNode, TestExpression, Word } from 'unbash'
+import { isFile, isFolder } from '../base/disk.ts'
+import { absolute } from '../base/paths.ts'
 import { among } from '../base/table.ts'
 import { matchesName } from '../base/wildcard.ts'
 import type { Command } from '../match/command.ts'
 import { known, unknown, type Value } from '../programs/value.ts'
-import { assign, lookup, type Scope } from './scope.ts'
+import { assign, cwdOf, lookup, type Scope } from './scope.ts'
 import { onlyCertain } from './script-files.ts'
+import { isRemote } from './targets/machines.ts'
 import { expandText } from './words.ts'
 
 /** Holds `exit`, `return`, `break` or `continue` once that has surely run, under a name that no script can assign. */
@@ -81,11 +85,20 @@ function compared(left: string | undefined, operator: string, right: string | un
   return among(holding ?? '', operator)
 }
 
-function truthOfWords(words: (string | undefined)[]): boolean | undefined {
+/** A file that is there stays there, unless the call changes it. One that is missing may be made by anything. */
+function surelyExists(scope: Scope, operator: string, name: string): true | undefined {
+  const path = absolute(name, cwdOf(scope))
+  const isThere = (operator !== '-d' && isFile(path)) || (operator !== '-f' && isFolder(path))
+  return (isThere && !isRemote(scope) && !scope.findings.writes.has(path)) || undefined
+}
+
+function truthOfWords(scope: Scope, words: (string | undefined)[]): boolean | undefined {
   const [first, second, third] = words
-  if (first === '!' && words.length > 1) return not(truthOfWords(words.slice(1)))
+  if (first === '!' && words.length > 1) return not(truthOfWords(scope, words.slice(1)))
   if (words.length === 1) return not(compared(first, '=', ''))
   if (words.length === 2 && among('-z -n', first ?? '')) return compared(second, first === '-z' ? '=' : '!=', '')
+  if (words.length === 2 && second && among('-e -f -d', first ?? ''))
+    return surelyExists(scope, first as string, second)
   return words.length === 3 ? compared(first, second ?? '', third) : undefined
 }
 
@@ -104,7 +117,7 @@ function fits(scope: Scope, text: string | undefined, pattern: Word): boolean | 
 function truthOfTest(scope: Scope, test: TestExpression): boolean | undefined {
   switch (test.type) {
     case 'TestUnary':
-      return truthOfWords([test.operator, textOf(scope, test.operand)])
+      return truthOfWords(scope, [test.operator, textOf(scope, test.operand)])
     case 'TestBinary': {
       const left = textOf(scope, test.left)
       if (among('= ==', test.operator)) return fits(scope, left, test.right)
@@ -133,7 +146,7 @@ function truthOfCommand(scope: Scope, { name, args }: CommandNode): boolean | un
     return certainArguments(scope)?.[0]?.text[0] === '-' || !certainArguments(scope) ? undefined : false
   if (!among('[ test', program)) return undefined
   const words = args.map((arg) => (arg.type === 'Word' ? textOf(scope, arg) : undefined))
-  return truthOfWords(program === '[' ? words.slice(0, -1) : words)
+  return truthOfWords(scope, program === '[' ? words.slice(0, -1) : words)
 }
 
 /** Whether a condition holds, if this is a settled script and that is certain. */
