@@ -9,7 +9,7 @@ import { type Past, pastOf } from '../unsaved/age.ts'
 import type { Change } from '../unsaved/change.ts'
 import { forget, keep, type StoredCall } from '../unsaved/copies.ts'
 import { gitWith } from '../unsaved/git.ts'
-import { type Assessment, assess, someOf } from '../unsaved/losses.ts'
+import { type Assessment, assess, isAtRisk, someOf } from '../unsaved/losses.ts'
 import { shortRef } from '../unsaved/restore.ts'
 import type { Conversation } from './conversation.ts'
 import type { Delivery } from './delivery.ts'
@@ -91,7 +91,7 @@ export function keepCopies(delivery: Delivery, root: string, effects: Effects, a
   return { effects, assessment, call, isIncomplete: uncopied.size > 0 }
 }
 
-/** One line on how to undo, the first time that a conversation does this to this older work. */
+/** One line on how to undo the loss of older work. A file that is written again and again gets it once. */
 function undoNotice(
   { conversation }: Delivery,
   { files, losses }: Assessment,
@@ -101,8 +101,9 @@ function undoNotice(
   const older = new Set(files.flatMap(({ path, isOlder }) => (isOlder ? path : [])))
   const paths = call.files.map(({ path }) => path).filter((path) => older.has(path))
   const refs = losses.some(({ commits, stashes }) => commits + stashes > 0) ? call.refs : []
-  const topic = JSON.stringify([paths, refs, effects.deletes.length > 0])
-  if (paths.length + refs.length === 0 || !conversation.isFirst(topic)) return []
+  if (paths.length + refs.length === 0) return []
+  const isPlainOverwrite = effects.deletes.length === 0 && !losses.some(isAtRisk)
+  if (isPlainOverwrite && !conversation.isFirst(`overwritten ${paths}`)) return []
   const names = [...paths, ...new Set(refs.map(({ ref }) => shortRef(ref)))]
   return [`kept a copy of ${someOf(names, call.project)}. To bring it back: xiangxin-hook undo ${call.id}`]
 }

@@ -97,7 +97,8 @@ const stash: Reader = (call, [verb = 'push', operand]) => {
 
 const worktree: Reader = (call, [verb, path, from], cwd) => {
   if (verb === 'remove' && path) return [{ does: 'remove-worktree', path: absolute(path, cwd), force: call.has('-f') }]
-  return verb === 'add' ? newBranch(call, from) : []
+  if (verb !== 'add' || !path) return []
+  return [...newBranch(call, from), { does: 'create', ref: absolute(path, cwd), from }]
 }
 
 const submodule: Reader = (call, [verb, ...paths], cwd) =>

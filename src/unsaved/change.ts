@@ -36,6 +36,7 @@ export type GitAction =
   | { does: 'drop-stash'; stash?: string }
   | { does: 'remove-worktree'; path: string; force: boolean }
   // The rest lose nothing, but change what a later command would.
+  /** Makes a ref or, given a path for `ref`, a worktree. */
   | { does: 'create'; ref: string; from?: string }
   | { does: 'switch' | 'merge'; rev: string }
   | { does: 'add' | 'commit'; all: boolean }

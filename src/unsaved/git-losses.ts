@@ -86,7 +86,7 @@ function drop(step: Step, { ref, to }: Action<'drop'>): void {
 function removeWorktree(step: Step, { path, force }: Action<'remove-worktree'>): void {
   const { inquiry, tally } = step
   const worktree = checkoutAt(path)
-  if (!worktree && !inquiry.isTemporary(path)) throw new NoAnswer()
+  if (!worktree && (exists(path) || !step.created.has(path))) throw new NoAnswer()
   surveyPath(tally, path, inquiry)
   // Unforced, git refuses unless all that is unsaved there is ignored.
   if (!force && !tally.files.every((file) => !file.isOlder || isIgnored(file.path))) tally.files = []

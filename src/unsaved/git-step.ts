@@ -38,7 +38,7 @@ export interface Step {
   checkout: Checkout
   scene: GitScene
   inquiry: Inquiry
-  /** The refs that the call makes, before or after this command. */
+  /** The refs and worktrees that the call makes, before or after this command. */
   created: Set<string>
 }
 
