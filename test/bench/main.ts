@@ -16,6 +16,7 @@ import { reread } from './sections/reread.ts'
 import { scripts } from './sections/scripts.ts'
 import { sizes } from './sections/sizes.ts'
 import { moreHosts, toolCall } from './sections/tool-calls.ts'
+import { unsaved } from './sections/unsaved.ts'
 import { type Section, setStage } from './stage.ts'
 
 const SECTIONS: Record<string, Section> = {
@@ -29,6 +30,7 @@ const SECTIONS: Record<string, Section> = {
   'in-process': inProcess,
   commands,
   scripts,
+  unsaved,
   sizes,
   history,
 }
