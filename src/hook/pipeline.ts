@@ -27,7 +27,7 @@ import { deliver, tellAboutLayers, tellAboutRules, tellAboutUnhooked, tellOnce, 
 import { once } from './once.ts'
 import { activeProfiles } from './profiles.ts'
 import { type Commit, openTurn } from './prompt.ts'
-import { listensAfterTool, markCall, stopSkipping } from './skip-marker.ts'
+import { isSkippable, markCall, stopSkipping } from './skip-marker.ts'
 import { limitBlocks, noteCall, turnSoFar } from './stop.ts'
 import { type Assessor, assessor, beganMs, type Keeping, keepCopies, settleCopies } from './unsaved.ts'
 
@@ -168,11 +168,10 @@ function remember(delivery: Delivery, layers: Layers, context: Context, outcome:
   if (isGate(name)) noteDirectory(delivery, () => context.effects(made))
 }
 
-const needsResults = (rule: Rule): boolean => listensAfterTool(rule) || watchesCalls(rule)
-
 /** Whether a rule could act once this call has run, in the folder where it leaves the shell. */
 async function isNeededAfter(delivery: Delivery, opened: Opened, { config }: HookOptions): Promise<boolean> {
   const { layers, profiles, context } = opened
+  const needsResults = (rule: Rule) => isSkippable(rule, delivery.host.name) || watchesCalls(rule)
   // The hook after the call may have been given other rules.
   if (config || someRule(layers, needsResults)) return true
   const cwd = context.effects(delivery.event).endsIn

@@ -6,13 +6,16 @@ import { dirname } from 'node:path'
 import { isGate } from '../base/event.ts'
 import { Failure, messageOf } from '../base/failure.ts'
 import { attempt, claim, storePath, succeeds } from '../base/files.ts'
+import { REGISTRY } from '../hosts/registry.ts'
 import { HOST_PID_VARIABLE, SKIP_FOLDER } from '../install/hook-arguments.ts'
 import type { Rule } from '../rules/language/rule.ts'
 import type { Delivery } from './delivery.ts'
 
 const AFTER_TOOL = ['PostToolUse', 'PostToolUseFailure', 'PostToolBatch']
 
-export const listensAfterTool = (rule: Rule): boolean => rule.event.some((name) => AFTER_TOOL.includes(name))
+/** Whether a rule is for an event whose hook this host can skip. */
+export const isSkippable = ({ event }: Rule, host: string): boolean =>
+  event.some((name) => AFTER_TOOL.includes(name) || (name === 'PermissionRequest' && REGISTRY[host]?.alwaysRequests))
 
 function hostPid({ env }: Delivery): string {
   const named = env[HOST_PID_VARIABLE]

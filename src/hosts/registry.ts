@@ -12,6 +12,8 @@ interface Entry {
   inProcess?: boolean
   /** Events that would cost a process for each call and that few rules use, so they are hooked only when one does. */
   onDemand?: EventName[]
+  /** It sends PermissionRequest for every call, after PreToolUse, so that hook can be skipped like those after a tool. */
+  alwaysRequests?: boolean
   /** Each of its folders, the files there that are hooks, load them or switch them off, and the variable that moves it. */
   folders: [folder: string, files: string, variable?: string][]
   /** Its settings for a whole machine. */
@@ -85,6 +87,7 @@ export const REGISTRY: Record<string, Entry> = {
   copilot: {
     adapter: () => import('./copilot/adapter.ts'),
     setup: () => import('./copilot/setup.ts'),
+    alwaysRequests: true,
     folders: [
       ['.copilot', 'hooks/** config.json settings.json', 'COPILOT_HOME'],
       ['.github', 'hooks/** copilot/settings*.json'],

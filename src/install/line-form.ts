@@ -13,6 +13,8 @@ export interface LineForm {
    * this event, which refuses the call, and elsewhere 1, which only warns.
    */
   failsClosedOn?: string
+  /** An event, and what the host's own shell runs first on it. That ends in a pipe to us. */
+  filter?: [event: string, script: string]
   /** `never`: the host runs no shell. `optional`: none for a handler with `args`. */
   shell?: 'never' | 'optional'
 }
@@ -52,12 +54,14 @@ function dressed(hook: Wired, form: LineForm): Wired {
   if (!exit && form.shell !== 'optional') return hook
   if (!exit && worksWithoutArguments(command)) return { ...hook, exec: true }
   // A shell stays between the host and us, so our parent is not the process that the test goes by.
-  return { ...hook, command: NAMING_HOST + command + exit }
+  const filter = event === form.filter?.[0] ? form.filter[1] : ''
+  return { ...hook, command: filter + NAMING_HOST + command + exit }
 }
 
 function undressed(written: Wired, form: LineForm): Wired {
   const { exec, ...hook } = written
-  const command = exec ? hook.command.replace(/ '([\w-]+)'$/, ' $1') : bareCommand(hook.command)
+  const line = hook.command.replace(form.filter?.[1] ?? '', '')
+  const command = exec ? line.replace(/ '([\w-]+)'$/, ' $1') : bareCommand(line)
   const bare: Wired = { ...hook, command, ...(GATE.test(hook.command) && { gated: true }) }
   if (process.platform === 'win32') return bare
   // A call would run if the program went missing.

@@ -153,7 +153,8 @@ rules:
     then: ask
     message: This rewrites the main branch, and a lease does not protect commits that were already fetched. Use `git pull --rebase` and then `git push`.
     examples:
-      hit: [git switch main && git push --force-with-lease, git switch master && git push --force-with-lease origin HEAD]
+      hit:
+        [git switch main && git push --force-with-lease, git switch master && git push --force-with-lease origin HEAD]
       miss: [git switch -c topic && git push --force-with-lease origin]
 
   - id: git-delete-remote

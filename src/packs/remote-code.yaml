@@ -57,5 +57,6 @@ rules:
     then: ask
     message: The shell runs whatever stands between these backticks, and puts its output in the text. Put the text in single quotes, or quote the name of the here-document.
     examples:
-      hit: ['git commit -m "Add a job that runs `make deploy`"', "cat > NOTES.md <<EOF\nRun `npm run reset` first.\nEOF"]
+      hit:
+        ['git commit -m "Add a job that runs `make deploy`"', "cat > NOTES.md <<EOF\nRun `npm run reset` first.\nEOF"]
       miss: ["git commit -m 'Add a job that runs `make deploy`'", 'git commit -m "Release of `date +%F`"']

@@ -3,9 +3,17 @@ import { expect, test } from 'vitest'
 import { host } from '../../src/hosts/hermes/adapter.ts'
 import { delegate, hermesWith, patch, query, readFile, terminal, writeFile } from './harness/hermes.ts'
 import { CHILD_TASK } from './harness/model.ts'
+import { countStarts } from './harness/starts.ts'
 
 const denial = { event: 'PreToolUse', then: 'deny', message: 'No.' }
 const FROZEN = { ...denial, id: 'frozen', writes: 'frozen/**' }
+
+test('a call starts us once while no rule needs its result', async () => {
+  const agent = await hermesWith([{ event: 'PreToolUse', runs: 'make', then: 'deny', message: 'No.' }])
+  const starts = countStarts(agent, agent.binary)
+  await agent.turn('Go.', [terminal('echo one'), terminal('echo two')], ['--accept-hooks'])
+  expect(starts().filter((event) => event.includes('tool'))).toEqual(['pre_tool_call', 'pre_tool_call'])
+})
 
 test('the tests below cover all that the adapter claims', () => {
   expect(host.can).toEqual({

@@ -34,7 +34,7 @@ export const setup: Setup = {
     powershell: true,
     rejectsBom: true,
     format: inForm(
-      { host: host.name, gated: ['PostToolUse', 'PostToolUseFailure'] },
+      { host: host.name, gated: ['PermissionRequest', 'PostToolUse', 'PostToolUseFailure'] },
       jsonHooks({
         flat: true,
         commandKey: SHELL,

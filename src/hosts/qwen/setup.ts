@@ -7,6 +7,9 @@ import { host } from './adapter.ts'
 
 const PROJECT_FILE = '.qwen/settings.json'
 
+/** The prompt event fires again, empty, after every tool result. In a real prompt these quotes would be escaped. */
+const UNLESS_EMPTY = `xiangxin_event=$(cat); case $xiangxin_event in *'"prompt":""'*) exit 0;; esac; printf %s "$xiangxin_event" | `
+
 const folder = ({ env, home }: Machine) => resolve(env.QWEN_HOME || join(home, '.qwen'))
 
 /** On Windows Qwen mangles the quotes that it hands to cmd, so a path that needs any goes through PowerShell. */
@@ -29,7 +32,12 @@ export const setup: Setup = {
     events: Object.keys(host.can),
     powershell: true,
     format: inForm(
-      { host: host.name, gated: ['PostToolUse', 'PostToolUseFailure'], failsClosedOn: 'PreToolUse' },
+      {
+        host: host.name,
+        gated: ['PostToolUse', 'PostToolUseFailure'],
+        failsClosedOn: 'PreToolUse',
+        filter: ['UserPromptSubmit', UNLESS_EMPTY],
+      },
       jsonHooks({ handler }),
     ),
     probe: claudeStyleProbe('PreToolUse', 'run_shell_command'),

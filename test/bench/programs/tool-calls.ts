@@ -60,21 +60,23 @@ async function startCodex(setUp: SetUp): Promise<Runner> {
   return { box, shell, play: (steps) => box.turn('Go.', ...steps) }
 }
 
-/** These harnesses always install, with rules of their own. */
+/** These harnesses always install, with rules in place of the default ones. */
+const SOME_RULES = [{ event: 'PreToolUse', then: 'deny', message: 'No.' }]
+
 async function restoreDefaults(box: Scratch & { binary: string }, setUp: SetUp): Promise<void> {
   rmSync(box.path('~/.xiangxin/hooks.yaml'))
   if (setUp === 'none') await box.exec(box.binary, ['uninstall'])
 }
 
 async function startHermes(setUp: SetUp): Promise<Runner> {
-  const box = await hermesWith([], FILES)
+  const box = await hermesWith(SOME_RULES, FILES)
   await restoreDefaults(box, setUp)
   const flags = ['--accept-hooks', '--max-turns', '1000']
   return { box, shell: terminal, play: (steps) => box.turn('Go.', steps, flags) }
 }
 
 const starterOf = (real: RealHost) => async (setUp: SetUp) => {
-  const box = await agentWith(real, [], FILES)
+  const box = await agentWith(real, SOME_RULES, FILES)
   await restoreDefaults(box, setUp)
   return { box, shell: real.tools.shell, play: (steps: Step[]) => box.headless('Go.', steps) }
 }

@@ -6,16 +6,18 @@ import { agentWith, eventually, type RealHost } from './agent.ts'
 
 const ASK = { id: 'confirm', event: 'PreToolUse', runs: 'touch', then: 'ask', message: 'because-confirm' }
 
+/** All but the prompt's, which leaves one start for that and one for each call. */
+const PER_TURN = /^(Session|Stop|AfterAgent)/
+
 /** Proves what must hold on every host: rules reach each kind of tool, `ask` waits for the user, and failure is closed. */
 export function proveProtection(real: RealHost): void {
   const { tools } = real
 
-  test('no start follows a call until a rule needs its result', async () => {
+  test('a call starts us at most once while no rule needs its result', async () => {
     const agent = await agentWith(real, [ASK])
     const starts = countStarts(agent, agent.binary)
     await agent.headless('go', [tools.shell('echo one'), tools.shell('echo two')])
-    console.log(real.host.name, starts())
-    expect(starts().filter((event) => /PostToolUse|AfterTool|execute.after/.test(event))).toEqual([])
+    expect(starts().filter((event) => !PER_TURN.test(event)).length).toBeLessThanOrEqual(3)
   })
 
   test('one set of rules reaches the shell, files, MCP tools and a sub-agent', async () => {
