@@ -1,10 +1,11 @@
-# Fetches only from listed domains. call.hosts holds the hosts that a call names: in a fetch tool, curl, git clone, ssh….
+# Contact only listed hosts: with a fetch tool, curl, git, ssh and their like.
 rules:
   - id: listed-domains
     event: PreToolUse
-    when: call.hosts - ["github.com", "raw.githubusercontent.com", "docs.python.org", "localhost", "127.0.0.1"]
+    reaches:
+      ["*", "!github.com", "!*.github.com", "!*.githubusercontent.com", "!docs.python.org", "!localhost", "!127.0.0.1"]
     then: deny
-    message: "Only listed domains may be fetched, with the address written out. This would contact: {{call.hosts}}."
+    message: "Only listed domains may be fetched, with the address written out. This would contact: {{call.reaches}}."
     examples:
       hit:
         - { tool_name: WebFetch, tool_input: { url: "https://github.com.example.com/" } }
@@ -13,5 +14,6 @@ rules:
         - wget "$ADDRESS"
       miss:
         - { tool_name: WebFetch, tool_input: { url: "https://docs.python.org/3/" } }
-        - curl -fsSL -o out.tar.gz https://github.com/a/b.tar.gz
+        - curl -fsSL -o out.json https://api.github.com/repos/a/b
+        - curl "http://localhost:$PORT/health"
         - echo https://example.com

@@ -24,20 +24,23 @@ function inJson(text: string): string[] {
     .flatMap(([name, spec]) => (isLocal(spec) ? [] : name))
 }
 
-const requirementsIn = captured(/(?:^|[[,])\s*["']([A-Za-z][\w.-]*)(?:[\s[<>=~!;@][^"]*?)?["'](?=\s*(?:[,\]#]|$))/g)
+const requirementsIn = captured(
+  /(?:^|[[,])\s*["']([A-Za-z][\w.-]*)(?:[\s[<>=~!;@][^"]{0,300}?)?["'](?=\s*(?:[,\]#]|$))/g,
+)
 
 /** Cargo's, Poetry's and Pipenv's tables of names, and Python's lists of requirements. */
 function inToml(text: string): string[] {
   let section = ''
   let key = ''
-  return text.split(/\r?\n/).flatMap((line) => {
-    const header = /^\s*\[+([^"\]][^\]]*)\]+\s*(?:#|$)/.exec(line)?.[1]
+  return text.split('\n').flatMap((written) => {
+    const line = written.trim()
+    const header = /^\[\[?([^"\]][^\]]*)\]+\s*(?:#|$)/.exec(line)?.[1]
     if (header) {
       section = header
       key = ''
       return /^(?:(?:dev-|build-|workspace\.)?dependencies)\.([\w-]+)$/.exec(header)?.[1] ?? []
     }
-    const name = /^\s*([\w-]+)(?:\.\w+)?\s*=/.exec(line)?.[1]
+    const name = /^([\w-]+)(?:\.\w+)?\s*=/.exec(line)?.[1]
     key = name ?? key
     const holdsLists = /^(?:project\.optional-dependencies|dependency-groups)$/.test(section)
     if (holdsLists || /^(?:(?:dev-)?dependencies|requires)$/.test(key)) return requirementsIn(line)
@@ -55,7 +58,7 @@ const readers = table<Reader>(() => ({
   'pom.xml': captured(/<dependency>\s*<groupId>([^<]+)<\/groupId>\s*<artifactId>([^<]+)/g),
   'build.gradle build.gradle.kts': captured(/(?:mplementation|[aA]pi|Only|kapt|ksp)[ (]+["']([\w.-]+):([\w.-]+)/g),
   '.csproj': captured(/<PackageReference\s+Include="([^"]+)"/g),
-  'Package.swift': captured(/\.package\([^)]*?url: *"([^"]+)"/g),
+  'Package.swift': captured(/\.package\([^)]{0,200}?url: *"([^"]+)"/g),
   'mix.exs': captured(/\{:(\w+), *"[~>=\d]/g),
 }))
 

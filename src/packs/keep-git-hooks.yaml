@@ -6,7 +6,7 @@ rules:
       - git commit|push|merge|rebase|pull|am --no-verify
       - git commit|push|merge|rebase|pull|am|cherry-pick|revert env:HUSKY=0|HUSKY_SKIP_HOOKS=1|HUSKY_SKIP_HOOKS=true|LEFTHOOK=0|LEFTHOOK=false|OVERCOMMIT_DISABLE=1|SKIP_SIMPLE_GIT_HOOKS=1
       - git commit|push|merge|rebase env:SKIP=*|LEFTHOOK_EXCLUDE=* !env:SKIP=
-      - git commit|push|merge|rebase|pull|am|cherry-pick|revert text:/^core\.hookspath=/i !--message=core.*
+      - (?i)git commit|push|merge|rebase|pull|am|cherry-pick|revert -c=core.hookspath=*
       - git commit|push|merge|rebase env:GIT_CONFIG_*=*ooksPath*|GIT_CONFIG_*=*ookspath*
       - npm|pnpm|yarn ^version --no-commit-hooks
     unless: <preview>

@@ -178,7 +178,8 @@ describe('team recipes', () => {
   })
 
   test('no push to main, a bare one included', async () => {
-    const { git, expectVerdicts } = recipe('protect-main')
+    const { git, write, expectVerdicts } = recipe('pnpm')
+    write('~/.xiangxin/hooks.yaml', '{packs: [protect-main], disable: [recommended]}')
     git('init')
     git('commit', '--allow-empty', '-m', 'first')
     git('worktree', 'add', '-b', 'main', '../trunk')
@@ -205,23 +206,26 @@ describe('team recipes', () => {
   })
 
   test('pnpm instead of npm', async () => {
-    await recipe('pnpm').expectVerdicts({
-      'env CI=1 /usr/bin/npm ci': 'deny',
-      'pnpm add npm': 'pass',
-      'pnpm run build': 'pass',
-    })
+    const { hook, expectVerdicts } = recipe('pnpm')
+    const { hookSpecificOutput } = await hook(shellCall('env CI=1 /usr/bin/npm ci && cd web && npm i zod'))
+    expect(hookSpecificOutput.updatedInput.command).toBe(
+      'env CI=1 pnpm install --frozen-lockfile && cd web && pnpm install zod',
+    )
+    await expectVerdicts({ 'npm run build': 'deny', 'pnpm add npm': 'pass', 'pnpm run build': 'pass' })
   })
 
-  test.skipIf(process.platform === 'win32')('no kubectl against production, named or current', async () => {
-    const { fake, expectVerdicts } = recipe('kubectl-production')
-    fake('kubectl', 'echo staging')
+  test('no kubectl against production, named or current', async () => {
+    const { write, expectVerdicts } = recipe('kubectl-production', {
+      '~/.kube/config': 'current-context: staging\n',
+      'live.yaml': 'current-context: eu-prod\n',
+    })
     await expectVerdicts({
       'kubectl get pods': 'pass',
       'kubectl get pods --context=eu-prod': 'deny',
       'kubectl --kubeconfig live.yaml get pods': 'deny',
-      'KUBECONFIG=~/live.yaml kubectl get pods': 'deny',
+      'KUBECONFIG=live.yaml kubectl get pods': 'deny',
     })
-    fake('kubectl', 'echo gke_shop_prod')
+    write('~/.kube/config', 'current-context: gke_shop_prod\n')
     await expectVerdicts({
       'kubectl get pods': 'deny',
       'kubectl --context staging get pods': 'pass',
@@ -249,7 +253,7 @@ describe('team recipes', () => {
     const { hook } = recipe('readonly-sql')
     const refused = async (input: object) => (await hook(tool('mcp__db__query', input))) !== undefined
     expect(await refused({ sql: `select ${'a, '.repeat(20_000)} b from t` })).toBe(false)
-    for (const input of [{ sql: 'EXPLAIN ANALYZE\nDELETE/**/FROM t' }, { sql: 'vacuum' }, { statement: 'select 1' }])
+    for (const input of [{ sql: 'EXPLAIN ANALYZE\nDELETE/**/FROM t' }, { sql: 'vacuum' }, { text: 'select 1' }])
       expect(await refused(input), JSON.stringify(input)).toBe(true)
   })
 })

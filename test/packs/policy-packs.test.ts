@@ -91,6 +91,7 @@ describe('new-dependencies', () => {
 test.each([
   ['git commit --no-veri -m a', 'deny'],
   ['git commit -anm a', 'deny'],
+  ['git -c core.hookspath= commit -m core.ts', 'deny'],
   ['env LEFTHOOK=0 git push', 'deny'],
   ['git config --local core.hooksPath none', 'ask'],
   ['mv .git/hooks .git/off', 'ask'],
