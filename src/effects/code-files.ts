@@ -132,7 +132,9 @@ function followCallAt(scope: Scope, { tokens, names }: Source, at: number, verb:
   spend(scope.findings, 'commands, loop rounds included')
   if (verb === 'run') runProgram(scope, items, names)
   if (among('run eval fetch decode', verb)) return known('')
-  const receiver = tokens[at - 1] === '.' ? evaluate(receiverAt(tokens, at), names) : undefined
+  const isPathMethod =
+    tokens[at - 1] === '.' && /^(unlink|open|rename|chmod)$|_(text|bytes)$/.test(tokens[at] as string)
+  const receiver = isPathMethod ? evaluate(receiverAt(tokens, at), names) : undefined
   const isOfPath = receiver && (receiver.text !== '$value' || /_(text|bytes)$/.test(tokens[at] as string))
   const values = items.map((item) => evaluate(item[1] === '=' ? item.slice(2) : item, names))
   const paths = isOfPath ? [receiver, ...values] : values

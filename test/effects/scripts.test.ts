@@ -78,7 +78,7 @@ describe('shell scripts', () => {
     'echo "$API_TOKEN"',
     'docker rm -f "$BOX"',
     'cd "$(find_clone)" && git reset --hard',
-    `[ -f old.sh ] || ${WIPE}`,
+    `[ -f changed.sh ] || ${WIPE}`,
     `unused() { ${WIPE}; }`,
     `case "$1" in wipe) ${WIPE};; esac`,
     `if [ "\${1:-}" = --wipe ]; then ${WIPE}; fi`,
