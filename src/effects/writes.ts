@@ -4,7 +4,7 @@ import { isWild } from '../base/wildcard.ts'
 import type { RemoveOptions, WriteMode } from '../programs/spec.ts'
 import { joined, originMask, UNSEEN_ITEM, type Value, withText } from '../programs/value.ts'
 import type { ChangeDetails, FileChange } from '../unsaved/change.ts'
-import { isBulk, noteChanges } from './changes.ts'
+import { isBulk, noteChanges, noteUnseenList } from './changes.ts'
 import type { Edit } from './edits.ts'
 import type { Findings } from './findings.ts'
 import { parentOf, pathsOf } from './paths.ts'
@@ -68,6 +68,7 @@ export function remove(
   if (glob && !isElsewhere(scope, glob))
     paths.push(...secretsMatching(glob, findings.place, !baseName(glob).startsWith('.')).found)
   if (!moved) noteChanges(scope, target, paths, { kind: 'delete', recursive, ...change })
+  if (!moved && !change && !paths.some(isWild)) noteUnseenList(scope, word)
   for (const path of paths) {
     // What the call has deleted as a single file is no folder that a move could take along.
     const mayBeFolder =

@@ -14,6 +14,7 @@ type Reader = (call: Arguments, operands: string[], cwd: string) => GitAction[]
 const BYSTANDERS = `status log diff show fetch push remote config blame grep describe shortlog reflog rev-parse rev-list
   merge-base ls-files ls-tree ls-remote cat-file show-ref for-each-ref check-ignore version help clone`
 const OTHER: GitAction[] = [{ does: 'other' }]
+const UNSTAGE: GitAction[] = [{ does: 'unstage' }]
 
 /** `git checkout NAME` takes a file if no branch has that name. One that is not there yet is told by its looks. */
 export function isFileToCheckOut(text: string, cwd: string): boolean {
@@ -50,8 +51,13 @@ const checkout: Reader = (call, operands, cwd) => {
 }
 
 const restore: Reader = (call, paths) => {
-  if (call.has('-S') && !call.has('-W')) return OTHER
+  if (call.has('-S') && !call.has('-W')) return call.has('-s') ? OTHER : UNSTAGE
   return [{ does: 'discard', paths, source: call.values('-s')[0]?.text ?? (call.has('-S') ? 'HEAD' : undefined) }]
+}
+
+const reset: Reader = (call, [source = 'HEAD'], cwd) => {
+  if (call.has('--hard --merge')) return [{ does: 'discard', paths: [], source, movesHead: true }]
+  return source === 'HEAD' || isFileToCheckOut(source, cwd) ? UNSTAGE : OTHER
 }
 
 const clean: Reader = (call, paths) => {
@@ -110,8 +116,7 @@ const discardAll: Reader = (call) =>
   call.has('-f -u --force') ? [{ does: 'discard', paths: [], source: 'HEAD' }] : OTHER
 
 const READERS: Record<string, Reader> = {
-  reset: (call, [source = 'HEAD']) =>
-    call.has('--hard --merge') ? [{ does: 'discard', paths: [], source, movesHead: true }] : OTHER,
+  pull: (call) => (call.has('--squash --no-commit') ? OTHER : [{ does: 'switch', rev: '-' }]),
   rm: (call, paths) =>
     call.has('-f') && !call.has('--cached -n') ? [{ does: 'discard', paths, source: 'HEAD' }] : OTHER,
   add: (call, paths) => [{ does: 'add', all: paths.includes('.') || (paths.length === 0 && call.has('-A --all')) }],
@@ -121,6 +126,7 @@ const READERS: Record<string, Reader> = {
   'checkout-index': discardAll,
   'read-tree': discardAll,
   switch: switchBranch,
+  reset,
   checkout,
   restore,
   clean,

@@ -1,12 +1,23 @@
 // What a call does that bears on unsaved work, in the order that it does it. Plain JSON, like the rest of its effects.
 
 export interface FileChange {
-  /**
-   * `rewrite` derives the new content from the old, as `sed -i` does. `edit` loses nothing that the conversation does
-   * not hold. `unpack` fills a folder with files that keep their old dates. `prune` deletes only what holds
-   * nothing unsaved, such as empty folders. `unbounded` is a search that can find more than its `path` says.
-   */
-  kind: 'delete' | 'overwrite' | 'rewrite' | 'edit' | 'move' | 'unpack' | 'mkdir' | 'prune' | 'unbounded'
+  kind:
+    | 'delete'
+    | 'overwrite'
+    | 'move'
+    | 'mkdir'
+    /** Derives the new content from the old, as `sed -i` does. */
+    | 'rewrite'
+    /** Loses nothing that the conversation does not hold. */
+    | 'edit'
+    /** Deletes only what holds nothing unsaved, such as empty folders. */
+    | 'prune'
+    /** Fills a folder with files that keep their old dates. */
+    | 'unpack'
+    /** A search that can find more than its `path` says. */
+    | 'unbounded'
+    /** Deletes files that are not known, and may be in this folder. */
+    | 'unseen'
   /** Absolute. A search's findings stand as `FOLDER/**` and a name. */
   path: string
   /** With all that is beneath it. */
@@ -38,11 +49,12 @@ export type GitAction =
   // The rest lose nothing, but change what a later command would.
   /** Makes a ref or, given a path for `ref`, a worktree. */
   | { does: 'create'; ref: string; from?: string }
+  /** `-` stands for a commit that is not known. */
   | { does: 'switch' | 'merge'; rev: string }
   | { does: 'add' | 'commit'; all: boolean }
   | { does: 'stash'; all: boolean }
   | { does: 'apply-stash'; stash: string; pops: boolean }
-  | { does: 'other' }
+  | { does: 'unstage' | 'other' }
 
 export interface GitChange {
   kind: 'git'

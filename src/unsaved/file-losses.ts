@@ -101,6 +101,12 @@ function noteEdit(path: string, inquiry: Inquiry): void {
   if (!isSaved && !isNoted) note.older.push(path)
 }
 
+/** Files that may or may not be lost are copied as far as that is cheap, and nothing is said. */
+function surveyJustInCase(tally: Tally, path: string, inquiry: Inquiry): void {
+  attempt(() => surveyPath(tally, path, inquiry, (file) => !file.includes('/.git/')))
+  for (const file of tally.files) file.isOlder = false
+}
+
 function followMove(
   tally: Tally,
   { path, source = path, uncertain }: FileChange,
@@ -109,8 +115,7 @@ function followMove(
 ): void {
   if (uncertain) {
     // Names that are worked out as the call runs may all be the same.
-    if (isFile(source)) surveyPath(tally, source, inquiry)
-    for (const file of tally.files) file.isOlder = false
+    if (isFile(source)) surveyJustInCase(tally, source, inquiry)
     return
   }
   const from = scene.moved.get(source) ?? source
@@ -131,6 +136,7 @@ export function followFileChange(tally: Tally, change: FileChange, scene: FileSc
   else if (kind === 'edit') noteEdit(path, inquiry)
   else if (kind === 'move') followMove(tally, change, scene, inquiry)
   else if (kind === 'unbounded') tally.isUnknown = true
+  else if (kind === 'unseen') surveyJustInCase(tally, path, inquiry)
   else if (kind !== 'prune') {
     tally.isUnknown = change.uncertain
     if (kind !== 'delete') noteEdit(path, inquiry)

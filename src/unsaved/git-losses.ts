@@ -43,7 +43,7 @@ function discard(step: Step, { paths, source, movesHead }: Action<'discard'>): v
   }
   const other = source === 'HEAD' ? undefined : source
   const isSaved = scene.savedIn === 'stash' || (scene.savedIn === 'commit' && !(other && movesHead))
-  addChanges(step, paths, source || scene.added ? 'HEAD' : 'index')
+  addChanges(step, paths, source || scene.added || scene.hasUnstaged ? 'HEAD' : 'index')
   if (source && (scene.added || (scene.hasCommitted && other && movesHead))) addUntracked(step)
   if (isSaved) markSaved(step)
   const commit = other && resolve(inquiry.git, folder, `${other}^{commit}`)
@@ -64,6 +64,8 @@ function clean(step: Step, { args }: Action<'clean'>): void {
     if (line.startsWith('Would remove '))
       surveyPath(tally, absolute(unquoted(line.slice('Would remove '.length)), folder), inquiry)
   }
+  // New files that were staged are untracked again.
+  if (scene.hasUnstaged) addChanges(step, [], 'HEAD', 'A')
   if (scene.savedUntracked && !takesIgnored) markSaved(step)
   const paths = args.slice(args.indexOf('--') + 1)
   tally.isUnknown ||= tally.files.length === 0 && !paths.every((path) => exists(absolute(path, folder)))
@@ -98,6 +100,7 @@ function setScene(scene: GitScene, action: GitAction): void {
   if (action.does === 'create') scene.held.set(action.ref, action.from ?? scene.head ?? 'HEAD')
   else if (action.does === 'switch') scene.head = action.rev
   else if (action.does === 'merge') scene.held.set(`merge ${action.rev}`, action.rev)
+  else if (action.does === 'unstage') scene.hasUnstaged = true
   else if (action.does === 'add') scene.added = action.all ? 'all' : (scene.added ?? 'some')
   else if (action.does === 'commit') {
     scene.hasCommitted = true

@@ -21,6 +21,7 @@ export interface GitScene {
   /** Where all changes to tracked files have gone, and whether untracked files have too. */
   savedIn?: 'commit' | 'stash'
   savedUntracked?: boolean
+  hasUnstaged?: boolean
   hasCommitted?: boolean
   hasStashed?: boolean
   hasDiscarded?: boolean
@@ -64,12 +65,14 @@ function addFiles(step: Step, names: string[], isTracked: boolean): void {
 }
 
 /** Adds the tracked files that differ from HEAD, or only those that differ from the index. */
-export function addChanges(step: Step, paths: string[], against: 'HEAD' | 'index'): void {
+export function addChanges(step: Step, paths: string[], against: 'HEAD' | 'index', onlyStatus?: string): void {
   const { folder, inquiry, checkout, tally } = step
   const settings = settingsAt(inquiry.git, folder)
   const command = [...withoutFilters(settings), against === 'HEAD' ? 'diff-index' : 'diff-files']
   const found = differences(inquiry.git, folder, command, [...(against === 'HEAD' ? ['HEAD'] : []), '--', ...paths])
-  const names = found.filter((difference) => isChanged(step, difference)).map(({ name }) => name)
+  const names = found
+    .filter((each) => each.status === (onlyStatus ?? each.status) && isChanged(step, each))
+    .map(({ name }) => name)
   addFiles(step, names, true)
   tally.isUnknown ||= settings.has('submodule.recurse') && exists(`${checkout.root}/.gitmodules`)
 }

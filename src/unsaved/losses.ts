@@ -80,7 +80,7 @@ export function assess(changes: Change[], given: Omit<Inquiry, 'note'>): Assessm
       tally.isUnknown = true
     }
     for (const file of tally.files) if (!files.get(file.path)?.isOlder) files.set(file.path, file)
-    if (change.kind === 'git' ? matters(change) : !among('edit move unpack mkdir', change.kind))
+    if (change.kind === 'git' ? matters(change) : !among('edit move unpack mkdir unseen', change.kind))
       losses.push(lossOf(change, tally))
   }
   return { losses, files: [...files.values()], refs, note }

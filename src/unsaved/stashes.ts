@@ -37,7 +37,7 @@ export function noteStashed(step: Step, { all }: Action<'stash'>): void {
 export function noteUnstashed(step: Step, { stash }: Action<'apply-stash'>): void {
   const { checkout, inquiry } = step
   const id = resolve(inquiry.git, checkout.root, stash)
-  if (!id || countCommits(step, ['-n1', id]).older === 0) return
+  if (!id || step.scene.hasStashed || countCommits(step, ['-n1', id]).older === 0) return
   for (const { name } of filesOfStash(step, id)) inquiry.note.older.push(`${checkout.root}/${name}`)
 }
 

@@ -205,3 +205,14 @@ describe('the store', () => {
     expect(await judge('rm a')).toMatchObject({ verdict: 'ask', notice: '' })
   })
 })
+
+test.each(['rm $(git ls-files -o)', 'ls | xargs rm', 'for f in *.md; do mv "$f" "$n.md"; done'])(
+  'keeps what %s may lose, although that cannot be told',
+  async (command) => {
+    const { judge, undo, path } = await project({ older: { 'a.md': WORK } })
+    expect((await judge(command)).said).toBe('silent')
+    fs.rmSync(path('a.md'))
+    await undo()
+    expect(read(path('a.md'))).toBe(WORK)
+  },
+)

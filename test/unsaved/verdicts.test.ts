@@ -20,6 +20,8 @@ const CASES: Record<string, [Setting, Partial<Record<'silent' | 'notice' | 'ask'
         'git reset --hard',
         'git checkout .',
         'git checkout -f done',
+        'git reset && git checkout . && git clean -fd',
+        'git pull && git restore src',
         'git restore --source done src',
         'git rm -rf src',
         'git clean -fdx',
@@ -37,6 +39,8 @@ const CASES: Record<string, [Setting, Partial<Record<'silent' | 'notice' | 'ask'
         'git branch -D unknown',
         'git worktree remove --force ../unknown',
         'git stash drop',
+        'git pull && git reset --hard HEAD~1',
+        'git reset --soft done && git reset --hard',
         'git stash && git stash drop',
         'git stash pop && git reset --hard',
         'git reset --hard "$REV"',
@@ -119,7 +123,7 @@ const CASES: Record<string, [Setting, Partial<Record<'silent' | 'notice' | 'ask'
     { older: DIRTY, git: ['add -A'] },
     {
       silent: ['git restore .', 'git clean -fd'],
-      ask: ['git reset --hard', 'git restore -SW .', 'git reset && git clean -fd'],
+      ask: ['git reset --hard', 'git restore -SW .', 'git restore -S . && git restore .', 'git reset && git clean -fd'],
     },
   ],
   "the conversation's own work": [

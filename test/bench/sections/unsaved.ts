@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { run, write } from '../../../build/tools.ts'
 import { CAUGHT, LET_THROUGH } from '../inputs.ts'
 import { type Program, race } from '../race.ts'
-import { atMost, ms, table, times } from '../report.ts'
+import { ms, overLimit, table, times } from '../report.ts'
 import { type Section, site } from '../stage.ts'
 
 const SIZES = [50_000, 500_000]
@@ -79,7 +79,7 @@ export const unsaved: Section = ({ floor, rounds }) => {
   const [usual = [], large = []] = SIZES.map((files) => measure(files, floor, rounds(30)))
   const cell = (found?: Measured) => (found ? `${ms(found.median)}, ${times(found.ratio)}` : '')
   return table(
-    ['Call', 'Against', ...SIZES.map((files) => `${files.toLocaleString('en')} files`), 'Target'],
-    usual.map((row, at) => [row.name, row.base, cell(row), cell(large[at]), atMost(row.ratio, row.limit)]),
+    ['Call', 'Against', ...SIZES.map((files) => `${files.toLocaleString('en')} files`)],
+    usual.map((row, at) => [row.name + overLimit(row.ratio, row.limit), row.base, cell(row), cell(large[at])]),
   )
 }
