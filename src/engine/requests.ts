@@ -6,6 +6,8 @@ import type { RequestTrace } from './decision.ts'
 // The smallest limit among known servers.
 const MAX_QUESTIONS = 64
 const MAX_AT_ONCE = 32
+/** A slow server can run out of time on a state longer than this. */
+const MAX_SHORT_STATE_CHARS = 500
 
 /** One rule's questions about one state. `sendAll` fills in `answers`, and `problem` if some are missing. */
 export interface Inquiry {
@@ -74,15 +76,18 @@ async function send(batch: Batch, started: number, context: Context): Promise<Re
 
 /** An agent can make an event too large to judge in time, so a failure that size may have caused is no outage. */
 function blameSize(inquiries: Inquiry[], batches: Batch[], traces: RequestTrace[]): void {
-  if (batches.length <= MAX_AT_ONCE && !inquiries.some((it) => it.part)) return
+  const isMany = batches.length > MAX_AT_ONCE || inquiries.some((it) => it.part)
   const serverOf = ({ settings }: Inquiry) => `${settings.base_url} ${settings.model}`
   const answered = batches.filter((_, index) => !traces[index]?.cached && !traces[index]?.problem)
   const working = new Set(answered.map(({ first }) => serverOf(first)))
   const hasLongText = inquiries.some((it) => it.part === 'window')
   for (const inquiry of inquiries) {
     const { problem } = inquiry
-    if (problem?.kind === 'outage' && (working.has(serverOf(inquiry)) || (hasLongText && problem.timedOut)))
+    if (problem?.kind !== 'outage') continue
+    if (isMany && (working.has(serverOf(inquiry)) || (hasLongText && problem.timedOut)))
       inquiry.problem = { kind: 'content', message: `${batches.length} requests were too many: ${problem.message}` }
+    else if (problem.timedOut && JSON.stringify(inquiry.state ?? '').length > MAX_SHORT_STATE_CHARS)
+      inquiry.problem = { kind: 'content', message: `the text may be too long to judge in time: ${problem.message}` }
   }
 }
 

@@ -122,6 +122,23 @@ describe('outages', () => {
     expect(model.requests).toHaveLength(4)
   })
 
+  test('a timeout on a long command asks, and one on a short command is an outage', async () => {
+    const { verdict } = withRules('timeout_ms: 300')
+    const model = await standIn({ fail: 'hang' })
+    expect(await verdict(`make ${'a'.repeat(1000)}`, model)).toBe('ask')
+    expect(await verdict('make', model)).toBe('pass')
+  })
+
+  test('the agent hears of every result that the model cut short', async () => {
+    const { hook } = machine({ '~/.xiangxin/hooks.yaml': rules().replace('PreToolUse', 'PostToolUse') })
+    const body = { answers: { risk: { noul: 0 } }, usage: { truncated: true } }
+    const model = await standIn({ fail: { status: 200, body } })
+    for (const step of [1, 2]) {
+      const event = { ...shellCall(`make ${step}`), hook_event_name: 'PostToolUse', tool_response: 'text' }
+      expect((await hook(event, model)).hookSpecificOutput.additionalContext).toMatch(/could not be checked/)
+    }
+  })
+
   test('a missing answer is not zero', async () => {
     expect(await withRules('on_error: deny').verdict('make', await standIn({ answers: { risk: null } }))).toBe('deny')
   })
