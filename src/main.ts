@@ -12,6 +12,8 @@ const namesNoCommand = first === undefined || isHookFlag(first)
 
 if (!wantsText && (HOOK_NAMES.includes(first ?? '') || (namesNoCommand && !(await stdinIsTerminal())))) {
   await runHook(args)
+} else if (first === 'relay' && !wantsText) {
+  await (await import('./systemone/relay/server.ts')).runRelay(args[1])
 } else {
   process.exitCode = await (await import('./cli/dispatch.ts')).dispatch(args)
 }

@@ -62,7 +62,11 @@ async function send(batch: Batch, started: number, context: Context): Promise<Re
   const request = { model: settings.model, state, questions: batch.questions }
   const deadline = Math.min(started + batch.timeoutMs, context.deadline ?? Infinity)
   const sent = performance.now()
-  const result = (await context.ask?.(request, { baseUrl: settings.base_url, deadline })) ?? {
+  const result = (await context.ask?.(request, {
+    baseUrl: settings.base_url,
+    relay: settings.relay !== false,
+    deadline,
+  })) ?? {
     answers: {},
     problem: { kind: 'outage', message: 'no model client was given' },
   }

@@ -202,9 +202,17 @@ function keepFor(delivery: Delivery, context: HookContext, { action, input }: De
   return assessment && keepCopies(delivery, context.place.root, effects, assessment)
 }
 
+/** Has the model's connection opened while the agent is still thinking. */
+async function warmModels({ conversation, env }: Delivery, groups: RuleGroup[]): Promise<void> {
+  const asking = groups.filter(({ settings, rules }) => settings.relay !== false && rules.some((it) => it.questions))
+  for (const baseUrl of new Set(asking.map(({ settings }) => settings.base_url)))
+    await (await import('../systemone/relay/control.ts')).warmConnection(conversation.home, env, baseUrl)
+}
+
 async function judge(delivery: Delivery, options: HookOptions): Promise<Outcome> {
   const opened = await open(delivery, options)
   const { context } = opened
+  if (delivery.event.hook_event_name === 'UserPromptSubmit') await warmModels(delivery, opened.groups)
   let decision = await evaluate(delivery, opened, context)
   const keeping = keepFor(delivery, context, decision)
   if (keeping?.isIncomplete) decision = await evaluate(delivery, opened, context)

@@ -1,13 +1,13 @@
 // Where a request goes, and with which key. A repository can set a hook's environment, so nothing in it may
 // send the key, or what we judge, to another machine.
-import { Failure, messageOf } from '../base/failure.ts'
+import { Failure } from '../base/failure.ts'
 import { attempt } from '../base/files.ts'
 import type { Environment } from '../base/world.ts'
 import { askThrough } from './ask.ts'
-import { authoritiesFor, systemAuthorities } from './authorities.ts'
 import { XiangxinClient } from './client.ts'
 import type { Credential, Credentials } from './credentials.ts'
 import { DEFAULT_ENDPOINT, endpointOf, isLoopback } from './endpoint.ts'
+import { directFetch } from './fetch.ts'
 import type { Ask } from './protocol.ts'
 
 export interface Access extends Partial<Credential> {
@@ -44,31 +44,7 @@ export function accessFor(credentials: Credentials, env: Environment, baseUrl?: 
   throw new Failure(`there is no key for ${endpoint}; run \`xiangxin-hook login${flag}\``)
 }
 
-const isAboutCertificate = (error: unknown): boolean => /certificate/i.test(messageOf(error))
-
-/** Asks the endpoint itself, with no cache. A proxy only ever carries verified TLS, which it cannot read. */
-export function askAt(access: Access, env: Environment): Ask {
-  const { endpoint, key = '' } = access
-  const mayUseProxy = endpoint.startsWith('https:') && !isLoopback(endpoint)
-  function fetchTrusting(ca: string[] | undefined, url: string, init: RequestInit): Promise<Response> {
-    // Bun's fetch takes these, and otherwise follows the environment. Node's ignores them, and uses no proxy.
-    const tls = { rejectUnauthorized: true, ca }
-    const guarded = { ...init, tls, verbose: false, proxy: mayUseProxy ? undefined : false }
-    return fetch(url, guarded)
-  }
-  async function guardedFetch(url: string, init: RequestInit): Promise<Response> {
-    const ca = await authoritiesFor(access, env)
-    return fetchTrusting(ca, url, init)
-      .catch(async (error) => {
-        // The system's store is slow to load, so it comes second. A failed handshake has sent nothing.
-        const system = isAboutCertificate(error) ? await systemAuthorities(env) : []
-        if (system.length === 0) throw error
-        return fetchTrusting([...(ca ?? []), ...system], url, init)
-      })
-      .catch((error) => {
-        if (!isAboutCertificate(error)) throw error
-        throw new Error(`${messageOf(error)}; to trust a private authority, log in with NODE_EXTRA_CA_CERTS set`)
-      })
-  }
-  return askThrough(new XiangxinClient({ baseURL: endpoint, apiKey: key, fetch: guardedFetch }))
+/** Asks the endpoint, with no cache. */
+export function askAt(access: Access, env: Environment, fetch = directFetch(access, env)): Ask {
+  return askThrough(new XiangxinClient({ baseURL: access.endpoint, apiKey: access.key ?? '', fetch }))
 }

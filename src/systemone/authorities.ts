@@ -4,7 +4,7 @@ import type { Access } from './access.ts'
 import { isLoopback } from './endpoint.ts'
 
 /** Variables through which the runtime would trust more certificates. */
-const TRUST_VARIABLES = ['NODE_EXTRA_CA_CERTS', 'SSL_CERT_FILE', 'SSL_CERT_DIR']
+export const TRUST_VARIABLES = ['NODE_EXTRA_CA_CERTS', 'SSL_CERT_FILE', 'SSL_CERT_DIR']
 
 /** Where Debian, Red Hat, SUSE and Alpine keep the system's authorities. */
 const LINUX_BUNDLES = [

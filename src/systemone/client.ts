@@ -47,7 +47,7 @@ const MIN_TRY_MS = 100
 
 const outage = (message: string) => new SystemOneError({ kind: 'outage', message })
 
-async function readText(response: Response): Promise<string> {
+export async function readText(response: Response): Promise<string> {
   // A body of known size is read in one step, which spares a fresh process the cost of setting up streams.
   const stated = response.headers.has('content-encoding') ? null : response.headers.get('content-length')
   if (stated && Number(stated) <= MAX_REPLY_BYTES) return response.text()

@@ -38,7 +38,10 @@ export interface ModelResult {
 }
 
 /** How the engine reaches a model. It never rejects, and settles by `deadline` (on the `Date.now()` clock). */
-export type Ask = (request: SystemOneRequest, options: { baseUrl?: string; deadline: number }) => Promise<ModelResult>
+export type Ask = (
+  request: SystemOneRequest,
+  options: { baseUrl?: string; relay?: boolean; deadline: number },
+) => Promise<ModelResult>
 
 /** Wide enough to cover each vendor's own request type, so that their SDKs fit without a cast. */
 interface AnyRequest {

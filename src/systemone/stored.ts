@@ -6,7 +6,10 @@ import { accessFor, askAt } from './access.ts'
 import { withBreaker } from './breaker.ts'
 import { readCredentials } from './credentials.ts'
 import { diskCache } from './disk-cache.ts'
+import { directFetch } from './fetch.ts'
 import type { Ask } from './protocol.ts'
+import { addressOf } from './relay/address.ts'
+import { throughRelay } from './relay/client.ts'
 import { readReply } from './reply.ts'
 
 const ANSWER_LIFETIME_MS = 24 * 60 * 60_000
@@ -28,7 +31,10 @@ export function storedAsk(home: string, env: Environment): Ask {
       const known = readReply(request, { answers: cache.get(asked) })
       if (!known.problem) return { answers: known.answers, cached: true }
 
-      const result = await withBreaker(askAt(access, env), home, access.endpoint)(request, options)
+      const direct = directFetch(access, env)
+      const relay = options.relay ? addressOf(home, access, env) : undefined
+      const ask = askAt(access, env, relay ? throughRelay(relay, direct) : direct)
+      const result = await withBreaker(ask, home, access.endpoint)(request, options)
       if (!result.problem) cache.set(asked, result.answers)
       return result
     } catch (error) {

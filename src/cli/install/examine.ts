@@ -8,6 +8,7 @@ import { builtInPack, isBuiltIn } from '../../rules/load/groups.ts'
 import { type Layers, loadLayers } from '../../rules/load/layers.ts'
 import { clockTime, pausedUntil } from '../../store/pause.ts'
 import { checkModel } from '../../systemone/probe.ts'
+import { describeRelay } from '../../systemone/relay/control.ts'
 import { count } from '../terminal/text.ts'
 import { diagnose } from './diagnose.ts'
 import { SETUP_NAMES } from './setups.ts'
@@ -55,7 +56,11 @@ async function modelFindings({ groups, place }: Layers): Promise<Finding[]> {
   const asked = groups.flatMap(({ rules, settings }) =>
     rules
       .filter((rule) => rule.questions)
-      .map((rule) => ({ model: rule.model ?? settings.model, base_url: settings.base_url })),
+      .map((rule) => ({
+        model: rule.model ?? settings.model,
+        base_url: settings.base_url,
+        relay: settings.relay !== false,
+      })),
   )
   if (asked.length === 0) return [ok('no rule asks a model, so no key is needed')]
   const distinct = new Map(asked.map((settings) => [JSON.stringify(settings), settings])).values()
@@ -63,7 +68,8 @@ async function modelFindings({ groups, place }: Layers): Promise<Finding[]> {
     const { endpoint, keySource, ms, problem } = await checkModel(place.home, process.env, settings)
     if (problem)
       return todo(`model rules are off: ${problem}`, 'Run `xiangxin-hook login`, or correct `base_url` or `model`.')
-    const text = `${settings.model} at ${endpoint} answered in ${ms} ms`
+    const relay = settings.relay ? await describeRelay(place.home, process.env, settings.base_url) : 'the relay is off'
+    const text = `${settings.model} at ${endpoint} answered in ${ms} ms (${relay})`
     if (keySource !== 'XIANGXIN_API_KEY') return ok(text)
     return note(`${text}, with a key from the environment, which some hosts drop`, 'Run `xiangxin-hook login`.')
   })

@@ -77,6 +77,8 @@ export interface Settings {
   on_error: OnError
   max_chars: number
   base_url?: string
+  /** On unless `false`. */
+  relay?: boolean
   /** For the built-in packs' model rules, by id. */
   thresholds?: Record<string, number>
   /** As written in a `Config`, and absolute in a `RuleGroup`. */

@@ -49,6 +49,8 @@ function settingsOf(config: Config, inherited: Settings, home: string): Settings
     on_error: config.on_error ?? inherited.on_error,
     max_chars: config.max_chars ?? inherited.max_chars,
     base_url: config.base_url ?? inherited.base_url,
+    // Once off, it stays off in later files.
+    relay: inherited.relay === false ? false : config.relay,
     thresholds: config.thresholds ? { ...inherited.thresholds, ...config.thresholds } : inherited.thresholds,
     log: config.log ? pathFrom(dirname(config.source), config.log, home) : inherited.log,
   }

@@ -98,6 +98,7 @@ export const RuleFileSchema = v.strictObject({
   on_error: optional(onError, 'What a deny, ask or halt rule does when the model gives no usable answer.'),
   max_chars: optional(between(1, 10_000_000), 'The longest string in one request. Longer text is judged in windows.'),
   log: optional(text, 'A JSONL file that gets one line per judged event.'),
+  relay: optional(v.boolean(), 'Whether a background process may keep the model connection open.'),
   base_url: optional(
     v.pipe(v.string(), v.regex(/^https?:\/\/[^\s/]\S*$/, 'must be an http:// or https:// address')),
     'Any /v1/systemone server.',

@@ -1,0 +1,50 @@
+import { lstatSync, statSync } from 'node:fs'
+import { join } from 'node:path'
+import { attempt, shortHash, storePath } from '../../base/files.ts'
+import type { Environment } from '../../base/world.ts'
+import { TRUST_VARIABLES } from '../authorities.ts'
+import type { Route } from '../fetch.ts'
+
+/** macOS allows 104 bytes, the fewest. */
+const MAX_SOCKET_PATH_BYTES = 103
+const PROXY_VARIABLE = /^(?:https?|all|no)_proxy$/i
+
+/** The one relay that would connect exactly as this process does. */
+export interface Address {
+  home: string
+  folder: string
+  socket: string
+  route: Route
+  /** All that the relay gets of the hook's environment. */
+  variables: Environment
+  /** Compared whole on each request, since the hash in the socket's name can be made to collide. */
+  identity: string
+}
+
+/** Changes when the file is changed, replaced or removed. */
+export function versionOf(path: string | undefined): string | undefined {
+  const stats = path ? attempt(() => statSync(path)) : undefined
+  return stats && `${stats.ino} ${stats.size} ${stats.mtimeMs}`
+}
+
+export function isPrivate(folder: string): boolean {
+  const stats = attempt(() => lstatSync(folder))
+  return stats?.isDirectory() === true && stats.uid === process.getuid?.() && (stats.mode & 0o077) === 0
+}
+
+/** Nothing where a relay gains little (no TLS) or cannot be private (anyone may take a pipe's name on Windows). */
+export function addressOf(home: string, access: Route, env: Environment): Address | undefined {
+  const { endpoint, keySource, authorities = [] } = access
+  if (!process.versions.bun || process.platform === 'win32' || !endpoint.startsWith('https:')) return undefined
+  const route = { endpoint, keySource, authorities }
+  const names = Object.keys(env).filter((name) => PROXY_VARIABLE.test(name) || TRUST_VARIABLES.includes(name))
+  const variables = Object.fromEntries(names.sort().map((name) => [name, env[name]]))
+  const files = [process.execPath, ...authorities, ...TRUST_VARIABLES.map((name) => env[name])]
+  // The relay runs in another folder.
+  if (files.some((path) => path && !path.startsWith('/'))) return undefined
+  const identity = JSON.stringify([route, variables, files.map(versionOf)])
+  const folder = storePath(home, 'relay')
+  const socket = join(folder, shortHash(identity))
+  if (Buffer.byteLength(socket) > MAX_SOCKET_PATH_BYTES) return undefined
+  return { home, folder, socket, route, variables, identity }
+}
