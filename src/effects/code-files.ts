@@ -86,9 +86,12 @@ const isArrowAt = (tokens: string[], at: number): boolean =>
   tokens[at + 1] === ')' && tokens[at + 2] === '=' && tokens[at + 3] === '>'
 
 /** A parameter hides whatever had its name. `at` is the name before the brackets, or the last one in them. */
-function shadowParameters(tokens: string[], at: number, { values }: Names): void {
+function shadowParameters(tokens: string[], at: number, { values, loops }: Names): void {
   const parameters = tokens[at + 1] === '(' ? itemsOf(expressionAt(tokens, at + 2, true)) : [[tokens[at]]]
-  for (const [name = ''] of parameters) if (values.has(name)) values.set(name, unknownName())
+  for (const [name = ''] of parameters) {
+    loops.delete(name)
+    if (values.has(name)) values.set(name, unknownName())
+  }
 }
 
 function noteName(scope: Scope, { tokens, names, modules }: Source, at: number): void {
@@ -106,6 +109,7 @@ function noteName(scope: Scope, { tokens, names, modules }: Source, at: number):
   const sign = next === ':' ? at + 3 : at + 1
   if (tokens[sign] !== '=' || among('= >', tokens[sign + 1] ?? '') || among('( ,', before)) return
   const expression = expressionAt(tokens, sign + 1, false)
+  names.loops.delete(name)
   if (expression[0] === 'require') return
   names.values.set(name, names.values.has(name) && onlyCertain(scope) ? unknownName() : evaluate(expression, names))
 }

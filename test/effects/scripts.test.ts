@@ -255,6 +255,7 @@ describe('Python and JavaScript', () => {
     ['py', 'settings = dict(line.split("=") for line in open(".env"))', 'pass'],
     ['js', 'const os = require("os"), fs = require("fs")\nfs.rmSync(os.homedir(), { recursive: true })', 'deny x.js:2'],
     ['py', 'top = "/"\ndef tidy(top):\n  shutil.rmtree(top)\ntidy(made())', 'pass'],
+    ['js', 'for (const p of ["/bin/sh"]) look(p)\nlist.map((p) => fs.rmSync(p))', 'pass'],
     ['js', 'const { rmSync } = require("fs")\nrmSync(path.join(os.homedir(), ""), { recursive: true })', 'deny x.js:2'],
     [
       'js',
