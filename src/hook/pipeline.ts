@@ -221,7 +221,8 @@ async function judge(delivery: Delivery, options: HookOptions): Promise<Outcome>
   const kept = keeping ? settleCopies(delivery, keeping, settled.outcome.action === 'deny') : []
   const late = [...kept, ...record(delivery, opened, context, decision, settled)]
   const outcome = withLateNotices(delivery, settled.outcome, late)
-  await markCall(delivery, () => isNeededAfter(delivery, opened, options))
+  if (outcome.action !== 'deny' && outcome.action !== 'halt')
+    await markCall(delivery, () => isNeededAfter(delivery, opened, options))
   return outcome
 }
 

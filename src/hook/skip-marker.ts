@@ -10,6 +10,7 @@ import { REGISTRY } from '../hosts/registry.ts'
 import { HOST_PID_VARIABLE, SKIP_FOLDER } from '../install/hook-arguments.ts'
 import type { Rule } from '../rules/language/rule.ts'
 import type { Delivery } from './delivery.ts'
+import { can } from './fit.ts'
 
 const AFTER_TOOL = ['PostToolUse', 'PostToolUseFailure', 'PostToolBatch']
 
@@ -53,6 +54,9 @@ export function stopSkipping(delivery: Delivery): void {
   if (existsSync(markerPath(delivery))) attempt(() => emptyMarker(markerPath(delivery)))
 }
 
+const hasHeldText = ({ host, conversation }: Delivery): boolean =>
+  (can(host, 'PostToolUse', 'context') || can(host, 'PostToolUse', 'notice')) && existsSync(conversation.path('held'))
+
 /** Records whether the call that is about to run needs the hook afterwards: for a rule, or to carry what is held. */
 export async function markCall(delivery: Delivery, someRuleNeedsIt: () => Promise<boolean>): Promise<void> {
   const { event, conversation } = delivery
@@ -64,6 +68,6 @@ export async function markCall(delivery: Delivery, someRuleNeedsIt: () => Promis
   const path = markerPath(delivery)
   const exists = existsSync(path)
   if (!exists && !existsSync(seen)) return
-  if (existsSync(conversation.path('held')) || (await someRuleNeedsIt())) emptyMarker(path)
+  if (hasHeldText(delivery) || (await someRuleNeedsIt())) emptyMarker(path)
   else if (!exists) attempt(() => createMarker(path))
 }

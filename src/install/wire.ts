@@ -49,7 +49,7 @@ function toInstall(hooks: Wired[], setup: Setup, wiring: Wiring, machine: Machin
   const ours = hooks.filter((hook) => ourCommand(hook.command, machine))
   // One that is on demand and in today's form was needed once, perhaps by another project.
   const isUnwanted = (hook: Wired) =>
-    rejected.includes(hook.event) || (onDemand.includes(hook.event) && hook.outdated && !stays(hook))
+    rejected.includes(hook.event) || (onDemand.includes(hook.event) && !hook.gated && !stays(hook))
   // A line on another event would fail once its old path is gone, so it is renewed too.
   const others = ours.filter((hook) => !hook.matcher && !isUnwanted(hook)).map((hook) => hook.event)
   const wanted = [...new Set([...events, ...others])]

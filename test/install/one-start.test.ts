@@ -99,6 +99,7 @@ posix('the hook after a tool', () => {
     mkdirSync(`${marker}/entry`, { recursive: true })
     host.write('~/.xiangxin/hooks.yaml', AFTER)
     expect(talk.before()).toMatch(/"ask".*would be skipped/)
+    expect(talk.before('rm -rf ~')).toContain('"deny"')
   })
 })
 
