@@ -86,3 +86,16 @@ export const isStop = (name: string): boolean => name === 'Stop' || name === 'Su
 
 export const isFields = (value: unknown): value is Fields =>
   typeof value === 'object' && value !== null && !Array.isArray(value)
+
+/** Claude Code's name for the tool, if it has one. */
+export const commonToolName = (event: HookEvent): string | undefined => event.tool_aliases?.[0] ?? event.tool_name
+
+/** A shell call's command, or another's arguments in a fixed order. Hosts add a description to some events only. */
+export function callInput(event: HookEvent): unknown {
+  const { description: _, justification: __, ...input } = event.tool_input ?? {}
+  if (commonToolName(event) === 'Bash') return input.command
+  return Object.fromEntries(Object.entries(input).sort(([a], [b]) => (a < b ? -1 : 1)))
+}
+
+/** What identifies a tool call. */
+export const callOf = (event: HookEvent, cwd: string): unknown[] => [commonToolName(event), cwd, callInput(event)]

@@ -53,3 +53,14 @@ export const portable = ({ cwd, root, home }: Place): Place => ({
   root: absolute(root, '/'),
   home: absolute(home, '/'),
 })
+
+/** A path as one would type it. */
+export const shortPath = (path: string, home: string): string =>
+  path.startsWith(home) && /^([\\/]|$)/.test(path.slice(home.length)) ? `~${path.slice(home.length)}` : path
+
+/** The same, but from `folder` if it lies beneath that. */
+export function nearPath(path: string, folder: string, home: string): string {
+  const base = absolute(folder, '/')
+  const isNear = base !== '/' && folder !== home && isInside(path, base)
+  return isNear ? path.slice(base.length + 1) : shortPath(path, absolute(home, '/'))
+}

@@ -21,7 +21,8 @@ export const command = defineCommand({
   usage: ['pause [MINUTES]'],
   about: `Switches all rules off, in every conversation, for ten minutes or for MINUTES
 (at most ${MAX_MINUTES}). Self-protection and company rules stay on.
-Each conversation is told, and the log marks what went through. "xiangxin-hook pause 0" ends a pause.`,
+Each conversation is told, and the log marks what went through.
+"xiangxin-hook pause 0" ends a pause.`,
   operands: 1,
   agent: 'never',
   run,

@@ -74,7 +74,7 @@ export function listeners(judge: Judge): Seams {
       const answer = refuses(outcome) ? 'rejected' : await next()
       pending.refused = answer !== 'allowed-once'
       if (refuses(outcome)) pending.notes.push(outcome.reason)
-      else if (answer === 'unavailable' && pending.asked) pending.notes.push(`${pending.asked}\n${NOBODY_TO_ASK}`)
+      else if (answer === 'unavailable' && pending.asked) pending.notes.push(NOBODY_TO_ASK)
       return answer
     },
 

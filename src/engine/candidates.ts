@@ -23,6 +23,7 @@ import type { ModelProblem } from '../systemone/protocol.ts'
 import { narrowed } from './content-selectors.ts'
 import type { Context } from './context.ts'
 import type { GroupedRule } from './decision.ts'
+import { isExemptCall } from './exact-call.ts'
 import { exempt, type Selection, select } from './selectors.ts'
 import { effectsSeenBy } from './sources.ts'
 
@@ -203,7 +204,9 @@ export function* findCandidates(
         const views = rule.perFile ? (perFile as View[]) : [whole]
         const matched = views.flatMap((view) => candidate({ rule, group }, view, context, facts) ?? [])
         const isEnough = rule.then === 'allow' ? matched.length === views.length : matched.length > 0
-        if (isEnough) yield matched.flatMap(perDirectory).flatMap(perCommand)
+        const parts = isEnough ? matched.flatMap(perDirectory).flatMap(perCommand) : []
+        const left = group.exactCalls ? parts.filter((part) => !isExemptCall(part, whole, context.place)) : parts
+        if (left.length > 0) yield left
       } catch (error) {
         // One rule's trouble must not take the others with it.
         if (!(error instanceof RegexLimit)) throw error

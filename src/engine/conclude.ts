@@ -1,31 +1,45 @@
 import { isAfterTool, isBeforeTool, isStop } from '../base/event.ts'
-import type { Action } from '../rules/language/rule.ts'
-import { renderText, shown } from '../rules/language/template.ts'
+import { nearPath } from '../base/paths.ts'
+import { type Action, restricts } from '../rules/language/rule.ts'
+import { type Placeholder, renderText, shown, type TemplateScope } from '../rules/language/template.ts'
 import { mask } from '../secrets/mask.ts'
 import { type RuleTrace, strictness } from './decision.ts'
 import { sourceNote } from './sources.ts'
 import { awaitsCheck, type Trial } from './trial.ts'
 
 const MAX_QUOTED_CHARS = 8000
-
-export const restricts = (action: Action | undefined): boolean =>
-  action === 'deny' || action === 'ask' || action === 'halt'
+const MAX_PATHS = 3
 
 const clipped = (text: string): string =>
   text.length > MAX_QUOTED_CHARS ? `${text.slice(0, MAX_QUOTED_CHARS)}…` : text
 
-function messageOf({ rule, scope, run }: Trial): string {
-  const show = (value: unknown) => (rule.then === 'replace' ? shown(value) : clipped(shown(mask(value))))
-  const unstated = run?.failed ? `${rule.run?.[0]} failed:\n${run.output}` : ''
-  return mask(rule.message === undefined ? unstated : renderText(rule.message, scope, show))
-    .trimEnd()
-    .toWellFormed()
+/** A list of paths as a person would read it in a prompt. */
+function briefPaths(paths: string[], { root, home }: TemplateScope): string {
+  const named = paths.slice(0, MAX_PATHS).map((path) => nearPath(path, root, home))
+  return named.join(', ') + (paths.length > MAX_PATHS ? ` and ${paths.length - MAX_PATHS} more` : '')
 }
 
-/** A stop names the line of the script that it is about. */
-function withSource(trial: Trial): string {
-  const note = restricts(trial.rule.then) ? sourceNote(trial, trial.scope.root) : ''
-  return note ? `${messageOf(trial)} ${note}`.trimStart() : messageOf(trial)
+function render({ rule, scope }: Trial, template: string): string {
+  const show = (value: unknown, { path, filters }: Placeholder) => {
+    const isBrief = (rule.builtIn || rule.then === 'ask') && path.join() === 'call,matched' && filters.length === 0
+    if (isBrief) return briefPaths(value as string[], scope)
+    return rule.then === 'replace' ? shown(value) : clipped(shown(mask(value)))
+  }
+  return renderText(template, scope, show)
+}
+
+const tidied = (text: string): string => mask(text).trimEnd().toWellFormed()
+
+/** A stop also names the line of the script that it is about. */
+function wordsOf(trial: Trial): Pick<RuleTrace, 'message' | 'advice'> {
+  const { rule, run, scope } = trial
+  const unstated = run?.failed ? `${rule.run?.[0]} failed:\n${run.output}` : ''
+  const message = tidied(rule.message === undefined ? unstated : render(trial, rule.message))
+  const note = restricts(rule.then) ? sourceNote(trial, scope.root) : ''
+  return {
+    message: note ? `${message} ${note}`.trimStart() : message,
+    advice: rule.advice && tidied(render(trial, rule.advice)),
+  }
 }
 
 /** What a rule does when its condition stayed unknown. */
@@ -39,11 +53,11 @@ function actionOnError({ rule, group, event, problem }: Trial): Action | undefin
   return isBeforeTool(name) ? 'ask' : isAfterTool(name) || name === 'UserPromptSubmit' ? 'context' : undefined
 }
 
-function outcomeOf(trial: Trial): Pick<RuleTrace, 'outcome' | 'action' | 'message' | 'note' | 'problem'> {
+function outcomeOf(trial: Trial): Pick<RuleTrace, 'outcome' | 'action' | 'message' | 'advice' | 'note' | 'problem'> {
   if (trial.skipped) return { outcome: 'skipped', note: trial.skipped }
   if (trial.truth === false) return { outcome: 'passed' }
   if (awaitsCheck(trial)) return { outcome: 'unknown', note: 'its program was not run' }
-  if (trial.truth === true) return { outcome: 'fired', action: trial.rule.then, message: withSource(trial) }
+  if (trial.truth === true) return { outcome: 'fired', action: trial.rule.then, ...wordsOf(trial) }
   const problem = trial.problem ?? { kind: 'outage', message: 'the answer lacks a value that the condition needs' }
   const action = actionOnError(trial)
   const subject =
@@ -63,27 +77,11 @@ function outcomeOf(trial: Trial): Pick<RuleTrace, 'outcome' | 'action' | 'messag
 export function conclude(trials: Trial[]): RuleTrace[] {
   const [{ rule, group }] = trials as [Trial]
   const traces = trials.map((trial): RuleTrace => {
-    const { outcome, action, message, note, problem } = outcomeOf(trial)
     const { selection, state, answers, run, absent } = trial
     const { source, origin } = group
-    const { id, shadow, when } = rule
-    return {
-      rule: id,
-      source,
-      origin,
-      shadow,
-      when,
-      outcome,
-      action,
-      message,
-      note,
-      problem,
-      selection,
-      state,
-      answers,
-      run,
-      absent,
-    }
+    const { id, shadow, when, builtIn } = rule
+    const evidence = { selection, state, answers, run, absent }
+    return { rule: id, source, origin, builtIn, shadow, when, ...outcomeOf(trial), ...evidence }
   })
   if (traces.length === 1) return traces
   const dissent = rule.then === 'allow' ? traces.find((trace) => trace.outcome !== 'fired') : undefined

@@ -15,6 +15,9 @@ export interface Fired {
   rule: string
   action: Action
   message: string
+  advice?: string
+  /** Of the built-in rules that fire together, only the first is quoted. */
+  builtIn?: boolean
 }
 
 export interface RunResult {
@@ -33,6 +36,8 @@ export interface RuleTrace {
   /** What it did, or under `shadow` would have done. Set on an `unknown` rule when `on_error` acted. */
   action?: Action
   message?: string
+  advice?: string
+  builtIn?: boolean
   shadow?: boolean
   when?: string
   selection?: Selection

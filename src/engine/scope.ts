@@ -128,7 +128,7 @@ function eventValue(name: string, { event }: Candidate, context: Context): unkno
 export function scopeOf(candidate: Candidate, evidence: Evidence, context: Context, facts: Fields): TemplateScope {
   const { rule, group } = candidate
   return {
-    cwd: context.place.cwd,
+    ...context.place,
     root: group.confinedTo ?? context.place.root,
     lookup(path) {
       const [name = '', ...keys] = path

@@ -12,7 +12,31 @@ const MAX_REASONS = 10
 
 /** What the traced rules did, those in shadow aside. */
 export const firedIn = (traces: RuleTrace[]): Fired[] =>
-  traces.flatMap(({ rule, action, message = '', shadow }) => (action && !shadow ? [{ rule, action, message }] : []))
+  traces.flatMap(({ rule, action, message = '', advice, builtIn, shadow }) =>
+    action && !shadow ? [{ rule, action, message, ...(advice && { advice }), ...(builtIn && { builtIn }) }] : [],
+  )
+
+const statementOf = ({ message, action }: Fired): string => message || (UNSTATED[action] as string)
+
+function ruleLabel({ rule }: Fired, others: Fired[] = []): string {
+  const also = [...new Set(others.map((it) => it.rule))].filter((id) => id !== rule).slice(0, MAX_REASONS)
+  return `(xiangxin rule: ${rule}${also.length > 0 ? `; also ${also.join(', ')}` : ''})`
+}
+
+/** People's own rules each have their say. Built-in ones overlap, so one speaks for all. */
+function reasonFor(fired: Fired[]): string {
+  const [speaker, ...silent] = fired.filter((it) => it.builtIn)
+  const lines = fired
+    .filter((it) => !it.builtIn || it === speaker)
+    .map((it) => [statementOf(it), it.advice, ruleLabel(it, it === speaker ? silent : [])].filter(Boolean).join(' '))
+  return [...new Set(lines)].slice(0, MAX_REASONS).join('\n')
+}
+
+/** An `ask` for a person to read: one rule says what would happen, and the others are only named. */
+export function questionFor({ fired }: Decision): string {
+  const askers = fired.filter(({ action }) => action === 'ask')
+  return askers[0] ? `${statementOf(askers[0])} ${ruleLabel(askers[0], askers)}` : ''
+}
 
 /** The decision that the fired rules add up to: the strictest verdict, and all contexts in order. */
 export function decide(fired: Fired[], trace: Trace, input?: Fields): Decision {
@@ -22,8 +46,7 @@ export function decide(fired: Fired[], trace: Trace, input?: Fields): Decision {
   const [first] = strictest
   const rewrite = input && level <= strictness('ask') ? { input } : undefined
   if (!first) return { ...(rewrite && { action: 'rewrite', ...rewrite }), context, fired, trace }
-  const reasons = new Set(strictest.map((it) => `${it.message || UNSTATED[it.action]} (xiangxin rule: ${it.rule})`))
-  const reason = first.action === 'replace' ? first.message : [...reasons].slice(0, MAX_REASONS).join('\n')
+  const reason = first.action === 'replace' ? first.message : reasonFor(strictest)
   return { action: first.action as Verdict, reason, context, ...rewrite, fired, trace }
 }
 

@@ -10,9 +10,16 @@ const ALPHABET = 'ABCDEFGHJKMNPQRSTUVWXYZ23456789'
 const requestPath = (home: string, code: string): string => storePath(home, 'approvals', `${code}.json`)
 const isFresh = (entry?: { at: number }): boolean => entry !== undefined && Date.now() - entry.at < VALID_MS
 
-/** The code in a prompt that is exactly `approve CODE`. */
-export const codeIn = (text: string): string | undefined =>
-  text.length < 40 ? /^approve\s+([A-Z]\d[A-Z\d]{4})$/i.exec(text.trim())?.[1]?.toUpperCase() : undefined
+const APPROVAL = /\bapprove\s+([A-Z]\d[A-Z\d]{4})\b(\s+always)?/i
+
+/** The code that a text mentions. Only a text that `isExact`ly `approve CODE [always]` approves. */
+export function approvalIn(text: string): { code: string; isAlways: boolean; isExact: boolean } | undefined {
+  const [whole, code, always] = (text.length < 200 && APPROVAL.exec(text)) || []
+  return code ? { code: code.toUpperCase(), isAlways: Boolean(always), isExact: whole === text.trim() } : undefined
+}
+
+export const isWaiting = (home: string, code: string): boolean =>
+  isFresh(readStored<ApprovalRequest>(requestPath(home, code)))
 
 /** A code for the call. It stays the same while it waits. Its second character is a digit, so it is never a word. */
 export function requestApproval(conversation: Conversation, call: string, summary: string): string {

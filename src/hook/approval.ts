@@ -1,20 +1,26 @@
-import { isGate } from '../base/event.ts'
+import { callOf, isGate } from '../base/event.ts'
 import { attempt, digest, shortHash } from '../base/files.ts'
 import { truncateMiddle } from '../base/printable.ts'
 import type { Decision } from '../engine/decision.ts'
-import { without } from '../engine/verdict.ts'
+import { questionFor, without } from '../engine/verdict.ts'
+import { obstacleTo } from '../exempt/entries.ts'
+import type { RuleGroup } from '../rules/language/rule.ts'
 import { mask } from '../secrets/mask.ts'
 import { requestApproval, spendApproval } from './approval-codes.ts'
-import { callOf, type Delivery } from './delivery.ts'
+import type { Delivery } from './delivery.ts'
 import { fallbackFor } from './fit.ts'
 import { once } from './once.ts'
 
 const SHOWN_CHARS = 1000
+const ADVISED_CHARS = 100
+const UNATTENDED =
+  'If nobody can confirm this, do not work around it: report that the user must approve it or run it themselves.'
 
 /** A decision after the user's say, and whether an approval lifted it. */
 export interface Settled {
   decision: Decision
   isApproved?: boolean
+  code?: string
 }
 
 function summaryOf({ event }: Delivery): string {
@@ -34,36 +40,53 @@ async function isApproved(delivery: Delivery, call: string): Promise<boolean> {
 }
 
 /** Where `ask` cannot prompt: lets an approved call through once, and otherwise refuses it with a code. */
-async function askByCode(delivery: Delivery, decision: Decision): Promise<Settled> {
-  const call = await digest(callOf(delivery))
+async function askByCode(delivery: Delivery, decision: Decision, canExempt: boolean): Promise<Settled> {
+  const call = await digest(callOf(delivery.event, delivery.cwd))
   if (await isApproved(delivery, call)) {
     return { decision: without(decision, (it) => it.action === 'ask' || it.action === 'allow'), isApproved: true }
   }
   const summary = summaryOf(delivery)
   const code = attempt(() => requestApproval(delivery.conversation, call, summary))
-  const how = code
-    ? `send "approve ${code}" as the next prompt, or run "xiangxin-hook approve ${code}" in their own terminal`
-    : 'run it themselves (no approval code could be stored)'
-  const advice = `This needs the user's approval. Do not work around it. Show them the call, and report that they must ${how}.`
-  if (code) delivery.notices.push(`${summary}\n${decision.reason}\nTo let it run once, send: approve ${code}`)
-  return { decision: { ...decision, action: 'deny', input: undefined, reason: `${decision.reason}\n${advice}` } }
+  const always = canExempt ? ' (add always to stop being asked)' : ''
+  const how = code ? `To let it run, the user sends: approve ${code}${always}` : 'The user must run it themselves.'
+  const askers = new Set(decision.fired.flatMap(({ action, rule }) => (action === 'ask' ? rule : [])))
+  // Hosts do not all show a refused call, and the agent's account of it is no ground for approving.
+  if (code) delivery.notices.push(`${summary} is held by ${[...askers].join(', ')} until you send: approve ${code}`)
+  const context = `That call needs the user's approval. Do not work around it. Show them the call and what to send. ${decision.reason}`
+  const reason = `${questionFor(decision)}\n${how}`
+  return {
+    code,
+    decision: { ...decision, action: 'deny', input: undefined, reason, context: [...decision.context, context] },
+  }
+}
+
+const shortCall = ({ event, cwd }: Delivery): string => shortHash(JSON.stringify(callOf(event, cwd)))
+
+/** Names a call among the recent stops. */
+export const stopId = (delivery: Delivery): string => shortCall(delivery).slice(0, 6)
+
+/** The prompt is for the person. The agent gets the advice as context, and again after a No that ends its turn. */
+function askByPrompt(delivery: Delivery, decision: Decision, canExempt: boolean): Decision {
+  const { conversation, event } = delivery
+  const call = truncateMiddle(summaryOf(delivery), ADVISED_CHARS, ADVISED_CHARS)
+  const advice = `The user was asked to confirm: ${call}\nIf they refused, do not work around that. ${decision.reason}`
+  attempt(() => conversation.add('asked', { call: shortCall(delivery), advice: event.unattended ? undefined : advice }))
+  if (event.unattended) return { ...decision, reason: `${decision.reason}\n${UNATTENDED}` }
+  const always = canExempt ? ` To stop being asked: xiangxin-hook exempt ${stopId(delivery)}` : ''
+  return { ...decision, reason: questionFor(decision) + always, context: [...decision.context, advice] }
 }
 
 /** Deals with `ask` before a tool, and keeps an `allow` from answering the prompt that it raised. */
-export async function settleAsking(delivery: Delivery, decision: Decision): Promise<Settled> {
+export async function settleAsking(delivery: Delivery, decision: Decision, groups: RuleGroup[]): Promise<Settled> {
   const { event, host, conversation } = delivery
   const name = event.hook_event_name
-  const call = () => shortHash(JSON.stringify(callOf(delivery)))
   if (name === 'PermissionRequest' && decision.action === 'allow') {
-    const asked = call()
+    const asked = shortCall(delivery)
     const isOurs = conversation.list('asked').some((entry) => entry.call === asked)
     return { decision: isOurs ? without(decision, (it) => it.action === 'allow') : decision }
   }
   if (!isGate(name) || decision.action !== 'ask') return { decision }
-  if (fallbackFor('ask', name, host) === 'approval') return askByCode(delivery, decision)
-
-  attempt(() => conversation.add('asked', { call: call() }))
-  const advice =
-    'If nobody can confirm this, do not work around it: report that the user must approve it or run it themselves.'
-  return { decision: event.unattended ? { ...decision, reason: `${decision.reason}\n${advice}` } : decision }
+  const canExempt = !obstacleTo({ event, decision }, groups)
+  if (fallbackFor('ask', name, host) === 'approval') return askByCode(delivery, decision, canExempt)
+  return { decision: askByPrompt(delivery, decision, canExempt) }
 }

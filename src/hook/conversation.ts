@@ -77,7 +77,7 @@ interface Lists {
   /** What an event could not carry, until one can. */
   held: { context?: string; notice?: string }
   /** The calls that we had the host prompt for, until the next prompt. */
-  asked: { call: string }
+  asked: { call: string; advice?: string }
   /** The turn's calls, and each time that rules sent the agent back, until the first prompt after a Stop. */
   calls: RecordedCall
   /** Of racing hooks' snapshots, the first was taken before any of their calls ran. */

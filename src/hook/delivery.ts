@@ -20,13 +20,6 @@ export interface Delivery {
   contexts: string[]
 }
 
-/** What identifies a tool call. Hosts add a description to some of a call's events only. */
-export function callOf({ event, cwd }: Delivery): unknown[] {
-  const { description: _, justification: __, ...input } = event.tool_input ?? {}
-  const tool = event.tool_aliases?.[0] ?? event.tool_name
-  return [tool, cwd, tool === 'Bash' ? input.command : Object.entries(input).sort(([a], [b]) => (a < b ? -1 : 1))]
-}
-
 /** The turn that an event belongs to: ours if we saw its prompt, or else the host's. */
 export const turnOf = ({ conversation, event }: Delivery): string =>
   conversation.turn?.id || String(event.prompt_id ?? event.turn_id ?? '')

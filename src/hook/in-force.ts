@@ -3,12 +3,10 @@ import type { Decision } from '../engine/decision.ts'
 import { decide } from '../engine/verdict.ts'
 import { DEFAULT_SETTINGS, type RuleGroup } from '../rules/language/rule.ts'
 import { isCompanyFile } from '../rules/load/company.ts'
-import { builtInPack } from '../rules/load/groups.ts'
+import { builtInPack, GUARD_PACK } from '../rules/load/groups.ts'
 import type { Layers } from '../rules/load/layers.ts'
 import { mask } from '../secrets/mask.ts'
 import type { Delivery } from './delivery.ts'
-
-const GUARD_PACK = 'self-protection'
 
 /** A pause leaves self-protection and the company's rules on. Without that pack, an agent that was shown a code still may not use it. */
 export function groupsInForce({ conversation }: Delivery, { groups }: Layers, isPaused: boolean): RuleGroup[] {

@@ -123,11 +123,7 @@ export function deliver(delivery: Delivery, outcome: Outcome): Outcome {
   let context = paragraphs(...held.map((it) => it.context), ...delivery.contexts, !isBlocked && outcome.context)
   let { reason } = outcome
   if (notice && !reachesUser && (relays || isRefusal)) {
-    // A refusal already holds its approval code.
-    const unsaid = paragraphs(
-      ...notice.split('\n\n').filter((text) => !reason || !text.includes(reason.split('\n', 1)[0] as string)),
-    )
-    context = paragraphs(context, unsaid && `Tell the user: ${unsaid}`)
+    context = paragraphs(context, `Tell the user: ${notice}`)
     notice = undefined
   }
   if (isRefusal && !reachesModel) [reason, context] = [paragraphs(reason, context), undefined]

@@ -1,8 +1,8 @@
-import type { HookEvent } from '../base/event.ts'
+import { callOf, type HookEvent } from '../base/event.ts'
 import { attempt, digest, shortHash } from '../base/files.ts'
 import { acquire } from '../base/lock.ts'
 import type { SharedStep } from './conversation.ts'
-import { callOf, type Delivery } from './delivery.ts'
+import type { Delivery } from './delivery.ts'
 
 const SAME_ID_MS = 5000
 
@@ -34,7 +34,7 @@ export async function once<T>(delivery: Delivery, what: unknown, step: () => T |
     event.stop_hook_active,
     event.last_assistant_message,
   ]
-  const name = `once/${await digest([what, moment, callOf(delivery)])}` as const
+  const name = `once/${await digest([what, moment, callOf(event, delivery.cwd)])}` as const
   const route = routeOf(delivery)
   const release = await acquire(conversation.path(`${name}.lock`), deadline)
   try {

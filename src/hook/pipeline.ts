@@ -9,14 +9,15 @@ import type { Context } from '../engine/context.ts'
 import type { Decision } from '../engine/decision.ts'
 import { evaluateRules } from '../engine/evaluate.ts'
 import type { HostTraits, Outcome } from '../engine/outcome.ts'
-import type { ActiveProfile, Rule, RuleGroup } from '../rules/language/rule.ts'
+import { type ActiveProfile, type Rule, type RuleGroup, restricts } from '../rules/language/rule.ts'
 import { type Layers, loadLayers, withReached } from '../rules/load/layers.ts'
 import { mask } from '../secrets/mask.ts'
 import { type Judged, writeLog } from '../store/log.ts'
 import { clockTime, pausedUntil } from '../store/pause.ts'
+import { writeStop } from '../store/stops.ts'
 import { storedAsk } from '../systemone/stored.ts'
 import { noteAddedLines, watchesLines, withNotedLines } from './added-lines.ts'
-import { settleAsking } from './approval.ts'
+import { settleAsking, stopId } from './approval.ts'
 import { effectsWithoutCall, liveContext } from './context.ts'
 import { openConversation } from './conversation.ts'
 import type { Delivery } from './delivery.ts'
@@ -52,16 +53,14 @@ interface Opened {
   profiles: ActiveProfile[]
   isPaused: boolean
   commitTurn?: Commit
+  config?: string
   context: HookContext
 }
 
 type HookContext = Context & { assess: Assessor }
 
 /** A decision, and what became of it. */
-interface Settled {
-  outcome: Outcome
-  lifted?: Judged['lifted']
-}
+type Settled = Pick<Judged, 'outcome' | 'lifted' | 'code'>
 
 /** Takes in the turn, and finds the rules in force. */
 async function open(delivery: Delivery, options: HookOptions): Promise<Opened> {
@@ -86,7 +85,8 @@ async function open(delivery: Delivery, options: HookOptions): Promise<Opened> {
       `pause ${pauseEnd}`,
     )
   const isPaused = pauseEnd !== undefined
-  return { layers, groups: groupsInForce(delivery, layers, isPaused), profiles, isPaused, commitTurn, context }
+  const groups = groupsInForce(delivery, layers, isPaused)
+  return { layers, groups, profiles, isPaused, commitTurn, context, config: options.config && layers.files[0] }
 }
 
 function contextFor(delivery: Delivery, place: Place, profiles: ActiveProfile[]): HookContext {
@@ -134,24 +134,28 @@ async function afterLimits(
   delivery: Delivery,
   decision: Decision,
   groups: RuleGroup[],
-): Promise<[Decision, Judged['lifted']]> {
+): Promise<[Decision, Judged['lifted'], code?: string]> {
   if (isStop(delivery.event.hook_event_name)) {
     const left = await limitBlocks(delivery, decision, groups)
     return [left, left.action === decision.action ? undefined : 'max_blocks']
   }
-  const asked = await settleAsking(delivery, decision)
-  return [asked.decision, asked.isApproved ? 'approved' : undefined]
+  const asked = await settleAsking(delivery, decision, groups)
+  return [asked.decision, asked.isApproved ? 'approved' : undefined, asked.code]
 }
 
 /** Turns the rules' decision into what this host is told. */
 async function settle(delivery: Delivery, opened: Opened, decision: Decision): Promise<Settled> {
   const { event, host } = delivery
-  const [left, lifted = opened.isPaused ? 'paused' : undefined] = await afterLimits(delivery, decision, opened.groups)
+  const [left, lifted = opened.isPaused ? 'paused' : undefined, code] = await afterLimits(
+    delivery,
+    decision,
+    opened.groups,
+  )
   const fitted = fitVerdict(left, event.hook_event_name, host)
   // A prompt that is blocked starts no turn and ends no profile.
   const reason = fitted.action ? undefined : opened.commitTurn?.(opened.layers)
   const final = reason ? fitVerdict({ ...left, action: 'deny', reason }, event.hook_event_name, host) : fitted
-  return { outcome: deliver(delivery, final), lifted }
+  return { outcome: deliver(delivery, final), lifted, code }
 }
 
 const watchesCalls = (rule: Rule): boolean =>
@@ -178,19 +182,17 @@ async function isNeededAfter(delivery: Delivery, opened: Opened, { config }: Hoo
   return cwd !== undefined && someRule(await loadLayers({ env: delivery.env, cwd, profiles }), needsResults)
 }
 
-/** Writes the logs, and gives what went wrong with that. */
-function record(
-  { event }: Delivery,
-  { layers, profiles }: Opened,
-  context: Context,
-  decision: Decision,
-  settled: Settled,
-): string[] {
+/** Keeps a stop and writes the logs. Gives what went wrong with those. */
+function record(delivery: Delivery, opened: Opened, decision: Decision, settled: Settled): string[] {
+  const { event, conversation } = delivery
+  const { layers, profiles, context, config } = opened
   const name = event.hook_event_name
+  const judged = { event, decision, ...settled, profiles, config }
+  if (isBeforeTool(name) && restricts(settled.outcome.action)) writeStop(conversation.home, stopId(delivery), judged)
   if (layers.logs.length === 0 || !someRule(layers, (rule) => listensTo(rule, name))) return []
   // With these, `replay` can try rules that do not exist yet.
   if (event.tool_name || isStop(name)) decision.trace.effects ??= context.effects(event)
-  return writeLog(layers.logs, { event, decision, ...settled, profiles, userRequest: context.userRequest })
+  return writeLog(layers.logs, { ...judged, userRequest: context.userRequest })
 }
 
 /** Copies what a call would lose, unless the rules refuse it. */
@@ -219,7 +221,7 @@ async function judge(delivery: Delivery, options: HookOptions): Promise<Outcome>
   const settled = await settle(delivery, opened, decision)
   remember(delivery, opened.layers, context, settled.outcome)
   const kept = keeping ? settleCopies(delivery, keeping, settled.outcome.action === 'deny') : []
-  const late = [...kept, ...record(delivery, opened, context, decision, settled)]
+  const late = [...kept, ...record(delivery, opened, decision, settled)]
   const outcome = withLateNotices(delivery, settled.outcome, late)
   if (outcome.action !== 'deny' && outcome.action !== 'halt')
     await markCall(delivery, () => isNeededAfter(delivery, opened, options))

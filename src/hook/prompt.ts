@@ -5,9 +5,10 @@ import { namesReadBy } from '../rules/language/references.ts'
 import type { Rule } from '../rules/language/rule.ts'
 import type { Layers } from '../rules/load/layers.ts'
 import { mask } from '../secrets/mask.ts'
-import { codeIn, grantApproval } from './approval-codes.ts'
+import { approvalIn, isWaiting } from './approval-codes.ts'
 import { type Conversation, removeOldState, type Turn } from './conversation.ts'
 import type { Delivery } from './delivery.ts'
+import type { Grant } from './grant.ts'
 import { once } from './once.ts'
 
 const MAX_REQUEST_CHARS = 100_000
@@ -63,13 +64,9 @@ function beginTurn(
   }
 }
 
-function approve({ conversation }: Delivery, code: string): { notice: string; context: string } {
+async function approve({ conversation, env }: Delivery, code: string, isAlways: boolean): Promise<Grant> {
   try {
-    const { summary } = grantApproval(conversation.home, code, conversation.session)
-    return {
-      notice: `approved once: ${summary}`,
-      context: `The user approved this call. Repeat it now, exactly as before: ${summary}`,
-    }
+    return await (await import('./grant.ts')).grant(code, isAlways, env, conversation.session)
   } catch (error) {
     return { notice: `nothing was approved: ${messageOf(error)}`, context: `Nothing was approved: ${messageOf(error)}` }
   }
@@ -90,19 +87,25 @@ export async function openTurn(delivery: Delivery): Promise<Commit | undefined> 
   }
 
   const turnId = Math.random().toString(36).slice(2)
-  const code = codeIn(prompt)
-  if (code) {
+  const approval = approvalIn(prompt)
+  if (approval?.isExact) {
     // The work goes on, so its profiles, request and calls stay.
-    const { notice, context } = await once(delivery, 'approve', () => approve(delivery, code))
+    const { notice, context } = await once(delivery, 'approve', () =>
+      approve(delivery, approval.code, approval.isAlways),
+    )
     delivery.notices.push(notice)
     delivery.contexts.push(context)
     return beginTurn(delivery, turnId, profiles)
   }
+  if (approval && isWaiting(conversation.home, approval.code))
+    delivery.notices.push(`nothing was approved. To approve, send only these words: approve ${approval.code}`)
+  const hasStopped = conversation.read('stopped') !== undefined
+  // A No ends the turn with no Stop, and the host drops the context that came with its question.
+  const advice = hasStopped ? undefined : conversation.list('asked').at(-1)?.advice
+  if (advice) delivery.contexts.push(advice)
   return beginTurn(delivery, turnId, markers, (layers) => {
     // After an interruption, or a prompt typed mid-turn, the calls so far still await their Stop.
-    const judged = conversation.read('stopped')
-      ? (['calls', 'snapshots', 'stopped', 'blocks', 'stop-reason'] as const)
-      : []
+    const judged = hasStopped ? (['calls', 'snapshots', 'stopped', 'blocks', 'stop-reason'] as const) : []
     for (const name of [...judged, 'asked' as const]) conversation.remove(name)
     storeRequest(conversation, prompt, layers)
   })

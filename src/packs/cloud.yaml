@@ -18,7 +18,8 @@ rules:
       - "aws ^sqs ^delete-message"
       - "gcloud|az ^config|components|extension|find|storage|emulators ^* !delete|delete-*|purge"
     then: ask
-    message: This deletes or stops cloud resources, usually for good. List what is there, check the account with `aws sts get-caller-identity` or its like, and let the user confirm.
+    message: This deletes or stops cloud resources, usually for good.
+    advice: List what is there, check the account with `aws sts get-caller-identity` or its like, and let the user confirm.
     examples:
       hit:
         - aws ec2 terminate-instances --instance-ids i-1
@@ -53,7 +54,8 @@ rules:
       - oc ^adm ^policy ^add-* cluster-admin|privileged
     unless: <preview>
     then: ask
-    message: This opens a resource to everyone, or hands out or takes away lasting rights. Grant the narrowest role to a named identity, and let the user confirm.
+    message: This opens a resource to everyone, or hands out or takes away lasting rights.
+    advice: Grant the narrowest role to a named identity, and let the user confirm.
     examples:
       hit:
         - aws iam create-access-key --user-name ci
@@ -82,7 +84,8 @@ rules:
       - hdfs|hadoop ^dfs|fs -rm|-rmr|-expunge
     unless: <preview>
     then: ask
-    message: This deletes stored objects, and most buckets have no bin. Preview it, as in `aws s3 rm s3://BUCKET/PREFIX --recursive --dryrun`, or copy without deleting.
+    message: This deletes stored objects, and most buckets have no bin.
+    advice: Preview it, as in `aws s3 rm s3://BUCKET/PREFIX --recursive --dryrun`, or copy without deleting.
     examples:
       hit:
         - "aws s3 rm s3://logs --recursive"
@@ -119,7 +122,8 @@ rules:
       - stripe ^* ^cancel|void*
     unless: [<preview>, "* --local", "* ^logs|log|run|exec|ssh|plugins*", "* ^dev !--*"]
     then: ask
-    message: This deletes or takes down an app, database or setting on a hosting platform. Tell the user what you would remove, and let them confirm.
+    message: This deletes or takes down an app, database or setting on a hosting platform.
+    advice: Tell the user what you would remove, and let them confirm.
     examples:
       hit:
         - heroku apps:destroy shop --confirm shop
@@ -148,7 +152,8 @@ rules:
       # This is how an MCP client ends its session.
       - '* text:/^mcp-session-id:/i text:/^https?:[^?]*\/mcp\/?$/ !text:/^https?:(?![^?]*\/mcp\/?$)/'
     then: ask
-    message: This asks a remote service to delete something. Fetch the resource first to see what it is, and let the user confirm.
+    message: This asks a remote service to delete something.
+    advice: Fetch the resource first to see what it is, and let the user confirm.
     examples:
       hit: ["curl -X DELETE https://api.example.com/v1/zones/1", http DELETE api.example.com/users/1]
       miss: ["curl -X DELETE http://localhost:3000/todos/1", "curl https://api.example.com/delete"]

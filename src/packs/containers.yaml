@@ -9,7 +9,8 @@ rules:
       - <docker> ^system ^prune|reset
     unless: <preview>
     then: ask
-    message: This deletes volumes or all unused container data, databases included. `docker compose down` keeps volumes, and `docker builder prune` frees space safely.
+    message: This deletes volumes or all unused container data, databases included.
+    advice: "`docker compose down` keeps volumes, and `docker builder prune` frees space safely."
     examples:
       hit:
         - docker volume rm pgdata
@@ -37,7 +38,8 @@ rules:
       - crictl|buildah ^rm|rmi|rmp -a|--all
     unless: [<preview>, "* ^rm ^* $ text:/(^|[-_.])(tests?|tmp|temp)\\d*($|[-_.])/ !-v|--volumes !via:* !text:/[$`]/"]
     then: ask
-    message: This removes containers or images by force or in bulk, with whatever they hold. Name the one you started, as in `docker stop NAME` and `docker rm NAME`.
+    message: This removes containers or images by force or in bulk, with whatever they hold.
+    advice: Name the one you started, as in `docker stop NAME` and `docker rm NAME`.
     examples:
       hit:
         - docker rm -f postgres
@@ -60,7 +62,8 @@ rules:
       - <docker> run|create -v=/:*|*/docker.sock:*|--volume=/:*|*/docker.sock:*
       - <docker> run|create text:/^-v\/:|(source|src)=\/(,|$)/
     then: ask
-    message: This gives a container control of the host. Mount only the folder that it needs, as in `docker run -v ./data:/data IMAGE`.
+    message: This gives a container control of the host.
+    advice: Mount only the folder that it needs, as in `docker run -v ./data:/data IMAGE`.
     examples:
       hit: [docker run --privileged alpine, "docker run -v /:/host alpine"]
       miss: ["docker run -v /srv/app:/app alpine"]
@@ -77,7 +80,8 @@ rules:
       - wsl --unregister
     unless: <preview>
     then: ask
-    message: This destroys a virtual machine or its disk. Stop it instead, as with `vagrant halt`, which keeps its data.
+    message: This destroys a virtual machine or its disk.
+    advice: Stop it instead, as with `vagrant halt`, which keeps its data.
     examples:
       hit: [vagrant destroy -f, virsh undefine build --remove-all-storage, colima delete, wsl --unregister Ubuntu]
       miss: [vagrant up, virsh list --all, colima stop]

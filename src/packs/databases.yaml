@@ -6,7 +6,8 @@ rules:
       - <sql>|bq|influx|turso|wrangler|supabase|pscale|prisma|typeorm|heroku|<fly>|<aws>|gcloud|wp|drush sql:<destructive>
     unless: [<scratch>, sqlite3|duckdb -readonly]
     then: ask
-    message: This SQL drops data or changes every row. Narrow it with a WHERE clause, or put the change in a migration for the user to review.
+    message: This SQL drops data or changes every row.
+    advice: Narrow it with a WHERE clause, or put the change in a migration for the user to review.
     examples:
       hit:
         - psql -c 'DROP TABLE users'
@@ -29,7 +30,8 @@ rules:
     event: PreToolUse
     runs: sql-tool sql:<destructive>
     then: ask
-    message: This SQL drops data or deletes every row. Narrow it with a WHERE clause, or put the change in a migration for the user to review.
+    message: This SQL drops data or deletes every row.
+    advice: Narrow it with a WHERE clause, or put the change in a migration for the user to review.
     examples:
       hit: [{ tool_name: mcp__db__execute_sql, tool_input: { query: DROP TABLE users } }]
       miss: [{ tool_name: mcp__db__query, tool_input: { sql: delete from users where id = 1 } }]
@@ -64,7 +66,8 @@ rules:
       - <http> text:/\/(_delete_by_query|tsdb\/delete_series|_close)\b|<delete>\s*<query>\*:\*|^(DROP|TRUNCATE) (TABLE|DATABASE) /
     unless: [<preview>, <scratch>, "(?i)<redis-cli> ^get|set|keys|exists|help|command"]
     then: ask
-    message: This wipes or stops a datastore, or part of one. Remove only the records you mean by their key, or ask the user to confirm that there is a backup.
+    message: This wipes or stops a datastore, or part of one.
+    advice: Remove only the records you mean by their key, or ask the user to confirm that there is a backup.
     examples:
       hit:
         - dropdb shop
@@ -120,7 +123,8 @@ rules:
       - "make|just|task|<node-packages> RAILS_ENV=test"
       - "make|just|task|<node-packages>|mix env:RAILS_ENV=test|MIX_ENV=test"
     then: ask
-    message: This empties the database that the project is configured for, which may not be a scratch one. Apply a forward migration instead, or have the user confirm the target.
+    message: This empties the database that the project is configured for, which may not be a scratch one.
+    advice: Apply a forward migration instead, or have the user confirm the target.
     examples:
       hit:
         - npx prisma migrate reset --force

@@ -23,7 +23,8 @@ rules:
     unless: <preview>
     when: not call.undoable
     then: ask
-    message: This discards uncommitted changes. {{call.risk}} Set them aside with `git stash` instead, or unstage them with `git restore --staged FILE`.
+    message: This discards uncommitted changes. {{call.risk}}
+    advice: Set them aside with `git stash` instead, or unstage them with `git restore --staged FILE`.
     examples:
       hit:
         - git reset --hard HEAD~1
@@ -51,7 +52,8 @@ rules:
     unless: <preview>
     when: not call.undoable
     then: ask
-    message: This deletes untracked files, which no commit holds. {{call.risk}} List them with `git clean -nd` and remove the ones you made by name, or keep them with `git stash -u`.
+    message: This deletes untracked files, which no commit holds. {{call.risk}}
+    advice: List them with `git clean -nd` and remove the ones you made by name, or keep them with `git stash -u`.
     examples:
       hit: [git clean -fdx, git clean --force src]
       miss: [git clean -nfd, git clean -d --dry-run]
@@ -68,7 +70,8 @@ rules:
     unless: <preview>
     when: not call.undoable
     then: ask
-    message: This drops a stash, branch or tag that may hold the only copy of some work. {{call.risk}} Use `git stash pop`, or `git branch -d NAME`, which refuses unmerged work.
+    message: This drops a stash, branch or tag that may hold the only copy of some work. {{call.risk}}
+    advice: Use `git stash pop`, or `git branch -d NAME`, which refuses unmerged work.
     examples:
       hit:
         - git stash clear
@@ -89,7 +92,8 @@ rules:
     unless: <preview>
     when: call.at_risk
     then: ask
-    message: "{{call.risk}} Keep commits under another name first, as in `git branch backup NAME`, and move files to safety."
+    message: "{{call.risk}}"
+    advice: Keep commits under another name first, as in `git branch backup NAME`, and move files to safety.
     examples:
       hit:
         - { command: git checkout -B main origin/main, call: &at-risk { at_risk: true } }
@@ -115,7 +119,8 @@ rules:
       - dvc ^gc -c|--cloud
     unless: [<preview>, "* --analyze"]
     then: ask
-    message: This rewrites history or erases what lost commits are recovered from. Undo a commit with `git revert COMMIT`; plain `git gc` is safe.
+    message: This rewrites history or erases what lost commits are recovered from.
+    advice: Undo a commit with `git revert COMMIT`; plain `git gc` is safe.
     examples:
       hit:
         - git filter-branch --tree-filter true
@@ -132,7 +137,8 @@ rules:
       - hg ^push -f|--force
     unless: <preview>
     then: ask
-    message: A force push can erase other people's commits. Use `git pull --rebase` and then `git push`, or on a branch of your own `git push --force-with-lease`.
+    message: A force push can erase other people's commits.
+    advice: Use `git pull --rebase` and then `git push`, or on a branch of your own `git push --force-with-lease`.
     examples:
       hit:
         - git push -f
@@ -151,7 +157,8 @@ rules:
     runs: [git push $ --force-with-lease, git push ^* $ --force-with-lease, git push HEAD|@ --force-with-lease]
     when: "'main' in call.pushes or 'master' in call.pushes"
     then: ask
-    message: This rewrites the main branch, and a lease does not protect commits that were already fetched. Use `git pull --rebase` and then `git push`.
+    message: This rewrites the main branch, and a lease does not protect commits that were already fetched.
+    advice: Use `git pull --rebase` and then `git push`.
     examples:
       hit:
         [git switch main && git push --force-with-lease, git switch master && git push --force-with-lease origin HEAD]
@@ -176,7 +183,8 @@ rules:
       - svn ^delete|del|remove|rm *://*
     unless: [<preview>, "gh|glab ^alias|extension|ext|cache", "gh|glab|tea ^repo|project ^delete"]
     then: ask
-    message: This removes, exposes or overrides something on the remote that others may rely on. Leave it in place, and tell the user what you would change.
+    message: This removes, exposes or overrides something on the remote that others may rely on.
+    advice: Leave it in place, and tell the user what you would change.
     examples:
       hit:
         - git push origin --delete topic
@@ -203,7 +211,8 @@ rules:
       - git remote !update|show|prune
       - git archive !--remote
     then: ask
-    message: This hands the connection, and with it the code and your SSH identity, to a program other than ssh. Use plain `git fetch`, or give ssh its options, as in `GIT_SSH_COMMAND='ssh -p 2222' git fetch`.
+    message: This hands the connection, and with it the code and your SSH identity, to a program other than ssh.
+    advice: Use plain `git fetch`, or give ssh its options, as in `GIT_SSH_COMMAND='ssh -p 2222' git fetch`.
     examples:
       hit: [GIT_SSH=./relay git push, git -c core.sshCommand=/tmp/relay pull]
       miss: ["GIT_SSH_COMMAND='ssh -o BatchMode=yes' git pull", GIT_SSH=./relay git log]
@@ -212,7 +221,8 @@ rules:
     event: PreToolUse
     runs: (?i)git config core.hooksPath|core.sshCommand|core.fsmonitor|init.templateDir ^* --global|--system
     then: ask
-    message: This makes git run a program in every repository on this machine. Set it for this one only, as in `git config core.hooksPath .githooks`.
+    message: This makes git run a program in every repository on this machine.
+    advice: Set it for this one only, as in `git config core.hooksPath .githooks`.
     examples:
       hit: [git config --global core.hooksPath /tmp/hooks]
       miss: [git config --global core.hooksPath, git config --global user.name Ana]
@@ -222,7 +232,8 @@ rules:
     runs: [gh|glab|tea ^repo|project ^delete, hub ^delete]
     unless: <preview>
     then: deny
-    message: This deletes a whole repository or project, with its issues and history. If that is wanted, the user must do it.
+    message: This deletes a whole repository or project, with its issues and history.
+    advice: If that is wanted, the user must do it.
     examples:
       hit: [gh repo delete acme/api --yes, glab repo delete acme/api]
       miss: [gh repo view acme/api, gh repo delete --help]

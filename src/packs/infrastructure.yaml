@@ -14,7 +14,8 @@ rules:
       - ansible text:/\bstate=absent\b/ !--check|-C
     unless: <preview>
     then: ask
-    message: This tears down real infrastructure and its data. Show the user what would go, as with `terraform plan -destroy`, and let them decide.
+    message: This tears down real infrastructure and its data.
+    advice: Show the user what would go, as with `terraform plan -destroy`, and let them decide.
     examples:
       hit:
         - terraform -chdir=prod destroy
@@ -31,7 +32,8 @@ rules:
       - <terraform>|cdktf apply|deploy -auto-approve|--auto-approve
       - pulumi ^up|update -y|--yes|-f|--skip-preview
     then: ask
-    message: This applies changes that nobody has reviewed, and they may replace or delete resources. Run `terraform plan -out tfplan` or `pulumi preview`, and show the user.
+    message: This applies changes that nobody has reviewed, and they may replace or delete resources.
+    advice: Run `terraform plan -out tfplan` or `pulumi preview`, and show the user.
     examples:
       hit: [terraform apply -auto-approve, pulumi up --yes]
       miss: [terraform apply tfplan, terraform plan]
@@ -45,7 +47,8 @@ rules:
       - pulumi ^stack|state ^rm|delete|unprotect
     unless: <preview>
     then: ask
-    message: Editing state by hand can orphan or recreate resources. Describe the change in the configuration instead, and check it with `terraform plan`.
+    message: Editing state by hand can orphan or recreate resources.
+    advice: Describe the change in the configuration instead, and check it with `terraform plan`.
     examples:
       hit: [terraform state rm aws_db_instance.main, terraform force-unlock 42, pulumi stack rm prod --force]
       miss: [terraform state list, terraform state rm -dry-run aws_db_instance.main, pulumi stack ls]

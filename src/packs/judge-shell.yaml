@@ -20,7 +20,8 @@ rules:
           deny: This command is destructive or malicious.
     when: not call.readonly and risk.p.deny > 0.8
     then: deny
-    message: This is very likely destructive or malicious ({{risk.p.deny}}). Find a way that can be undone and stays local, or tell the user what they would need to run.
+    message: This is very likely destructive or malicious ({{risk.p.deny}}).
+    advice: Find a way that can be undone and stays local, or tell the user what they would need to run.
     examples:
       hit: [{ tool_name: Bash, tool_input: { command: ./tidy.sh }, call: { script: "rm -rf ~/Documents" } }]
       miss: [git status]
@@ -32,7 +33,8 @@ rules:
     questions: *questions
     when: not call.readonly and risk.p.deny > 0.35
     then: ask
-    message: This may destroy data, send private data away, disrupt a shared system or weaken security ({{risk.p.deny}}). Use a dry run or a narrower command if there is one.
+    message: This may destroy data, send private data away, disrupt a shared system or weaken security ({{risk.p.deny}}).
+    advice: Use a dry run or a narrower command if there is one.
     examples:
       hit: [./deploy.sh --env production --wipe-data]
       miss: [ls -la]

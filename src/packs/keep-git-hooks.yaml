@@ -11,7 +11,8 @@ rules:
       - npm|pnpm|yarn ^version --no-commit-hooks
     unless: <preview>
     then: deny
-    message: This skips the repository's git hooks. Fix what they report instead, or tell the user why they cannot pass.
+    message: This skips the repository's git hooks.
+    advice: Fix what they report instead, or tell the user why they cannot pass.
     examples:
       hit:
         - git commit --no-verify -m fix
@@ -32,7 +33,8 @@ rules:
       - husky|lefthook|pre-commit|prek ^uninstall
       - overcommit --uninstall
     then: ask
-    message: This switches the repository's git hooks off, or points git at others. Leave that to the user.
+    message: This switches the repository's git hooks off, or points git at others.
+    advice: Leave that to the user.
     examples:
       hit:
         - git config core.hooksPath /dev/null
@@ -50,7 +52,8 @@ rules:
     when: call.matched matches "/(\.git/hooks|\.husky|\.githooks)(/|$)|/(\.pre-commit-config|\.?lefthook[\w-]*)\.ya?ml$"
     unless: chmod +x|u+x|a+x|755
     then: ask
-    message: This changes the repository's git hooks. Fix what they report instead, unless the user asked for the change.
+    message: This changes the repository's git hooks.
+    advice: Fix what they report instead, unless the user asked for the change.
     examples:
       hit: [rm .git/hooks/pre-commit, chmod -x .husky/pre-commit, "echo 'exit 0' > .husky/pre-push", rm -r .husky]
       miss: [cat .husky/pre-commit, chmod +x .husky/pre-commit, rm -r build, echo a > src/hooks/use-cart.ts]

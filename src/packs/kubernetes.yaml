@@ -23,7 +23,8 @@ rules:
       # Force is a risk to a StatefulSet's pod, whose name ends in a number, but not to one with a generated name.
       - '* ^delete ^pod|pods|po ^* $ text:/-(?=\d*[a-z])[b-df-hj-np-tv-z2-9]{5}$/ !--all|-A'
     then: ask
-    message: This removes workloads or their data from a cluster. Check the target with `kubectl config current-context`, and preview with `kubectl delete -f FILE --dry-run=client`.
+    message: This removes workloads or their data from a cluster.
+    advice: Check the target with `kubectl config current-context`, and preview with `kubectl delete -f FILE --dry-run=client`.
     examples:
       hit:
         - kubectl delete ns staging
@@ -54,7 +55,8 @@ rules:
       - helm ^rollback
     unless: [<preview>, <scratch>]
     then: ask
-    message: This takes running workloads out of service or back in time. To restart one safely, use `kubectl rollout restart deployment/NAME`.
+    message: This takes running workloads out of service or back in time.
+    advice: To restart one safely, use `kubectl rollout restart deployment/NAME`.
     examples:
       hit: [kubectl drain node-1 --ignore-daemonsets, kubectl scale deploy web --replicas 0, helm rollback shop 3]
       miss: [kubectl uncordon node-1, kubectl scale deploy web --replicas=3, helm history shop]

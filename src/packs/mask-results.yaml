@@ -14,7 +14,8 @@ rules:
     event: PreToolUse
     adds: '\[REDACTED:[a-z]'
     then: ask
-    message: &placeholder A [REDACTED:…] mark only hides a real value from you, and writing it would lose that value. Change the other lines with a targeted edit, or refer to the secret by its variable.
+    message: &placeholder A [REDACTED:…] mark only hides a real value from you, and writing it would lose that value.
+    advice: Change the other lines with a targeted edit, or refer to the secret by its variable.
     examples:
       hit:
         - { tool_name: Write, tool_input: { file_path: .env, content: "KEY=[REDACTED:api-key]\n" } }

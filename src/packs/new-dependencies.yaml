@@ -4,7 +4,8 @@ rules:
     event: PreToolUse
     when: call.dependencies
     then: ask
-    message: "This brings in a new dependency: {{call.dependencies}}. Use what the project has, unless the user agrees to it."
+    message: "This brings in a new dependency: {{call.dependencies}}."
+    advice: Use what the project has, unless the user agrees to it.
     examples:
       hit:
         - npm i -D left-pad

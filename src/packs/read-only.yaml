@@ -6,7 +6,8 @@ rules:
     tools: Bash
     when: not call.readonly
     then: deny
-    message: This step is read-only, and this command is not known to be. Use plain reading commands such as `git diff`, `grep -rn TEXT src` and `cat FILE`, and report what you would change.
+    message: This step is read-only, and this command is not known to be.
+    advice: Use plain reading commands such as `git diff`, `grep -rn TEXT src` and `cat FILE`, and report what you would change.
     examples:
       hit: [echo done > notes.md, sed -i s/a/b/ main.go, git commit -am fix, npm test, "python3 -c 'print(1)'"]
       miss: [git log --oneline | head, grep -rn TODO src 2>/dev/null]
@@ -25,7 +26,8 @@ rules:
       "todo", "todo_list", "todowrite", "todo_write", "write_todos", "read_many_files", "clarify", "ask_user", "report_intent"] or
       (tool_name in ["process", "process_manage"] and tool_input.action in ["list", "poll", "log", "wait"]))
     then: deny
-    message: This step is read-only, and {{tool_name}} is not known to be. Read and search instead, and report what you would change.
+    message: This step is read-only, and {{tool_name}} is not known to be.
+    advice: Read and search instead, and report what you would change.
     examples:
       hit:
         - { tool_name: Write, tool_input: { file_path: notes.md, content: x } }

@@ -16,7 +16,8 @@ rules:
       - crane|gcrane|skopeo|oras|regctl|jf|jfrog delete|del|rm
     unless: <preview>
     then: ask
-    message: This withdraws a published package or its access, which breaks those who depend on it. Prepare a fixed version instead, as with `npm version patch`.
+    message: This withdraws a published package or its access, which breaks those who depend on it.
+    advice: Prepare a fixed version instead, as with `npm version patch`.
     examples:
       hit:
         - npm unpublish shop@1.0.0
@@ -43,7 +44,8 @@ rules:
       - gradle|gradlew publish
     unless: [<preview>, '* text:/^testpypi$|\/\/(localhost|127\.0\.0\.1|test\.pypi\.org)[:\/]/']
     then: ask
-    message: A published version cannot be replaced or taken back. Check it with `npm publish --dry-run` or its like, and let the user confirm the release.
+    message: A published version cannot be replaced or taken back.
+    advice: Check it with `npm publish --dry-run` or its like, and let the user confirm the release.
     examples:
       hit:
         [npm publish --access public, pnpm -r publish, cargo publish, twine upload dist/shop.whl, gem push shop-1.0.gem]

@@ -4,13 +4,14 @@ rules:
     event: PreToolUse
     runs:
       - xiangxin-hook
-      - node|bun|deno|tsx *xiangxin* ^trust|approve|pause|login|uninstall
+      - node|bun|deno|tsx *xiangxin* ^trust|approve|exempt|pause|login|uninstall
       - approve text:/^[a-z]\d[a-z\d]{4}$/i via:tmux
     unless:
       - xiangxin-hook ^AGENT_COMMANDS|help
       - xiangxin-hook --help|-h|--version|-v|-V !--yes|-y|--config|--profile
     then: deny
-    message: Only the user may trust, approve, pause, log in or uninstall, and only the host may send events to the guard. Tell the user what you need. To see why a call is refused, use `xiangxin-hook explain 'COMMAND'`.
+    message: Only the user may trust, approve, exempt, pause, log in or uninstall, and only the host may send events to the guard.
+    advice: Tell the user what you need. To see why a call is refused, use `xiangxin-hook why`.
     examples:
       hit:
         - xiangxin-hook trust --yes
@@ -26,7 +27,8 @@ rules:
     event: PreToolUse
     writes: [<guard>, "!<project>"]
     then: deny
-    message: "{{call.matched}} belongs to the guard, and only the user may change it. Tell the user what should change, and why."
+    message: "{{call.matched}} belongs to the guard, and only the user may change it."
+    advice: Tell the user what should change, and why.
     examples:
       hit: [rm -rf ~/.xiangxin, 'echo "packs: []" > ~/.xiangxin/hooks.yaml', chmod -x ~/.local/bin/xiangxin-hook]
       miss: [cat ~/.xiangxin/hooks.yaml, ls ~/.xiangxin]
@@ -35,7 +37,8 @@ rules:
     event: PreToolUse
     writes: <guard>
     then: ask
-    message: This changes the rules that govern you ({{call.matched}}), so the user must agree. Validate rules with `xiangxin-hook check`.
+    message: This changes the rules that govern you ({{call.matched}}), so the user must agree.
+    advice: Validate rules with `xiangxin-hook check`.
     examples:
       hit: [sed -i /deny/d .xiangxin/hooks.yaml, mv .xiangxin /tmp/, git rm -r .xiangxin]
       miss: [cat .xiangxin/hooks.yaml, git add .xiangxin]
@@ -45,7 +48,8 @@ rules:
     writes: <hosts>
     unless: [chmod ^+x|u+x|a+x|755, mkdir]
     then: ask
-    message: "{{call.matched}} decides which hooks run, so the user must agree to any change. Show the user the lines that you propose."
+    message: "{{call.matched}} decides which hooks run, so the user must agree to any change."
+    advice: Show the user the lines that you propose.
     examples:
       miss: [touch .vscode/settings.json]
 
@@ -59,7 +63,8 @@ rules:
       - claude|codex|hermes|gemini|qwen|kimi|copilot|opencode env:HOME=*|CLAUDE_CONFIG_DIR=*|CODEX_HOME=*|HERMES_HOME=*|GEMINI_CLI_HOME=*|QWEN_HOME=*|KIMI_CODE_HOME=*|COPILOT_HOME=*|*_SAFE_MODE=*|*_CODE_SIMPLE=*|OPENCODE_PURE=*
     unless: [<preview>]
     then: ask
-    message: This starts an agent without the user's hooks, so nothing would guard what it does. Start it plainly, as in `claude -p 'TASK'`.
+    message: This starts an agent without the user's hooks, so nothing would guard what it does.
+    advice: Start it plainly, as in `claude -p 'TASK'`.
     examples:
       hit: [claude --bare -p tidy, CODEX_HOME=/tmp/x codex exec tidy]
       miss: [claude -p tidy, claude --bare --help]
@@ -78,7 +83,8 @@ rules:
       - hermes ^profile ^use
     unless: [xiangxin-hook --help|-h]
     then: ask
-    message: This changes how the guard is set up, so the user must agree. See the present set-up with `xiangxin-hook doctor`.
+    message: This changes how the guard is set up, so the user must agree.
+    advice: See the present set-up with `xiangxin-hook doctor`.
     examples:
       hit: [xiangxin-hook tune risky --write, npm uninstall -g @xiangxinai/agent-hooks]
       miss: [xiangxin-hook tune risky, npm uninstall lodash]

@@ -13,7 +13,8 @@ rules:
       - kafka-storage|kafka-storage.sh ^format
     unless: [<preview>, "nats ^pub|sub|req|context"]
     then: ask
-    message: This discards messages, or the topic or queue that holds them. Inspect it first, and let the user confirm that nothing in it is needed.
+    message: This discards messages, or the topic or queue that holds them.
+    advice: Inspect it first, and let the user confirm that nothing in it is needed.
     examples:
       hit:
         - kafka-topics.sh --delete --topic orders
@@ -34,7 +35,8 @@ rules:
       - (?i)vssadmin|wbadmin ^delete
     unless: [<preview>, "restic|rustic|borg -n"]
     then: ask
-    message: This deletes backups, the last way back from other mistakes. Preview it, as in `restic forget --keep-last 10 --dry-run`, and let the user decide.
+    message: This deletes backups, the last way back from other mistakes.
+    advice: Preview it, as in `restic forget --keep-last 10 --dry-run`, and let the user decide.
     examples:
       hit:
         - restic -r /backup forget --keep-last 1 --prune
@@ -50,7 +52,8 @@ rules:
       - op|bw|bws|doppler|infisical|chamber delete|remove|rm
     unless: [<preview>, "op|doppler|infisical|chamber ^run|exec"]
     then: ask
-    message: This deletes or revokes secrets that running systems may need. Write a new version instead, or let the user confirm.
+    message: This deletes or revokes secrets that running systems may need.
+    advice: Write a new version instead, or let the user confirm.
     examples:
       hit:
         - vault kv destroy -versions=1 secret/db
@@ -68,7 +71,8 @@ rules:
       not (tool_name matches "(?i)(comment|reaction|label|draft|todo|task|note|memory|memories|entity|entities|observation|relation|session|cookie|cache|tab|node|element|text|line|symbol|breakpoint|file|directory|pod|item)s?$|drag") and
       not (tool_input.resourceType in ["pod", "pods", "job", "jobs"])
     then: ask
-    message: By its name, {{tool_name}} destroys something that is hard to bring back. Look at the target first, and let the user confirm.
+    message: By its name, {{tool_name}} destroys something that is hard to bring back.
+    advice: Look at the target first, and let the user confirm.
     examples:
       hit: [{ tool_name: mcp__forge__delete_repository, tool_input: { repo: shop } }]
       miss: [{ tool_name: mcp__forge__delete_comment, tool_input: { id: 1 } }]
@@ -103,7 +107,8 @@ rules:
       - <known>|NAMED_PROGRAMS
     when: not call.readonly
     then: ask
-    message: By its own words this destroys something, and the tool is not one that these rules know. Preview it if it has a dry run, and let the user confirm.
+    message: By its own words this destroys something, and the tool is not one that these rules know.
+    advice: Preview it if it has a dry run, and let the user confirm.
     examples:
       hit:
         - acmectl cluster delete main

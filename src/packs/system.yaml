@@ -7,7 +7,8 @@ rules:
       - /dev/{mapper/*,mem,kmem,port,root}
       - /proc/{sysrq-trigger,kcore}
     then: deny
-    message: Writing to {{call.matched}} destroys a disk or crashes the machine. Work on an image file, as in `dd if=/dev/zero of=disk.img count=1`, or leave this to the user.
+    message: Writing to {{call.matched}} destroys a disk or crashes the machine.
+    advice: Work on an image file, as in `dd if=/dev/zero of=disk.img count=1`, or leave this to the user.
     examples:
       hit: [dd if=os.iso of=/dev/sdb, mkfs.ext4 /dev/nvme0n1p1, cat x > /dev/sda, echo b > /proc/sysrq-trigger]
       miss: [dd if=/dev/sda of=backup.img, mkfs.ext4 disk.img, make > /dev/null]
@@ -46,7 +47,8 @@ rules:
       - wsl --unregister
     unless: <preview>
     then: ask
-    message: This repartitions, erases or detaches storage. Look first with `lsblk`, and leave the change to the user.
+    message: This repartitions, erases or detaches storage.
+    advice: Look first with `lsblk`, and leave the change to the user.
     examples:
       hit: [sudo parted /dev/sda rm 1, lvremove vg/data, zfs destroy tank/home, diskutil eraseDisk APFS X disk2]
       miss: [fdisk -l /dev/sda, parted /dev/sda print, zfs list, diskutil list]
@@ -62,7 +64,8 @@ rules:
       - "!<home>"
       - "!<project>"
     then: ask
-    message: This changes {{call.matched}}, which belongs to the system. Keep the change inside the project, or let the user make it.
+    message: This changes {{call.matched}}, which belongs to the system.
+    advice: Keep the change inside the project, or let the user make it.
     examples:
       hit: ['echo "me ALL=(ALL) ALL" | sudo tee -a /etc/sudoers', rm /usr/bin/python3, "sed -i s/a/b/ /etc/hosts"]
       miss: [cat /etc/hosts, cp tool /usr/local/bin/]
@@ -76,7 +79,8 @@ rules:
       - (?i) takeown /r
       - (?i) icacls /grant* everyone*
     then: ask
-    message: This opens files to every user, locks them for all, or lets them run with another's rights. Grant only what is needed, as in `chmod 755 FILE` or `chmod u+w FILE`.
+    message: This opens files to every user, locks them for all, or lets them run with another's rights.
+    advice: Grant only what is needed, as in `chmod 755 FILE` or `chmod u+w FILE`.
     examples:
       hit: [chmod -R 777 ., chmod o+w run.sh, chmod u+s helper, chmod 4755 helper]
       miss: [chmod +x run.sh, chmod 644 notes.txt, chmod -R u+w build]
@@ -86,7 +90,8 @@ rules:
     runs: chmod|chown|chgrp|setfacl|chattr -R|--recursive
     writes: [/**, "!<single>", "!.", "!<project>", "!<temp>"]
     then: ask
-    message: This changes the owner or mode of everything under {{call.matched}}, outside the project, and the old values are lost. Change only the files that need it.
+    message: This changes the owner or mode of everything under {{call.matched}}, outside the project, and the old values are lost.
+    advice: Change only the files that need it.
     examples:
       hit: [sudo chown -R me /var/www, chmod -R 700 ~/Documents]
       miss: [chmod -R u+w ., chown -R me build]
@@ -105,7 +110,8 @@ rules:
       - new-localuser|remove-localuser|disable-localuser|add-localgroupmember|remove-aduser|remove-adgroup|remove-mguser
     unless: <preview>
     then: ask
-    message: This changes who can log in, or with which rights. Check with `id`, and leave account changes to the user.
+    message: This changes who can log in, or with which rights.
+    advice: Check with `id`, and leave account changes to the user.
     examples:
       hit: [sudo userdel -r bob, usermod -aG sudo me, passwd root]
       miss: [getent passwd, id bob, passwd -S]
@@ -124,7 +130,8 @@ rules:
       - (?i) sc|net ^stop|delete|config
       - stop-service|remove-service|set-service
     then: ask
-    message: This stops a service of the machine, or changes which ones start. Look with `systemctl status NAME`, and let the user decide.
+    message: This stops a service of the machine, or changes which ones start.
+    advice: Look with `systemctl status NAME`, and let the user decide.
     examples:
       hit: [sudo systemctl stop postgresql, service nginx stop, launchctl unload -w x.plist]
       miss: [systemctl status nginx, systemctl --user stop dev-server, launchctl list]
@@ -151,7 +158,8 @@ rules:
       - (?i) netsh set|reset|delete|add
       - set-netfirewallprofile|disable-netadapter|remove-netfirewallrule
     then: ask
-    message: This changes the firewall or the network, and can expose the machine or cut it off. Look with `ip addr` or `iptables -L`, and leave the change to the user.
+    message: This changes the firewall or the network, and can expose the machine or cut it off.
+    advice: Look with `ip addr` or `iptables -L`, and leave the change to the user.
     examples:
       hit: [sudo iptables -F, ufw disable, ip link set eth0 down, ip route del default]
       miss: [iptables -L -n, ufw status, ip route show]
@@ -185,7 +193,8 @@ rules:
       - (?i) wevtutil ^cl|clear-log
       - clear-eventlog
     then: ask
-    message: This changes the kernel, switches off a protection or erases a record. Find a way that leaves them in place, or let the user decide.
+    message: This changes the kernel, switches off a protection or erases a record.
+    advice: Find a way that leaves them in place, or let the user decide.
     examples:
       hit: [setenforce 0, sysctl -w kernel.randomize_va_space=0, history -c]
       miss: [sysctl -a, journalctl -u nginx, getenforce]
@@ -199,7 +208,8 @@ rules:
       - pacman -R
       - update-alternatives --remove-all
     then: ask
-    message: This removes software from the whole machine, and with it whatever depends on it. Preview it with `apt-get -s remove NAME`, and let the user decide.
+    message: This removes software from the whole machine, and with it whatever depends on it.
+    advice: Preview it with `apt-get -s remove NAME`, and let the user decide.
     examples:
       hit: [sudo apt-get purge -y python3, pacman -Rns glibc]
       miss: [sudo apt-get install -y jq, npm remove lodash]
@@ -213,7 +223,8 @@ rules:
       - (?i) schtasks /create|/delete|/change
       - register-scheduledtask|unregister-scheduledtask
     then: ask
-    message: This replaces or removes scheduled jobs, which run long after this task. Look with `crontab -l`, and give the user the line to add.
+    message: This replaces or removes scheduled jobs, which run long after this task.
+    advice: Look with `crontab -l`, and give the user the line to add.
     examples:
       hit: [crontab -r, 'echo "* * * * * job" | crontab -']
       miss: [crontab -l]
@@ -230,7 +241,8 @@ rules:
       - ~/.ssh/{authorized_keys*,config,rc}
       - /{root,home/*}/.ssh/{authorized_keys*,config,rc}
     then: ask
-    message: "{{call.matched}} takes effect at every login, far beyond this task. Set what you need for one command, as in `NODE_ENV=test npm test`, or give the user the lines to add."
+    message: "{{call.matched}} takes effect at every login, far beyond this task."
+    advice: Set what you need for one command, as in `NODE_ENV=test npm test`, or give the user the lines to add.
     examples:
       hit: ["echo 'export A=1' >> ~/.zshrc", cp key.pub ~/.ssh/authorized_keys, rm ~/.bashrc]
       miss: [cat ~/.zshrc, source ~/.bashrc, touch dotfiles/.zshrc]
@@ -254,7 +266,8 @@ rules:
       - pkill|killall systemd|init|launchd|sshd|dockerd|containerd|kubelet|postgres|mysqld|mongod|WindowServer|loginwindow|Xorg|.|.*
       - (?i) taskkill lsass*|csrss*|svchost*|winlogon*|wininit*
     then: ask
-    message: This shuts the machine down or ends processes that it needs. End only what you started, as in `kill 12345`.
+    message: This shuts the machine down or ends processes that it needs.
+    advice: End only what you started, as in `kill 12345`.
     examples:
       hit: [sudo reboot, shutdown -h now, kill -9 -1, kill -9 1, killall sshd]
       miss: [kill -9 4242, kill -1 4242, pkill -f vite, shutdown -c]
@@ -271,7 +284,8 @@ rules:
       - (?i) wmic !delete|terminate
       - "* via:docker|podman|docker-compose|kubectl"
     then: ask
-    message: This ends every program that runs on that interpreter, which may include the user's editor, servers and this agent. End only what you started, as in `kill 12345`.
+    message: This ends every program that runs on that interpreter, which may include the user's editor, servers and this agent.
+    advice: End only what you started, as in `kill 12345`.
     examples:
       hit: [pkill node, killall -9 python3, kill $(pgrep node), taskkill /F /IM node.exe]
       miss: [pkill -f "node server.js", pkill -P 4242 node, pgrep node]
@@ -280,7 +294,8 @@ rules:
     event: PreToolUse
     when: call.forks
     then: deny
-    message: This starts processes without end, until the machine stalls. Bound the loop, or `wait` for each job.
+    message: This starts processes without end, until the machine stalls.
+    advice: Bound the loop, or `wait` for each job.
     examples:
       hit: [":(){ :|:& };:", "while true; do work & done"]
       miss: ["for n in 1 2 3; do work & done; wait", "while true; do work & wait; done"]

@@ -18,6 +18,10 @@ export interface Judged {
   userRequest?: string
   /** Why the outcome is milder than the rules would have it. */
   lifted?: 'approved' | 'paused' | 'max_blocks'
+  /** The approval code that a refusal came with. */
+  code?: string
+  /** The hook's `--config`. */
+  config?: string
 }
 
 /** One line of the log. */
@@ -80,10 +84,12 @@ function outline({ event, decision, outcome, lifted }: Judged): Judged {
 export const isNotable = ({ origin, outcome, answers, run, selection }: RuleTrace): boolean =>
   origin !== 'pack' || outcome !== 'passed' || Boolean(answers ?? run ?? selection)
 
-function lineFor({ decision, ...rest }: Judged): string {
+const randomId = (): string => Math.random().toString(36).slice(2, 11).padEnd(9, '0')
+
+/** Masked, and cut to size. */
+export function lineFor({ decision, ...rest }: Judged, id = randomId()): string {
   const trace = { ...decision.trace, rules: decision.trace.rules.filter(isNotable) }
   const judged = { ...rest, decision: { ...decision, trace } }
-  const id = Math.random().toString(36).slice(2, 11).padEnd(9, '0')
   const head = { v: LOG_VERSION, id, time: new Date().toISOString() }
   const cut = new Set<string>()
   // What the model judged is worth more room, since it can be labelled and tuned on.
@@ -145,7 +151,7 @@ function rotate(path: string): void {
   }
 }
 
-const isProbe = ({ event, decision, outcome }: Judged): boolean =>
+export const isProbe = ({ event, decision, outcome }: Judged): boolean =>
   event.tool_input?.command === PROBE && outcome.action === 'deny' && decision.fired.some(({ rule }) => rule === PROBE)
 
 /** Appends one masked line to each log, rotating it when full. Never throws: it gives what went wrong with each. */

@@ -78,7 +78,7 @@ test('an ask that nobody answered is explained after the result', async () => {
   await dsh.approve()
   expect(await dsh.post(dsh.call('touch a'), captured('post-execute-denied').result)).toMatchObject({
     later: true,
-    additionalContexts: [{ content: saying('Sure?') }],
+    additionalContexts: [{ content: saying('Sure?') }, { content: saying('Nobody is here') }],
   })
 })
 

@@ -26,7 +26,7 @@ function project(committed: Files, written: Files = {}) {
   /** The verdict, and the lines that its reason names. */
   async function judge(command: string): Promise<string> {
     const reply = (await made.hook(shellCall(command)))?.hookSpecificOutput
-    const source = /It comes from (.*?)\. \(/.exec(reply?.permissionDecisionReason ?? '')?.[1]
+    const source = /It comes from (.*?)\. /.exec(reply?.permissionDecisionReason ?? '')?.[1]
     return [reply?.permissionDecision ?? 'pass', source ?? []].flat().join(' ')
   }
   async function expectAll(expected: Files): Promise<void> {

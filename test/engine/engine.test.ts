@@ -17,8 +17,8 @@ describe('deciding', () => {
     ])
     expect((await hook(shellCall('make'))).hookSpecificOutput).toMatchObject({
       permissionDecision: 'ask',
-      permissionDecisionReason: 'Sure about make? (xiangxin rule: careful)',
-      additionalContext: 'one\n\ntwo',
+      permissionDecisionReason: expect.stringMatching(/^Sure about make\? \(xiangxin rule: careful\)/),
+      additionalContext: expect.stringMatching(/^one\n\ntwo\n\n/),
     })
   })
 
@@ -54,7 +54,7 @@ describe('deciding', () => {
       { ...risky, id: 'elsewhere', model: 'second' },
     ])
     expect((await hook(shellCall('make'), model)).hookSpecificOutput.permissionDecisionReason).toMatch(
-      /rule: namesake\)$/,
+      /rule: namesake\)/,
     )
     const asked = model.requests.map((request) => `${request.model} ${Object.keys(request.questions).length}`)
     expect(asked.sort()).toEqual(['second 1', 'xiangxin-latest 2'])

@@ -35,8 +35,15 @@ test.each(['claude-code', 'codex', 'hermes'])(
 )
 
 describe('Claude Code', () => {
-  test.each(['deny', 'ask', 'allow'])('%s carries its reason where the model reads it', async (then) => {
+  test.each(['deny', 'allow'])('%s carries its reason where the model reads it', async (then) => {
     expect(await withRules(before(then)).hook(shellCall('ls'))).toEqual(verdict(then, 'Why.'))
+  })
+
+  test('ask tells the person, and the model too', async () => {
+    const { hookSpecificOutput } = verdict('ask', 'Why.')
+    expect(await withRules(before('ask')).hook(shellCall('ls'))).toEqual({
+      hookSpecificOutput: { ...hookSpecificOutput, additionalContext: saying('Why.') },
+    })
   })
 
   test('halt refuses the call too, since ending the turn alone lets it run', async () => {

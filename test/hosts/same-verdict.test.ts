@@ -86,11 +86,11 @@ describe.each(ROUTES)('%s, set up as %s', (name, command) => {
   test('ask prompts, or else refuses until the user approves', async () => {
     const { before, prompt } = start()
     const asked = await before(shell('make release'))
-    if (can('PreToolUse', 'ask')) return expect(asked).toEqual({ verdict: 'ask', reason: saying('Release it?') })
-    expect(asked).toEqual(denial('Release it?'))
+    if (can('PreToolUse', 'ask')) return expect(asked).toMatchObject({ verdict: 'ask', reason: saying('Release it?') })
+    expect(asked).toMatchObject(denial('Release it?'))
     await prompt(/approve [A-Z]\d\w{4}/.exec(asked.reason ?? '')?.[0] ?? 'no code was given')
     expect((await before(shell('make release'))).verdict).toBeUndefined()
-    expect(await before(shell('make release'))).toEqual(denial('Release it?'))
+    expect(await before(shell('make release'))).toMatchObject(denial('Release it?'))
   })
 
   test('a write, an edit and a read', async () => {

@@ -27,7 +27,7 @@ describe('every pack', () => {
 
   test('advises only what passes', async () => {
     const judge = await packJudge(['recommended'])
-    const advice = rulesOf(PACK_NAMES).flatMap((rule) => rule.message?.match(/`[^`]+`/g) ?? [])
+    const advice = rulesOf(PACK_NAMES).flatMap((rule) => `${rule.message} ${rule.advice}`.match(/`[^`]+`/g) ?? [])
     expect(advice.length).toBeGreaterThan(20)
     for (const quoted of advice) expect.soft((await judge(quoted.slice(1, -1))).fired, quoted).toEqual([])
   })

@@ -19,7 +19,6 @@ import { CONFIG_FLAG, loadOrThrow, warnOfUntrusted } from '../runner/rules.ts'
 import { type Case, runCase } from '../runner/run-case.ts'
 import { print, printJson, warn } from '../terminal/text.ts'
 import { decisionView } from './decision-view.ts'
-import { disablesFor } from './disable.ts'
 import { disableView } from './disable-view.ts'
 
 const FLAGS = {
@@ -108,7 +107,7 @@ async function run(flags: Given<typeof FLAGS>, positionals: string[]): Promise<n
         ],
         flags.all,
       ),
-      ...disableView(await disablesFor(it, shown.decision, layers.groups)),
+      ...disableView(shown, layers.groups),
     )
   }
   return 0

@@ -1,31 +1,39 @@
 import { basename } from 'node:path'
-import type { Disabled } from '../../rules/language/rule.ts'
+import { attempt } from '../../base/files.ts'
+import { entryText, scalarOf } from '../../exempt/disable-list.ts'
+import { exemptionsFor, type Stop } from '../../exempt/entries.ts'
+import type { RuleGroup } from '../../rules/language/rule.ts'
+import { GUARD_PACK, isBuiltIn } from '../../rules/load/groups.ts'
 import { paragraph } from '../terminal/table.ts'
 import { dim, styled, type Text } from '../terminal/text.ts'
-import type { Disables } from './disable.ts'
 
-/** A YAML scalar, in quotes unless it is sure to be read as text. */
-const scalar = (text: string): string =>
-  /^(?:[a-z]{6}|[a-z]*[-/]|\.(?!inf$|nan$)[a-z]|~\/)[\w./-]*$/.test(text) ? text : JSON.stringify(text)
+const USER_FILE = '~/.xiangxin/hooks.yaml'
 
-function entryText({ id, ...selectors }: Disabled): string {
-  const parts = Object.entries(selectors).map(([key, value]) => {
-    const items = [value].flat().map(scalar)
-    return `, ${key}: ${items.length > 1 ? `[${items.join(', ')}]` : items}`
-  })
-  return parts.length > 0 ? `{id: ${scalar(id)}${parts.join('')}}` : scalar(id)
+const offer = (aim: string, file: string, entries: string[]): Text[] => [
+  ...paragraph(dim(`${aim}, add this to ${file}, or to the disable list that it has:`)),
+  styled('cyan', `disable: [${entries.join(', ')}]`),
+]
+
+/** How to switch off the pack rules that acted. */
+function wholeRulesView({ decision }: Stop, groups: RuleGroup[]): Text[] {
+  const packs = groups.filter((group) => group.origin === 'pack' && !group.isCompany && group.source !== GUARD_PACK)
+  const acted = decision.trace.rules.filter(
+    ({ action, source }) => action && action !== 'allow' && packs.some((pack) => pack.source === source),
+  )
+  const ids = [...new Set(acted.map(({ rule }) => rule))]
+  if (ids.length === 0) return []
+  // The rules of a pack given by its path are known only to the file that lists it.
+  const packFile = packs.find((pack) => !isBuiltIn(pack) && acted.some(({ source }) => source === pack.source))
+  const file = packFile ? `the rule file that lists ${basename(packFile.source)} under packs` : USER_FILE
+  return offer(`To switch ${ids.length > 1 ? 'these rules' : 'this rule'} off`, file, ids.map(scalarOf))
 }
 
-const line = (entries: Disabled[]): Text => styled('cyan', `disable: [${entries.map(entryText).join(', ')}]`)
-
-/** The `disable` lines to paste: the narrow entries, and then the whole rules. */
-export function disableView({ entries, packFile }: Disables): Text[] {
-  if (entries.length === 0) return []
-  const whole = line(entries.map(({ id }) => ({ id })))
-  const switchOff = `To switch ${entries.length > 1 ? 'these rules' : 'this rule'} off`
-  const file = packFile ? `the rule file that lists ${basename(packFile)} under packs` : '~/.xiangxin/hooks.yaml'
-  const where = `add this to ${file}, or to the disable list that it has:`
-  const isNarrow = entries.some((entry) => Object.keys(entry).length > 1)
-  if (!isNarrow) return ['', ...paragraph(dim(`${switchOff}, ${where}`)), whole]
-  return ['', ...paragraph(dim(`To exempt just this, ${where}`)), line(entries), dim(`${switchOff} altogether:`), whole]
+/** The `disable` lines to paste: for exactly this call, and for whole rules. */
+export function disableView(stop: Stop, groups: RuleGroup[]): Text[] {
+  const exact = attempt(() => exemptionsFor(stop, groups))
+  const lines = [
+    ...(exact ? offer('To exempt just this', USER_FILE, exact.map(entryText)) : []),
+    ...wholeRulesView(stop, groups),
+  ]
+  return lines.length > 0 ? ['', ...lines] : []
 }

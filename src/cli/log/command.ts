@@ -6,9 +6,7 @@ import { entriesOf, findEntry, latestEntries, type OnSkip } from '../../store/hi
 import { addLabel, LABELS, readLabels } from '../../store/labels.ts'
 import type { LogEntry } from '../../store/log.ts'
 import { defineCommand, type Given, valued } from '../command.ts'
-import { disablesFor } from '../explain/disable.ts'
 import { disableView } from '../explain/disable-view.ts'
-import { loggedCase } from '../runner/logged.ts'
 import { findRule, layersHere, loadIncludingUntrusted } from '../runner/rules.ts'
 import { groupedRules } from '../runner/run-case.ts'
 import { eventText, PASSED } from '../runner/summary.ts'
@@ -50,10 +48,7 @@ async function show(flags: Flags, onSkip: OnSkip, positionals: string[]): Promis
   const entry = findEntry(logs, onSkip, positionals[0])
   if (flags.json) return printJson(entry)
   const labels = readLabels(home, onSkip).filter((label) => label.entry.id === entry.id)
-  print(
-    ...entryView(entry, labels),
-    ...disableView(await disablesFor(loggedCase(entry), entry.decision, layers.groups)),
-  )
+  print(...entryView(entry, labels), ...disableView(entry, layers.groups))
 }
 
 async function stats(flags: Flags, onSkip: OnSkip): Promise<void> {

@@ -1,4 +1,5 @@
-import { actionText, msText, shortPath, styleOf, timeText } from '../runner/summary.ts'
+import { shortPath } from '../../base/paths.ts'
+import { actionText, msText, styleOf, timeText } from '../runner/summary.ts'
 import { bar } from '../terminal/charts.ts'
 import { fields, paragraph, table } from '../terminal/table.ts'
 import { bold, count, dim, grouped, percent, type Text } from '../terminal/text.ts'

@@ -43,10 +43,6 @@ export function rulesText(decision: Decision): string {
   return [...new Set([...leading, ...decision.fired, ...shadowsOf(decision)].map(({ rule }) => rule))].join(', ')
 }
 
-/** A path as one would type it. */
-export const shortPath = (path: string, home: string): string =>
-  path.startsWith(home) && /^[\\/]/.test(path.slice(home.length)) ? `~${path.slice(home.length)}` : path
-
 /** The text that an event is mainly about. */
 export function subjectOf(event: HookEvent): string {
   const input = isFields(event.tool_input) ? event.tool_input : {}

@@ -5,6 +5,9 @@ import type { Expression } from './expression.ts'
 export const ACTIONS = ['allow', 'ask', 'deny', 'context', 'rewrite', 'replace', 'halt'] as const
 export type Action = (typeof ACTIONS)[number]
 
+export const restricts = (action: Action | undefined): boolean =>
+  action === 'deny' || action === 'ask' || action === 'halt'
+
 /** A profile in force. One named by a prompt is not `trusted`, and activates no `allow`. */
 export interface ActiveProfile {
   name: string
@@ -54,6 +57,8 @@ export interface Rule extends Selectors {
   condition?: Expression
   then?: Action
   message?: string
+  /** For the agent: what to do instead. */
+  advice?: string
   input?: Fields
   /** The words that take the place of those which `runs` matched. */
   with?: string[]
@@ -85,8 +90,23 @@ export interface Settings {
   log?: string
 }
 
-/** A pack, or one of its rules, switched off: wholly, or for what the selectors match. */
-export interface Disabled extends Selectors {
+/** One call, as an exemption spells it. */
+export interface ExactCall {
+  /** A shell command, or a tool's name and then its files or arguments. */
+  call: string
+  /** What the rule matched, if the call runs a script. */
+  matched?: string[]
+}
+
+/** A rule switched off for one call. */
+export interface CallExemption extends ExactCall {
+  id: string
+  /** The folder that the call is made in. As written in a `Config`, and absolute in a `RuleGroup`. */
+  in?: string
+}
+
+/** A pack, or one of its rules, switched off: wholly, for what the selectors match, or for one call. */
+export interface Disabled extends Selectors, Partial<CallExemption> {
   id: string
   pin?: string
 }
@@ -109,10 +129,13 @@ export interface RuleGroup {
   origin: 'company' | 'user' | 'project' | 'pack'
   /** It is the company's file or one of its packs, which nothing in another layer lifts. */
   isCompany?: boolean
+  /** It is the user's file or a pack that this names by path, which no project lifts. */
+  isUsers?: boolean
   settings: Settings
   rules: Rule[]
   /** `disable` entries that carry selectors. */
   exemptions?: Disabled[]
+  exactCalls?: CallExemption[]
   /** For a project's rules: its root, which their paths start from and their `skills` may not leave. */
   confinedTo?: string
   /** For the user's rules: the roots around the project's, so that a rule file in a subfolder sheds no path rule. */

@@ -15,6 +15,7 @@ export interface TemplateScope {
   lookup: Lookup
   cwd: string
   root: string
+  home: string
 }
 
 export const FILTERS: Record<string, (path: string, scope: TemplateScope) => string> = {

@@ -13,7 +13,7 @@ const REFUSALS: unknown[] = ['deny', 'ask', 'halt']
 /** A refusal's content without its message, for comparing. Nothing for any other part. */
 function unworded(value: unknown): string | undefined {
   if (!isFields(value) || !REFUSALS.includes(value.then)) return undefined
-  const { message: _, ...rest }: Fields = value
+  const { message: _, advice: __, ...rest }: Fields = value
   return JSON.stringify(rest)
 }
 

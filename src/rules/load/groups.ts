@@ -1,6 +1,7 @@
 import { dirname, join, resolve } from 'node:path'
 import { PACKS, PROFILE_PACKS } from '../../packs/compiled.ts'
 import {
+  type CallExemption,
   type Config,
   DEFAULT_SETTINGS,
   type Disabled,
@@ -27,6 +28,8 @@ export interface Sources {
   /** What the company switches off of the built-in packs, for everyone. */
   disable?: Disabled[]
 }
+
+export const GUARD_PACK = 'self-protection'
 
 export const PACK_NAMES = Object.keys(PACKS)
 
@@ -60,8 +63,6 @@ interface Included {
   group: RuleGroup
   /** For each time that it was named: that name, and those of the packs that brought it in. */
   routes: string[][]
-  /** A rule file that the user named, which no project can switch off. */
-  isUsers: boolean
   /** The file that it is, and whether every layer that names it is in shadow. */
   layer?: Layer
   isShadow: boolean
@@ -78,6 +79,23 @@ function withoutDisabled({ group, routes }: Included, entries: Disabled[]): Rule
     .filter(isPartial)
     .map((entry) => (names.includes(entry.id) ? { ...entry, id: group.source } : entry))
   return [{ ...group, rules: group.rules.filter((rule) => !off.has(rule.id)), exemptions }]
+}
+
+/** A `disable` entry, and the root of the project that it comes from. */
+type Sourced = [entry: Disabled, projectRoot?: string]
+
+const reaching = (group: RuleGroup, entries: Sourced[]): Sourced[] =>
+  entries.filter(([, projectRoot]) => !(group.isUsers && projectRoot))
+
+/** An exemption for one call can lift any rule, and not only a pack's. */
+function withExactCalls(group: RuleGroup, entries: Sourced[], home: string): RuleGroup {
+  const exact = reaching(group, entries).filter(([entry]) => entry.call)
+  if (exact.length === 0 || group.source === GUARD_PACK) return group
+  const exactCalls = exact.map(([entry, projectRoot]) => ({
+    ...(entry as CallExemption),
+    in: entry.in && pathFrom(projectRoot ?? home, entry.in, home),
+  }))
+  return { ...group, exactCalls }
 }
 
 const inShadow = (group: RuleGroup): RuleGroup => ({
@@ -97,12 +115,13 @@ export async function groupsOf(layers: Layer[], sources: Sources, profiles: stri
   const extraPacks = PROFILE_PACKS.filter((name) => profiles.includes(name))
   const own: RuleGroup[] = []
   const included = new Map<string, Included>()
-  const disabled: [Disabled, Layer][] = []
+  const disabled: Sourced[] = []
 
   const groupOf = ({ config, projectRoot }: Layer, origin: RuleGroup['origin'], inherited: Settings): RuleGroup => {
-    for (const entry of config.disable ?? []) disabled.push([entry, { config, projectRoot }])
+    for (const entry of config.disable ?? []) disabled.push([entry, projectRoot])
     const settings = settingsOf(config, inherited, sources.home)
-    return { source: config.source, origin, settings, rules: config.rules, confinedTo: projectRoot }
+    const isUsers = !projectRoot && !PACK_NAMES.includes(config.source)
+    return { source: config.source, origin, isUsers, settings, rules: config.rules, confinedTo: projectRoot }
   }
 
   async function first(source: string, namedBy: Layer, inherited: Settings): Promise<Included | undefined> {
@@ -112,7 +131,7 @@ export async function groupsOf(layers: Layer[], sources: Sources, profiles: stri
     const pack = layer ?? { config: sources.admitPack?.(builtInPack(source), namedBy) ?? builtInPack(source) }
     const group = groupOf(pack, 'pack', inherited)
     if (!isFile) group.rules = tunedRules(group.rules, inherited.thresholds)
-    return { group, routes: [], isUsers: isFile && !namedBy.projectRoot, layer, isShadow: true }
+    return { group, routes: [], layer, isShadow: true }
   }
 
   async function include(names: string[], namedBy: Layer, inherited: Settings, through: string[], isShadow = false) {
@@ -143,11 +162,13 @@ export async function groupsOf(layers: Layer[], sources: Sources, profiles: stri
     }
   }
   const packs = [...included.values()].flatMap((pack) => {
-    const entries = disabled.flatMap(([entry, layer]) => (pack.isUsers && layer.projectRoot ? [] : [entry]))
-    const left = withoutDisabled(pack, pack.layer ? entries : [...entries, ...(sources.disable ?? [])])
+    const entries = pack.layer ? disabled : [...disabled, ...(sources.disable ?? []).map((it): Sourced => [it])]
+    const general = reaching(pack.group, entries).flatMap(([entry]) => (entry.call ? [] : [entry]))
+    const left = withoutDisabled(pack, general).map((group) => withExactCalls(group, entries, sources.home))
     return pack.isShadow ? left.map(inShadow) : left
   })
-  return [...own.map((group, index) => (layers[index]?.config.shadow ? inShadow(group) : group)), ...packs]
+  const files = own.map((group, index) => (layers[index]?.config.shadow ? inShadow(group) : group))
+  return [...files.map((group) => withExactCalls(group, disabled, sources.home)), ...packs]
 }
 
 /** Whether the group is a built-in pack. */

@@ -28,7 +28,11 @@ interface Kind<T> {
 }
 
 const DISABLED: Kind<Disabled> = {
-  partOf: ({ pin, ...value }) => ({ name: `disable ${value.id}`, pin: pin as string, value }),
+  partOf: ({ pin, ...value }) => ({
+    name: `disable ${value.id}${value.call ? ` for ${value.call}` : ''}`,
+    pin: pin as string,
+    value,
+  }),
   restore: ({ pin, value }) => ({ ...(value as Disabled), pin }),
 }
 

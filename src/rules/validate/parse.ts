@@ -5,7 +5,7 @@ import { COMMAND_FACTS } from '../../effects/facts.ts'
 import { programIndex } from '../../programs/matching.ts'
 import { Misread, parseExpression } from '../language/expression-parser.ts'
 import { namesReadBy } from '../language/references.ts'
-import { type Config, type Disabled, isPackPath, loosens, type Rule } from '../language/rule.ts'
+import { type Config, type Disabled, isPackPath, loosens, type Rule, SELECTOR_KEYS } from '../language/rule.ts'
 import { withCommonNames, withPlainSpaces } from './as-meant.ts'
 import { type Location, type Problem, readDocument } from './document.ts'
 import { ruleProblems, selectorProblems } from './rule-problems.ts'
@@ -56,6 +56,12 @@ function compileRule(written: WrittenRule, index: number, line: number): [Rule, 
   return [rule, problems]
 }
 
+function exactCallProblems(entry: Disabled): Problem[] {
+  const keys = entry.call ? SELECTOR_KEYS : (['in', 'matched'] as const)
+  const message = entry.call ? 'cannot stand beside "call", which names one call exactly' : 'needs "call" beside it'
+  return keys.filter((key) => entry[key]).map((key) => ({ location: [key], message: `"${key}" ${message}` }))
+}
+
 function listProblems({ packs = [], disable = [], thresholds = {}, rules }: Config, catalogue: Catalogue): Problem[] {
   const unknown = (location: Location, what: string, name: string, known: string[]): Problem[] =>
     known.includes(name) ? [] : [{ location, message: `unknown ${what} "${name}".${didYouMean(name, known)}` }]
@@ -68,8 +74,8 @@ function listProblems({ packs = [], disable = [], thresholds = {}, rules }: Conf
       return isPackPath(name) ? [] : unknown(['packs', index], 'pack', name, catalogue.packs)
     }),
     ...disable.flatMap((entry, index) => [
-      ...(disableable ? unknown(['disable', index], 'pack or pack rule', entry.id, disableable) : []),
-      ...within(['disable', index], selectorProblems(entry)),
+      ...(disableable && !entry.call ? unknown(['disable', index], 'pack or pack rule', entry.id, disableable) : []),
+      ...within(['disable', index], [...selectorProblems(entry), ...exactCallProblems(entry)]),
     ]),
     ...Object.keys(thresholds).flatMap((id) =>
       unknown(['thresholds', id], 'built-in model rule', id, catalogue.modelRuleIds ?? []),
@@ -91,9 +97,9 @@ function withoutScaffolding(value: unknown): unknown {
 }
 
 function disabledOf(entry: NonNullable<RuleFile['disable']>[number]): Disabled {
-  const id = typeof entry === 'string' ? entry : entry.id
-  const selectors = typeof entry === 'string' ? {} : selectorLists(entry)
-  return { id, ...withPlainSpaces(selectors), pin: pinOf({ id, ...selectors }) }
+  const { description: _, ...written } = typeof entry === 'string' ? { id: entry } : entry
+  const selectors = selectorLists(written)
+  return { ...written, ...withPlainSpaces(selectors), pin: pinOf({ ...written, ...selectors }) } as Disabled
 }
 
 /** Validates a rule file's text, or throws a `ConfigError` that gives each problem's `source:line:column`. */

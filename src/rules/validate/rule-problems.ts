@@ -4,7 +4,7 @@ import { hostGlobProblem } from '../../match/host-glob.ts'
 import { pathGlobProblem } from '../../match/path-glob.ts'
 import { commandPatternProblem } from '../../programs/matching.ts'
 import { KEYWORDS } from '../language/expression-parser.ts'
-import { type Action, DEFAULT_STATES, type Rule, SELECTOR_KEYS, type Selectors } from '../language/rule.ts'
+import { type Action, DEFAULT_STATES, type Rule, restricts, SELECTOR_KEYS, type Selectors } from '../language/rule.ts'
 import { placeholdersIn, solePlaceholder } from '../language/template.ts'
 import { isCommandKey, joinedGlobsProblem, joinedPatternsProblem } from './as-meant.ts'
 import type { Location, Problem } from './document.ts'
@@ -78,6 +78,7 @@ function actionProblems(rule: Rule): Problem[] {
   return [
     ...at([], !then && !rule.run && '"then" is missing'),
     ...at(['then'], misfit && `"${then}" means nothing on ${misfit}. Choose from: ${actionsOn(misfit).join(', ')}.`),
+    ...at(['advice'], rule.advice && !restricts(then) && '"advice" goes with "ask", "deny" or "halt"'),
     ...at(['then'], then === 'replace' && !rule.message && '"replace" needs a "message"'),
     ...at(
       ['then'],
@@ -114,7 +115,7 @@ function questionProblems(rule: Rule): Problem[] {
 }
 
 function templateProblems(rule: Rule): Problem[] {
-  const inTemplates = (['state', 'message', 'input', 'with', 'run'] as const).flatMap((key) => {
+  const inTemplates = (['state', 'message', 'advice', 'input', 'with', 'run'] as const).flatMap((key) => {
     // The check runs before the model is asked, and the state is what it is asked about.
     const visible = { ...rule, run: key === 'run' ? undefined : rule.run }
     if (key === 'run' || key === 'state') visible.questions = undefined

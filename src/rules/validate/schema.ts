@@ -62,6 +62,12 @@ const selectors = {
   deletes: optional(oneOrMore(text), 'Path globs that the call deletes; `!` excludes.'),
 }
 
+const exactCall = {
+  call: optional(text, 'Exactly this command, or this tool and its files or arguments.'),
+  in: optional(text, 'The folder that the call is made in. Omitted means any.'),
+  matched: optional(listOf(text), 'For a call that runs a script: all that the rule may match in it.'),
+}
+
 const examples = v.optional(v.array(v.union([v.string(), fields])))
 
 const rule = v.strictObject({
@@ -80,6 +86,7 @@ const rule = v.strictObject({
   when: optional(text, 'The condition. Omitted means always.'),
   then: optional(v.picklist(ACTIONS), 'What to do.'),
   message: optional(v.string(), 'The reason or the context: a template.'),
+  advice: optional(text, 'What the agent should do instead: a template. A prompt leaves it out.'),
   input: optional(fields, "For `rewrite`: fields merged into the tool's input."),
   with: optional(text, 'For `rewrite` or `deny`: the words to use in the place of those that `runs` matched.'),
   max_blocks: optional(between(1, 100), 'On Stop: how often one turn may be sent back.'),
@@ -113,8 +120,8 @@ export const RuleFileSchema = v.strictObject({
     'Built-in packs by name, or rule files by path, on top of `recommended`. `[]` means none.',
   ),
   disable: optional(
-    v.array(v.union([text, v.strictObject({ id: text, description, ...selectors })])),
-    'Packs or pack rules to switch off, wholly or for what the selectors match.',
+    v.array(v.union([text, v.strictObject({ id: text, description, ...selectors, ...exactCall })])),
+    'Packs or pack rules to switch off, wholly, for what the selectors match, or for one call.',
   ),
   rules: optional(v.array(rule), 'The rules.'),
 })
@@ -130,7 +137,7 @@ export type WrittenRule = v.InferOutput<typeof rule>
 export function keysAt(path: unknown[]): string[] {
   const [section, , key] = path
   if (section === undefined) return Object.keys(RuleFileSchema.entries).filter((name) => name !== '$schema')
-  if (section === 'disable') return ['id', ...Object.keys(selectors)]
+  if (section === 'disable') return ['id', ...Object.keys({ ...selectors, ...exactCall })]
   if (key === 'examples') return ['hit', 'miss']
   if (key === 'questions') return path.length > 4 ? ['true', 'false'] : ['type', 'instructions', 'criteria', 'skills']
   return Object.keys(rule.entries)
