@@ -1,5 +1,6 @@
 // What a container is given of the machine that runs it.
 import { readIfPresent } from '../base/files.ts'
+import { within } from '../base/limits.ts'
 import { absolute } from '../base/paths.ts'
 import { among } from '../base/table.ts'
 import type { Arguments } from './arguments.ts'
@@ -12,6 +13,7 @@ const CODE_FOLDER = /^\/(app|src|code|work|workspace|project|usr\/src\/app|var\/
 
 function mountOf(source: string, target: string, readOnly: boolean, folder: string, shell: Shell): Mount {
   const path = shell.withHome(known(source.replace(/^\$\{?PWD\b\}?/, '.'))).text
+  within('characters in one path', path.length)
   const isPath = /^([./\\]|[a-z]:)/i.test(path) && !path.includes('$')
   return {
     target: absolute(target, '/'),

@@ -32,7 +32,8 @@ export function followKill(scope: Scope, { args, command, operands }: Call): voi
   const lister = earlier[at]
   if (!lister || args[0]?.text === '-0') return
   const isSubstituted = args.some((arg) => arg.unknown && arg.text.toLowerCase().includes(`${lister.program} `))
-  const isPiped = scope.via.at(-1) === 'xargs' || operands.length === 0
+  const isPiped =
+    scope.via.at(-1) === 'xargs' || operands.length === 0 || args.some(({ text }) => text.startsWith('$_'))
   const selection = isSubstituted || isPiped ? selectionBy(lister, earlier.slice(at + 1), !isSubstituted) : undefined
   if (selection) runCommand(deeper(scope, { implied: true }), wordsOf(['pkill', ...selection]))
 }
