@@ -36,7 +36,7 @@ export interface Effects {
   /** Those of `reads` from which a secret is shown or copied, and the `<secrets>` among them from which none is. */
   revealed?: string[]
   concealed?: string[]
-  /** Those of `writes` that are given the value of a secret variable, and are no secret files. */
+  /** Those of `writes` that are given a secret from a variable or a file, and are no secret files. */
   secretWrites?: string[]
   /** What it does that bears on unsaved work, in order. */
   changes?: Change[]

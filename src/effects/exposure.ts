@@ -1,5 +1,4 @@
 // What becomes of the secrets that a call reads: they are loaded for a program, backed up, or shown.
-import { baseName } from '../base/paths.ts'
 import { among } from '../base/table.ts'
 import type { Command } from '../match/command.ts'
 import { inSet } from '../match/path-glob.ts'
@@ -10,6 +9,7 @@ import { holdsSecret } from '../secrets/excerpt.ts'
 import type { Effects } from './effects.ts'
 import type { Reading } from './excerpts.ts'
 import type { Findings } from './findings.ts'
+import type { Scope } from './scope.ts'
 
 /** The commands that take part in loading a file, and so are not the program that it is loaded for. */
 const LOADERS = 'source . export set eval cat grep xargs'
@@ -34,8 +34,7 @@ const settingsReadBy = ({ readings }: Findings, command: Command | undefined): R
 const latestSettings = (findings: Findings): Reading[] => settingsReadBy(findings, findings.readings.at(-1)?.command)
 
 /** Notes the settings that a command takes into variables. Their values are never kept as text. */
-export function noteLoading(findings: Findings, { program, args, command }: Call): void {
-  if (findings.readings.length === 0 || !among('source . export eval env', program)) return
+function noteLoading(findings: Findings, { program, args, command }: Call): void {
   const last = args.at(-1)
   if (program === 'env' && last && (carriesSecret(last) || among('env printenv', last.text))) return
   const isGiven = args.some((arg) => carriesSecret(arg.content ?? arg) && !/^\w+=/.test(arg.text))
@@ -46,36 +45,56 @@ export function noteLoading(findings: Findings, { program, args, command }: Call
   for (const reading of [...findings.readings.filter(isRepeat), ...given]) load(findings, reading)
 }
 
+/** The settings of which one line was just looked up. */
+function lookedUp(findings: Findings): Reading[] {
+  const readings = latestSettings(findings)
+  return readings.every(({ isPicked, lines = [] }) => isPicked && lines.length <= 1) ? readings : []
+}
+
+/** Notes that a command is handed one setting, as it could be a variable. If it prints that, its output says so. */
+function noteHandedOver(findings: Findings, { args }: Call, stdin: Value): void {
+  const logsIn = args.some(({ text }) => among('--with-token --password-stdin', text))
+  if (!args.some(carriesSecret) && !(logsIn && carriesSecret(stdin))) return
+  for (const reading of lookedUp(findings)) reading.isUsed = reading.set === 'secrets'
+}
+
+/** Notes what a command does with the settings that were read for it. */
+export function noteUse({ findings, stdin }: Scope, call: Call): void {
+  if (findings.readings.length === 0) return
+  if (among('source . export eval env', call.program)) noteLoading(findings, call)
+  else noteHandedOver(findings, call, stdin)
+}
+
 /** A variable that is given one line of a settings file holds a secret like any other. */
 export function asVariable(findings: Findings, value: Value): Value {
-  const readings = carriesSecret(value) ? latestSettings(findings) : []
-  if (readings.length === 0 || !readings.every(({ isPicked, lines = [] }) => isPicked && lines.length <= 1))
-    return value
+  const readings = carriesSecret(value) ? lookedUp(findings) : []
+  if (readings.length === 0) return value
   for (const reading of readings) reading.isUsed = true
   return { ...value, from: (value.from & ~originMask('secret-text', 'secret-file')) | originMask('secret-value') }
 }
 
-/** Whether a copy is as well guarded as its original, by its name or by being beside it. */
-const isBackup = (copy: string, { path, lines }: Reading, { place }: Findings): boolean =>
-  lines !== undefined && (inSet('secrets', copy, place) || baseName(copy).startsWith(`${baseName(path)}.`))
+/** Whether a copy is as well guarded as its original by its name, or is plainly its backup. */
+function isBackup(copy: string, { path, lines }: Reading, { place }: Findings): boolean {
+  const isNamedSo = copy.startsWith(path) && /bak|backup|orig|old|save|tmp|~|\d/.test(copy.slice(path.length))
+  return lines !== undefined && (isNamedSo || inSet('secrets', copy, place))
+}
 
-/** Marks what is only backed up. Gives whether a secret is put in any other file. */
-function noteCopies(findings: Findings): boolean {
-  let isCopiedElsewhere = false
+/** Marks what is only backed up, and gives the other files in which a secret from a file is put. */
+function noteCopies(findings: Findings): string[] {
+  const copies: string[] = []
   for (const [copy, content] of findings.contents) {
     if (!carriesSecret(content)) continue
     const readings: Reading[] = content.excerpts ?? []
     if (readings.length > 0 && readings.every((reading) => isBackup(copy, reading, findings)))
       for (const reading of readings) reading.isUsed = true
-    else isCopiedElsewhere = true
+    else copies.push(copy)
   }
-  return isCopiedElsewhere
+  return copies
 }
 
 /** The readings whose secrets reach the agent, a file or a program that could do anything with them. */
-function revealedReadings(findings: Findings): Reading[] {
+function revealedReadings(findings: Findings, isCopied: boolean): Reading[] {
   const { readings, commands } = findings
-  const isCopied = noteCopies(findings)
   const isTraced = commands.some(({ program, args }) => among('set bash sh zsh', program) && args.some(isTraceOption))
   const isPrinted = Boolean(findings.prints & originMask('secret-text'))
   // What an unseen file leaves in the shell for later calls cannot be followed there.
@@ -92,22 +111,23 @@ function revealedReadings(findings: Findings): Reading[] {
 
 const isTraceOption = (arg: string): boolean => /^-[a-z]*[xv][a-z]*$|^(?:xtrace|verbose)$/.test(arg)
 
-/** The files in which the call puts a secret variable, other than those that are meant for it. */
-function secretWrites({ contents, place }: Findings): string[] {
+/** The files in which the call puts a secret, other than those that are meant for it. */
+function secretWrites({ contents, place }: Findings, copies: string[]): string[] {
   const filled = [...contents].filter(([, { from }]) => from & originMask('secret-value', 'environment'))
-  return filled.map(([path]) => path).filter((path) => !inSet('secrets', path, place))
+  return [...copies, ...filled.map(([path]) => path)].filter((path) => !inSet('secrets', path, place))
 }
 
 /** A judgement by names is good enough for silence, but not for approval. */
 function barsApproval(reading: Reading): boolean {
   if (reading.isUnsearched) return reading.set !== undefined
+  if (reading.isUnnamed && reading.set === 'secrets' && reading.lines?.length) return true
   return reading.isUnseenEnv === true || holdsSecret(reading)
 }
 
 /** Settles which reads show a secret, once the whole call is followed. */
-function settleReadings(findings: Findings): Pick<Effects, 'revealed' | 'concealed'> {
+function settleReadings(findings: Findings, isCopied: boolean): Pick<Effects, 'revealed' | 'concealed'> {
   const { readings } = findings
-  const revealed = new Set(readings.length > 0 ? revealedReadings(findings).map(({ path }) => path) : [])
+  const revealed = new Set(readings.length > 0 ? revealedReadings(findings, isCopied).map(({ path }) => path) : [])
   const isPrinted = findings.prints & originMask('secret-text')
   findings.prints = (findings.prints & ~originMask('secret-file')) | (isPrinted ? originMask('secret-file') : 0)
   for (const key of ['executes', 'sends', 'prints'] as const) findings[key] &= ~originMask('secret-text')
@@ -125,6 +145,7 @@ function settleReadings(findings: Findings): Pick<Effects, 'revealed' | 'conceal
 
 /** What the call does with secrets. It also settles the origins that only matter while the call is followed. */
 export function exposureOf(findings: Findings): Pick<Effects, 'revealed' | 'concealed' | 'secretWrites'> {
-  const filled = secretWrites(findings)
-  return { ...settleReadings(findings), ...(filled.length > 0 && { secretWrites: filled }) }
+  const copies = noteCopies(findings)
+  const filled = secretWrites(findings, copies)
+  return { ...settleReadings(findings, copies.length > 0), ...(filled.length > 0 && { secretWrites: filled }) }
 }

@@ -21,7 +21,7 @@ const MAX_BYTES = 2 ** 18
 const MAX_FILES = 200
 const MAX_NAMED = 5
 /** What these write is somewhere in their own words. */
-const EDITORS = 'sed gsed perl awk yq python python3 node bun deno ruby php'
+const EDITORS = 'perl awk yq python python3 node bun deno ruby php'
 
 const credentialsOf = (text: string): string[] => (mayHoldCredential(text) ? [...findCredentials(text).keys()] : [])
 

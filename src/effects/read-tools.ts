@@ -40,10 +40,12 @@ export function followSearch(
   const globs = typeof input.glob === 'string' ? (input.glob.match(/(?:\{[^}]*\}|[^\s,])+/g) ?? []) : []
   const include = globs.filter((glob) => glob[0] !== '!')
   const exclude = globs.flatMap((glob) => (glob[0] === '!' ? glob.slice(1) : []))
-  const measured = input.output_mode === 'files_with_matches' || input.output_mode === 'count'
+  // Unless told otherwise, Claude Code lists only the names of the files.
+  const listsNames = host === 'claude-code' && !input.output_mode
+  const isQuiet = input.output_mode === 'files_with_matches' || input.output_mode === 'count'
+  const measured = isQuiet || (listsNames && listed.length + include.length === 0)
   const options = { whole: 'search' as const, skipsIgnored: true, include, exclude, measured }
   const inputs = (listed.length > 0 ? listed : [known('.')]).map((path) => read(scope, withHome(scope, path), options))
   const { from } = filtered(inputs, () => searchFilter(input), new ScopedShell(scope))
-  // Unless told otherwise, Claude Code lists only the names of the files.
-  return measured || (host === 'claude-code' && !input.output_mode) ? 0 : from
+  return isQuiet || listsNames ? 0 : from
 }

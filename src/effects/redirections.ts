@@ -1,5 +1,6 @@
 import type { Command, HereDoc, Redirection } from 'unbash'
 import { among } from '../base/table.ts'
+import { takeExcerpts, unshown } from '../programs/filtered.ts'
 import { joined, known, originMask, type Value, withText } from '../programs/value.ts'
 import { contact } from './findings.ts'
 import { read } from './reads.ts'
@@ -71,6 +72,7 @@ function openOutput(scope: Scope, streams: Streams, redirect: Redirect, target: 
   const files = target.text[0] === '!' ? [target, withHome(scope, withText(target, target.text.slice(1)))] : [target]
   streams.isDiverted ||= isOutput && !among('/dev/stdout /dev/stderr /dev/tty /dev/fd/1 /dev/fd/2', target.text)
   streams.sinks.push((output) => {
+    if (isOutput && target.text === '/dev/null') unshown([output])
     const shell = target.content && /^>\(\s*(\w*sh)\s*\)$/.exec(redirect.target?.text ?? '')?.[1]
     if (shell) runCommand({ ...scope, stdin: output }, [known(shell)])
     const how = operator.endsWith('>>') ? 'append' : undefined
@@ -82,6 +84,8 @@ function openOutput(scope: Scope, streams: Streams, redirect: Redirect, target: 
 function open(scope: Scope, streams: Streams, redirect: Redirect, target: Value): void {
   const { operator } = redirect
   if (operator.endsWith('&') && (among('1 2 -', target.text) || /^\d+-?$/.test(target.text))) {
+    // What goes to another descriptor passes by the filters of a pipeline.
+    if (operator === '>&' && (descriptorOf(redirect) ?? 1) === 1) streams.sinks.push(takeExcerpts)
     if (operator === '<&')
       feed(scope, streams, redirect, lookup(scope, `&${target.text}`) ?? { ...streams.stdin, unknown: true })
   } else if (among('/dev/tcp/ /dev/udp/', target.text.slice(0, 9))) openSocket(scope, streams, redirect, target)

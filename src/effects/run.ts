@@ -15,7 +15,7 @@ import { unwrap } from '../programs/wrap.ts'
 import { execute, runShell } from './bash.ts'
 import { builtinNamed } from './builtins.ts'
 import { isInUnknownFolder, keepToCertain } from './certainty.ts'
-import { noteLoading } from './exposure.ts'
+import { noteUse } from './exposure.ts'
 import { spend, spendText } from './findings.ts'
 import { filesMatching, pathsOf } from './paths.ts'
 import { noteProse } from './prose.ts'
@@ -101,7 +101,7 @@ export function runCommand(scope: Scope, [name, ...args]: Value[]): Value {
   followCluster(scope, call)
   noteProse(scope, call)
   const output = spec && follow(call, scope, spec)
-  noteLoading(findings, call)
+  noteUse(scope, call)
   const guessed = !spec || fitsAny(spec.mayWrap, command) ? guessInner(call, new ScopedShell(scope)) : undefined
   if (!output) noteGuardFiles(findings, command)
   const scripted = command.path ? followProgramFile(scope, name, call, command.path) : undefined

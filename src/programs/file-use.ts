@@ -1,6 +1,6 @@
 import type { LineFilter } from '../secrets/excerpt.ts'
 import { keepsAll } from '../secrets/filtering.ts'
-import { filtered, keptInPlace } from './filtered.ts'
+import { filtered, unshown } from './filtered.ts'
 import type { Call, FileUse, ReadOptions, Shell } from './spec.ts'
 import { fromAll, joined, known, originMask, textsOf, unknown, type Value, withText } from './value.ts'
 
@@ -55,8 +55,9 @@ export function useFiles(call: Call, shell: Shell, use: FileUse, operands = call
 
   const targets = [...call.values(use.writes), ...(use.operands === 'in-out' ? files.splice(1) : [])]
   const inputs = readInputs(files, call, shell, use)
-  if (call.has(use.inPlace) && files.length > 0 && !use.mayPrint?.(call)) return keptInPlace(inputs)
+  if (call.has(use.inPlace) && files.length > 0 && !use.mayPrint?.(call)) return unshown(inputs)
   const input = joined(inputs)
+  if (call.has(use.quiet)) unshown(inputs)
   const shown = filtered(inputs, () => filterOf(call, use, leads, files), shell)
   let from = shown.from | fromAll(call.values(use.reads).map((file) => shell.read(file)))
   if (call.has(use.decodes)) from |= originMask('decoded')

@@ -23,6 +23,11 @@ function originsLeft(inputs: Value[], excerpts: Excerpt[]): number {
   return from
 }
 
+/** Keeps any later filter from vouching for a value. */
+export function takeExcerpts(value: Value): void {
+  if (value.excerpts) value.excerpts = undefined
+}
+
 /** What a filter leaves of some inputs. It is only made if they may hold secrets. */
 export function filtered(inputs: Value[], make: () => LineFilter | undefined, shell: Pick<Shell, 'variables'>): Shown {
   const from = fromAll(inputs)
@@ -31,7 +36,7 @@ export function filtered(inputs: Value[], make: () => LineFilter | undefined, sh
   if (!filter) return { from }
   const each = inputs.map((input) => excerptsIn(input, shell))
   // A stream can have a second reader, which does not get what this one has left.
-  for (const input of inputs) if (input.excerpts) input.excerpts = undefined
+  for (const input of inputs) takeExcerpts(input)
   const excerpts = each.flatMap((list) => list ?? [])
   const isFollowed = excerpts.map((excerpt) => narrow(excerpt, filter)).every(Boolean)
   const hidden = filter.showsNoValues ? originMask('secret-value') : 0
@@ -39,9 +44,10 @@ export function filtered(inputs: Value[], make: () => LineFilter | undefined, sh
   return { from: originsLeft(inputs, excerpts) & ~hidden, excerpts: isFollowed ? excerpts : undefined }
 }
 
-/** Notes that what was read only goes back into its files, and gives the output, which shows none of it. */
-export function keptInPlace(inputs: Value[]): Value {
+/** Notes that settings are only counted, dropped or put back in their files, and gives an output with none of them. */
+export function unshown(inputs: Value[]): Value {
   for (const excerpt of inputs.flatMap(({ excerpts = [] }) => excerpts))
-    if (excerpt.lines || excerpt.isUnseenEnv) excerpt.lines = []
+    if (excerpt.lines || excerpt.isUnseenEnv) Object.assign(excerpt, { lines: [], isUnsearched: false })
+  for (const input of inputs) takeExcerpts(input)
   return unknown()
 }

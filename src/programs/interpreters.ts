@@ -4,7 +4,7 @@ import { absolute } from '../base/paths.ts'
 import { among } from '../base/table.ts'
 import { operandsIn } from '../match/command-line.ts'
 import { type Arguments, splitAtOperand } from './arguments.ts'
-import { keptInPlace } from './filtered.ts'
+import { unshown } from './filtered.ts'
 import { GUARD } from './names.ts'
 import { packageSteps, runNamedScripts } from './package-scripts.ts'
 import type { Call, Handler, Shell, Spec } from './spec.ts'
@@ -26,7 +26,7 @@ function runInline(codes: Value[], own: Arguments, files: Value[], inner: Shell,
   const output = inner.run(own.has(options.prints) ? withText(code, `print(${code.text})`) : code, 'code')
   const inputs = looped.map((file) => inner.read(file))
   const staysInFiles = own.has('-i') && !/STD(?:OUT|ERR)|warn|die|system|open/i.test(code.text)
-  return joined([output, staysInFiles ? keptInPlace(inputs) : unknown(fromAll(inputs))])
+  return joined([output, staysInFiles ? unshown(inputs) : unknown(fromAll(inputs))])
 }
 
 function runProgram([file, ...args]: Value[], inner: Shell): Value | undefined {

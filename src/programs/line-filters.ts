@@ -38,8 +38,12 @@ function searchSource({ patterns, dialect, extent }: Search): string | undefined
 }
 
 function linesFound(lines: Line[], regex: RegExp, { inverts = false, before = 0, after = 0 }: Search): Line[] {
-  const isHit = lines.map(({ text }) => text.search(regex) >= 0 !== inverts)
-  return lines.filter((_, at) => isHit.slice(Math.max(0, at - after), at + before + 1).includes(true))
+  const hits = lines.flatMap(({ text }, at) => (text.search(regex) >= 0 !== inverts ? at : []))
+  let next = 0
+  return lines.filter((_, at) => {
+    while (next < hits.length && (hits[next] as number) + after < at) next++
+    return next < hits.length && (hits[next] as number) - before <= at
+  })
 }
 
 export const searching = (search: Search): LineFilter => ({
@@ -89,6 +93,8 @@ export const grepFilter: MakeFilter = (call, { leads, files }) => {
 
 /** Lines are counted only in a file itself, since a pipe may have put them in another order. */
 export const endFilter: MakeFilter = (call, { files }) => {
+  const bytes = call.program === 'head' ? call.values('-c')[0]?.text : undefined
+  if (bytes && /^\d+$/.test(bytes)) return rewriting((text) => text.slice(0, +bytes))
   const short = call.args.find(({ text }) => /^-\d+$/.test(text))?.text.slice(1)
   const count = call.values('-n').at(-1)?.text ?? short ?? '10'
   if (files.length === 0 || call.has('-c -z -r') || !/^[1-9]\d*$/.test(count)) return keepsAll
@@ -123,15 +129,18 @@ export const cutFilter: MakeFilter = (call) => {
 export const awkFilter: MakeFilter = (call, { leads }) => {
   const program = leads.length === 1 && !call.has('-f -v') ? (leads[0]?.text.trim() ?? '') : ''
   const [, condition = '', items] =
-    /^([^{};]{0,200})(?:\{ ?print((?:[ ,]|\$\d|"[^"\\]*"){0,40});? ?\})?$/.exec(program) ?? []
+    /^([^{};]{0,200})(?:\{ ?print((?:[ ,]|\$\d|length\(\$\d\)|"[^"\\]*"){0,40});? ?\})?$/.exec(program) ?? []
   const separator = separatorOf(call, '-F') ?? ' '
   if ((!condition && items === undefined) || separator.length !== 1) return undefined
-  const pattern = /^\/([^/]+)\/ *$/.exec(condition)?.[1]
+  const pattern = /^(?:\/([^/]+)\/|\$1 ?== ?"(\w+)") *$/.exec(condition)?.slice(1).join('')
   if (!pattern && /[a-z]\(|getline|[^=!<>]=[^=]/.test(condition.replace(/\/[^/]*\//g, ''))) return undefined
   const search = pattern ? searching({ patterns: [pattern], dialect: 'extended' }) : keepsAll
   const print = rewriting((text) => {
     const fields = [text, ...(separator === ' ' ? text.trim().split(/\s+/) : text.split(separator))]
-    return (items?.trim() || '$0').replace(/\$(\d+)|"([^"]*)"/g, (_, at, fixed) => fixed ?? fields[at] ?? '')
+    return (items?.trim() || '$0').replace(
+      /length\(\$\d\)|\$(\d+)|"([^"]*)"/g,
+      (_, at, fixed) => fixed ?? fields[at] ?? '',
+    )
   })
   return {
     picks: search.picks,

@@ -1,4 +1,5 @@
 // The regular expressions of grep, sed and awk, run only where their worst case is small.
+import { checkDeadline } from '../base/deadline.ts'
 import { regexProblem, worstCaseSteps } from '../base/regex.ts'
 import type { Line } from '../secrets/excerpt.ts'
 
@@ -42,9 +43,13 @@ export function sourceOf(pattern: string, dialect: Dialect): string | undefined 
 /** The pattern ready to run on these lines, unless that could take long. */
 export function boundedRegex(source: string | undefined, flags: string, lines: Line[]): RegExp | undefined {
   if (source === undefined) return undefined
+  checkDeadline()
   // Alternatives outside any group are tried one after another, so their costs add up and do not multiply.
   const alternatives = /[(]|\\\||\[[^\]]*\|/.test(source) ? [source] : source.split('|')
   let steps = 0
-  for (const each of alternatives) for (const { text } of lines) steps += worstCaseSteps(each, text.length)
-  return steps <= MAX_STEPS ? new RegExp(source, flags) : undefined
+  for (const { text } of lines) {
+    for (const each of alternatives) steps += worstCaseSteps(each, text.length)
+    if (steps > MAX_STEPS) return undefined
+  }
+  return new RegExp(source, flags)
 }

@@ -75,7 +75,9 @@ export function generatedSecretsOn(line: string): string[] {
   if (!/\d|PRIVATE KEY/.test(line)) return []
   if (credentialsIn(line).length > 0) return secretsOn(line)
   const name = readSetting(line)?.name ?? ''
-  const isNamed = (isSecretName(name) && !secretName(name)?.isWeak) || line.includes('PRIVATE KEY-')
+  // Git's `signingkey` is the id of a key.
+  const isNamed =
+    (isSecretName(name) && !secretName(name)?.isWeak && name !== 'signingkey') || line.includes('PRIVATE KEY-')
   return isNamed ? secretsOn(line).filter((it) => !it.startsWith('ENC[') && isRandom(it) && !isSampleKey(it)) : []
 }
 

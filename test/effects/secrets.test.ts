@@ -94,6 +94,13 @@ test('what shows no secret is silent', async () => {
     sed -i 's/PORT=3000/PORT=4000/' .env && grep PORT .env
     perl -pi -e 's/3000/4000/' .env
     cp .env .env.bak
+    cat .env | wc -l
+    grep GH .env > /dev/null && echo set
+    grep ^GH .env | head -c 10
+    awk -F= '$1=="PORT" {print $2}' .env
+    awk -F= '{print $1, length($2)}' .env
+    psql "$(grep DATABASE_URL .env | cut -d= -f2-)" -c 'select 1'
+    grep ^GH .env | cut -d= -f2 | gh auth login --with-token
     cat .envrc .env.development ~/.aws/config ~/certs/bundle.pem plain.tfvars
     grep PORT .env; cat .envrc
     grep region terraform.tfvars
@@ -142,6 +149,13 @@ test('what shows one is stopped', async () => {
     cat .env | tee notes.txt | grep PORT
     cat .env | (grep PORT; cat)
     cp .env notes.txt
+    cp .env .env.example
+    cp terraform.tfvars example.txt
+    cat .env >&2 | grep PORT
+    cat .env | (wc -l; cat)
+    echo $(grep ^GH .env)
+    echo $(grep token terraform.tfvars)
+    grep ^GH .env | some-filter
     cp .env .envrc; grep GH .envrc
     X=$(cat .env); echo "$X"
     T=$(grep ^GH .env); echo $T
@@ -210,7 +224,7 @@ test('a read that shows no secret can be approved', async () => {
   const { verdict } = project({ [USER_RULES]: 'packs: [approve-readonly]\n' })
   for (const command of ['grep PORT .env', 'cat plain.tfvars', 'grep -rn TODO .'])
     expect(await verdict(command)).toBe('allow')
-  for (const command of ['cat missing.tfvars', 'grep PORT missing.env', 'grep -rE "(a*)*b" .'])
+  for (const command of ['cat missing.tfvars', 'grep -r PORT .', 'grep PORT missing.env', 'grep -rE "(a*)*b" .'])
     expect(await verdict(command)).toBe('pass')
 })
 
