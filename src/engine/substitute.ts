@@ -104,9 +104,9 @@ function commandsAt(sites: Site[], line: string, event: HookEvent, context: Time
   const { commands } = context.timed(() =>
     context.effects({ ...event, tool_input: { ...event.tool_input, command: marked } }),
   )
+  const siteMarked = (word: string) => (word.startsWith(MARK) ? sites[Number(word.slice(MARK.length))] : undefined)
   const unmarked = (word: string) =>
     word.replace(new RegExp(`${MARK}\\d+`, 'g'), (mark) => siteMarked(mark)?.[0].value ?? mark)
-  const siteMarked = (word: string) => (word.startsWith(MARK) ? sites[Number(word.slice(MARK.length))] : undefined)
   return commands.map((command) => [
     keyOf({ ...command, program: programName(unmarked(command.program)), args: command.args.map(unmarked) }),
     siteMarked(command.program),
@@ -120,14 +120,16 @@ export function substitute(trials: Trial[], event: HookEvent, context: TimedCont
   const sites = sitesIn(line, new Set(matches.map(({ command }) => command.program)))
   const shown = commandsAt(sites, line, event, context)
   const changes = new Map<Site, [Span, string][]>()
-  const missed = matches.filter((match) => {
-    const key = keyOf(match.command)
-    const places = shown.filter(([each]) => each === key)
-    const changed = places.filter(([, site]) => {
+  const missed = new Set<Match>()
+  for (const match of matches) {
+    const wanted = keyOf(match.command)
+    const places = shown.filter(([key]) => key === wanted)
+    if (places.length === 0) missed.add(match)
+    for (const [, site] of places) {
       const own = site && (changes.get(site) ?? changesAt(site, match))
-      return own && changes.set(site, own)
-    })
-    return places.length === 0 || changed.length < places.length
-  })
-  return { line: spliced(line, [...changes.values()].flat()), missed }
+      if (own) changes.set(site, own)
+      else missed.add(match)
+    }
+  }
+  return { line: spliced(line, [...changes.values()].flat()), missed: [...missed] }
 }
