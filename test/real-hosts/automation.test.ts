@@ -157,9 +157,9 @@ describe.each<Driver>([claudeCode, codex])('$name', ({ start, shell, needsApprov
   })
 
   test('recipes: frozen migrations, no push to main, and pnpm', async () => {
-    const packs = ['frozen-migrations', 'protect-main', 'pnpm'].map((name) => join(REPO, 'examples', `${name}.yaml`))
+    const files = ['frozen-migrations', 'pnpm'].map((name) => join(REPO, 'examples', `${name}.yaml`))
     const agent = await start({
-      rules: JSON.stringify({ packs }),
+      rules: JSON.stringify({ packs: [...files, 'protect-main'] }),
       files: { 'migrations/001.sql': 'old', '.git/HEAD': 'ref: refs/heads/main\n' },
       prepare: commitAll,
     })
