@@ -2,12 +2,9 @@ import { DeadlinePassed } from '../base/deadline.ts'
 import { exists } from '../base/disk.ts'
 import type { HookEvent } from '../base/event.ts'
 import { LimitPassed } from '../base/limits.ts'
-import { fileNamedBy } from '../base/paths.ts'
-import { among } from '../base/table.ts'
 import type { Place, World } from '../base/world.ts'
-import type { Command } from '../match/command.ts'
-import { couldMatch, type GlobScope, globScope, inSet } from '../match/path-glob.ts'
-import { isReadonlyCommand } from '../programs/matching.ts'
+import { couldMatch, globScope } from '../match/path-glob.ts'
+import { isHarmlessCommand } from '../programs/matching.ts'
 import { known, originMask, originsIn, unknown } from '../programs/value.ts'
 import { matters } from '../unsaved/change.ts'
 import { lazyLineChanges } from './edits.ts'
@@ -33,21 +30,10 @@ const PRIVATE = [
 
 const secretOrigins = (): number => originMask('secret-file', 'secret-value', 'environment')
 
-/** A program that we know little of may read any file that it names. */
-function namesSecret({ program, args, cwd }: Command, place: GlobScope): boolean {
-  if (among('echo printf grep rg sed cat head tail find ls cd', program)) return false
-  return args.some((arg) => inSet('secrets', fileNamedBy(arg, cwd), place))
-}
-
 function changesNothing(findings: Findings): boolean {
   if (findings.opaque || findings.envAltered || findings.forks || findings.readsSecret) return false
   if (findings.writes.size + findings.scripts.size > 0 || findings.sends || findings.prints) return false
-  return findings.commands.every(
-    (command) =>
-      !command.indirect &&
-      !command.path &&
-      (command.wrapper || (isReadonlyCommand(command) && !namesSecret(command, findings.place))),
-  )
+  return findings.commands.every((command) => isHarmlessCommand(command, findings.place))
 }
 
 function effectsFrom(findings: Findings, isHarmlessTool: boolean): Effects {

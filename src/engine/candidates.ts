@@ -38,6 +38,8 @@ export interface Candidate extends GroupedRule, View {
   selection?: Selection
   /** The one command that it is tried for, if the rule reads what differs between commands. */
   command?: Command
+  /** It is an `allow` that covers only part of the call. */
+  isPartial?: boolean
   /** Set when it could not be told whether the rule applies. */
   problem?: ModelProblem
 }
@@ -103,9 +105,9 @@ function asOneEdit(view: View): View {
 }
 
 /** What matching needs of a context. */
-type Where = Pick<Context, 'place' | 'world'>
+export type Where = Pick<Context, 'place' | 'world'>
 
-const placeOf = ({ confinedTo }: RuleGroup, { place, world }: Where): GlobScope =>
+export const placeOf = ({ confinedTo }: RuleGroup, { place, world }: Where): GlobScope =>
   globScope(confinedTo ? { ...place, root: confinedTo } : place, world)
 
 /** Tries selectors from the group's own root and, unless they must cover the `whole` call, from those around it. */
@@ -139,11 +141,14 @@ function candidate({ rule, group }: GroupedRule, view: View, context: Context, f
     left.opaque &&
     isStop(view.event.hook_event_name) &&
     !extentsOf(rule.writes, place).every((extent) => left.compared?.includes(extent))
+  const found = selectIn(group, rule, left, context, rule.then === 'allow')
+  const isPartial = !found && rule.then === 'allow' && left.commands.length > 1
   const selected =
-    selectIn(group, rule, left, context, rule.then === 'allow') ??
+    found ??
+    (isPartial ? select(rule, left, place) : undefined) ??
     (mayHaveWritten ? select({ ...rule, writes: undefined }, left, place) : undefined)
   const selection = selected && narrowed(selected, rule, left, context, facts)
-  return selection && { rule, group, event: view.event, effects: () => left, selection }
+  return selection && { rule, group, event: view.event, effects: () => left, selection, isPartial }
 }
 
 /** A check before a tool runs once in each folder that a matched command runs in. */

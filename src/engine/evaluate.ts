@@ -7,6 +7,7 @@ import { type Candidate, findCandidates, type View } from './candidates.ts'
 import { conclude, hasFired, refuses } from './conclude.ts'
 import type { Context, TimedContext } from './context.ts'
 import type { Decision, Trace } from './decision.ts'
+import { addUp } from './partial-allows.ts'
 import type { Rewrite } from './rewrite.ts'
 import { awaitsAnswers, awaitsCheck, openTrial, type Trial, weigh } from './trial.ts'
 import { decide, firedIn, without } from './verdict.ts'
@@ -26,16 +27,26 @@ function candidatesInTime(
   trace: Trace,
   facts: Fields,
 ): Candidate[][] {
-  const found: Candidate[][] = []
+  let found: Candidate[][] = []
   try {
     context.timed(() => {
       for (const views of findCandidates(whole, groups, context, facts)) found.push(views)
+      const parts = found.flat().filter((it) => it.isPartial)
+      // No check is run and no model asked for an approval that cannot come.
+      if (parts.length > 0 && !addUp(parts, context)) found = found.filter((views) => !views.some((it) => it.isPartial))
     })
   } catch (error) {
     if (!(error instanceof DeadlinePassed)) throw error
     trace.unfinished = error.message
   }
   return found
+}
+
+/** Those `allow` rules that need each other approve nothing once one of them has not fired. */
+function setAsideShortAllows(byRule: Trial[][], context: TimedContext): void {
+  const parts = byRule.flatMap((views) => (views.every(hasFired) ? views.filter((it) => it.isPartial) : []))
+  if (parts.length === 0 || context.timed(() => addUp(parts, context))) return
+  for (const part of parts) part.skipped = 'it covers only part of the call'
 }
 
 /** Takes each rule that applies from the cheapest evidence to the dearest: the call itself, checks, the model. */
@@ -78,6 +89,7 @@ async function tryRules(
   const asking = byRule.map((views) => views.filter(awaitsAnswers)).filter((views) => views.length > 0)
   if (asking.length > 0) trace.requests.push(...(await (await import('./inquire.ts')).inquire(asking, context)))
 
+  setAsideShortAllows(byRule, context)
   trace.rules.push(...byRule.flatMap(conclude))
   if (Object.keys(facts).length > 0) trace.facts = facts
   return byRule

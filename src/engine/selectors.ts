@@ -37,7 +37,7 @@ function touchedBy(effects: Effects, access: Access): Touched[] {
   }))
 }
 
-const matchesAny = (patterns: string[] | undefined, command: Command, builtIn?: boolean): boolean =>
+export const matchesAny = (patterns: string[] | undefined, command: Command, builtIn?: boolean): boolean =>
   patterns?.some((pattern) => matchesCommand(pattern, command, { builtIn })) ?? false
 
 function patternsFor(runs: string[], { relays, unsure }: Command, builtIn?: boolean): string[] {
@@ -46,10 +46,10 @@ function patternsFor(runs: string[], { relays, unsure }: Command, builtIn?: bool
   return relays ? runs.filter((pattern) => pattern.includes(' ')) : runs
 }
 
-const namedBy = (commands: Command[]): Set<string> =>
+export const namedBy = (commands: Command[]): Set<string> =>
   new Set(commands.flatMap(({ args, cwd }) => args.map((arg) => absolute(arg, cwd))))
 
-function isApproved({ runs, unless }: Selectors, command: Command, place: GlobScope): boolean {
+export function isApproved({ runs, unless }: Selectors, command: Command, place: GlobScope): boolean {
   if (command.indirect || matchesAny(unless, command)) return false
   if (command.implied || (command.wrapper && !command.path)) return true
   if (!runs) return !command.path && (among(PLAIN_FILE_COMMANDS, command.program) || isReadonlyCommand(command))
@@ -61,12 +61,11 @@ function isApproved({ runs, unless }: Selectors, command: Command, place: GlobSc
   return runs.some((pattern) => isSpelled(pattern) && matchesCommand(pattern, command, { leading: true }))
 }
 
-/** Whether the selectors account for every command and path. */
-function covers(selectors: Selectors, effects: Effects, place: GlobScope): boolean {
+/** Whether the selectors account for all that a call does beside running the `approved` commands. */
+export function coversPaths(selectors: Selectors, effects: Effects, approved: Command[], place: GlobScope): boolean {
   if (effects.opaque || effects.unread || effects.forks || effects.prints) return false
-  if (!effects.commands.every((command) => isApproved(selectors, command, place))) return false
   // Where a rule names only commands, their own operands in the project go with them. A redirection does not.
-  const operands = selectors.runs ? namedBy(effects.commands) : undefined
+  const operands = selectors.runs ? namedBy(approved) : undefined
   for (const path of effects.redirected ?? []) operands?.delete(path)
   const deleted = new Set(effects.deletes)
   const isCovered = (touched: Touched, access: Access) => {
@@ -78,6 +77,10 @@ function covers(selectors: Selectors, effects: Effects, place: GlobScope): boole
   }
   return ACCESSES.every((access) => touchedBy(effects, access).every((touched) => isCovered(touched, access)))
 }
+
+const covers = (selectors: Selectors, effects: Effects, place: GlobScope): boolean =>
+  effects.commands.every((command) => isApproved(selectors, command, place)) &&
+  coversPaths(selectors, effects, effects.commands, place)
 
 /** Matches when each selector finds something. With `whole`, as `allow` needs, they must cover all of the call. */
 export function select(

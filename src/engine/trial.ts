@@ -41,7 +41,7 @@ export const weigh = (trials: Trial[]): Promise<void> =>
   withRegexes(() => trials[0]?.timed(() => trials.forEach(weighNow)))
 
 export function openTrial(candidate: Candidate, context: TimedContext, facts: Fields): Trial {
-  const { rule, group, event, effects, selection, command, problem } = candidate
+  const { rule, group, event, effects, selection, command, isPartial, problem } = candidate
   const trial = {
     rule,
     group,
@@ -49,6 +49,7 @@ export function openTrial(candidate: Candidate, context: TimedContext, facts: Fi
     effects,
     selection,
     command,
+    isPartial,
     problem,
     timed: context.timed,
     truth: UNKNOWN,

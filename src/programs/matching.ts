@@ -1,10 +1,12 @@
 // Command patterns and the read-only proof, on the one reading of a command that its spec gives.
 import { messageOf } from '../base/failure.ts'
+import { fileNamedBy } from '../base/paths.ts'
 import { regexProblem } from '../base/regex.ts'
 import { didYouMean } from '../base/suggest.ts'
 import { among } from '../base/table.ts'
 import type { Command } from '../match/command.ts'
 import { parseCommandLine } from '../match/command-line.ts'
+import { type GlobScope, inSet } from '../match/path-glob.ts'
 import { fitsGlob, inLowerCase, matchesAnywhere, type Subject } from '../match/pattern.ts'
 import { parsePattern, programGlobs } from '../match/pattern-parser.ts'
 import { matchesForm, matchesLeading } from '../match/strict-pattern.ts'
@@ -102,3 +104,15 @@ export function isReadonlyCommand(command: Command): boolean {
     (spec.readonlyIf?.(subject) ?? true)
   )
 }
+
+/** A program that we know little of may read any file that it names. */
+function namesSecret({ program, args, cwd }: Command, place: GlobScope): boolean {
+  if (among('echo printf grep rg sed cat head tail find ls cd', program)) return false
+  return args.some((arg) => inSet('secrets', fileNamedBy(arg, cwd), place))
+}
+
+/** Whether a command is read-only, is surely the program that it names, and names no secret file. */
+export const isHarmlessCommand = (command: Command, place: GlobScope): boolean =>
+  !command.indirect &&
+  !command.path &&
+  (Boolean(command.wrapper) || (isReadonlyCommand(command) && !namesSecret(command, place)))
