@@ -88,7 +88,7 @@ function undo(named?: string): number {
     )
   if (!named)
     throw new Failure('there is nothing to undo in this project. For a file that git holds, use "git restore FILE"')
-  print(`Nothing to do: ${named} is as it was kept.`)
+  print(`Nothing to do: ${named} is as it was kept. For earlier copies, see "xiangxin-hook undo --list".`)
   return 0
 }
 

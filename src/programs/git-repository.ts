@@ -1,7 +1,7 @@
 // What a repository's own files say, read without starting git.
 import { exists, namesIn } from '../base/disk.ts'
 import { readIfPresent } from '../base/files.ts'
-import { absolute } from '../base/paths.ts'
+import { checkoutAround, commonDirOf, headRefOf } from '../unsaved/checkout.ts'
 
 export interface Repository {
   /** The checked-out branch. */
@@ -12,13 +12,8 @@ export interface Repository {
 
 /** The repository around a folder. */
 export function repositoryAt(folder: string): Repository {
-  const link = readIfPresent(`${folder}/.git`)?.replace('gitdir:', '').trim()
-  const own = absolute(link ?? '.git', folder)
-  const head = readIfPresent(`${own}/HEAD`)
-  const parent = absolute('..', folder)
-  if (head === undefined && parent !== folder) return repositoryAt(parent)
-  const store = absolute(readIfPresent(`${own}/commondir`)?.trim() ?? '.', own)
-  return { branch: /^ref: refs\/heads\/(.+)/.exec(head ?? '')?.[1], store }
+  const checkout = checkoutAround(folder) ?? { root: folder, gitDir: `${folder}/.git` }
+  return { branch: headRefOf(checkout)?.match(/^refs\/heads\/(.+)/)?.[1], store: commonDirOf(checkout) }
 }
 
 /** Whether it has a ref such as `heads/main`. */

@@ -1,8 +1,9 @@
 // Asking git. It runs nothing that the repository configures, takes no lock and changes no file.
 import { delimiter, isAbsolute } from 'node:path'
+import { checkDeadline } from '../base/deadline.ts'
 import type { Environment } from '../base/world.ts'
 
-const TIMEOUT_MS = 3000
+const TIMEOUT_MS = 5000
 const MAX_OUTPUT_BYTES = 64 * 2 ** 20
 const PASSED_ON = ['HOME', 'USERPROFILE', 'XDG_CONFIG_HOME', 'SystemRoot', 'DEVELOPER_DIR']
 const FIXED = {
@@ -26,6 +27,7 @@ export function gitWith(given: Environment): Git {
   const PATH = (given.PATH ?? given.Path ?? '').split(delimiter).filter(isAbsolute).join(delimiter)
   const env = { ...Object.fromEntries(PASSED_ON.map((name) => [name, given[name]])), ...FIXED, PATH }
   return (folder, args) => {
+    checkDeadline()
     if (!PATH) throw new NoAnswer()
     const argv = ['-C', folder, ...SETTINGS.flatMap((setting) => ['-c', setting]), ...args]
     const options = {

@@ -13,7 +13,7 @@ import { type IndexEntry, withIndex } from './git-index.ts'
 import { matchesEntry } from './tracked.ts'
 
 const MAX_ENTRIES = 100_000
-export const MAX_FILES = 10_000
+const MAX_FILES = 10_000
 
 export interface UnsavedFile {
   path: string
@@ -37,7 +37,7 @@ export interface Survey {
   visited: number
 }
 
-export class TooManyFiles extends Error {}
+class TooManyFiles extends Error {}
 
 /** The part of a checkout's index that is at or beneath some path. */
 interface Tracking {
