@@ -172,7 +172,7 @@ describe.each<Driver>([claudeCode, codex])('$name', ({ start, shell, needsApprov
     )
     expect([agent.read('migrations/001.sql'), agent.read('migrations/002.sql')]).toEqual(['old', 'new\n'])
     expect(heard[1]).toContain('Committed migrations must not change.')
-    expect(heard[2]).toContain('Nothing is pushed to main')
+    expect(heard[2]).toContain('protect-main-push')
     expect(heard[3]).toContain('This project uses pnpm.')
   })
 })
