@@ -67,5 +67,5 @@ for (const [name, section] of Object.entries(SECTIONS)) {
   if (args.includes('--write')) rewrite(name, text)
   missed += text.split(MISSED).length - 1
 }
-console.log(`\nLimits passed: ${missed}`)
+console.log(`\nFigures over a limit: ${missed}`)
 process.exit(0)
