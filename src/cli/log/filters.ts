@@ -22,7 +22,7 @@ type Filters = Given<typeof FILTER_FLAGS>
 const UNIT_SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 }
 
 /** A moment in the form of the log's own times, which then compare as text. */
-function momentOf(flag: string, text: string, timeOfDay: string): string {
+export function momentOf(flag: string, text: string, timeOfDay: string): string {
   const [, amount, unit = ''] = /^(\d+(?:\.\d+)?) ?([smhdw])$/.exec(text) ?? []
   const [, day, time = timeOfDay] = /^(\d{4}-\d\d-\d\d)(?:[ T](.+))?$/.exec(text) ?? []
   const isRealDay = day && new Date(day).toJSON()?.startsWith(day)

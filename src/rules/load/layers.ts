@@ -27,6 +27,8 @@ export interface LayerOptions {
   untrusted?: boolean
   /** Further folders whose rules apply: those that a call touches, or `all` beneath the project's root. */
   reached?: Reached[] | 'all'
+  /** Write nothing: no parsed copy of a file, and no note of what is trusted. */
+  readOnly?: boolean
 }
 
 /** A rule file that did not load. */
@@ -49,8 +51,13 @@ export interface Layers {
   waiting: PinnedPart[]
 }
 
-async function loadFile(file: string, home: string, problems: LoadProblem[]): Promise<Config | undefined> {
-  const store = parsedStore<Config>(home, file)
+async function loadFile(
+  file: string,
+  home: string,
+  problems: LoadProblem[],
+  readOnly?: boolean,
+): Promise<Config | undefined> {
+  const store = parsedStore<Config>(home, file, readOnly)
   const parse = async (text: string) => (await import('./config.ts')).parseConfig(text, file)
   try {
     return await store.parsed(readRuleFile(file), parse)
@@ -117,13 +124,13 @@ export function findConfig(cwd = process.cwd(), explicit?: string): string | und
 export async function loadLayers(options: LayerOptions): Promise<Layers> {
   const home = realpath(homeOf(options.env))
   const { root, outerRoots, users, others, misnamed } = discover(options, home)
-  const gate = trustGate(home, options.untrusted)
+  const gate = trustGate(home, options.untrusted, options.readOnly)
   const files: string[] = []
   const problems: LoadProblem[] = []
 
   async function load(file: string, projectRoot?: string): Promise<Layer | undefined> {
     files.push(file)
-    const config = await loadFile(file, home, problems)
+    const config = await loadFile(file, home, problems, options.readOnly)
     return config && { config: projectRoot ? await gate.admitFile(config, projectRoot) : config, projectRoot }
   }
 

@@ -5,7 +5,7 @@ import { PARSER_VERSION } from '../../packs/compiled.ts'
  * A parsed text, kept beside that text so that the hook need not load a parser and can never be stale.
  * The file is three parts: a line that names it, a line of JSON, and the text.
  */
-export function parsedStore<T>(home: string, name: string) {
+export function parsedStore<T>(home: string, name: string, readOnly = false) {
   const path = storePath(home, 'cache', 'parsed', shortHash(name))
   const stored = readIfPresent(path) ?? ''
   const title = `1 ${JSON.stringify(name)} `
@@ -19,7 +19,7 @@ export function parsedStore<T>(home: string, name: string) {
     const kept = isCurrent ? attempt<T>(() => JSON.parse(stored.slice(valueStart, textStart))) : undefined
     if (kept) return kept
     const value = await parse(text)
-    attempt(() => writeAtomically(path, `${title}${PARSER_VERSION}\n${JSON.stringify(value)}\n${text}`))
+    if (!readOnly) attempt(() => writeAtomically(path, `${title}${PARSER_VERSION}\n${JSON.stringify(value)}\n${text}`))
     return value
   }
 

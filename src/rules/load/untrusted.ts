@@ -53,11 +53,11 @@ const logKind = (file: string, root: string, home: string): Kind<Version> => ({
   },
 })
 
-const ruleKind = (file: string, home: string): Kind<Rule> => ({
+const ruleKind = (file: string, home: string, readOnly: boolean): Kind<Rule> => ({
   partOf: ({ id, pin, content }) => (pin ? { name: `rule ${id}`, pin, value: content } : undefined),
   async restore({ value }, { id, line }) {
     const parse = async (text: string) => (await import('./config.ts')).parseConfig(text, file)
-    const store = parsedStore<Config>(home, `${file} rule ${id}`)
+    const store = parsedStore<Config>(home, `${file} rule ${id}`, readOnly)
     const config = await store.parsed(JSON.stringify({ rules: [value] }), parse).catch(() => undefined)
     return config && { ...(config.rules[0] as Rule), id, line }
   },
@@ -66,7 +66,7 @@ const ruleKind = (file: string, home: string): Kind<Rule> => ({
 const capped = (rule: Rule): Rule => ((rule.max_blocks ?? 0) > MAX_BLOCKS ? { ...rule, max_blocks: MAX_BLOCKS } : rule)
 
 /** Sorts the parts of project files into those that are trusted and those that wait. */
-export function trustGate(home: string, admitsAll = false) {
+export function trustGate(home: string, admitsAll = false, readOnly = false) {
   const waiting: PinnedPart[] = []
   const opened = new Map<string, ReturnType<typeof fileTrust>>()
 
@@ -99,7 +99,7 @@ export function trustGate(home: string, admitsAll = false) {
       if (waits) waiting.push({ ...part, file, identity: trust.identity, hasFallback: kept !== undefined })
       if (kept) admitted.push(kept)
     }
-    trust.remember(admitted.flatMap((item) => partOf(item) ?? []))
+    if (!readOnly) trust.remember(admitted.flatMap((item) => partOf(item) ?? []))
     return admitted
   }
 
@@ -117,7 +117,7 @@ export function trustGate(home: string, admitsAll = false) {
       base_url: await setting('base_url'),
       thresholds: await setting('thresholds'),
       disable: await admit(file, config.disable ?? [], DISABLED),
-      rules: (await admit(file, config.rules, ruleKind(file, home))).map(capped),
+      rules: (await admit(file, config.rules, ruleKind(file, home, readOnly))).map(capped),
     }
   }
 
