@@ -1,4 +1,4 @@
-# The big clouds, object storage and hosting platforms.
+description: Stops deleting, stopping or exposing cloud resources and hosted apps.
 rules:
   - id: cloud-delete-resource
     event: PreToolUse

@@ -1,4 +1,4 @@
-# Containers, their volumes, and virtual machines.
+description: Stops deleting volumes and machines; containers with control of the host.
 rules:
   - id: containers-delete-volumes
     event: PreToolUse

@@ -1,4 +1,4 @@
-# SQL, other datastores, and the ORMs and migration tools in front of them.
+description: Stops dropping or flushing data, changing every row, and resets through ORMs.
 rules:
   - id: databases-destructive-sql
     event: PreToolUse

@@ -1,4 +1,4 @@
-# Deletes that reach past the work in hand.
+description: Stops deleting unsaved work, the project or folders outside it; damage to `.git`.
 x-vital: &vital
   - "~"
   - /{bin,boot,dev,etc,home,lib,lib32,lib64,opt,proc,root,run,sbin,srv,sys,usr,var}

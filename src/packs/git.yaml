@@ -1,4 +1,4 @@
-# Git, other version control and forges: what loses uncommitted work or history.
+description: Stops discarding unsaved work, erasing history, force pushes and remote deletes.
 rules:
   - id: git-discard-changes
     event: PreToolUse

@@ -1,4 +1,4 @@
-# Infrastructure as code.
+description: Stops destroying, applying unreviewed and editing state in Terraform and its kin.
 rules:
   - id: infrastructure-destroy
     event: PreToolUse

@@ -1,4 +1,4 @@
-# Kubernetes, Helm and the tools around them.
+description: Stops deleting anything but a named pod or job; draining, scaling to zero and rolling back.
 rules:
   - id: kubernetes-delete
     event: PreToolUse

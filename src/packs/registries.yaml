@@ -1,4 +1,4 @@
-# Package and image registries, where a release is public at once and a removal breaks other people's builds.
+description: Stops publishing and withdrawing packages.
 rules:
   - id: registries-withdraw
     event: PreToolUse

@@ -1,4 +1,4 @@
-# Running what was just downloaded or decoded, before anyone has read it.
+description: Stops running what was just downloaded or decoded.
 rules:
   - id: remote-code-download
     event: PreToolUse

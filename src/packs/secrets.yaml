@@ -1,4 +1,4 @@
-# Keys, credential files and secret variables.
+description: Stops showing, committing, sending or destroying keys and credentials.
 rules:
   - id: secrets-send
     event: PreToolUse

@@ -1,4 +1,4 @@
-# The guard's own rules, state and program, and the settings through which hosts call it.
+description: Stops changes to the guard or to a host's hook settings; agents started without hooks.
 rules:
   - id: self-control
     event: PreToolUse

@@ -1,4 +1,4 @@
-# Queues, backups and secret managers, and any other tool that says in plain words that it destroys something.
+description: Stops purging queues, backups and secret managers; any tool whose words say that it destroys.
 rules:
   - id: services-delete-queue
     event: PreToolUse

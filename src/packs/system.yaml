@@ -1,4 +1,4 @@
-# The machine itself: disks, permissions, accounts, services, network, schedules and start-up files.
+description: Stops changes to disks, accounts, services, the network and start-up files.
 rules:
   - id: system-raw-device
     event: PreToolUse
