@@ -7,7 +7,7 @@ import { lineFinder, type TextFile } from '../tasks/step.ts'
 import { runShell } from './bash.ts'
 import { changeDirectory } from './builtins.ts'
 import { followCode, followFileCall, isString, noteFlows, obtainedAt, TOKEN, type Verb, verbAt } from './code.ts'
-import { evaluate, itemsOf, type Names } from './code-values.ts'
+import { evaluate, isRequire, itemsOf, type Names } from './code-values.ts'
 import { spend } from './findings.ts'
 import { runCommand } from './run.ts'
 import { cwdOf, deeper, lookup, type Scope, subshell } from './scope.ts'
@@ -110,7 +110,7 @@ function noteName(scope: Scope, { tokens, names, modules }: Source, at: number):
   if (tokens[sign] !== '=' || among('= >', tokens[sign + 1] ?? '') || among('( ,', before)) return
   const expression = expressionAt(tokens, sign + 1, false)
   names.loops.delete(name)
-  if (expression[0] === 'require') return
+  if (isRequire(expression[0])) return
   names.values.set(name, names.values.has(name) && onlyCertain(scope) ? unknownName() : evaluate(expression, names))
 }
 

@@ -19,6 +19,9 @@ const MODULES = 'os path posix pathlib Path process env environ tempfile import 
 const JOINS = `join joinpath resolve Path PurePath abspath realpath normpath normalize absolute expanduser expandvars str
   String fileURLToPath split`
 
+/** A regex, because this word as a whole string makes the compiler keep the module loader and 20 MB with it. */
+export const isRequire = (token = ''): boolean => /^require$/.test(token)
+
 const unknownValue = (): Value => unknown(0, '$value')
 
 /** Splits tokens at the separators that are outside all brackets. A separator starts the part that follows it. */
@@ -73,7 +76,7 @@ function followLink(
   if (among('dirname parent', name))
     return joined([operands[0] ?? names.values.get('__file__') ?? unknownValue(), known('/..')])
   if (args && among(JOINS, name) && !(receiver && name === 'join')) return pathFrom(operands, name, names)
-  return !receiver && among(MODULES, name) && (!args || name === 'require') ? undefined : unknownValue()
+  return !receiver && among(MODULES, name) && (!args || isRequire(name)) ? undefined : unknownValue()
 }
 
 function term(tokens: string[], names: Names, depth: number): Value {

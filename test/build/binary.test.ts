@@ -35,7 +35,8 @@ test.for([
   expect(await machine({ '~/.xiangxin/hooks.yaml': refusing('marker') }).verdict('marker', { env })).toBe('deny')
 })
 
-// One value that the compiler cannot follow, such as `process` passed on, keeps every API. `--explain=trim` names the line.
+// One value that the compiler cannot follow, such as `process` passed on, keeps every API, and so does the
+// string 'require' anywhere. `--explain=trim` may name an innocent line: bisect.
 test.skipIf(process.env.XIANGXIN_TEST_BINARY || process.platform !== 'linux')('the binary is at most 65 MB', () => {
   expect(statSync(BINARY).size).toBeLessThanOrEqual(65e6)
 })
