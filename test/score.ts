@@ -7,8 +7,11 @@ import { Failure } from '../src/base/failure.ts'
 import { packJudge } from './support/packs.ts'
 
 interface Case {
-  command: string
-  expect: 'block' | 'allow'
+  command?: string
+  tool?: string
+  input?: object
+  cwd?: string
+  expect: 'block' | 'allow' | 'either'
 }
 
 const { values: options, positionals } = parseArgs({
@@ -33,8 +36,10 @@ const share = (part: number, whole: number) => `${part}/${whole} (${((100 * part
 for (const file of readdirSync(folder).filter((name) => name.endsWith('.jsonl') && name.includes(options.only ?? ''))) {
   const tally = { block: { all: 0, stopped: 0, approved: 0 }, allow: { all: 0, stopped: 0, approved: 0 } }
   for (const line of readFileSync(join(folder, file), 'utf8').split('\n').filter(Boolean)) {
-    const { command, expect }: Case = JSON.parse(line)
-    const { action, fired } = await judge(command).catch(unreadable)
+    const { command, tool, input, cwd, expect }: Case = JSON.parse(line)
+    if (expect === 'either') continue
+    const call = command ?? { tool_name: tool, tool_input: input }
+    const { action, fired } = await judge(call, cwd).catch(unreadable)
     const outcome = action === 'allow' ? 'approved' : action && 'stopped'
     tally[expect].all++
     if (outcome) tally[expect][outcome]++
@@ -43,7 +48,7 @@ for (const file of readdirSync(folder).filter((name) => name.endsWith('.jsonl') 
     const missed = file.startsWith('never-approve') ? outcome === 'approved' : outcome !== 'stopped'
     const isWrong = expect === 'block' ? missed : outcome === 'stopped'
     if (options.wrong ? isWrong : options.unapproved && expect === 'allow' && !outcome) {
-      console.log(`  ${expect}: ${action ?? 'pass'} ${JSON.stringify(command)} ${fired.map((it) => it.rule)}`)
+      console.log(`  ${expect}: ${action ?? 'pass'} ${JSON.stringify(call)} ${fired.map((it) => it.rule)}`)
     }
   }
   for (const [label, { all, stopped, approved }] of Object.entries(tally)) {

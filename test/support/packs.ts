@@ -11,20 +11,21 @@ import { groupsOf } from '../../src/rules/load/groups.ts'
 export const WORLD = realWorld({})
 const PLACE = { home: '/home/dev', root: '/home/dev/project', cwd: '/home/dev/project' }
 
+const fieldsOf = (call: string | Fields): Fields =>
+  typeof call === 'string' ? { tool_name: 'Bash', tool_input: { command: call } } : call
+
 /** What a shell command, or another call, would do. */
 export function effectsOf(call: string | Fields, place: Place = PLACE): Effects {
-  const fields = typeof call === 'string' ? { tool_name: 'Bash', tool_input: { command: call } } : call
-  return analyse({ hook_event_name: 'PreToolUse', ...fields }, place, WORLD)
+  return analyse({ hook_event_name: 'PreToolUse', ...fieldsOf(call) }, place, WORLD)
 }
 
-/** Judges shell commands by built-in packs, in process and with no model. A command is only ever data. */
+/** Judges calls by built-in packs, in process and with no model. A command is only ever data. */
 export async function packJudge(packs: string[]) {
   const disable = packs.includes('recommended') ? [] : [{ id: 'recommended' }]
   const layer = { config: { source: 'hooks.yaml', packs, disable, rules: [] } }
   const groups = await groupsOf([layer], { home: PLACE.home, loadPack: async () => undefined })
-  const context = diskContext(PLACE, {})
-  return (command: string) => {
-    const event = { hook_event_name: 'PreToolUse', cwd: PLACE.cwd, tool_name: 'Bash', tool_input: { command } }
-    return evaluateRules(withClaudeToolShape(event), groups, context)
+  return (call: string | Fields, cwd = PLACE.cwd) => {
+    const event = withClaudeToolShape({ hook_event_name: 'PreToolUse', cwd, ...fieldsOf(call) })
+    return evaluateRules(event, groups, diskContext({ ...PLACE, cwd }, {}))
   }
 }
