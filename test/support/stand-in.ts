@@ -49,6 +49,8 @@ export interface StandIn {
   /** The base URL, for `base_url` or `XIANGXIN_BASE_URL`. */
   url: string
   requests: Received[]
+  /** Every HTTP request, billed or not. Those on one connection share a `port`. */
+  visits: { method?: string; port?: number; key?: string }[]
   /** Change its fields at any time. */
   script: Script
   /** Afterwards it is down: connections are refused. */
@@ -154,8 +156,10 @@ function replyTo(request: Received, { key, models, answers: script }: Script): R
 /** Starts a stand-in on a free loopback port, with TLS if given a certificate. */
 export async function startStandIn(script: Script = {}, tls?: Certificate): Promise<StandIn> {
   const requests: Received[] = []
+  const visits: StandIn['visits'] = []
 
   async function respond(incoming: IncomingMessage): Promise<Misbehaviour> {
+    visits.push({ method: incoming.method, port: incoming.socket.remotePort, key: incoming.headers.authorization })
     const body = await text(incoming)
     if (incoming.method !== 'POST' || incoming.url !== '/v1/systemone') return refusal(404, 'Not Found')
     if (Buffer.byteLength(body) > LIMITS.bytes) return 413
@@ -183,6 +187,7 @@ export async function startStandIn(script: Script = {}, tls?: Certificate): Prom
   return {
     url: `${tls ? 'https' : 'http'}://127.0.0.1:${(server.address() as AddressInfo).port}`,
     requests,
+    visits,
     script,
     close: () =>
       new Promise((closed) => {
