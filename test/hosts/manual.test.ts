@@ -13,14 +13,13 @@ const MAIN: EventName[] = ['PreToolUse', 'PermissionRequest', 'PostToolUse', 'Us
 
 const actions = ({ can }: HostTraits, event: EventName) => (can[event] ? can[event].join(', ') || 'observe' : '–')
 
-function otherEvents(host: HostTraits): string[][] {
+/** A line for each set of actions, with the events that take it. */
+function otherEvents(host: HostTraits): string {
   const events = EVENTS.filter((event) => host.can[event] && !MAIN.includes(event))
   const kinds = [...new Set(events.map((event) => actions(host, event)))]
-  return kinds.map((kind) => [
-    `\`${host.name}\``,
-    events.filter((event) => actions(host, event) === kind).join(', '),
-    kind,
-  ])
+  return kinds
+    .map((kind) => `${events.filter((event) => actions(host, event) === kind).join(', ')}: ${kind}`)
+    .join('<br>')
 }
 
 test('the manual shows what each adapter declares', async () => {
@@ -31,9 +30,10 @@ test('the manual shows what each adapter declares', async () => {
     host.testedWith ?? '**not run**',
     ...MAIN.map((event) => actions(host, event)),
   ])
+  const others = HOSTS.filter(otherEvents).map((host) => [`\`${host.name}\``, otherEvents(host)])
   const tables = [
     table(['Host', 'Minimum', 'Version run', ...MAIN], main),
-    table(['Host', 'Other events', 'Actions'], HOSTS.flatMap(otherEvents)),
+    table(['Host', 'Other events and their actions'], others),
   ]
   const manual = readFileSync(path, 'utf8')
   const generated = /(?<=<!-- generated from the adapters -->\n).*(?=<!-- end -->)/s
