@@ -18,6 +18,7 @@ const STARTER = `# yaml-language-server: $schema=./${SCHEMA}
 # After an edit, run \`xiangxin-hook check\` and \`xiangxin-hook test\`. Try a command with \`xiangxin-hook explain 'COMMAND'\`.
 
 packs: [recommended] # on by default: data loss, secrets, remote code, edits to this guard
+# packs: [recommended, approve-readonly] # use this line instead to skip the prompt for commands that only read
 log: ~/.xiangxin/log.jsonl # feeds \`xiangxin-hook log\`, \`replay\` and \`tune\`
 
 rules:
@@ -65,7 +66,9 @@ async function run(flags: Given<typeof FLAGS>): Promise<number> {
   // A project's `log` waits for trust, but this one is the user's own doing.
   const { waiting } = await loadLayers({ env, cwd: base })
   for (const part of waiting) if (part.file === file) addTrust(home, part.identity, [part.pin])
-  print(`Wrote ${file} and ${SCHEMA}.`, 'If you have not yet, run `xiangxin-hook install`.')
+  const trust = base === home ? '' : ', then run `xiangxin-hook trust`'
+  const offer = `To skip the prompt for commands that only read, add \`approve-readonly\` to its \`packs\`${trust}.`
+  print(`Wrote ${file} and ${SCHEMA}.`, offer, 'If you have not yet, run `xiangxin-hook install`.')
   return 0
 }
 
