@@ -65,11 +65,15 @@ export function assign(scope: Scope, name: string, value: Value): void {
 /** Sets `$1`, `$2` and so on. */
 export const setArguments = (scope: Scope, items: Value[]): void => assign(scope, '@', { ...known(''), items })
 
+/** Values that look alike stay apart if more is known of one. */
+const identityOf = ({ items, from, unknown, numeric, text }: Value): Value[] | string =>
+  items ?? `${from} ${Boolean(unknown)} ${Boolean(numeric)} ${text}`
+
 /** Takes in the changes of branches, of which one has run or, unless `exhaustive`, none. */
 export function merge(scope: Scope, branches: Scope[], exhaustive = false): void {
   for (const name of new Set(branches.flatMap((branch) => [...branch.variables.keys()]))) {
     const all = (exhaustive ? branches : [scope, ...branches]).flatMap((branch) => possible(branch, name) ?? [])
-    let values = [...new Map(all.map((value) => [value.items ?? `${value.from} ${value.text}`, value])).values()]
+    let values = [...new Map(all.map((value) => [identityOf(value), value])).values()]
     const mayBeUnset = () => (exhaustive ? branches : [scope]).some((branch) => !possible(branch, name))
     if (scope.script && (values.length > 1 || mayBeUnset()) && scope.script.isSettled())
       values = [name === CWD ? known(UNKNOWN_FOLDER) : unknown(fromAll(values), `$${name}`)]

@@ -14,11 +14,14 @@ const LONGEST_TRIMMED = 1024
 
 /** Arithmetic evaluates the text of variables and can assign them, so it is plain only on numbers. */
 function evaluatesText(scope: Scope, node: SyntaxNode): boolean {
-  if (node.type === 'ArithmeticCommandExpansion' || (node.type === 'TestUnary' && node.operator === '-v')) return true
+  if (node.type === 'TestUnary' && node.operator === '-v') return true
   const compares = node.type === 'TestBinary' && among('-eq -ne -lt -le -gt -ge', node.operator)
   const text = compares ? `${node.left.text} ${node.right.text}` : node.type === 'ArithmeticWord' ? node.value : ''
-  const isText = (value?: Value) => value !== undefined && (value.unknown || !/^-?\d*$/.test(value.text))
-  return /\$\(|`|PATH/.test(text) || (text.match(/[a-z_]\w*/gi) ?? []).some((name) => isText(lookup(scope, name)))
+  const isText = (value?: Value) => value && !value.numeric && (value.unknown || !/^-?\d*$/.test(value.text))
+  // Digits that are joined to a name make another name.
+  return (
+    /\$\(|`|PATH|[\w}]\$/.test(text) || (text.match(/[a-z_]\w*/gi) ?? []).some((name) => isText(lookup(scope, name)))
+  )
 }
 
 /** Runs the substitutions anywhere under a node whose own value does not matter. */
@@ -26,8 +29,9 @@ export function substitutionsIn(scope: Scope, node: SyntaxNode): void {
   const pending = [node]
   for (const next of pending) {
     if (evaluatesText(scope, next)) scope.findings.opaque = true
-    if ('script' in next) substitute(scope, next)
-    else forEachChild(next, (child) => pending.push(child))
+    if (!('script' in next)) forEachChild(next, (child) => pending.push(child))
+    else if (!substitute(scope, next).numeric && next.type === 'ArithmeticCommandExpansion')
+      scope.findings.opaque = true
   }
 }
 
@@ -71,7 +75,9 @@ function withDefault(scope: Scope, name: string, value: Value, operation: Operat
   if (kind === '?' || (value.text && !value.unknown)) return value
   if (scope.script && Number(name) > (certainArguments(scope)?.length ?? Infinity)) return operand
   // An inherited variable may well be unset, so the default is the one value that can be judged.
-  const result = value.unknown ? { ...operand, from: operand.from | value.from, unknown: true } : operand
+  const result = value.unknown
+    ? { ...operand, from: operand.from | value.from, unknown: true, numeric: false }
+    : operand
   if (kind === '=') setVariable(scope, name, result)
   return result.text || !value.unknown ? result : value
 }
@@ -130,7 +136,8 @@ function partValue(scope: Scope, part: WordPart): Value {
       return parameter(deeper(scope), part)
     case 'CommandExpansion': {
       const output = substitute(scope, part)
-      return withText(output, output.text.trimEnd() || (output.unknown ? part.text : ''))
+      const text = output.text.trimEnd() || (output.unknown ? part.text : '')
+      return { ...withText(output, text), numeric: output.numeric }
     }
     case 'ProcessSubstitution':
       return { ...known('/dev/fd/63'), content: substitute(scope, part) }

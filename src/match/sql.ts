@@ -53,7 +53,8 @@ const CREDENTIALS =
 /** What may stand before a bracket: a keyword, or a function that only computes. */
 const BEFORE_BRACKET = `in as from join and or not on where exists select over filter using values by when then else all any
   count sum avg min max now lower upper length coalesce nullif round abs cast substr substring trim date datetime strftime
-  date_trunc extract to_char concat group_concat string_agg array_agg json_extract row_number rank typeof ifnull distinct`
+  date_trunc extract to_char concat group_concat string_agg array_agg json_extract row_number rank typeof ifnull distinct
+  julianday unixepoch instr json_array_length json_each`
 
 function isQuery(statement: string): boolean {
   const called = statement

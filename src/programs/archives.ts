@@ -1,5 +1,6 @@
 // Programs that pack, unpack, encrypt and decrypt files.
 import { absolute } from '../base/paths.ts'
+import type { Subject } from '../match/pattern.ts'
 import { restate } from './arguments.ts'
 import { isRemote } from './copies.ts'
 import type { Call, Handler, Shell, Spec } from './spec.ts'
@@ -59,6 +60,10 @@ const zip: Handler = (call, shell) => {
   return undefined
 }
 
+/** After the archive, `-l` names a member, and the rest is unpacked. A second `-` in an option cancels it. */
+const optionsHold = (line: Subject): boolean =>
+  line.options.every(({ at }) => at < (line.words[0]?.at ?? Infinity) && /^-\w+$/.test(line.command.args[at] ?? ''))
+
 const unzip: Handler = (call, shell) => {
   const content = call.operands[0] && shell.read(call.operands[0])
   const [folder = known('.')] = call.values('-d')
@@ -110,7 +115,13 @@ export const archives = (): Record<string, Spec> => ({
   },
   zip: { options: '-P= -m/--move', follow: zip },
   '7z 7za 7zz': { follow: (call, shell) => void (call.operands[0]?.text === 'a' && pack(call, shell, 1)) },
-  unzip: { options: '-d= -P=', readonly: ['-l|-t|-Z only:-q|-v|-1'], follow: unzip },
+  unzip: {
+    options: '-d= -P= -p',
+    // Members must be named in full, so that one with a secret file's name is seen.
+    readonly: ['-l|-t|-Z only:-q|-v|-1', String.raw`* * -p only:-q !text:/[*?[\\]/`],
+    readonlyIf: optionsHold,
+    follow: unzip,
+  },
   gzip: { ...compressor('.gz'), readonly: ['-l|-t|-c only:-d|-v'] },
   gunzip: { ...compressor(), readonly: ['-l|-t|-c only:-v'] },
   bzip2: compressor('.bz2'),

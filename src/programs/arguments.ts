@@ -52,5 +52,10 @@ export function listAsWrapper({ command }: Call, own: number): void {
   command.args = command.args.slice(0, own)
 }
 
+/** Notes a script or query that is not what it seems, since it is a glob that the shell replaces with files' names. */
+export function doubtIfExpanded(code: Value | undefined, shell: Shell): void {
+  if (code?.glob && shell.matching(code)?.length !== 0) shell.runUnknown()
+}
+
 /** Follows the command that this one amounts to. */
 export const restate = (shell: Shell, argv: Value[]): Value => shell.inner({ implied: true, shared: true }).exec(argv)

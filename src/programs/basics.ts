@@ -4,6 +4,7 @@ import { within } from '../base/limits.ts'
 import { absolute, baseName } from '../base/paths.ts'
 import { type CommandLine, operandsIn } from '../match/command-line.ts'
 import { splitAtOperand } from './arguments.ts'
+import { useFiles } from './file-use.ts'
 import type { Handler, Shell, Spec } from './spec.ts'
 import { joined, known, originMask, unescaped, unknown, type Value, withText } from './value.ts'
 
@@ -81,6 +82,13 @@ const mktemp: Handler = (call) => {
   return line(template && !call.has('-t -p --tmpdir') ? template : known(`${folder}/tmp.XXXXXX`))
 }
 
+const date: Handler = (call, shell) => {
+  const output = useFiles(call, shell, { operands: 'none', reads: '-f' })
+  return call.operands[0]?.text === '+%s' && call.args.length === (call.has('-u') ? 2 : 1)
+    ? { ...output, numeric: true }
+    : output
+}
+
 const printenv: Handler = ({ operands }, shell) =>
   operands.length > 0
     ? joined(operands.map(({ text }) => line(shell.variable(text))))
@@ -112,7 +120,7 @@ export const basics = (): Record<string, Spec> => ({
     options: '-d/--date= -f/--file= -r/--reference= -s/--set= -u/--utc -I/--iso-8601? -R -v=',
     readonly: ['$', '+* $'],
     readonlyOnly: '!-s',
-    files: { operands: 'none', reads: '-f' },
+    follow: date,
   },
   jobs: { readonly: ['only:-l|-p $'] },
   set: { options: '-o= -e -u -x', readonly: ['-e|-u|-x $ only:', '-o=pipefail|errexit|nounset $ only:-e|-u|-x'] },

@@ -18,6 +18,18 @@ const transfers: Handler = ({ args }, shell) => {
 
 const filtersOnly = (line: CommandLine): boolean => !valuesIn(line, '-q').some(leavesItsInput)
 
+/** A `-F` field is read from a file after `@`, and has placeholders such as `{branch}` filled in, so it may not be the query. */
+function sendsNoMutation(line: CommandLine): boolean {
+  const isVariable = (field: string) => /^(?!query=)\w+=(?!@)/.test(field)
+  return valuesIn(line, '-F').every(isVariable) && !valuesIn(line, '-f').some((field) => /mutation/i.test(field))
+}
+
+/** Where the `--jq` filters stand. */
+const filterIndexes = ({ options, words }: CommandLine): number[] =>
+  options
+    .filter(({ names }) => names[0] === '-q')
+    .map(({ at }) => (words.some((word) => word.at === at + 1 && word.role === 'value') ? at + 1 : at))
+
 /** A listing is no listing after one of these, as in `vm delete list`. */
 const NO_CHANGING_VERB = `!text:/^(${`abandon access activate add apply attach call cancel clear clone connect copy cp create
   delete deploy destroy detach disable enable execute export import install invoke kill login move mv patch promote publish
@@ -45,12 +57,15 @@ export const cloud = (): Record<string, Spec> => ({
       'pr diff|checks',
       'run watch',
       'pr|issue|repo|run|workflow|release|gist|label|project|ruleset|cache|org list|ls|view|status',
+      'secret|variable list|ls',
+      'api graphql $ -f=query=* only:-f|-F|--jq|--paginate|--slurp',
       'api * $ !graphql only:--jq|--paginate|--slurp|-i|--include|-t|--silent',
       'api * $ -X=GET|get !graphql only:--jq|--paginate|--slurp',
     ],
     // A repository's name or address can name any host.
     readonlyOnly: String.raw`!-w|--web|-R=*/*/* !text:/^(?!https:\/\/github\.com\/)(\w+:\/\/|[\w.-]+@|[\w-]+\.[\w.-]+\/[^\/]+\/)/`,
-    readonlyIf: filtersOnly,
+    readonlyIf: (line) => filtersOnly(line) && sendsNoMutation(line),
+    neverOpens: filterIndexes,
     printsSecret: FORGE_TOKEN,
     mayWrap: SSH,
     follow: transfers,
@@ -73,6 +88,10 @@ export const cloud = (): Record<string, Spec> => ({
       'configure list|list-profiles',
       'iam get-role*|get-user*|get-policy*|get-group*',
       's3api get-bucket-*|head-*',
+      'cloudwatch get-metric-data|get-metric-statistics',
+      'route53 get-hosted-zone|get-change',
+      // A distribution holds the headers with which it proves itself to its origin.
+      'cloudfront get-invalidation|get-cache-policy|get-response-headers-policy',
       // The listings of these services hold environment variables or keys.
       '* describe-*|list-*|wait !lambda|amplify|apprunner|appsync|batch|elasticbeanstalk|sagemaker|opsworks|directconnect',
     ],

@@ -1,7 +1,9 @@
 // Clients of databases.
 import { type CommandLine, valuesIn } from '../match/command-line.ts'
 import { isReadonlySql } from '../match/sql.ts'
+import { doubtIfExpanded } from './arguments.ts'
 import type { Handler, Spec } from './spec.ts'
+import { onlyReadsDatabase } from './sqlite.ts'
 import { joined } from './value.ts'
 
 const client: Handler = ({ args, command }, shell) => {
@@ -12,12 +14,19 @@ const client: Handler = ({ args, command }, shell) => {
   return undefined
 }
 
+const sqlite: Handler = (call, shell) => {
+  const [database, request] = call.operands
+  if (database && request && database.text !== ':memory:') shell.read(database)
+  doubtIfExpanded(request, shell)
+  return client(call, shell)
+}
+
 /** Whether the option gives only queries, and no other word can be the address of a server. */
 const onlyQueries =
   (option: string) =>
   (line: CommandLine): boolean => {
     const queries = valuesIn(line, option)
-    const isHarmless = ({ text }: { text: string }) => queries.includes(text) || /^[\w-]+$/.test(text)
+    const isHarmless = ({ text }: { text: string }) => queries.includes(text) || /^([\w-]+|127\.0\.0\.1)$/.test(text)
     const named = [...line.words, ...line.options.map(({ value = '-' }) => ({ text: value }))]
     return queries.every(isReadonlySql) && named.every(isHarmless)
   }
@@ -31,7 +40,7 @@ export const databases = (): Record<string, Spec> => ({
     family: 'sql',
     options: `-c/--command= -d/--dbname= -h/--host= -p/--port= -U/--username= -f/--file= -F= -P= -v/--set/--variable=
       -o/--output= -q/--quiet -t/--tuples-only -A/--no-align -X/--no-psqlrc -w/--no-password -1/--single-transaction`,
-    readonly: ['-c only:-d|-U|-p|-t|-A|-x|-q|-X|--csv'],
+    readonly: ['-c only:-d|-U|-p|-t|-A|-x|-q|-X|--csv|-h=localhost|127.0.0.1'],
     readonlyIf: onlyQueries('-c'),
     follow: client,
   },
@@ -39,17 +48,21 @@ export const databases = (): Record<string, Spec> => ({
     aliases: 'mariadb mysqlsh mycli',
     family: 'sql',
     options: `-e/--execute= -D/--database= ${MYSQL}`,
-    readonly: ['-e only:-D|-u|-P|-N|-B|-t !mysql'],
+    readonly: ['-e only:-D|-u|-P|-N|-B|-t|-h=localhost|127.0.0.1 !mysql'],
     readonlyIf: onlyQueries('-e'),
     follow: client,
   },
   sqlite3: {
     aliases: 'sqlite litecli duckdb',
     family: 'sql',
-    options: '-c= -s= -cmd= -init= -separator= -nullvalue=',
+    options: `-c= -s= -cmd= -init= -separator= -nullvalue= -readonly/--readonly -safe -batch -bail -header/--header/-headers
+      -noheader -json/--json -csv/--csv -column/--column -line -list -table -box -markdown`,
     singleDash: true,
-    describesItself: true,
-    follow: client,
+    readonly: [
+      '* * $ only:-readonly|-safe|-batch|-bail|-header|-noheader|-json|-csv|-column|-line|-list|-table|-box|-markdown',
+    ],
+    readonlyIf: onlyReadsDatabase,
+    follow: sqlite,
   },
   'sqlcmd osql isql invoke-sqlcmd sqlplus usql db2 vsql cqlsh snowsql snow dbsqlcli': { family: 'sql', follow: client },
   'sql sqlite-utils clickhouse clickhouse-client cockroach trino presto beeline hive spark-sql impala-shell dolt hbase':

@@ -173,6 +173,12 @@ function hasHarmlessOwnOptions(line: CommandLine): boolean {
   return line.options.every(({ names, at }) => at > start || HARMLESS_OWN.split('|').includes(names[0] ?? ''))
 }
 
+/** These subcommands tell of a file's standing, and nothing of its content. */
+function namesOnlyListed(line: CommandLine): number[] {
+  const [verb, ...paths] = operandsIn(line)
+  return among('check-ignore check-attr ls-files', verb?.text ?? '') ? paths.map(({ at }) => at) : []
+}
+
 const LISTING = `${HARMLESS_OWN}|-a|--all|-r|--remotes|-v|--verbose|--sort|--format|--color|--no-color|--column|-i|-n`
 const PATHS = '-U/--unified= --inter-hunk-context= --conflict= --pathspec-from-file='
 
@@ -229,10 +235,11 @@ export const versionControl = (): Record<string, Spec> => ({
       `symbolic-ref * $ only:${HARMLESS_OWN}|--short|-q|--quiet`,
       'help $ only:',
       'help * $ only:',
-      `config *.* $ !*oken*|*ass*|*ecret*|*key|*Key|http*|credential*|url* only:${HARMLESS_OWN}|--get|--get-all|--global|--local|--bool`,
+      `config *.* $ !*oken*|*ass*|*ecret*|*key|*Key|http*|credential*|url* only:${HARMLESS_OWN}|--get|--get-all|--global|--local|--bool|--show-origin`,
     ],
     readonlyOnly: '!--output|--ext-diff|-O|--upload-pack|--exec|--help|--filters|--no-exclude-standard|--no-index',
     readonlyIf: hasHarmlessOwnOptions,
+    neverOpens: namesOnlyListed,
     printsSecret: ['credential fill', 'credential-* get'],
     follow: git,
   },

@@ -106,9 +106,11 @@ export function isReadonlyCommand(command: Command): boolean {
 }
 
 /** A program that we know little of may read any file that it names. */
-function namesSecret({ program, args, cwd }: Command, place: GlobScope): boolean {
+function namesSecret(command: Command, place: GlobScope): boolean {
+  const { program, args, cwd } = command
   if (among('echo printf grep rg sed cat head tail find ls cd', program)) return false
-  return args.some((arg) => inSet('secrets', fileNamedBy(arg, cwd), place))
+  const unopened = programNamed(program)?.spec.neverOpens?.(parsed(command)) ?? []
+  return args.some((arg, at) => !unopened.includes(at) && inSet('secrets', fileNamedBy(arg, cwd), place))
 }
 
 /** Whether a command is read-only, is surely the program that it names, and names no secret file. */

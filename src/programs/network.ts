@@ -1,5 +1,8 @@
-// Programs that fetch from the network or send to it. None is read-only, since a request can carry data away.
+// Programs that fetch from the network or send to it. A request can carry data away or act, so only
+// asking whether a server on this machine is up is read-only.
 import { baseName } from '../base/paths.ts'
+import { operandsIn, valuesIn } from '../match/command-line.ts'
+import type { Subject } from '../match/pattern.ts'
 import type { Arguments } from './arguments.ts'
 import type { Call, Handler, Shell, Spec, When } from './spec.ts'
 import { fromAll, known, originMask, pieces, unknown, type Value, withText } from './value.ts'
@@ -110,6 +113,23 @@ function logIn(own: Arguments, inner: Shell, outer: Shell): Shell {
   return inner.inner({ cd: [known(outer.place.home)] })
 }
 
+/** Some servers act on a GET, and some show secrets, so the path must be the root or a usual health check. */
+const LOCAL_PROBE =
+  /^(?:https?:\/\/)?(?:localhost|127\.0\.0\.1|\[::1\])(?::\d+)?(?:(?:\/api)?(?:\/v\d)?\/(?:healthz?|health-?check|readyz?|livez?|ping|version))?\/?$/
+
+/** An attached value could hide further options, as in `-s#O`, or differ from how it is read here, as in `-o=x`. */
+const hasPlainOptions = ({ command }: Subject): boolean =>
+  command.args.every((arg) => arg[0] !== '-' || /^-[a-zA-Z]*\d*$|^--[a-z-]+$/.test(arg))
+
+const probesLocalServer = (line: Subject): boolean =>
+  hasPlainOptions(line) &&
+  operandsIn(line).every(({ text }) => LOCAL_PROBE.test(text)) &&
+  // The format can come from a file, and can send what follows to one.
+  !valuesIn(line, '-w').some((format) => format[0] === '@' || format.includes('%output'))
+
+const CURL_PROBE = `* only:-s|--silent|-S|--show-error|-f|--fail|-i|--include|-I|--head|-k|--insecure|-4|-6|-m|-w
+  only:--connect-timeout|--retry|--retry-delay|--retry-connrefused|-X=GET|HEAD|-o=/dev/null`
+
 const METADATA_TOKEN = ['*/iam/security-credentials*|*/service-accounts/*/token|*/identity/oauth2/token*']
 
 export const network = (): Record<string, Spec> => ({
@@ -123,7 +143,8 @@ export const network = (): Record<string, Spec> => ({
       -K/--config= --resolve= -r/--range= -C= --proto= --max-redirs= --limit-rate= --oauth2-bearer= --unix-socket= --url=
       --noproxy= --interface= --connect-to= --form-string= --max-filesize= --url-query= --aws-sigv4= --capath= --ciphers=
       --cert-type= --key-type= -U/--proxy-user= -z/--time-cond= -y/--speed-time= -Y/--speed-limit= --tls-max= -v/--verbose`,
-    describesItself: true,
+    readonly: [CURL_PROBE],
+    readonlyIf: probesLocalServer,
     printsSecret: METADATA_TOKEN,
     follow: (call, shell) => request(call, shell, CURL, [...call.operands, ...call.values('--url')]),
   },
@@ -153,7 +174,13 @@ export const network = (): Record<string, Spec> => ({
       return undefined
     },
   },
-  'nc ncat netcat telnet': { options: '-e/--exec= -c/--sh-exec= -p= -w= -s= -i= -q= -x=', follow: netcat },
+  'nc ncat netcat': {
+    aliases: 'telnet',
+    options: '-e/--exec= -c/--sh-exec= -p= -w= -s= -i= -q= -x= -z -v -n',
+    readonly: ['localhost|127.0.0.1|::1 * $ -z only:-v|-n|-w'],
+    readonlyIf: hasPlainOptions,
+    follow: netcat,
+  },
   socat: { follow: socat },
   'mail mailx sendmail mutt ftp sftp lftp': {
     options: '-a= -A= -s=',

@@ -1,6 +1,7 @@
 import type { Environment, Place } from '../base/world.ts'
 import type { Command } from '../match/command.ts'
 import type { CommandLine, Syntax } from '../match/command-line.ts'
+import type { Subject } from '../match/pattern.ts'
 import type { Excerpt, LineFilter } from '../secrets/excerpt.ts'
 import type { Step, TextFile } from '../tasks/step.ts'
 import type { Change, ChangeDetails } from '../unsaved/change.ts'
@@ -20,7 +21,9 @@ export interface Spec extends Syntax {
   readonly?: string[] | true
   /** What must also hold of every read-only form: a pattern, and a check that no pattern can express. */
   readonlyOnly?: string
-  readonlyIf?(line: CommandLine): boolean
+  readonlyIf?(line: Subject): boolean
+  /** The indexes of the arguments that it never shows as files, though they may look like a secret file's name. */
+  neverOpens?(line: CommandLine): number[]
   /** A lone `--help` or `--version` is read-only. That goes without saying if it has read-only forms. */
   describesItself?: boolean
   /** Further forms in which it only shows help or what it would do. */

@@ -11,7 +11,7 @@ const showsNoEnvironment = (line: CommandLine): boolean =>
 const NETWORK_OBJECT = 'a|addr|address|r|route|link|neigh|rule'
 
 export const system = (): Record<string, Spec> => ({
-  'uname id groups tty uptime users w who locale getconf nproc sw_vers free vm_stat vmstat': { readonly: true },
+  'uname id groups tty uptime users w who locale getconf nproc sw_vers uuidgen free vm_stat vmstat': { readonly: true },
   'lsblk lscpu lsof lspci lsusb netstat pgrep pidof zipinfo': { readonly: true },
   'cal col expr factor numfmt seq tsort': { readonly: true },
   ps: {
@@ -51,6 +51,6 @@ export const system = (): Record<string, Spec> => ({
   'secret-tool': { printsSecret: ['lookup|search'] },
 
   // A server's command line often holds its token.
-  claude: { printsSecret: ['^mcp ^list|get'], mayWrap: [''] },
+  claude: { describesItself: true, printsSecret: ['^mcp ^list|get'], mayWrap: [''] },
   [GUARD]: { options: '-c/--config= --profile=', consequential: true },
 })

@@ -2,6 +2,7 @@
 import { among } from '../base/table.ts'
 import { type CommandLine, operandsIn } from '../match/command-line.ts'
 import { keepsAll } from '../secrets/filtering.ts'
+import { doubtIfExpanded } from './arguments.ts'
 import { useFiles } from './file-use.ts'
 import { awkFilter, cutFilter, endFilter, grepFilter, queryFilter } from './line-filters.ts'
 import { sed } from './sed.ts'
@@ -38,17 +39,32 @@ export const leavesItsInput = (program: string): boolean =>
 
 const staysInInput = ({ words }: CommandLine): boolean => !words.some(({ text }) => leavesItsInput(text))
 
-/** `>` and `|` redirect only in a print statement, so they are safe before the first one. */
+/** The filter, unless an unknown option before it may take it for a file. */
+const filterIndex = (line: CommandLine): number[] =>
+  operandsIn(line)
+    .slice(0, 1)
+    .flatMap(({ at, role }) => (role === 'operand' ? at : []))
+
+/** A print statement up to its end, if it has no redirection, and no regex or comment that could hide one. */
+const PLAIN_PRINT = /print(?:"(?:[^"\\\n]|\\.){0,200}"|[^"/#>|;}\\]){0,200}[;}]/g
+
+/** `>` and `|` redirect only in a print statement, so they are safe before the first one that may do so. */
+function mayRedirect(program: string): boolean {
+  // A match that holds a second `print` may have started inside a string.
+  const rest = program.replace(PLAIN_PRINT, (found) => (found.includes('print', 1) ? found : ';'))
+  return rest.includes('print') && /[>|]/.test(program.slice(program.indexOf('print')).replace(/>=|\|\|/g, ''))
+}
+
 function isPlainAwk(line: CommandLine): boolean {
   const program = operandsIn(line)[0]?.text ?? ''
-  const printing = program.includes('print') ? program.slice(program.indexOf('print')) : ''
-  return !/system|getline|ENVIRON|ARGV|SYMTAB|@|\\\n/.test(program) && !/[>|]/.test(printing.replace(/>=|\|\|/g, ''))
+  return !/system|getline|ENVIRON|ARGV|SYMTAB|@|\\\n/.test(program) && !mayRedirect(program)
 }
 
 /** For a program whose script can print the whole environment. */
 const scripted =
   (use: FileUse): Handler =>
   (call, shell) => {
+    doubtIfExpanded(call.operands[0], shell)
     const output = useFiles(call, shell, use)
     const showsAll = call.operands
       .slice(0, 1)
@@ -105,8 +121,9 @@ export const text = (): Record<string, Spec> => ({
   },
   jq: {
     aliases: 'gojq jaq',
-    options: '-f/--from-file= --arg= --argjson= --indent=',
+    options: '-f/--from-file= --arg= --argjson= --indent= -r/--raw-output -c/--compact-output -e/--exit-status',
     readonly: ['!-f|-L'],
+    neverOpens: filterIndex,
     readonlyIf: staysInInput,
     follow: scripted({ lead: '-f', reads: '-f', filter: queryFilter }),
   },

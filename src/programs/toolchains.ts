@@ -92,7 +92,11 @@ export const toolchains = (): Record<string, Spec> => ({
   'poetry pipenv pdm hatch rye pipx conda mamba micromamba pixi': PYTHON_RUNNER,
   gem: { readonly: ['list|contents !-s|--source'] },
   brew: {
-    readonly: ['list|ls|leaves|outdated|deps|uses|desc !*/*|*.rb', '--prefix|--cellar $'],
+    readonly: [
+      'list|ls|leaves|outdated|deps|uses|desc !*/*|*.rb',
+      'info|search !*/*|*.rb|*.json|*.gz only:--json|--cask|--formula|--installed',
+      '--prefix|--cellar $',
+    ],
     printsFolder: ['--prefix|--cellar|--repository'],
   },
   'tsc cc gcc clang cmake javac ruff black mypy eslint golangci-lint goreleaser': { describesItself: true },

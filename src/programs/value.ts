@@ -25,6 +25,8 @@ export interface Value {
   from: number
   /** Some of the text is missing, or stands as its source. */
   unknown?: boolean
+  /** Though unknown, it holds only digits, so arithmetic on it runs nothing. */
+  numeric?: boolean
   /** Its wildcards stand for file names. */
   glob?: boolean
   /** For a process substitution, what reading it gives. */

@@ -1,7 +1,9 @@
 // Programs whose job is to start another.
+import { among } from '../base/table.ts'
+import type { Subject } from '../match/pattern.ts'
 import { splitAtOperand } from './arguments.ts'
 import type { Handler, Spec, Wrapper } from './spec.ts'
-import { originMask, pieces, unknown } from './value.ts'
+import { joined, known, originMask, pieces, unknown } from './value.ts'
 import { unwrap } from './wrap.ts'
 
 const command: Handler = (call, shell) => {
@@ -10,6 +12,20 @@ const command: Handler = (call, shell) => {
   const onlyLooksUp = own.has('-v -V') && !rest.some(({ text }) => text[0] === '-')
   if (!onlyLooksUp) return unwrap(call, shell, { kind: 'builtin' })
   return rest[0] && unknown(0, `/usr/local/bin/${rest[0].text}`)
+}
+
+const looksUpNames = ({ command: { args } }: Subject): boolean =>
+  among('-v -V', args[0] ?? '') && !args.slice(1).some((arg) => arg[0] === '-')
+
+/** Shortens the output of the program that its subcommand names, or of the command after it. */
+const rtk: Handler = (call, shell) => {
+  const [verb, ...args] = splitAtOperand(call).rest
+  if (!verb) return undefined
+  const inner = shell.inner({ via: 'rtk', implied: true })
+  const isText = among('err test summary run', verb.text) || (verb.text === 'proxy' && args[0]?.text.includes(' '))
+  if (isText) return inner.run(joined(args.slice(args[0]?.text === '-c' ? 1 : 0), ' '))
+  if (verb.text === 'proxy') return inner.exec(args)
+  return inner.exec([verb.text === 'read' ? known('cat') : verb, ...args])
 }
 
 const ENV: Wrapper = {
@@ -45,7 +61,7 @@ export const wrappers = (): Record<string, Spec> => ({
     options: '-u/--unset= -P= -a/--argv0= -S/--split-string= -C/--chdir= -i/--ignore-environment -0/--null -v/--debug',
     follow: env,
   },
-  command: { options: '-p -v -V', follow: command },
+  command: { options: '-p -v -V', readonly: true, readonlyIf: looksUpNames, follow: command },
   builtin: { wraps: { kind: 'builtin' } },
   'time gtime': { options: '-f/--format= -o/--output= -p -l -a -v/--verbose', wraps: { writes: '-o' } },
   exec: { options: '-a= -c -l', wraps: {} },
@@ -56,6 +72,13 @@ export const wrappers = (): Record<string, Spec> => ({
   caffeinate: { options: '-t= -w= -d -i -m -s -u', wraps: {} },
   'taskset chrt': { options: '-c -a -f -r -b -i -o', wraps: { skip: 1 } },
 
+  rtk: {
+    // These pass their arguments on as they are, and the command that they start is judged too.
+    readonly: ['git|gh|ls', 'proxy *'],
+    readonlyIf: ({ command: { args } }) => !args[1]?.includes(' '),
+    follow: rtk,
+    runsTasks: true,
+  },
   nohup: { wraps: RUNNER },
   watch: { options: '-n/--interval= -d -t -x', wraps: { ...RUNNER, joins: true } },
   'hyperfine concurrently': {

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { isReadonlyCommand } from '../../src/programs/matching.ts'
+import { effectsOf } from '../support/packs.ts'
 import { seeded } from '../support/random.ts'
 
 function isReadonly(line: string): boolean {
@@ -115,4 +116,13 @@ test('no other arguments make a writing option read-only', () => {
     const line = [pick(writing), ...Array.from({ length: below(4) }, () => pick(others))].join(' ')
     expect(isReadonly(line), line).toBe(false)
   }
+})
+
+test.each([
+  ['cd frontend; git status', true],
+  ['Set-Location /home/dev/project/api; git log -3', true],
+  ['cd $elsewhere; git status', false],
+  ['curl localhost:3000/health -Method Post', false],
+])('in PowerShell, %j is read-only: %s', (command, expected) => {
+  expect(effectsOf({ tool_name: 'PowerShell', tool_input: { command } }).readonly).toBe(expected)
 })

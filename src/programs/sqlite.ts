@@ -1,0 +1,43 @@
+// When the SQLite shell only reads.
+import { entryAt, exists, isFile, realpath } from '../base/disk.ts'
+import { absolute } from '../base/paths.ts'
+import { operandsIn } from '../match/command-line.ts'
+import type { Subject } from '../match/pattern.ts'
+import { isReadonlySql, sqlStatements } from '../match/sql.ts'
+import { sqliteSchema } from './sqlite-schema.ts'
+
+/** The shell's own functions and tables, which run programs or reach other files. A table needs no brackets. */
+const REACHES_OUT = /\b(?:edit|fsdir|zipfile|readfile|writefile|load_extension|pragma_optimize)\b/i
+
+const describesSchema = (text: string): boolean =>
+  /^\.(?:tables|schema|indexes|indices)(?: [\w%]+)?$/.test(text) ||
+  /^pragma (?:table_x?info|index_list|index_x?info|foreign_key_list) ?\((?:\w+|'\w+')\);?$/i.test(text)
+
+const isOneQuery = (text: string): boolean =>
+  isReadonlySql(text) &&
+  sqlStatements(text).length === 1 &&
+  !REACHES_OUT.test(text) &&
+  !/\bpragma\b|^\s*\./im.test(text)
+
+/** A view can call `edit()`, which runs a program even with `-readonly`. A journal may hold a schema that the file lacks. */
+function hasHarmlessSchema(path: string): boolean {
+  const file = realpath(path)
+  if (['-wal', '-journal'].some((suffix) => entryAt(file + suffix)?.size)) return false
+  const schema = sqliteSchema(file)
+  return schema !== undefined && !REACHES_OUT.test(schema)
+}
+
+/** No URI, which can carry options, and no wildcard or `..`, which may lead to another file than the one looked at. */
+const isPlainPath = (text: string): boolean => !/^file:|^~|[*?[]|(?:^|[\\/])\.\.[\\/]/i.test(text)
+
+/** Whether it is given a database, and one query or one request for the schema. */
+export function onlyReadsDatabase(line: Subject): boolean {
+  const [database = '', request = ''] = operandsIn(line).map(({ text }) => text)
+  const isQuery = isOneQuery(request)
+  if (!isPlainPath(database) || !(isQuery || describesSchema(request))) return false
+  if (database === ':memory:') return true
+  const path = absolute(database, line.command.cwd)
+  if (exists(path)) return isFile(path) && (!isQuery || hasHarmlessSchema(path))
+  // Without `-readonly` it would be created. In another folder, such as /dev/fd, it may be missing only for us.
+  return line.options.some(({ names }) => names.includes('-readonly')) && !/[\\/]/.test(database)
+}
