@@ -39,7 +39,9 @@ function substitute(scope: Scope, part: Extract<SyntaxNode, { script: unknown }>
   if (!part.script) scope.findings.opaque = true
   const source = part.script?.source
   const body = source ?? part.text.slice(0, -1)
-  return part.script ? walkScript(subshell(scope), part.script, body, source ? 0 : part.pos) : unknown()
+  const output = part.script ? walkScript(subshell(scope), part.script, body, source ? 0 : part.pos) : unknown()
+  // Pipes and redirections could mix another command's output into a number.
+  return output.numeric && /[|<>&$`]/.test(part.text.slice(1, -1)) ? { ...output, numeric: false } : output
 }
 
 function trimmed(text: string, operator: string, pattern: string): string {

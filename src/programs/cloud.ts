@@ -1,6 +1,7 @@
 // Forges, clouds, hosting platforms, infrastructure as code and secret managers.
 import { among } from '../base/table.ts'
 import { type CommandLine, valuesIn } from '../match/command-line.ts'
+import { doubtIfExpanded } from './arguments.ts'
 import type { Handler, Spec } from './spec.ts'
 import { leavesItsInput } from './text.ts'
 import { originMask, unknown } from './value.ts'
@@ -68,7 +69,10 @@ export const cloud = (): Record<string, Spec> => ({
     neverOpens: filterIndexes,
     printsSecret: FORGE_TOKEN,
     mayWrap: SSH,
-    follow: transfers,
+    follow(call, shell) {
+      for (const field of call.values('-f -F')) doubtIfExpanded(field, shell)
+      return transfers(call, shell)
+    },
   },
   glab: {
     options: '-R/--repo=',

@@ -6,7 +6,8 @@ import type { Handler, Spec } from './spec.ts'
 import { onlyReadsDatabase } from './sqlite.ts'
 import { joined } from './value.ts'
 
-const client: Handler = ({ args, command }, shell) => {
+const client: Handler = ({ args, command, values }, shell) => {
+  for (const query of values('-c -e')) doubtIfExpanded(query, shell)
   shell.readSecrets(args)
   // A file of statements that this call wrote is as good as their input.
   const written = args.flatMap((arg) => (arg.text.includes(' ') ? [] : (shell.supplied(arg) ?? [])))

@@ -1,6 +1,7 @@
 // Programs that fetch from the network or send to it. A request can carry data away or act, so only
 // asking whether a server on this machine is up is read-only.
 import { baseName } from '../base/paths.ts'
+import { isWild } from '../base/wildcard.ts'
 import { operandsIn, valuesIn } from '../match/command-line.ts'
 import type { Subject } from '../match/pattern.ts'
 import type { Arguments } from './arguments.ts'
@@ -117,8 +118,9 @@ function logIn(own: Arguments, inner: Shell, outer: Shell): Shell {
 const LOCAL_PROBE =
   /^(?:https?:\/\/)?(?:localhost|127\.0\.0\.1|\[::1\])(?::\d+)?(?:(?:\/api)?(?:\/v\d)?\/(?:healthz?|health-?check|readyz?|livez?|ping|version))?\/?$/
 
-/** An attached value could hide further options, as in `-s#O`, or differ from how it is read here, as in `-o=x`. */
-const hasPlainOptions = ({ command }: Subject): boolean =>
+/** A wildcard could become several words, and an attached value could hide an option (`-s#O`) or be misread (`-o=x`). */
+const hasPlainOptions = ({ command, options }: Subject): boolean =>
+  !options.some(({ value = '' }) => isWild(value)) &&
   command.args.every((arg) => arg[0] !== '-' || /^-[a-zA-Z]*\d*$|^--[a-z-]+$/.test(arg))
 
 const probesLocalServer = (line: Subject): boolean =>

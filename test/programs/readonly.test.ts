@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest'
 import { isReadonlyCommand } from '../../src/programs/matching.ts'
+import { machine } from '../support/machine.ts'
 import { effectsOf } from '../support/packs.ts'
 import { seeded } from '../support/random.ts'
+import { USER_RULES } from '../support/rules.ts'
 
 function isReadonly(line: string): boolean {
   const [program, ...args] = (line.match(/«[^»]*»|\S+/g) ?? []).map((word) => word.replace(/[«»]/g, ''))
@@ -125,4 +127,15 @@ test.each([
   ['curl localhost:3000/health -Method Post', false],
 ])('in PowerShell, %j is read-only: %s', (command, expected) => {
   expect(effectsOf({ tool_name: 'PowerShell', tool_input: { command } }).readonly).toBe(expected)
+})
+
+test.each([
+  ["sqlite3 -readonly app.db 'select '*", 'select edit(1,2)'],
+  ["psql -c 'select '*", 'select purge()'],
+  ['gh api graphql -f query=m*', 'query=mutation{a}'],
+  ['jq -r .e*', '.env'],
+])('%j is approved unless the shell would put a file’s name in it', async (command, file) => {
+  const approving = { [USER_RULES]: 'packs: [approve-readonly]\n' }
+  expect(await machine(approving).verdict(command)).toBe('allow')
+  expect(await machine({ ...approving, [file]: '' }).verdict(command)).not.toBe('allow')
 })

@@ -30,13 +30,6 @@ test('a database outside the project is not approved', async () => {
   expect(await verdict("sqlite3 -readonly ~/browser/cookies.db 'select * from v'")).toBe('pass')
 })
 
-test.each([
-  ["sqlite3 -readonly app.db 'select '*", 'select edit(1,2)'],
-  ['jq -R .e*', '.eslintrc'],
-])('%j is not approved if the shell would put files in its place', async (command, file) => {
-  expect(await machine({ ...APPROVING, [file]: '' }).verdict(command)).not.toBe('allow')
-})
-
 test('reading a damaged schema ends, and throws nothing', () => {
   const { below } = seeded(5)
   const { write, path } = machine()
