@@ -20,14 +20,20 @@ export function directFetch(access: Route, env: Environment): Fetch {
     const guarded = { ...init, tls, verbose: false, proxy: mayUseProxy ? undefined : false }
     return fetch(url, guarded)
   }
+  // Kept from one request to the next, so that a relay fails no handshake twice.
+  let trusted: string[] | undefined
   return async (url, init) => {
-    const ca = await authoritiesFor(access, env)
+    trusted ??= await authoritiesFor(access, env)
+    const ca = trusted
     return fetchTrusting(ca, url, init)
       .catch(async (error) => {
         // The system's store is slow to load, so it comes second. A failed handshake has sent nothing.
         const system = isAboutCertificate(error) ? await systemAuthorities(env) : []
         if (system.length === 0) throw error
-        return fetchTrusting([...(ca ?? []), ...system], url, init)
+        const wider = [...new Set([...(ca ?? []), ...system])]
+        const response = await fetchTrusting(wider, url, init)
+        trusted = wider
+        return response
       })
       .catch((error) => {
         if (!isAboutCertificate(error)) throw error

@@ -208,7 +208,8 @@ export interface Certificate {
 export function selfSigned(folder: string): Certificate {
   const [keyPath, path] = [join(folder, 'stand-in.key'), join(folder, 'stand-in.pem')]
   const flags = 'req -x509 -nodes -days 2 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -subj /CN=stand-in'
-  const args = [...flags.split(' '), '-addext', 'subjectAltName=IP:127.0.0.1', '-keyout', keyPath, '-out', path]
+  const names = 'subjectAltName=IP:127.0.0.1,IP:::ffff:127.0.0.1'
+  const args = [...flags.split(' '), '-addext', names, '-keyout', keyPath, '-out', path]
   execFileSync('openssl', args, { stdio: 'ignore' })
   return { key: readFileSync(keyPath, 'utf8'), cert: readFileSync(path, 'utf8'), path }
 }

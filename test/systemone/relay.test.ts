@@ -1,11 +1,30 @@
-import { existsSync, readdirSync, rmSync, statSync } from 'node:fs'
+import { execFileSync, spawn } from 'node:child_process'
+import { once } from 'node:events'
+import {
+  chmodSync,
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+  utimesSync,
+} from 'node:fs'
+import { createServer } from 'node:http'
+import { type AddressInfo, connect } from 'node:net'
+import { join } from 'node:path'
+import type { Duplex } from 'node:stream'
+import { text } from 'node:stream/consumers'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { attempt } from '../../src/base/files.ts'
-import { machine } from '../support/machine.ts'
+import { BINARY, machine, shellCall } from '../support/machine.ts'
 import { standIn } from '../support/model.ts'
-import { selfSigned } from '../support/stand-in.ts'
+import { type StandIn, selfSigned } from '../support/stand-in.ts'
 
 const RULES = `packs: []
+on_error: ask
 rules:
   - id: risky
     event: PreToolUse
@@ -14,56 +33,314 @@ rules:
     when: risk > 0.5
     then: deny
 `
+const PATIENT_RULES = `timeout_ms: 20000\n${RULES}`
 const PROMPT = { hook_event_name: 'UserPromptSubmit', prompt: 'go' }
-const PATIENCE = { timeout: 10_000 }
-const hasRelay = process.platform !== 'win32' && !process.env.XIANGXIN_TEST_BINARY
 
-async function setUp(rules = RULES) {
-  const box = machine({ '~/.xiangxin/hooks.yaml': rules })
-  const certificate = selfSigned(box.home)
-  const model = await standIn({ answers: { risk: 1 } }, certificate)
-  const options = { env: { ...model.env, NODE_EXTRA_CA_CERTS: certificate.path } }
-  const folder = box.path('~/.xiangxin/relay')
-  async function warm(): Promise<number> {
-    await box.hook(PROMPT, options)
-    await vi.waitFor(() => expect(readdirSync(folder)).toHaveLength(1), PATIENCE)
-    return Number((await box.run(['doctor'], options)).stdout.match(/running as process (\d+)/)?.[1])
-  }
-  return { ...box, model, options, folder, warm }
+/** Names the stand-in so that the client takes it for another machine, though it is still on loopback. */
+const rulesElsewhere = ({ url }: StandIn): string =>
+  `base_url: "${url.replace('127.0.0.1', '[::ffff:7f00:1]')}"\n${PATIENT_RULES}`
+
+type Variables = Record<string, string | undefined>
+
+const until = (check: () => unknown) => vi.waitFor(check, { timeout: 15_000 })
+const connectionsTo = ({ visits }: StandIn): number => new Set(visits.map(({ port }) => port)).size
+
+/** The ids of the live relays for this server. One that has ended but is not yet reaped shows no arguments. */
+function relaysFor({ url }: StandIn): number[] {
+  const lines = execFileSync('ps', ['-A', '-ww', '-o', 'pid=', '-o', 'args='], { encoding: 'utf8' }).split('\n')
+  const ours = lines.filter((line) => line.includes(' relay {') && line.includes(`:${new URL(url).port}"`))
+  return ours.map((line) => Number.parseInt(line, 10))
 }
 
-describe.runIf(hasRelay)('the relay', () => {
-  test('starts with a turn, in private, and ends when its home is gone', async () => {
-    const { warm, folder, home, verdict, options } = await setUp()
-    const pid = await warm()
-    expect(pid).toBeGreaterThan(0)
-    expect(statSync(folder).mode & 0o077).toBe(0)
-    expect(await verdict('make', options)).toBe('deny')
-    rmSync(home, { recursive: true })
-    await vi.waitFor(() => expect(() => process.kill(pid, 0)).toThrow(), PATIENCE)
-  })
+async function setUp(rules = PATIENT_RULES, { isPlain = false } = {}) {
+  let model: StandIn
+  // Registered first, so that it runs last: with its home removed, no relay may be left.
+  onTestFinished(async () => void (await until(() => expect(relaysFor(model)).toEqual([]))))
+  const box = machine({ '~/.xiangxin/hooks.yaml': rules })
+  const certificate = selfSigned(box.home)
+  model = await standIn({ answers: { risk: 1 } }, isPlain ? undefined : certificate)
+  const env: Variables = {
+    XIANGXIN_BASE_URL: model.url,
+    NODE_EXTRA_CA_CERTS: certificate.path,
+    XIANGXIN_API_KEY: 'key-one',
+  }
+  const folder = box.path('~/.xiangxin/relay')
+  let calls = 0
 
-  test.each(['SIGKILL', 'SIGSTOP'])('the verdict is the same after %s', async (signal) => {
-    const { warm, verdict, options } = await setUp()
-    const pid = await warm()
-    onTestFinished(() => void attempt(() => process.kill(pid, 'SIGKILL')))
-    process.kill(pid, signal)
-    expect(await verdict('make', options)).toBe('deny')
-  })
+  /** The verdict on a command that no cache has seen. */
+  const ask = (extra: Variables = {}) => box.verdict(`deploy ${calls++}`, { env: { ...env, ...extra } })
 
-  test('lends no trust to a hook with other certificate settings', async () => {
-    const { warm, verdict, model } = await setUp(`on_error: ask\n${RULES}`)
+  /** Runs a hook whose process the test can reach. */
+  function start(event: object, binary = BINARY) {
+    const child = spawn(binary, ['claude-code'], { cwd: box.project, env: { ...box.env, ...env } })
+    child.stdin.end(JSON.stringify({ session_id: 'session-1', cwd: box.project, ...event }))
+    return { child, output: text(child.stdout) }
+  }
+
+  /** Begins a turn, and gives the relay's id once it has connected. */
+  async function warm(binary = BINARY): Promise<number> {
+    const seen = model.visits.length
+    await start(PROMPT, binary).output
+    await until(() => expect(model.visits.length).toBeGreaterThan(seen))
+    // The reply has to get back before the connection is free.
+    await sleep(300)
+    return relaysFor(model).at(-1) as number
+  }
+
+  const socket = () => join(folder, readdirSync(folder)[0] as string)
+  const isAsked = () => until(() => expect(model.requests).toHaveLength(1))
+  const isGone = () => until(() => expect(relaysFor(model)).toEqual([]))
+  return { ...box, model, certificate, env, folder, ask, start, warm, socket, isAsked, isGone }
+}
+
+/** A proxy that notes each tunnel asked of it, and leads them all to the stand-in. */
+async function proxyTo({ url }: StandIn) {
+  const tunnels: Duplex[] = []
+  const server = createServer().on('connect', (_, client) => {
+    tunnels.push(client)
+    const upstream = connect(Number(new URL(url).port), '127.0.0.1', () => client.write('HTTP/1.1 200 OK\r\n\r\n'))
+    client
+      .on('error', () => {})
+      .on('close', () => upstream.destroy())
+      .pipe(upstream.on('error', () => {}))
+      .pipe(client)
+  })
+  await once(server.listen(0, '127.0.0.1'), 'listening')
+  onTestFinished(() => {
+    for (const tunnel of tunnels) tunnel.destroy()
+    server.close()
+  })
+  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, tunnels }
+}
+
+describe.skipIf(process.platform === 'win32')('the relay', () => {
+  test('connects when a turn begins, with no key or question, and later hooks use that connection', async () => {
+    const { warm, ask, model, folder, run, env } = await setUp()
+    const pid = await warm()
     await warm()
-    expect(await verdict('make', model)).toBe('ask')
+    expect(model.visits).toMatchObject(Array(2).fill({ method: 'HEAD', key: undefined }))
+    expect([await ask(), await ask(), await ask()]).toEqual(['deny', 'deny', 'deny'])
+    expect(model.requests).toHaveLength(3)
+    expect(connectionsTo(model)).toBe(1)
+    expect(statSync(folder).mode & 0o077).toBe(0)
+    expect((await run(['doctor'], { env })).stdout).toContain(`process ${pid}`)
   })
 
-  test.each(['packs: []', `relay: false\n${RULES}`])('does not start unless wanted (%#)', async (rules) => {
-    const { hook, verdict, write, run, options, folder } = await setUp(rules)
-    write('.xiangxin/hooks.yaml', 'relay: true')
-    await hook(PROMPT, options)
-    await verdict('make', options)
-    await run(['doctor'], options)
+  test('starts with a request, if no turn did', async () => {
+    const { ask, model } = await setUp()
+    expect(await ask()).toBe('deny')
+    await until(() => expect(model.visits).toHaveLength(2))
+    await sleep(300)
+    expect([await ask(), await ask()]).toEqual(['deny', 'deny'])
+    expect(connectionsTo(model)).toBe(2)
+  })
+
+  test('is started once by hooks that race', async () => {
+    const { ask, model, folder } = await setUp()
+    expect(await Promise.all(Array.from({ length: 8 }, () => ask()))).toEqual(Array(8).fill('deny'))
+    await until(() => expect(model.visits).toHaveLength(9))
+    await until(() => expect(relaysFor(model)).toHaveLength(1))
+    expect(model.visits.filter(({ method }) => method === 'HEAD')).toHaveLength(1)
+    expect(model.requests).toHaveLength(8)
+    await until(() => expect(readdirSync(folder)).toHaveLength(1))
+  })
+
+  test('serves plain HTTP to another machine, but not to this one', async () => {
+    const { ask, warm, write, model, folder } = await setUp(PATIENT_RULES, { isPlain: true })
+    expect(await ask()).toBe('deny')
     expect(existsSync(folder)).toBe(false)
+    write('~/.xiangxin/hooks.yaml', rulesElsewhere(model))
+    await warm()
+    expect([await ask(), await ask()]).toEqual(['deny', 'deny'])
+    expect(connectionsTo(model)).toBe(2)
+  })
+
+  test.runIf(process.platform === 'linux')('works in a home whose path is too long for a socket address', async () => {
+    const { ask, warm, write, path, env, model } = await setUp()
+    const home = `~/${'long'.repeat(40)}`
+    write(`${home}/.xiangxin/hooks.yaml`, PATIENT_RULES)
+    env.HOME = path(home)
+    await warm()
+    expect(await ask()).toBe('deny')
+    expect(connectionsTo(model)).toBe(1)
+  })
+
+  describe('ends', () => {
+    test('when its home is gone', async () => {
+      const { warm, home, isGone } = await setUp()
+      await warm()
+      rmSync(home, { recursive: true })
+      await isGone()
+      expect(existsSync(home)).toBe(false)
+    })
+
+    test('after ten idle minutes, which a request starts anew and doctor does not', async () => {
+      const { warm, ask, run, env, model, socket, folder, isGone } = await setUp()
+      const idleFor = (minutes: number) => utimesSync(socket(), new Date(), new Date(Date.now() - minutes * 60_000))
+      const idleMs = () => Date.now() - statSync(socket()).mtimeMs
+      const pid = await warm()
+      idleFor(9)
+      await run(['doctor'], { env })
+      await sleep(1200)
+      expect(relaysFor(model)).toEqual([pid])
+      expect(idleMs()).toBeGreaterThan(8 * 60_000)
+      await ask()
+      expect(idleMs()).toBeLessThan(60_000)
+      idleFor(11)
+      await isGone()
+      expect(readdirSync(folder)).toEqual([])
+    })
+
+    test('when the binary is replaced, but first finishes the request in hand', async () => {
+      const { warm, start, path, model, isAsked, isGone } = await setUp()
+      const [binary, update] = [path('~/xiangxin-hook'), path('~/update')]
+      for (const copy of [binary, update]) copyFileSync(BINARY, copy)
+      await warm(binary)
+      model.script.delayMs = 1500
+      const { output } = start(shellCall('deploy'), binary)
+      await isAsked()
+      renameSync(update, binary)
+      expect(await output).toContain('"deny"')
+      await isGone()
+      expect(model.requests).toHaveLength(1)
+    })
+  })
+
+  describe('changes no verdict', () => {
+    test.each(['SIGKILL', 'SIGSTOP'])('after %s, and is replaced', async (signal) => {
+      const { warm, ask, model } = await setUp()
+      const pid = await warm()
+      onTestFinished(() => void attempt(() => process.kill(pid, 'SIGCONT')))
+      process.kill(pid, signal)
+      expect(await ask()).toBe('deny')
+      await until(() => expect(relaysFor(model).filter((other) => other !== pid)).toHaveLength(1))
+    })
+
+    test.each(['SIGKILL', 'SIGSTOP'])('on %s in the middle of a request', async (signal) => {
+      const { warm, ask, model, isAsked } = await setUp()
+      const pid = await warm()
+      onTestFinished(() => void attempt(() => process.kill(pid, 'SIGCONT')))
+      model.script.fail = (_, count) => (count === 1 ? 'hang' : undefined)
+      const verdict = ask()
+      await isAsked()
+      process.kill(pid, signal)
+      expect(await verdict).toBe('deny')
+      expect(model.requests).toHaveLength(2)
+    })
+
+    test('and no deadline: the direct request gets only the time that is left', async () => {
+      const { warm, ask, model, isAsked } = await setUp(`timeout_ms: 4000\n${RULES}`)
+      const pid = await warm()
+      model.script.delayMs = 3000
+      const verdict = ask()
+      await isAsked()
+      await sleep(1500)
+      process.kill(pid, 'SIGKILL')
+      expect(await verdict).toBe('ask')
+    })
+
+    test.each([
+      [401, 1],
+      [503, 3],
+      ['drop', 4],
+    ] as const)('when the server fails with %s', async (fail, tries) => {
+      const { warm, start, write, model } = await setUp()
+      await warm()
+      model.script.fail = fail
+      const relayed = await start({ ...shellCall('deploy'), session_id: 'one' }).output
+      expect(model.requests).toHaveLength(tries)
+      write('~/.xiangxin/hooks.yaml', `relay: false\n${PATIENT_RULES}`)
+      const direct = await start({ ...shellCall('deploy'), session_id: 'two' }).output
+      expect(JSON.parse(relayed).systemMessage).toBe(JSON.parse(direct).systemMessage)
+      expect(relayed).toContain('"ask"')
+    })
+  })
+
+  describe('bills once', () => {
+    test('for a slow model', async () => {
+      const { warm, ask, model } = await setUp()
+      await warm()
+      model.script.delayMs = 2000
+      expect(await Promise.all([ask(), ask()])).toEqual(['deny', 'deny'])
+      expect(model.requests).toHaveLength(2)
+    })
+
+    test('when it is the hook that stalls', async () => {
+      const { warm, start, model, isAsked } = await setUp()
+      await warm()
+      model.script.delayMs = 1500
+      const { child, output } = start(shellCall('deploy'))
+      await isAsked()
+      child.kill('SIGSTOP')
+      await sleep(800)
+      child.kill('SIGCONT')
+      expect(await output).toContain('"deny"')
+      expect(model.requests).toHaveLength(1)
+    })
+  })
+
+  describe('lends a hook nothing of another', () => {
+    test('not its key', async () => {
+      const { warm, ask, model } = await setUp()
+      await warm()
+      for (const key of ['key-one', 'key-two', undefined]) await ask({ XIANGXIN_API_KEY: key })
+      expect(model.requests.map(({ headers }) => headers.authorization)).toEqual([
+        'Bearer key-one',
+        'Bearer key-two',
+        undefined,
+      ])
+      expect(model.visits[2]?.port).toBe(model.visits[0]?.port)
+    })
+
+    test('not its certificates, nor those that a file once held', async () => {
+      const { warm, ask, write, model, certificate } = await setUp()
+      await warm()
+      expect(await ask({ NODE_EXTRA_CA_CERTS: undefined })).toBe('ask')
+      write(certificate.path, '')
+      expect(await ask()).toBe('ask')
+      expect(model.requests).toEqual([])
+    })
+
+    test('not its proxy', async () => {
+      const { ask, warm, write, run, env, model } = await setUp()
+      const [first, second] = [await proxyTo(model), await proxyTo(model)]
+      write('~/.xiangxin/hooks.yaml', rulesElsewhere(model))
+      await run(['login', '--no-check'], { env, stdin: 'key-one' })
+      env.HTTPS_PROXY = first.url
+      await warm()
+      expect(await ask()).toBe('deny')
+      expect([first.tunnels.length, connectionsTo(model)]).toEqual([1, 1])
+      expect(await ask({ HTTPS_PROXY: second.url })).toBe('deny')
+      expect(await ask({ HTTPS_PROXY: undefined })).toBe('deny')
+      expect(second.tunnels).not.toEqual([])
+      const posts = model.visits.filter(({ method }) => method === 'POST')
+      expect(new Set(posts.map(({ port }) => port)).size).toBe(3)
+      expect(first.tunnels).toHaveLength(1)
+    })
+  })
+
+  describe('does not start', () => {
+    test.each([
+      ['with no model rule', 'packs: [recommended]'],
+      ['when it is off, whatever a project says', `relay: false\n${RULES}`],
+    ])('%s', async (_, rules) => {
+      const { hook, ask, write, run, env, folder, model } = await setUp(rules)
+      write('.xiangxin/hooks.yaml', 'relay: true')
+      await hook(PROMPT, { env })
+      await ask()
+      await run(['doctor'], { env })
+      expect(existsSync(folder)).toBe(false)
+      expect(relaysFor(model)).toEqual([])
+    })
+
+    test('in a folder that others can enter', async () => {
+      const { ask, folder, model } = await setUp()
+      mkdirSync(folder)
+      chmodSync(folder, 0o755)
+      expect(await ask()).toBe('deny')
+      expect(readdirSync(folder)).toEqual([])
+      expect(relaysFor(model)).toEqual([])
+    })
   })
 })
 

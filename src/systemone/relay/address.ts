@@ -3,10 +3,9 @@ import { join } from 'node:path'
 import { attempt, shortHash, storePath } from '../../base/files.ts'
 import type { Environment } from '../../base/world.ts'
 import { TRUST_VARIABLES } from '../authorities.ts'
+import { isLoopback } from '../endpoint.ts'
 import type { Route } from '../fetch.ts'
 
-/** macOS allows 104 bytes, the fewest. */
-const MAX_SOCKET_PATH_BYTES = 103
 const PROXY_VARIABLE = /^(?:https?|all|no)_proxy$/i
 
 /** The one relay that would connect exactly as this process does. */
@@ -14,6 +13,8 @@ export interface Address {
   home: string
   folder: string
   socket: string
+  /** A file that is there while the relay starts. */
+  starting: string
   route: Route
   /** All that the relay gets of the hook's environment. */
   variables: Environment
@@ -22,7 +23,7 @@ export interface Address {
 }
 
 /** Changes when the file is changed, replaced or removed. */
-export function versionOf(path: string | undefined): string | undefined {
+function versionOf(path: string | undefined): string | undefined {
   const stats = path ? attempt(() => statSync(path)) : undefined
   return stats && `${stats.ino} ${stats.size} ${stats.mtimeMs}`
 }
@@ -32,10 +33,11 @@ export function isPrivate(folder: string): boolean {
   return stats?.isDirectory() === true && stats.uid === process.getuid?.() && (stats.mode & 0o077) === 0
 }
 
-/** Nothing where a relay gains little (no TLS) or cannot be private (anyone may take a pipe's name on Windows). */
+/** Nothing where a relay gains little (plain HTTP on this machine) or cannot be private (anyone may take a pipe's name on Windows). */
 export function addressOf(home: string, access: Route, env: Environment): Address | undefined {
   const { endpoint, keySource, authorities = [] } = access
-  if (!process.versions.bun || process.platform === 'win32' || !endpoint.startsWith('https:')) return undefined
+  if (!process.versions.bun || process.platform === 'win32') return undefined
+  if (endpoint.startsWith('http:') && isLoopback(endpoint)) return undefined
   const route = { endpoint, keySource, authorities }
   const names = Object.keys(env).filter((name) => PROXY_VARIABLE.test(name) || TRUST_VARIABLES.includes(name))
   const variables = Object.fromEntries(names.sort().map((name) => [name, env[name]]))
@@ -45,6 +47,5 @@ export function addressOf(home: string, access: Route, env: Environment): Addres
   const identity = JSON.stringify([route, variables, files.map(versionOf)])
   const folder = storePath(home, 'relay')
   const socket = join(folder, shortHash(identity))
-  if (Buffer.byteLength(socket) > MAX_SOCKET_PATH_BYTES) return undefined
-  return { home, folder, socket, route, variables, identity }
+  return { home, folder, socket, starting: `${socket}.starting`, route, variables, identity }
 }

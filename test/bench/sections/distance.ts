@@ -1,41 +1,25 @@
-import { readFileSync } from 'node:fs'
-import { Agent, request } from 'node:https'
-import { text } from 'node:stream/consumers'
 import { twelveRules } from '../inputs.ts'
-import { race, timingOf } from '../race.ts'
-import { ms, percent, table } from '../report.ts'
+import { race } from '../race.ts'
+import { ms, overLimit, table, times } from '../report.ts'
 import { ROUND_TRIPS_MS, type Section, site } from '../stage.ts'
 
-const BODY = JSON.stringify({ model: 'any', state: 'a command', questions: { risk: { type: 'noul' } } })
+/** Checks against regression, by round trip. */
+const MAX_WARM: Record<number, number> = { 30: 1.8, 150: 1.2 }
 
-/** The median time of a request on a connection that is already open. */
-async function onOpenConnection(url: string, certificate: string, count: number): Promise<number> {
-  const agent = new Agent({ keepAlive: true, ca: readFileSync(certificate) })
-  const samples: number[] = []
-  while (samples.length <= count) {
-    const start = performance.now()
-    await new Promise((done, fail) =>
-      request(`${url}/v1/systemone`, { agent, method: 'POST' }, (reply) => done(text(reply)))
-        .on('error', fail)
-        .end(BODY),
-    )
-    samples.push(performance.now() - start)
+/** A whole hook that asks a distant model, on a new connection and on the relay's. */
+export const distance: Section = ({ servers, rounds }) => {
+  function asking(name: string, rules: string) {
+    const { hook, judged } = site(rules, { NODE_EXTRA_CA_CERTS: servers.certificate })
+    return hook(name, judged())
   }
-  agent.destroy()
-  return timingOf(samples.slice(1)).median
-}
-
-export const distance: Section = async ({ servers, rounds }) => {
-  const at = (url: string) => site(twelveRules(url), { NODE_EXTRA_CA_CERTS: servers.certificate })
-  const rows: string[][] = []
-  for (const [index, url] of servers.distant.entries()) {
-    const { hook, judged } = at(url)
-    const [asked, cached] = [hook(`a request to ${url}`, judged()), hook('a cached answer', judged(true))]
-    const of = race([asked, cached], rounds(15))
-    const [whole, own] = [of(asked).median, of(cached).median]
-    const exchange = await onOpenConnection(url, servers.certificate, rounds(15))
-    const setUp = whole - own - exchange
-    rows.push([`${ROUND_TRIPS_MS[index]} ms`, ms(whole), ms(own), ms(exchange), ms(setUp), percent(setUp / whole)])
-  }
-  return table(['Round trip', 'Whole hook', 'Our work', 'The request', 'Connection set-up', 'Its share'], rows)
+  const rows = ROUND_TRIPS_MS.map((roundTrip, index) => {
+    const rules = twelveRules(servers.distant[index] as string)
+    const [cold, warm] = [asking('a new connection', `relay: false\n${rules}`), asking('the relay', rules)]
+    // The warm-up rounds start the relay.
+    const of = race([cold, warm], rounds(25))
+    const [coldMs, warmMs] = [of(cold).median, of(warm).median]
+    const warmRatio = times(warmMs / roundTrip) + overLimit(warmMs / roundTrip, MAX_WARM[roundTrip])
+    return [`${roundTrip} ms`, ms(coldMs), times(coldMs / roundTrip), ms(warmMs), warmRatio]
+  })
+  return table(['Round trip', 'New connection', 'Of the round trip', 'Through the relay', 'Of the round trip'], rows)
 }
