@@ -99,3 +99,7 @@ export function callInput(event: HookEvent): unknown {
 
 /** What identifies a tool call. */
 export const callOf = (event: HookEvent, cwd: string): unknown[] => [commonToolName(event), cwd, callInput(event)]
+
+/** The same call with some of its arguments changed. */
+export const withInput = (event: HookEvent, input: Fields | undefined): HookEvent =>
+  input ? { ...event, tool_input: { ...event.tool_input, ...input }, native_input: undefined } : event

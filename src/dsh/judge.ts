@@ -7,6 +7,7 @@ import { handle, unjudged } from '../hook/pipeline.ts'
 import { host } from '../hosts/dsh/adapter.ts'
 import { type PluginConfig, settingsProblem } from '../hosts/dsh/settings.ts'
 import { withClaudeToolShape } from '../hosts/tools.ts'
+import { isRefusal } from '../rules/language/rule.ts'
 import type { Agent, PluginContext } from './api.ts'
 import { refusalOfHandover } from './handover.ts'
 
@@ -17,7 +18,7 @@ const WITHOUT_PROMPTS: HostTraits = {
   can: { ...host.can, PreToolUse: host.can.PreToolUse?.filter((capability) => capability !== 'ask') },
 }
 
-export const refuses = ({ action }: Outcome): boolean => action === 'deny' || action === 'halt'
+export const refuses = ({ action }: Outcome): boolean => isRefusal(action)
 
 export const isSubagent = (agent: Agent | undefined): boolean => agent?.session.header.origin === 'subagent'
 

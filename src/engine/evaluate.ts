@@ -1,7 +1,7 @@
 import { DeadlinePassed, timeBudget } from '../base/deadline.ts'
-import { type Fields, type HookEvent, isAfterTool, isBeforeTool, isStop } from '../base/event.ts'
+import { type Fields, type HookEvent, isAfterTool, isBeforeTool, isStop, withInput } from '../base/event.ts'
 import { withRegexes } from '../base/regex.ts'
-import { type Rule, type RuleGroup, restricts } from '../rules/language/rule.ts'
+import { isRefusal, type Rule, type RuleGroup, restricts } from '../rules/language/rule.ts'
 import { isBuiltIn } from '../rules/load/groups.ts'
 import { type Candidate, findCandidates, type View } from './candidates.ts'
 import { conclude, hasFired, refuses } from './conclude.ts'
@@ -105,9 +105,8 @@ async function withRewrite(
 ) {
   const fired = [...firedIn(trace.rules).filter((it) => it.action !== 'rewrite' || rules.includes(it.rule)), ...stops]
   if (!input) return decide(fired, trace)
-  const rewritten = { ...event, tool_input: { ...event.tool_input, ...input }, native_input: undefined }
   const second = await evaluateRules(
-    rewritten,
+    withInput(event, input),
     only(groups, (rule) => rule.then !== 'rewrite'),
     { ...context, facts: undefined },
   )
@@ -151,7 +150,7 @@ export async function evaluateRules(event: HookEvent, groups: RuleGroup[], given
   let decision = decide(firedIn(trace.rules), trace)
 
   const [rewrite, ...others] = trials.filter((trial) => trial.rule.then === 'rewrite' && hasFired(trial))
-  if (rewrite && decision.action !== 'deny' && decision.action !== 'halt') {
+  if (rewrite && !isRefusal(decision.action)) {
     const { rewriteBy } = await import('./rewrite.ts')
     decision = await withRewrite(rewriteBy([rewrite, ...others], event, context), event, groups, context, trace)
   }

@@ -1,6 +1,6 @@
 // `with`: replaces the matched words of a command where they stand in the line.
 import { parse } from 'unbash'
-import type { HookEvent } from '../base/event.ts'
+import { type HookEvent, withInput } from '../base/event.ts'
 import { singleQuoted } from '../base/quote.ts'
 import type { Command } from '../match/command.ts'
 import { inLowerCase } from '../match/pattern.ts'
@@ -101,9 +101,7 @@ function commandsAt(sites: Site[], line: string, event: HookEvent, context: Time
     line,
     sites.map(([name], index) => [name, MARK + index]),
   )
-  const { commands } = context.timed(() =>
-    context.effects({ ...event, tool_input: { ...event.tool_input, command: marked } }),
-  )
+  const { commands } = context.timed(() => context.effects(withInput(event, { command: marked })))
   const siteMarked = (word: string) => (word.startsWith(MARK) ? sites[Number(word.slice(MARK.length))] : undefined)
   const unmarked = (word: string) =>
     word.replace(new RegExp(`${MARK}\\d+`, 'g'), (mark) => siteMarked(mark)?.[0].value ?? mark)

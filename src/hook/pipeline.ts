@@ -1,5 +1,5 @@
 import { timeBudget } from '../base/deadline.ts'
-import { type HookEvent, isBeforeTool, isGate, isStop } from '../base/event.ts'
+import { type HookEvent, isBeforeTool, isGate, isStop, withInput } from '../base/event.ts'
 import { causeOf } from '../base/failure.ts'
 import { attempt, homeOf } from '../base/files.ts'
 import { printable } from '../base/printable.ts'
@@ -9,7 +9,7 @@ import type { Context } from '../engine/context.ts'
 import type { Decision } from '../engine/decision.ts'
 import { evaluateRules } from '../engine/evaluate.ts'
 import type { HostTraits, Outcome } from '../engine/outcome.ts'
-import { type ActiveProfile, type Rule, type RuleGroup, restricts } from '../rules/language/rule.ts'
+import { type ActiveProfile, isRefusal, type Rule, type RuleGroup, restricts } from '../rules/language/rule.ts'
 import { type Layers, loadLayers, withReached } from '../rules/load/layers.ts'
 import { mask } from '../secrets/mask.ts'
 import { type Judged, writeLog } from '../store/log.ts'
@@ -165,8 +165,8 @@ const watchesCalls = (rule: Rule): boolean =>
 function remember(delivery: Delivery, layers: Layers, context: Context, outcome: Outcome): void {
   const { event } = delivery
   const name = event.hook_event_name
-  if (name !== 'PostToolUse' && !(isGate(name) && outcome.action !== 'deny')) return
-  const made = outcome.input ? { ...event, tool_input: { ...event.tool_input, ...outcome.input } } : event
+  if (name !== 'PostToolUse' && !(isGate(name) && !isRefusal(outcome.action))) return
+  const made = withInput(event, outcome.input)
   if (someRule(layers, watchesCalls)) noteCall(delivery, context.effects(made), layers.groups, layers.place)
   if (isGate(name) && someRule(layers, watchesLines)) noteAddedLines(delivery, context.effects(made))
   if (isGate(name)) noteDirectory(delivery, () => context.effects(made))
@@ -198,8 +198,8 @@ function record(delivery: Delivery, opened: Opened, decision: Decision, settled:
 /** Copies what a call would lose, unless the rules refuse it. */
 function keepFor(delivery: Delivery, context: HookContext, { action, input }: Decision): Keeping | undefined {
   const { event } = delivery
-  if (!isGate(event.hook_event_name) || action === 'deny' || action === 'halt') return undefined
-  const effects = context.effects(input ? { ...event, tool_input: { ...event.tool_input, ...input } } : event)
+  if (!isGate(event.hook_event_name) || isRefusal(action)) return undefined
+  const effects = context.effects(withInput(event, input))
   const assessment = context.assess(effects)
   return assessment && keepCopies(delivery, context.place.root, effects, assessment)
 }
@@ -220,11 +220,10 @@ async function judge(delivery: Delivery, options: HookOptions): Promise<Outcome>
   if (keeping?.isIncomplete) decision = await evaluate(delivery, opened, context)
   const settled = await settle(delivery, opened, decision)
   remember(delivery, opened.layers, context, settled.outcome)
-  const kept = keeping ? settleCopies(delivery, keeping, settled.outcome.action === 'deny') : []
+  const kept = keeping ? settleCopies(delivery, keeping, isRefusal(settled.outcome.action)) : []
   const late = [...kept, ...record(delivery, opened, decision, settled)]
   const outcome = withLateNotices(delivery, settled.outcome, late)
-  if (outcome.action !== 'deny' && outcome.action !== 'halt')
-    await markCall(delivery, () => isNeededAfter(delivery, opened, options))
+  if (!isRefusal(outcome.action)) await markCall(delivery, () => isNeededAfter(delivery, opened, options))
   return outcome
 }
 

@@ -266,3 +266,13 @@ describe('a check on a patch', () => {
     },
   )
 })
+
+test('a halted call does not count as made when the turn ends', async () => {
+  const { hook } = withRules([
+    { event: 'PreToolUse', runs: 'deploy', then: 'halt' },
+    { event: 'Stop', runs: 'deploy', then: 'deny', message: 'Announce the release.' },
+  ])
+  expect(await hook(shellCall('deploy'))).toMatchObject({ continue: false })
+  await hook(prompt('Leave that.'))
+  expect(await hook(stop())).toBeUndefined()
+})

@@ -5,8 +5,8 @@ import type { Expression } from './expression.ts'
 export const ACTIONS = ['allow', 'ask', 'deny', 'context', 'rewrite', 'replace', 'halt'] as const
 export type Action = (typeof ACTIONS)[number]
 
-export const restricts = (action: Action | undefined): boolean =>
-  action === 'deny' || action === 'ask' || action === 'halt'
+export const isRefusal = (action: Action | undefined): boolean => action === 'deny' || action === 'halt'
+export const restricts = (action: Action | undefined): boolean => action === 'ask' || isRefusal(action)
 
 /** A profile in force. One named by a prompt is not `trusted`, and activates no `allow`. */
 export interface ActiveProfile {
