@@ -2,10 +2,13 @@
 import type { Fields, HookEvent } from '../base/event.ts'
 import { singleQuoted } from '../base/quote.ts'
 import { renderText, renderValue, shown } from '../rules/language/template.ts'
+import { mask } from '../secrets/mask.ts'
 import type { TimedContext } from './context.ts'
 import type { Fired, Trace } from './decision.ts'
 import { type Match, substitute } from './substitute.ts'
 import type { Trial } from './trial.ts'
+
+const MAX_QUOTED_CHARS = 200
 
 export interface Rewrite {
   /** The rules that take part. */
@@ -41,22 +44,20 @@ function byInput(trial: Trial, event: HookEvent): Rewrite {
   return { rules: [id], stops: [{ rule: id, action: 'deny', message }] }
 }
 
+const wantedBy = ({ rule, scope }: Trial): string => mask(renderText(rule.with?.join(' ') ?? '', scope))
+
 /** The agent can type a line again, but whether a script may run as it is, is for the user to say. */
-function stopFor({ command, trial: { rule, scope } }: Match): Fired {
-  const wanted = `\`${renderText(rule.with?.join(' ') ?? '', scope)}\``
-  const found = `\`${[command.program, ...command.args].join(' ').slice(0, 200)}\``
-  if (!command.source)
-    return {
-      rule: rule.id,
-      action: 'deny',
-      message: `${found} cannot be rewritten where it stands. Make the call again with ${wanted}.`,
-    }
-  const source = command.source.replace(`${scope.root}/`, '')
-  return {
-    rule: rule.id,
-    action: 'ask',
-    message: `${source} runs ${found}, which cannot be rewritten there to use ${wanted}.`,
+function stopFor({ command, trial }: Match): Fired {
+  const rule = trial.rule.id
+  const wanted = wantedBy(trial)
+  const found = mask([command.program, ...command.args].join(' ')).slice(0, MAX_QUOTED_CHARS)
+  if (!command.source) {
+    const message = `\`${found}\` cannot be rewritten where it stands. Make the call again with \`${wanted}\`.`
+    return { rule, action: 'deny', message }
   }
+  const source = command.source.replace(`${trial.scope.root}/`, '')
+  const message = `${source} runs \`${found}\`, which cannot be rewritten there to use \`${wanted}\`.`
+  return { rule, action: 'ask', message }
 }
 
 /** Of the rewrites that fired, the first applies. If that has `with`, so do all others that have it. */
@@ -72,9 +73,9 @@ export function rewriteBy(fired: [Trial, ...Trial[]], event: HookEvent, context:
 export function suggestLine(trials: Trial[], event: HookEvent, context: TimedContext, { rules }: Trace): void {
   const { line, missed } = substitute(trials, event, context)
   for (const trace of rules) {
-    const rule = trials.find((it) => it.rule.id === trace.rule && it.group.source === trace.source)?.rule
-    if (!rule || trace.outcome !== 'fired') continue
-    const advice = missed.length > 0 ? `Use \`${rule.with?.join(' ')}\` instead.` : `Run this instead: ${line}`
+    const trial = trials.find((it) => it.rule.id === trace.rule && it.group.source === trace.source)
+    if (!trial || trace.outcome !== 'fired') continue
+    const advice = missed.length > 0 ? `Use \`${wantedBy(trial)}\` instead.` : `Run this instead: ${line}`
     trace.message = `${trace.message ?? ''} ${advice}`.trimStart()
   }
 }

@@ -4,6 +4,7 @@ import { causeOf } from '../base/failure.ts'
 import { attempt, homeOf } from '../base/files.ts'
 import { printable } from '../base/printable.ts'
 import type { Environment, Place } from '../base/world.ts'
+import type { Effects } from '../effects/effects.ts'
 import { hasSelectors, listensTo } from '../engine/candidates.ts'
 import type { Context } from '../engine/context.ts'
 import type { Decision } from '../engine/decision.ts'
@@ -104,6 +105,13 @@ function contextFor(delivery: Delivery, place: Place, profiles: ActiveProfile[])
       opaque: true,
       readonly: false,
     })
+  // Losses are noted on the effects, so each form of a rewritten call must keep its own.
+  const rewritten = new Map<string, Effects>()
+  function rewrittenEffects(call: HookEvent): Effects {
+    const key = JSON.stringify(call.tool_input)
+    if (!rewritten.has(key)) rewritten.set(key, analyse(call))
+    return rewritten.get(key) as Effects
+  }
   const assess = assessor(place, live.world, conversation)
   let checks = 0
   return {
@@ -116,7 +124,7 @@ function contextFor(delivery: Delivery, place: Place, profiles: ActiveProfile[])
     get userRequest() {
       return conversation.read('request')?.text
     },
-    effects: (judged) => (judged.tool_input === event.tool_input ? ownEffects() : analyse(judged)),
+    effects: (judged) => (judged.tool_input === event.tool_input ? ownEffects() : rewrittenEffects(judged)),
     run: (argv, options) => once(delivery, [checks++, argv, options.cwd], () => live.run(argv, options)),
   }
 }
