@@ -5,11 +5,11 @@ import type { Decision } from '../engine/decision.ts'
 import { questionFor, without } from '../engine/verdict.ts'
 import { obstacleTo } from '../exempt/entries.ts'
 import type { RuleGroup } from '../rules/language/rule.ts'
-import { mask } from '../secrets/mask.ts'
 import { requestApproval, spendApproval } from './approval-codes.ts'
 import type { Delivery } from './delivery.ts'
 import { fallbackFor } from './fit.ts'
 import { once } from './once.ts'
+import { callSummary } from './summary.ts'
 
 const SHOWN_CHARS = 1000
 const ADVISED_CHARS = 100
@@ -21,12 +21,6 @@ export interface Settled {
   decision: Decision
   isApproved?: boolean
   code?: string
-}
-
-function summaryOf({ event }: Delivery): string {
-  const input = mask(event.native_input ?? event.tool_input)
-  const text = typeof input?.command === 'string' ? input.command : `${event.tool_name} ${JSON.stringify(input)}`
-  return truncateMiddle(text, SHOWN_CHARS, SHOWN_CHARS)
 }
 
 async function isApproved(delivery: Delivery, call: string): Promise<boolean> {
@@ -45,7 +39,7 @@ async function askByCode(delivery: Delivery, decision: Decision, canExempt: bool
   if (await isApproved(delivery, call)) {
     return { decision: without(decision, (it) => it.action === 'ask' || it.action === 'allow'), isApproved: true }
   }
-  const summary = summaryOf(delivery)
+  const summary = truncateMiddle(callSummary(delivery.event), SHOWN_CHARS, SHOWN_CHARS)
   const code = attempt(() => requestApproval(delivery.conversation, call, summary))
   const always = canExempt ? ' (add always to stop being asked)' : ''
   const how = code ? `To let it run, the user sends: approve ${code}${always}` : 'The user must run it themselves.'
@@ -68,7 +62,7 @@ export const stopId = (delivery: Delivery): string => shortCall(delivery).slice(
 /** The prompt is for the person. The agent gets the advice as context, and again after a No that ends its turn. */
 function askByPrompt(delivery: Delivery, decision: Decision, canExempt: boolean): Decision {
   const { conversation, event } = delivery
-  const call = truncateMiddle(summaryOf(delivery), ADVISED_CHARS, ADVISED_CHARS)
+  const call = truncateMiddle(callSummary(event), ADVISED_CHARS, ADVISED_CHARS)
   const advice = `The user was asked to confirm: ${call}\nIf they refused, do not work around that. ${decision.reason}`
   attempt(() => conversation.add('asked', { call: shortCall(delivery), advice: event.unattended ? undefined : advice }))
   if (event.unattended) return { ...decision, reason: `${decision.reason}\n${UNATTENDED}` }

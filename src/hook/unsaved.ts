@@ -4,7 +4,6 @@ import { truncateMiddle } from '../base/printable.ts'
 import type { Place, World } from '../base/world.ts'
 import type { Effects } from '../effects/effects.ts'
 import { globScope, inSet } from '../match/path-glob.ts'
-import { mask } from '../secrets/mask.ts'
 import { type Past, pastOf } from '../unsaved/age.ts'
 import type { Change } from '../unsaved/change.ts'
 import { forget, keep, type StoredCall } from '../unsaved/copies.ts'
@@ -13,6 +12,7 @@ import { type Assessment, assess, isAtRisk, someOf } from '../unsaved/losses.ts'
 import { shortRef } from '../unsaved/restore.ts'
 import type { Conversation } from './conversation.ts'
 import type { Delivery } from './delivery.ts'
+import { callSummary } from './summary.ts'
 
 const SUMMARY_CHARS = 200
 
@@ -61,15 +61,8 @@ export interface Keeping {
 }
 
 function summaryOf({ event }: Delivery, { files }: Assessment, root: string): string {
-  const command = event.tool_input?.command
-  const isShell = command && !event.tool_input?.patch
-  const text = isShell
-    ? [command].flat().join(' ')
-    : `${event.tool_name} ${someOf(
-        files.map(({ path }) => path),
-        root,
-      )}`
-  return truncateMiddle(mask(text), SUMMARY_CHARS, SUMMARY_CHARS / 2)
+  const paths = files.map(({ path }) => path)
+  return truncateMiddle(callSummary(event, someOf(paths, root)), SUMMARY_CHARS, SUMMARY_CHARS / 2)
 }
 
 /** Copies what a call would lose. Older work that cannot be copied is then at risk, however it is named. */

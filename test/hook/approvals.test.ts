@@ -23,6 +23,12 @@ function onCodex(rules: object[] = [asking]) {
 }
 
 describe('approvals', () => {
+  test('show the name and all the arguments of a tool that is no shell, even if it takes a command', async () => {
+    const { send } = onCodex([{ event: 'PreToolUse', then: 'ask' }])
+    const { systemMessage } = await send(toolCall('mcp__ssh__exec', { host: 'prod', command: 'make clean' }))
+    expect(systemMessage).toMatch(/mcp__ssh__exec.*prod.*make clean/)
+  })
+
   test('by prompt: refused, approved, runs once, refused again', async () => {
     const { send, attempt, refusedCode } = onCodex()
     const code = await refusedCode('deploy')
