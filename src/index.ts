@@ -9,7 +9,7 @@ import { diskContext } from './hook/context.ts'
 import { withClaudeToolShape } from './hosts/tools.ts'
 import type { Config, RuleGroup } from './rules/language/rule.ts'
 import { loadConfigFile } from './rules/load/config.ts'
-import { withFolderContents } from './rules/load/folders.ts'
+import { fittedToDisk } from './rules/load/folders.ts'
 import { groupsOf, hasProfile } from './rules/load/groups.ts'
 import { rootAbove } from './rules/load/project.ts'
 import { askThrough } from './systemone/ask.ts'
@@ -22,7 +22,7 @@ export type { Decision, Fired, RequestTrace, RuleTrace, Trace, Verdict } from '.
 export type { Command } from './match/command.ts'
 export { ACTIONS, type Action, type Config, type Rule } from './rules/language/rule.ts'
 export { loadConfigFile, parseConfig } from './rules/load/config.ts'
-export { findConfig } from './rules/load/layers.ts'
+export { findConfig } from './rules/load/discover.ts'
 export { ConfigError } from './rules/validate/read.ts'
 export { type ClientOptions, XiangxinClient } from './systemone/client.ts'
 export { SystemOneError } from './systemone/problem.ts'
@@ -67,7 +67,7 @@ export async function evaluate(
   const cwd = shaped.cwd || process.cwd()
   const start = realpath(shaped.project_dir ?? cwd)
   const place = { cwd, root: rootAbove(start, home), home }
-  const groups = withFolderContents(await groupsFor(config, home, profiles), place)
+  const groups = fittedToDisk(await groupsFor(config, home, profiles), place)
   return evaluateRules(shaped, groups, {
     ...diskContext(place, process.env, client && askThrough(client)),
     profiles: profiles.map((name) => ({ name, trusted: true })),

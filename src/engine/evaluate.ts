@@ -95,6 +95,12 @@ async function tryRules(
   return byRule
 }
 
+/** The rewrites that fired. The company's go first, so that no other layer displaces them. */
+function rewritesAmong(trials: Trial[]): Trial[] {
+  const fired = trials.filter((trial) => trial.rule.then === 'rewrite' && hasFired(trial))
+  return [...fired.filter(({ group }) => group.isCompany), ...fired.filter(({ group }) => !group.isCompany)]
+}
+
 /** Judges the rewritten call too. The stricter verdict stands, so approval needs both forms approved. */
 async function withRewrite(
   { rules, input, stops }: Rewrite,
@@ -149,7 +155,7 @@ export async function evaluateRules(event: HookEvent, groups: RuleGroup[], given
   if (advising.length > 0) (await import('./rewrite.ts')).suggestLine(advising, event, context, trace)
   let decision = decide(firedIn(trace.rules), trace)
 
-  const [rewrite, ...others] = trials.filter((trial) => trial.rule.then === 'rewrite' && hasFired(trial))
+  const [rewrite, ...others] = rewritesAmong(trials)
   if (rewrite && !isRefusal(decision.action)) {
     const { rewriteBy } = await import('./rewrite.ts')
     decision = await withRewrite(rewriteBy([rewrite, ...others], event, context), event, groups, context, trace)

@@ -2,7 +2,6 @@ import type { Effects } from '../effects/effects.ts'
 import type { Decision } from '../engine/decision.ts'
 import { decide } from '../engine/verdict.ts'
 import { DEFAULT_SETTINGS, type RuleGroup } from '../rules/language/rule.ts'
-import { isCompanyFile } from '../rules/load/company.ts'
 import { builtInPack, GUARD_PACK } from '../rules/load/groups.ts'
 import type { Layers } from '../rules/load/layers.ts'
 import { mask } from '../secrets/mask.ts'
@@ -24,7 +23,7 @@ export function withUnloadedRules(
   effects: Effects,
   isPaused: boolean,
 ): Decision {
-  const missing = problems.find((problem) => !problem.hasFallback && (!isPaused || isCompanyFile(problem.file)))
+  const missing = problems.find((problem) => !problem.hasFallback && (!isPaused || problem.isCompany))
   if (!missing || effects.readonly) return decision
   const message = `A rule file does not load, so this call could not be judged. The user must fix it:\n${mask(missing.message)}`
   return decide(

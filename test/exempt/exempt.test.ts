@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, statSync } from 'node:fs'
+import { existsSync, readFileSync, statSync, symlinkSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import { machine, shellCall } from '../support/machine.ts'
 import { PROJECT_RULES, patchOf, prompt, ruleFile, toolCall, USER_RULES } from '../support/rules.ts'
@@ -113,6 +113,12 @@ describe('exempt', () => {
     expect(await teammate.judge(call)).toBe('ask')
     await teammate.run(['trust', '--yes'])
     expect(await teammate.judge(call)).toBe('pass')
+  })
+
+  test('--project works in a folder that is reached through a link', async () => {
+    const box = guarded()
+    symlinkSync(box.project, box.path('~/link'))
+    await box.exempted({ ...shellCall(FLUSH), cwd: box.path('~/link') }, '--project')
   })
 
   test('never lifts self-protection, and is not for the agent', async () => {

@@ -30,6 +30,18 @@ describe('rules follow the file', () => {
     expect((await run(['check'])).stdout).toContain(WEB)
   })
 
+  test('and `replay`', async () => {
+    const { verdict, run, write } = monorepo()
+    write(USER_RULES, 'log: log.jsonl\n')
+    expect([await verdict('touch src/b.ts'), await verdict('touch apps/web/src/b.ts')]).toEqual(['pass', 'deny'])
+    expect(JSON.parse((await run(['replay', '--json'])).stdout)).toMatchObject({ events: 2, same: 2 })
+  })
+
+  test('into a folder whose name only holds `node_modules`', async () => {
+    const files = { 'node_modules-audit/.xiangxin/hooks.yaml': denying('audit', 'writes: src/**') }
+    expect(await machine(files).verdict('touch node_modules-audit/src/a.ts')).toBe('deny')
+  })
+
   test("a folder's `disable` waits for trust, and covers only calls that stay in it", async () => {
     const { verdict, run } = monorepo('disable: [registries]\n')
     expect(await verdict('cd apps/web && npm publish')).toBe('ask')
@@ -120,6 +132,19 @@ describe.runIf(canMount)('the company layer', () => {
     const broken = company('rules: [')
     broken.run(['pause'])
     expect(broken.verdict('touch a')).toBe('ask')
+  })
+
+  test('asks in a pause while a pack that it names is missing', () => {
+    const { run, verdict } = company('packs: [/opt/missing/policy.yaml]\n')
+    run(['pause'])
+    expect(verdict('touch a')).toBe('ask')
+  })
+
+  test("has its rewrite applied ahead of a user's", () => {
+    const swapping = (words: string) => `rules: [{ event: PreToolUse, runs: yarn, with: ${words}, then: rewrite }]\n`
+    const { run, path } = company(swapping('pnpm'), { [USER_RULES]: swapping('bun') })
+    const reply = run(['claude-code'], JSON.stringify({ cwd: path('.'), ...shellCall('yarn') }))
+    expect(JSON.parse(reply).hookSpecificOutput.updatedInput.command).toBe('pnpm')
   })
 
   test('is shown by `check`, `explain` and `doctor`', () => {

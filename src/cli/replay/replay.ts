@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs'
 import { isBeforeTool } from '../../base/event.ts'
 import { Failure } from '../../base/failure.ts'
+import type { Place } from '../../base/world.ts'
 import { type Decision, strictness } from '../../engine/decision.ts'
 import { decide } from '../../engine/verdict.ts'
-import type { ActiveProfile, Rule, RuleGroup } from '../../rules/language/rule.ts'
+import { type Action, type ActiveProfile, isRefusal, type Rule, type RuleGroup } from '../../rules/language/rule.ts'
+import { type Reached, reachedBy } from '../../rules/load/reach.ts'
 import type { LogEntry } from '../../store/log.ts'
 import type { Ask } from '../../systemone/protocol.ts'
 import { loggedCase } from '../runner/logged.ts'
@@ -17,16 +19,18 @@ export function rulesByPlace(config: string | undefined, withShadow: boolean) {
   type Rules = { groups: RuleGroup[]; shortlist: ReturnType<typeof shortlister> }
   const byPlace = new Map<string, Promise<Rules>>()
   const byFiles = new Map<string, Rules>()
-  const acting = (rule: Rule) => (!rule.shadow ? rule : withShadow ? { ...rule, shadow: false } : [])
+  const acting = (rule: Rule) => (rule.shadow && withShadow ? { ...rule, shadow: false } : rule)
 
-  async function load(cwd: string, start: string, profiles: ActiveProfile[]): Promise<Rules> {
-    const layers = await loadOrThrow({ config, cwd, start, profiles })
-    const key = JSON.stringify(
-      layers.groups.map(({ source, confinedTo, outerRoots }) => [source, confinedTo, outerRoots]),
-    )
+  async function load({ cwd, root }: Place, profiles: ActiveProfile[], reached: Reached[]): Promise<Rules> {
+    const layers = await loadOrThrow({ config, cwd, start: root, profiles, reached })
+    const sources = layers.groups.map(({ source, confinedTo, outerRoots }) => [source, confinedTo, outerRoots])
+    const key = JSON.stringify([sources, reached])
     if (!byFiles.has(key)) {
       warnOfUntrusted(layers)
-      const groups = layers.groups.map((group) => ({ ...group, rules: group.rules.flatMap(acting) }))
+      const groups = layers.groups.map((group) => ({
+        ...group,
+        rules: group.rules.map(acting).filter(({ shadow }) => !shadow),
+      }))
       byFiles.set(key, { groups, shortlist: shortlister(groups) })
     }
     return byFiles.get(key) as Rules
@@ -35,11 +39,18 @@ export function rulesByPlace(config: string | undefined, withShadow: boolean) {
   return async ({ event, decision, profiles = [], shortened }: LogEntry): Promise<RuleGroup[]> => {
     const { place, effects } = decision.trace
     const names = profiles.map(({ name }) => name)
-    const key = config ? names.join() : [place.cwd, place.root, ...names].join('\n')
-    if (!byPlace.has(key)) byPlace.set(key, load(place.cwd, place.root, profiles))
+    const reached = effects && !config ? reachedBy(effects, place) : []
+    const key = JSON.stringify(config ? names : [place.cwd, place.root, names, reached])
+    if (!byPlace.has(key)) byPlace.set(key, load(place, profiles, reached))
     const { groups, shortlist } = await (byPlace.get(key) as Promise<Rules>)
     return effects && isBeforeTool(event.hook_event_name) && !shortened ? shortlist(effects, place) : groups
   }
+}
+
+function couldAlter(action: Action | undefined, decision: Decision): boolean {
+  if (action === 'context') return verdictOf(decision) === 'pass'
+  if (action === 'rewrite') return !isRefusal(decision.action)
+  return strictness(action) > strictness(decision.action)
 }
 
 /** The decision, if no rule that stayed unknown could have altered its verdict. */
@@ -52,17 +63,8 @@ function certain(decision: Decision, groups: RuleGroup[]): Decision {
     trace,
     input,
   )
-  const verdict = verdictOf(known)
-  for (const unknown of open) {
-    const action = ruleOf(unknown, groups)?.then
-    const matters =
-      action === 'context'
-        ? verdict === 'pass'
-        : action === 'rewrite'
-          ? strictness(known.action) < strictness('deny')
-          : strictness(action) > strictness(known.action)
-    if (matters) throw new Failure(`${unknown.rule}: ${unknown.note}`)
-  }
+  const decisive = open.find((unknown) => couldAlter(ruleOf(unknown, groups)?.then, known))
+  if (decisive) throw new Failure(`${decisive.rule}: ${decisive.note}`)
   return known
 }
 

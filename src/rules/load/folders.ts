@@ -1,14 +1,12 @@
-import { statSync } from 'node:fs'
-import { attempt } from '../../base/files.ts'
+// What only the disk can tell of the folders that rules name.
+import { isFolder, realpath } from '../../base/disk.ts'
 import type { Place } from '../../base/world.ts'
-import type { Rule, RuleGroup } from '../language/rule.ts'
+import type { CallExemption, Rule, RuleGroup } from '../language/rule.ts'
 import { isBuiltIn, pathFrom } from './groups.ts'
 
 const isLiteral = (glob: string): boolean => !glob.endsWith('/') && ![...'*?[{<'].some((mark) => glob.includes(mark))
 
-export const isFolder = (path: string): boolean =>
-  attempt(() => statSync(path, { throwIfNoEntry: false })?.isDirectory()) ?? false
-
+/** In a user's `reads` and `writes`, a folder's bare name stands for all that it holds. */
 function withContents(rule: Rule, root: string, home: string): Rule {
   const widened = (glob: string): string => {
     const excludes = glob[0] === '!'
@@ -21,9 +19,16 @@ function withContents(rule: Rule, root: string, home: string): Rule {
     : rule
 }
 
-/** In a user's `reads` and `writes`, a folder's bare name stands for all that it holds. Only the disk can tell. */
-export function withFolderContents(groups: RuleGroup[], { root, home }: Place): RuleGroup[] {
-  return groups.map((group) =>
+/** A project's exemption names a real folder, which the call may have reached through a link. */
+function withLinkedFolder(groups: RuleGroup[], cwd: string): RuleGroup[] {
+  const real = groups.some(({ exactCalls }) => exactCalls) ? realpath(cwd) : cwd
+  if (real === cwd) return groups
+  const bothWays = (entry: CallExemption) => (entry.in === real ? [entry, { ...entry, in: cwd }] : entry)
+  return groups.map((group) => ({ ...group, exactCalls: group.exactCalls?.flatMap(bothWays) }))
+}
+
+export function fittedToDisk(groups: RuleGroup[], { cwd, root, home }: Place): RuleGroup[] {
+  return withLinkedFolder(groups, cwd).map((group) =>
     isBuiltIn(group)
       ? group
       : { ...group, rules: group.rules.map((rule) => withContents(rule, group.confinedTo ?? root, home)) },

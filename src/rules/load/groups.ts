@@ -12,11 +12,16 @@ import {
 } from '../language/rule.ts'
 import { tunedRules } from '../language/thresholds.ts'
 
-/** One rule file among those in force. */
-export interface Layer {
-  config: Config
+/** Whose a rule file is. With neither of these, it is the user's. */
+export interface Owner {
   /** Set for a file that came with a repository. */
   projectRoot?: string
+  isCompany?: boolean
+}
+
+/** One rule file among those in force. */
+export interface Layer extends Owner {
+  config: Config
 }
 
 export interface Sources {

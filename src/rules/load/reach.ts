@@ -15,7 +15,7 @@ export interface Reached {
   holdsAll?: boolean
 }
 
-const isInstalled = (path: string): boolean => path.includes('node_modules')
+const isInstalled = (path: string): boolean => `/${path}/`.includes('/node_modules/')
 
 /** The folders with rules beneath one, nearest first. */
 export function ruleFoldersBeneath(folder: string, limit = MAX_ENTRIES.project): string[] {
