@@ -2,7 +2,7 @@ import type { HookEvent } from '../base/event.ts'
 import { homeOf } from '../base/files.ts'
 import type { Outcome } from '../engine/outcome.ts'
 import { openConversation } from '../hook/conversation.ts'
-import type { HookOptions } from '../hook/pipeline.ts'
+import type { HookOptions } from '../hook/open.ts'
 
 /** Tools that start another program's agent. `subagent` and `subagent_fork` stay in this process. */
 const EXTERNAL = /^subagent_(?!fork$)/

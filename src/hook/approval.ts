@@ -17,7 +17,7 @@ const UNATTENDED =
   'If nobody can confirm this, do not work around it: report that the user must approve it or run it themselves.'
 
 /** A decision after the user's say, and whether an approval lifted it. */
-export interface Settled {
+export interface Asked {
   decision: Decision
   isApproved?: boolean
   code?: string
@@ -34,7 +34,7 @@ async function isApproved(delivery: Delivery, call: string): Promise<boolean> {
 }
 
 /** Where `ask` cannot prompt: lets an approved call through once, and otherwise refuses it with a code. */
-async function askByCode(delivery: Delivery, decision: Decision, canExempt: boolean): Promise<Settled> {
+async function askByCode(delivery: Delivery, decision: Decision, canExempt: boolean): Promise<Asked> {
   const call = await digest(callOf(delivery.event, delivery.cwd))
   if (await isApproved(delivery, call)) {
     return { decision: without(decision, (it) => it.action === 'ask' || it.action === 'allow'), isApproved: true }
@@ -71,7 +71,7 @@ function askByPrompt(delivery: Delivery, decision: Decision, canExempt: boolean)
 }
 
 /** Deals with `ask` before a tool, and keeps an `allow` from answering the prompt that it raised. */
-export async function settleAsking(delivery: Delivery, decision: Decision, groups: RuleGroup[]): Promise<Settled> {
+export async function settleAsking(delivery: Delivery, decision: Decision, groups: RuleGroup[]): Promise<Asked> {
   const { event, host, conversation } = delivery
   const name = event.hook_event_name
   if (name === 'PermissionRequest' && decision.action === 'allow') {

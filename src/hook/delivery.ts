@@ -1,8 +1,14 @@
 import type { HookEvent } from '../base/event.ts'
+import { homeOf } from '../base/files.ts'
 import type { Environment } from '../base/world.ts'
 import type { HostTraits } from '../engine/outcome.ts'
 import type { Ask } from '../systemone/protocol.ts'
-import type { Conversation } from './conversation.ts'
+import { storedAsk } from '../systemone/stored.ts'
+import { type Conversation, openConversation } from './conversation.ts'
+import { keptDirectory } from './directory.ts'
+
+/** The timeout that `install` gives a host. We finish within nine tenths of it, since a timeout lets the tool run. */
+const HOST_SECONDS = 600
 
 /** One arrival of an event, with all that the pipeline's steps share. */
 export interface Delivery {
@@ -18,6 +24,20 @@ export interface Delivery {
   /** For the user, and for the model, from steps other than the rules. */
   notices: string[]
   contexts: string[]
+}
+
+/** Places an event in its conversation and its folder. */
+export function receive(event: HookEvent, host: HostTraits, env: Environment): Delivery {
+  const reported = event.cwd || event.project_dir || process.cwd()
+  const start = event.project_dir ?? reported
+  const conversation = openConversation(homeOf(env), event.session_id || `${host.name} ${start}`)
+  const kept = keptDirectory(event, host, conversation)
+  if (kept) Object.assign(event, { cwd: kept, project_dir: start })
+  // Before any text is masked, since this also teaches `mask` the user's keys.
+  const ask = storedAsk(conversation.home, env)
+  const arrived = Date.now()
+  const deadline = arrived + (host.maxSeconds ?? HOST_SECONDS) * 1000 * 0.9
+  return { event, host, env, cwd: kept ?? reported, conversation, ask, arrived, deadline, notices: [], contexts: [] }
 }
 
 /** The turn that an event belongs to: ours if we saw its prompt, or else the host's. */

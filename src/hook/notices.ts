@@ -6,8 +6,9 @@ import type { Outcome } from '../engine/outcome.ts'
 import { REGISTRY } from '../hosts/registry.ts'
 import type { ActiveProfile, RuleGroup } from '../rules/language/rule.ts'
 import { hasProfile } from '../rules/load/groups.ts'
-import type { Layers } from '../rules/load/layers.ts'
+import { type Layers, someRule } from '../rules/load/layers.ts'
 import { mask } from '../secrets/mask.ts'
+import { clockTime } from '../store/pause.ts'
 import { loginOutranksVariable } from '../systemone/access.ts'
 import { readCredentials } from '../systemone/credentials.ts'
 import type { Delivery } from './delivery.ts'
@@ -54,9 +55,14 @@ export function tellAboutLayers(
 /** Tells the user of rules on an event that the host has not been set up to send. */
 export async function tellAboutUnhooked(delivery: Delivery, layers: Layers): Promise<void> {
   const { host, env, conversation } = delivery
-  const isNeeded = (event: EventName) => layers.groups.some(({ rules }) => rules.some((it) => it.event.includes(event)))
+  const isNeeded = (event: EventName) => someRule(layers, (rule) => rule.event.includes(event))
   if (!REGISTRY[host.name]?.onDemand?.some(isNeeded) || !conversation.isFirst('events on demand')) return
   delivery.notices.push(...(await (await import('../hosts/on-demand.ts')).unhookedEvents(host.name, layers, env)))
+}
+
+export function tellAboutPause(delivery: Delivery, end: number): void {
+  const text = `paused until ${clockTime(end)}; only self-protection and any company rules are on`
+  tellOnce(delivery, text, `pause ${end}`)
 }
 
 /** A repository can set these, so the user hears what came of them. */

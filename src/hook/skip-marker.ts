@@ -9,13 +9,16 @@ import { attempt, claim, storePath, succeeds } from '../base/files.ts'
 import { REGISTRY } from '../hosts/registry.ts'
 import { HOST_PID_VARIABLE, SKIP_FOLDER } from '../install/hook-arguments.ts'
 import type { Rule } from '../rules/language/rule.ts'
+import { loadLayers, someRule } from '../rules/load/layers.ts'
 import type { Delivery } from './delivery.ts'
 import { can } from './fit.ts'
+import type { Opened } from './open.ts'
+import { watchesCalls } from './stop.ts'
 
 const AFTER_TOOL = ['PostToolUse', 'PostToolUseFailure', 'PostToolBatch']
 
 /** Whether a rule is for an event whose hook this host can skip. */
-export const isSkippable = ({ event }: Rule, host: string): boolean =>
+const isSkippable = ({ event }: Rule, host: string): boolean =>
   event.some((name) => AFTER_TOOL.includes(name) || (name === 'PermissionRequest' && REGISTRY[host]?.alwaysRequests))
 
 function hostPid({ env }: Delivery): string {
@@ -57,8 +60,18 @@ export function stopSkipping(delivery: Delivery): void {
 const hasHeldText = ({ host, conversation }: Delivery): boolean =>
   (can(host, 'PostToolUse', 'context') || can(host, 'PostToolUse', 'notice')) && existsSync(conversation.path('held'))
 
+/** Whether a rule could act once this call has run, in the folder where it leaves the shell. */
+async function isNeededAfter({ event, host, env }: Delivery, opened: Opened): Promise<boolean> {
+  const { layers, profiles, context, config } = opened
+  const needsHook = (rule: Rule) => isSkippable(rule, host.name) || watchesCalls(rule)
+  // The hook after the call may have been given other rules.
+  if (config || someRule(layers, needsHook)) return true
+  const cwd = context.effects(event).endsIn
+  return cwd !== undefined && someRule(await loadLayers({ env, cwd, profiles }), needsHook)
+}
+
 /** Records whether the call that is about to run needs the hook afterwards: for a rule, or to carry what is held. */
-export async function markCall(delivery: Delivery, someRuleNeedsIt: () => Promise<boolean>): Promise<void> {
+export async function markCall(delivery: Delivery, opened: Opened): Promise<void> {
   const { event, conversation } = delivery
   if (process.platform === 'win32') return
   // A parent that also started the prompt's hook is the host, and not a shell that lasts for one event.
@@ -68,6 +81,6 @@ export async function markCall(delivery: Delivery, someRuleNeedsIt: () => Promis
   const path = markerPath(delivery)
   const exists = existsSync(path)
   if (!exists && !existsSync(seen)) return
-  if (hasHeldText(delivery) || (await someRuleNeedsIt())) emptyMarker(path)
+  if (hasHeldText(delivery) || (await isNeededAfter(delivery, opened))) emptyMarker(path)
   else if (!exists) attempt(() => createMarker(path))
 }

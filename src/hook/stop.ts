@@ -4,11 +4,11 @@ import { attempt, succeeds } from '../base/files.ts'
 import { portable } from '../base/paths.ts'
 import type { Place } from '../base/world.ts'
 import type { Effects } from '../effects/effects.ts'
-import { toolNames } from '../engine/candidates.ts'
+import { hasSelectors, toolNames } from '../engine/candidates.ts'
 import type { Decision, RuleTrace } from '../engine/decision.ts'
 import { decide, firedIn } from '../engine/verdict.ts'
 import { extentsOf } from '../match/glob-extent.ts'
-import type { RuleGroup } from '../rules/language/rule.ts'
+import type { Rule, RuleGroup } from '../rules/language/rule.ts'
 import { mask } from '../secrets/mask.ts'
 import { effectsWithoutCall } from './context.ts'
 import type { RecordedCall } from './conversation.ts'
@@ -18,6 +18,10 @@ import { changesSince, takeSnapshot } from './snapshot.ts'
 
 const ECHO_CHARS = 200
 const MAX_ARGUMENT_CHARS = 1000
+
+/** Whether a rule judges, on Stop, the calls that the turn has made. */
+export const watchesCalls = (rule: Rule): boolean =>
+  rule.event.some(isStop) && (hasSelectors(rule) || Boolean(rule.tools ?? rule.when?.includes('call.')))
 
 /** Lists the files that Stop rules watch, before the turn's first call that could change them. */
 function noteFiles({ conversation, event }: Delivery, groups: RuleGroup[], place: Place): void {

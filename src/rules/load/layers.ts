@@ -4,7 +4,7 @@ import { messageOf } from '../../base/failure.ts'
 import { homeOf, storePath } from '../../base/files.ts'
 import type { Place } from '../../base/world.ts'
 import type { Effects } from '../../effects/effects.ts'
-import type { ActiveProfile, Config, RuleGroup } from '../language/rule.ts'
+import type { ActiveProfile, Config, Rule, RuleGroup } from '../language/rule.ts'
 import { readRuleFile } from '../validate/read.ts'
 import { COMPANY_FOLDERS, withCompany } from './company.ts'
 import { discover, type FoundFile, type Search } from './discover.ts'
@@ -137,3 +137,6 @@ export async function withReached(layers: Layers, options: LayerOptions, effects
   const reached = options.config ? [] : reachedBy(effects, layers.place)
   return reached.length > 0 ? loadLayers({ ...options, reached }) : layers
 }
+
+export const someRule = ({ groups }: Layers, test: (rule: Rule) => boolean): boolean =>
+  groups.some((group) => group.rules.some(test))

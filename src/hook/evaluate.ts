@@ -1,0 +1,39 @@
+import { isBeforeTool, isGate, withInput } from '../base/event.ts'
+import type { Decision } from '../engine/decision.ts'
+import { evaluateRules } from '../engine/evaluate.ts'
+import { isRefusal } from '../rules/language/rule.ts'
+import type { Delivery } from './delivery.ts'
+import { withUnloadedRules } from './in-force.ts'
+import { tellAboutRules } from './notices.ts'
+
+import type { Opened } from './open.ts'
+import { type Keeping, keepCopies } from './unsaved.ts'
+
+export interface Evaluated {
+  decision: Decision
+  keeping?: Keeping
+}
+
+async function decisionOf(delivery: Delivery, { layers, groups, isPaused, context }: Opened): Promise<Decision> {
+  const { event } = delivery
+  const decision = await evaluateRules(event, groups, context)
+  tellAboutRules(delivery, decision)
+  if (!isBeforeTool(event.hook_event_name)) return decision
+  return withUnloadedRules(decision, layers, context.effects(event), isPaused)
+}
+
+/** Copies what a call would lose, unless the rules refuse it. */
+function keepFor(delivery: Delivery, { context }: Opened, { action, input }: Decision): Keeping | undefined {
+  const { event } = delivery
+  if (!isGate(event.hook_event_name) || isRefusal(action)) return undefined
+  const effects = context.effects(withInput(event, input))
+  const assessment = context.assess(effects)
+  return assessment && keepCopies(delivery, context.place.root, effects, assessment)
+}
+
+/** What the rules decide. They judge a call again if some work that it would lose could not be copied. */
+export async function evaluate(delivery: Delivery, opened: Opened): Promise<Evaluated> {
+  const decision = await decisionOf(delivery, opened)
+  const keeping = keepFor(delivery, opened, decision)
+  return { decision: keeping?.isIncomplete ? await decisionOf(delivery, opened) : decision, keeping }
+}

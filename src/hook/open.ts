@@ -1,0 +1,66 @@
+import { isStop } from '../base/event.ts'
+import type { Environment } from '../base/world.ts'
+import type { ActiveProfile, RuleGroup } from '../rules/language/rule.ts'
+import { type Layers, loadLayers, withReached } from '../rules/load/layers.ts'
+import { pausedUntil } from '../store/pause.ts'
+import type { Delivery } from './delivery.ts'
+import { type EventContext, eventContext } from './event-context.ts'
+import { groupsInForce } from './in-force.ts'
+import { tellAboutLayers, tellAboutPause, tellAboutUnhooked } from './notices.ts'
+import { activeProfiles } from './profiles.ts'
+import { type Commit, openTurn } from './prompt.ts'
+import { beganMs } from './unsaved.ts'
+
+export interface HookOptions {
+  env: Environment
+  /** `--config`: this file alone, trusted. */
+  config?: string
+  /** `--profile`. */
+  profiles?: string[]
+}
+
+/** What an event is judged by. */
+export interface Opened {
+  layers: Layers
+  /** Those of the layers' groups that are in force now. */
+  groups: RuleGroup[]
+  profiles: ActiveProfile[]
+  isPaused: boolean
+  commitTurn?: Commit
+  /** The path of the `--config` file. */
+  config?: string
+  context: EventContext
+}
+
+/** Has the model's connection opened while the agent is still thinking. */
+async function warmModels({ conversation, env }: Delivery, groups: RuleGroup[]): Promise<void> {
+  const asking = groups.filter(({ settings, rules }) => settings.relay !== false && rules.some((it) => it.questions))
+  for (const baseUrl of new Set(asking.map(({ settings }) => settings.base_url)))
+    await (await import('../systemone/relay/control.ts')).warmConnection(conversation.home, env, baseUrl)
+}
+
+/** Takes in the turn, and finds the rules in force. */
+export async function open(delivery: Delivery, options: HookOptions): Promise<Opened> {
+  const { event, env, cwd, conversation } = delivery
+  const name = event.hook_event_name
+  const opensTurn = name === 'UserPromptSubmit' || name === 'SessionStart'
+  if (opensTurn && !conversation.turn) beganMs(conversation)
+  const commitTurn = opensTurn ? await openTurn(delivery) : undefined
+
+  const profiles = activeProfiles(env, options.profiles, conversation.turn?.profiles)
+  const start = event.project_dir ?? conversation.turn?.start
+  const where = { env, cwd, start, config: options.config, profiles }
+  const around = await loadLayers(where)
+  const context = eventContext(delivery, around.place, profiles)
+  const touchesFiles = event.tool_name !== undefined || isStop(name)
+  const layers = touchesFiles ? await withReached(around, where, context.effects(event)) : around
+  tellAboutLayers(delivery, layers, profiles)
+  await tellAboutUnhooked(delivery, layers)
+
+  const pauseEnd = pausedUntil(conversation.home)
+  if (pauseEnd) tellAboutPause(delivery, pauseEnd)
+  const isPaused = pauseEnd !== undefined
+  const groups = groupsInForce(delivery, layers, isPaused)
+  if (name === 'UserPromptSubmit') await warmModels(delivery, groups)
+  return { layers, groups, profiles, isPaused, commitTurn, context, config: options.config && layers.files[0] }
+}
