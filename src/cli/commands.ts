@@ -2,6 +2,7 @@ import type { Command } from './command.ts'
 
 /** Every command but the hook itself, in the order of the help. */
 export const COMMANDS: Record<string, () => Promise<{ command: Command }>> = {
+  audit: () => import('./audit/command.ts'),
   install: () => import('./install/install.ts'),
   uninstall: () => import('./install/uninstall.ts'),
   doctor: () => import('./install/doctor.ts'),

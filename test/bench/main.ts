@@ -5,6 +5,7 @@ import { join } from 'node:path'
 import { rewriteAtOnce } from '../../build/compile.ts'
 import { BINARY, PORTABLE_BINARY, ROOT, run, stop } from '../../build/tools.ts'
 import { MISSED } from './report.ts'
+import { audit } from './sections/audit.ts'
 import { commands } from './sections/commands.ts'
 import { distance } from './sections/distance.ts'
 import { history } from './sections/history.ts'
@@ -33,6 +34,7 @@ const SECTIONS: Record<string, Section> = {
   unsaved,
   sizes,
   history,
+  audit,
 }
 const PAGE = join(ROOT, 'docs/performance.md')
 

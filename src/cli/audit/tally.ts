@@ -1,0 +1,125 @@
+// Adds judgements up. All text in the result is masked.
+import { isFolder } from '../../base/disk.ts'
+import { commonToolName } from '../../base/event.ts'
+import { shortHash } from '../../base/files.ts'
+import { nearPath } from '../../base/paths.ts'
+import { truncateMiddle } from '../../base/printable.ts'
+import { type Fired, strictness } from '../../engine/decision.ts'
+import { mask } from '../../secrets/mask.ts'
+import { subjectOf } from '../runner/summary.ts'
+import type { Sighting } from './conversations.ts'
+import type { Dependence, Judgement } from './judge.ts'
+
+const MAX_REPEATED = 20
+const MAX_UNJUDGED = 20
+const HALF_CALL_CHARS = 250
+
+type ByDependence = Partial<Record<Dependence, number>>
+
+export interface RuleStops {
+  rule: string
+  action: Fired['action']
+  calls: number
+  depends_on_disk: ByDependence
+  /** The shortest of its calls. */
+  example: { call: string; reason: string; host: string; time: string; cwd: string; transcript: string }
+}
+
+export interface Repeated {
+  rule: string
+  calls: number
+  call: string
+}
+
+/** A command as it was typed, or a tool and what it was used on. */
+function callText({ event, effects, place }: Judgement): string {
+  const { patch, file_path } = event.tool_input ?? {}
+  const paths = patch ? effects.writes : [file_path].filter((path) => typeof path === 'string')
+  if (paths.length > 0)
+    return `${event.tool_name} ${paths.map((path) => nearPath(path, place.root, place.home)).join(', ')}`
+  const subject = subjectOf({ ...event, tool_input: mask(event.tool_input) })
+  return commonToolName(event) === 'Bash' ? subject : `${event.tool_name} ${subject}`
+}
+
+const shortened = (text: string): string =>
+  text.length > 2 * HALF_CALL_CHARS ? truncateMiddle(text, HALF_CALL_CHARS, HALF_CALL_CHARS) : text
+
+function addOne<Key extends string>(counts: Partial<Record<Key, number>>, key: Key | undefined): void {
+  if (key) counts[key] = (counts[key] ?? 0) + 1
+}
+
+export function tally() {
+  const sessions = new Map<string, string>()
+  const starts = new Set<string>()
+  const rules = new Map<string, RuleStops>()
+  const askedOnce = new Set<string>()
+  const repeated = new Map<string, Repeated>()
+  const readonly = { approved: 0, prompted: 0, unknown: 0 }
+  const onDisk = { stopped: {} as ByDependence, passed: {} as ByDependence }
+  const unjudged = { calls: 0, first: [] as { transcript: string; why: string }[] }
+  let calls = 0
+
+  function met({ call, transcript, start }: Sighting): void {
+    calls++
+    sessions.set(call.session, transcript.host)
+    if (start) starts.add(start)
+  }
+
+  function noteAsk(rule: string, text: string): void {
+    const key = shortHash(`${rule} ${text}`)
+    if (!askedOnce.has(key)) return void askedOnce.add(key)
+    repeated.set(key, { rule, calls: (repeated.get(key)?.calls ?? 1) + 1, call: shortened(text) })
+  }
+
+  function noteStop({ call, transcript }: Sighting, judgement: Judgement, { rule, action, message }: Fired): void {
+    const text = callText(judgement)
+    const { host } = transcript
+    const { time, cwd, where } = call
+    const example = { call: shortened(text), reason: message, host, time, cwd, transcript: where }
+    const key = `${action} ${rule}`
+    const stops = rules.get(key) ?? { rule, action, calls: 0, depends_on_disk: {}, example }
+    rules.set(key, stops)
+    stops.calls++
+    addOne(stops.depends_on_disk, judgement.dependsOn)
+    if (example.call.length < stops.example.call.length) stops.example = example
+    if (action === 'ask') noteAsk(rule, text)
+  }
+
+  function judged(sighting: Sighting, judgement: Judgement): void {
+    const { stop, isApproved, dependsOn } = judgement
+    met(sighting)
+    addOne(stop ? onDisk.stopped : onDisk.passed, dependsOn)
+    if (stop) noteStop(sighting, judgement, stop)
+    if (!isApproved) return
+    readonly.approved++
+    if (sighting.call.wasPrompted) readonly.prompted++
+    if (sighting.call.wasPrompted === undefined) readonly.unknown++
+  }
+
+  function failed(sighting: Sighting, why: string): void {
+    met(sighting)
+    if (++unjudged.calls <= MAX_UNJUDGED) unjudged.first.push({ transcript: sighting.call.where, why })
+  }
+
+  function totals() {
+    const conversations: Record<string, number> = {}
+    for (const host of sessions.values()) addOne(conversations, host)
+    const stops = [...rules.values()].sort((a, b) => strictness(b.action) - strictness(a.action) || b.calls - a.calls)
+    const callsOf = (some: RuleStops[]) => some.reduce((sum, it) => sum + it.calls, 0)
+    return mask({
+      conversations,
+      calls,
+      denied: callsOf(stops.filter(({ action }) => action !== 'ask')),
+      asked: callsOf(stops.filter(({ action }) => action === 'ask')),
+      rules: stops,
+      repeated: [...repeated.values()].sort((a, b) => b.calls - a.calls).slice(0, MAX_REPEATED),
+      approve_readonly: readonly,
+      depends_on_disk: { ...onDisk, gone_folders: [...starts].filter((folder) => !isFolder(folder)) },
+      unjudged,
+    })
+  }
+
+  return { judged, failed, totals }
+}
+
+export type Totals = ReturnType<ReturnType<typeof tally>['totals']>
