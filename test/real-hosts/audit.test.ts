@@ -22,7 +22,7 @@ const HOSTS = [
 
 test.each(HOSTS)('audit reads what $name wrote', async ({ name, start, shell, write, query, wait, ...host }) => {
   const files = { 'rules.yaml': RULES, 'a.txt': 'a\n' }
-  const agent = await start({ files, rules: 'packs: []', mcp: true, guarded: true, user: 'accepts' })
+  const agent = await start({ files, mcp: true, guarded: true, user: 'accepts' })
   agent.model.child.script(shell('echo child-marker'))
   const reading = await agent.turn('Read.', shell('ls'), host.needsApproval("awk '{print $1}' a.txt"))
   await agent.turn('Go.', write(agent.path('notes.md'), 'x\n'), query, host.delegate(CHILD_TASK), ...wait)

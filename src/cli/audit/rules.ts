@@ -1,7 +1,7 @@
 // The rules in force in each conversation's folder, as far as they can be tried offline.
 import type { Place } from '../../base/world.ts'
 import { listensTo } from '../../engine/candidates.ts'
-import type { Rule, RuleGroup } from '../../rules/language/rule.ts'
+import { type Rule, type RuleGroup, restricts } from '../../rules/language/rule.ts'
 import { isBuiltIn } from '../../rules/load/groups.ts'
 import type { Reached } from '../../rules/load/reach.ts'
 import { shortlister } from '../replay/shortlist.ts'
@@ -30,6 +30,9 @@ export interface LeftOut {
   broken: Set<string>
 }
 
+/** Only a stop's words are shown, and masking any costs time. */
+const unworded = (rule: Rule): Rule => (restricts(rule.then) ? rule : { ...rule, message: undefined })
+
 export function rulesByFolder(config: string | undefined) {
   const leftOut: LeftOut = { rules: new Set(), untrusted: new Set(), broken: new Set() }
   const known = memo<Promise<FolderRules>>(MAX_FOLDERS)
@@ -39,7 +42,7 @@ export function rulesByFolder(config: string | undefined) {
     const acting = group.rules.filter((rule) => !rule.shadow && listensTo(rule, 'PreToolUse'))
     const isOnline = (rule: Rule) => Boolean(rule.run ?? rule.questions)
     for (const { id } of acting.filter(isOnline)) leftOut.rules.add(id)
-    return { ...group, rules: acting.filter((rule) => !isOnline(rule)) }
+    return { ...group, rules: acting.filter((rule) => !isOnline(rule)).map(unworded) }
   }
 
   async function load(cwd: string, start: string, reached: Reached[]): Promise<FolderRules> {
