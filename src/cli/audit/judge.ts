@@ -16,7 +16,7 @@ import type { Sighting } from './conversations.ts'
 import { memo } from './memo.ts'
 import { READONLY_PACK, rulesByFolder } from './rules.ts'
 
-const MAX_ASSESSMENTS = 256
+const MAX_ASSESSED_CHARS = 2_000_000
 
 /** What a verdict took from today's disk, which may have been otherwise at the time. */
 export type Dependence = 'unsaved' | 'script' | 'branch' | 'content' | 'gone'
@@ -60,7 +60,7 @@ function factBehindPass({ trace }: Decision): Dependence | undefined {
 /** Judges calls as if each were made today, in its own folder. */
 export function judgeOfCalls(config: string | undefined) {
   const rules = rulesByFolder(config)
-  const assessed = memo<Loss[]>(MAX_ASSESSMENTS)
+  const assessed = memo<Loss[]>(MAX_ASSESSED_CHARS, (losses, key) => key.length + JSON.stringify(losses).length)
 
   function caseOf(event: HookEvent, place: Place, effects: Effects): Case {
     const disk = diskContext(place, process.env)

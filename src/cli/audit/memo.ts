@@ -1,11 +1,16 @@
-/** Keeps the values last made, by key, so that memory does not grow with the history. */
-export function memo<T>(size: number): (key: string, make: () => T) => T {
+/** Keeps values by key, and starts afresh once their weights pass `limit`, so that memory does not grow with the history. */
+export function memo<T>(limit: number, weigh: (value: T, key: string) => number = () => 1) {
   const values = new Map<string, T>()
-  return (key, make) => {
+  let weight = 0
+  return (key: string, make: () => T): T => {
     if (values.has(key)) return values.get(key) as T
-    if (values.size >= size) values.clear()
+    if (weight >= limit) {
+      values.clear()
+      weight = 0
+    }
     const value = make()
     values.set(key, value)
+    weight += weigh(value, key)
     return value
   }
 }
