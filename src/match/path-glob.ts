@@ -105,9 +105,11 @@ function compiled(glob: string, place: GlobScope): string[][] {
   return result
 }
 
+const isWildcard = (char?: string): boolean => char === '*' || char === '?' || char === '[' || char === '{'
+
 function fixedStart(pattern: string): string {
   let end = 0
-  while (end < pattern.length && !'*?[{'.includes(pattern[end] as string)) end++
+  while (end < pattern.length && !isWildcard(pattern[end])) end++
   return pattern.slice(0, end)
 }
 
