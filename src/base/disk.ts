@@ -1,6 +1,6 @@
 // Looking at the disk. What cannot be looked at is taken not to be there.
 import { type Dirent, lstatSync, readdirSync, readlinkSync, realpathSync, statSync } from 'node:fs'
-import { resolve, sep } from 'node:path'
+import { resolve } from 'node:path'
 import { checkDeadline } from './deadline.ts'
 import { attempt } from './files.ts'
 import { anchored, joinSegments } from './paths.ts'
@@ -18,10 +18,6 @@ export const isFolder = (path: string): boolean => targetAt(path)?.isDirectory()
 export const isFile = (path: string): boolean => targetAt(path)?.isFile() ?? false
 export const exists = (path: string): boolean => entryAt(path) !== undefined
 export const realpath = (path: string): string => attempt(() => realpathSync.native(path)) ?? resolve(path)
-
-/** For paths as this system spells them. */
-export const isAtOrInside = (path: string, folder: string): boolean =>
-  `${path}${sep}`.startsWith(folder.endsWith(sep) ? folder : folder + sep)
 
 export const namesIn = (folder: string): string[] => attempt(() => readdirSync(`${folder}/`)) ?? []
 

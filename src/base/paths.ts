@@ -1,5 +1,8 @@
 // Paths as text, spelled with `/` on every system. Nothing here looks at the disk.
+import { sep } from 'node:path'
 import type { Place } from './world.ts'
+
+const MAX_NAMED = 3
 
 /** Whether a path starts with a Windows drive. */
 export const hasDrive = (path: string): boolean => path[1] === ':' && /^[a-z]:([\\/]|$)/i.test(path)
@@ -7,6 +10,12 @@ export const hasDrive = (path: string): boolean => path[1] === ':' && /^[a-z]:([
 /** Whether `path` lies strictly beneath `folder`. */
 export const isInside = (path: string, folder: string): boolean =>
   path.length > folder.length && path.startsWith(folder) && (folder.endsWith('/') || path[folder.length] === '/')
+
+const withSlashes = (path: string): string => (sep === '/' ? path : path.replaceAll(sep, '/'))
+
+/** Whether `path` is `folder` or lies beneath it. Either may be spelled as this system does. */
+export const isAtOrInside = (path: string, folder: string): boolean =>
+  isInside(`${withSlashes(path)}/.`, withSlashes(folder))
 
 export const baseName = (path: string): string => path.slice(path.lastIndexOf('/') + 1)
 
@@ -58,9 +67,19 @@ export const portable = ({ cwd, root, home }: Place): Place => ({
 export const shortPath = (path: string, home: string): string =>
   path.startsWith(home) && /^([\\/]|$)/.test(path.slice(home.length)) ? `~${path.slice(home.length)}` : path
 
-/** The same, but from `folder` if it lies beneath that. */
+/** A path from `folder`, if it lies beneath that. */
+export const pathWithin = (path: string, folder: string): string =>
+  isInside(path, folder) ? path.slice(folder.length).replace(/^\//, '') : path
+
+/** A path from `folder` or else from home, whichever tells more. */
 export function nearPath(path: string, folder: string, home: string): string {
   const base = absolute(folder, '/')
   const isNear = base !== '/' && folder !== home && isInside(path, base)
-  return isNear ? path.slice(base.length + 1) : shortPath(path, absolute(home, '/'))
+  return isNear ? pathWithin(path, base) : shortPath(path, absolute(home, '/'))
+}
+
+/** The first few paths, each as `show` spells it, and a count of the rest. */
+export function fewPaths(paths: string[], show: (path: string) => string): string {
+  const named = paths.slice(0, MAX_NAMED).map(show).join(', ')
+  return paths.length > MAX_NAMED ? `${named} and ${paths.length - MAX_NAMED} more` : named
 }

@@ -1,9 +1,9 @@
 import { Failure, UsageError } from '../base/failure.ts'
 import { homeOf } from '../base/files.ts'
-import { absolute } from '../base/paths.ts'
+import { absolute, pathWithin } from '../base/paths.ts'
 import { BOUNDS, type StoredCall } from '../unsaved/copies.ts'
 import { gitWith } from '../unsaved/git.ts'
-import { shortPath, someOf } from '../unsaved/losses.ts'
+import { someOf } from '../unsaved/losses.ts'
 import {
   callsOfProject,
   candidates,
@@ -50,7 +50,7 @@ function list(named?: string): number {
 }
 
 function report(call: StoredCall, { files, refs, failed, replaced }: Restored): void {
-  const names = [...files.map((path) => shortPath(path, here().cwd)), ...refs.map(shortRef)]
+  const names = [...files.map((path) => pathWithin(path, here().cwd)), ...refs.map(shortRef)]
   const amounts = [files.length > 0 && count(files.length, 'file'), refs.length > 0 && count(refs.length, 'ref')]
   if (names.length > 0) {
     print([

@@ -1,28 +1,21 @@
 import { isAfterTool, isBeforeTool, isStop } from '../base/event.ts'
-import { nearPath } from '../base/paths.ts'
-import { type Action, restricts } from '../rules/language/rule.ts'
-import { type Placeholder, renderText, shown, type TemplateScope } from '../rules/language/template.ts'
+import { fewPaths, nearPath } from '../base/paths.ts'
+import { type Action, isRefusal, restricts } from '../rules/language/rule.ts'
+import { type Placeholder, renderText, shown } from '../rules/language/template.ts'
 import { mask } from '../secrets/mask.ts'
-import { type RuleTrace, strictness } from './decision.ts'
+import type { RuleTrace } from './decision.ts'
 import { sourceNote } from './sources.ts'
 import { awaitsCheck, type Trial } from './trial.ts'
 
 const MAX_QUOTED_CHARS = 8000
-const MAX_PATHS = 3
 
 const clipped = (text: string): string =>
   text.length > MAX_QUOTED_CHARS ? `${text.slice(0, MAX_QUOTED_CHARS)}…` : text
 
-/** A list of paths as a person would read it in a prompt. */
-function briefPaths(paths: string[], { root, home }: TemplateScope): string {
-  const named = paths.slice(0, MAX_PATHS).map((path) => nearPath(path, root, home))
-  return named.join(', ') + (paths.length > MAX_PATHS ? ` and ${paths.length - MAX_PATHS} more` : '')
-}
-
 function render({ rule, scope }: Trial, template: string): string {
   const show = (value: unknown, { path, filters }: Placeholder) => {
     const isBrief = (rule.builtIn || rule.then === 'ask') && path.join() === 'call,matched' && filters.length === 0
-    if (isBrief) return briefPaths(value as string[], scope)
+    if (isBrief) return fewPaths(value as string[], (it) => nearPath(it, scope.root, scope.home))
     return rule.then === 'replace' ? shown(value) : clipped(shown(mask(value)))
   }
   return renderText(template, scope, show)
@@ -50,7 +43,8 @@ function actionOnError({ rule, group, event, problem }: Trial): Action | undefin
   const onError = rule.on_error ?? group.settings.on_error
   if (onError === 'deny') return 'deny'
   if (onError === 'ignore' && problem?.kind !== 'content') return undefined
-  return isBeforeTool(name) ? 'ask' : isAfterTool(name) || name === 'UserPromptSubmit' ? 'context' : undefined
+  if (isBeforeTool(name)) return 'ask'
+  return isAfterTool(name) || name === 'UserPromptSubmit' ? 'context' : undefined
 }
 
 function outcomeOf(trial: Trial): Pick<RuleTrace, 'outcome' | 'action' | 'message' | 'advice' | 'note' | 'problem'> {
@@ -94,4 +88,4 @@ export function conclude(trials: Trial[]): RuleTrace[] {
 export const hasFired = (trial: Trial): boolean =>
   trial.truth === true && !trial.skipped && !trial.rule.shadow && !awaitsCheck(trial)
 
-export const refuses = (trial: Trial): boolean => hasFired(trial) && strictness(trial.rule.then) >= strictness('deny')
+export const refuses = (trial: Trial): boolean => hasFired(trial) && isRefusal(trial.rule.then)

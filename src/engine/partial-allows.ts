@@ -1,5 +1,5 @@
 // Allow rules add up: together, and with the commands that only read, they can cover a call that none covers alone.
-import { isInside } from '../base/paths.ts'
+import { isAtOrInside } from '../base/paths.ts'
 import type { Effects } from '../effects/effects.ts'
 import type { Command } from '../match/command.ts'
 import { type GlobScope, surelyMatches } from '../match/path-glob.ts'
@@ -15,7 +15,7 @@ function staysInProject(effects: Effects, named: Command[], place: GlobScope): b
   const operands = namedBy(named)
   return (
     !effects.sends &&
-    folders.every((folder) => folder === place.root || isInside(folder, place.root)) &&
+    folders.every((folder) => isAtOrInside(folder, place.root)) &&
     effects.reads.every((path) => operands.has(path) || surelyMatches(['.', '<project>', '<temp>'], { path }, place))
   )
 }

@@ -1,5 +1,6 @@
 // What `rewrite` and `with` make of a call.
 import type { Fields, HookEvent } from '../base/event.ts'
+import { pathWithin } from '../base/paths.ts'
 import { singleQuoted } from '../base/quote.ts'
 import { renderText, renderValue, shown } from '../rules/language/template.ts'
 import { mask } from '../secrets/mask.ts'
@@ -55,7 +56,7 @@ function stopFor({ command, trial }: Match): Fired {
     const message = `\`${found}\` cannot be rewritten where it stands. Make the call again with \`${wanted}\`.`
     return { rule, action: 'deny', message }
   }
-  const source = command.source.replace(`${trial.scope.root}/`, '')
+  const source = pathWithin(command.source, trial.scope.root)
   const message = `${source} runs \`${found}\`, which cannot be rewritten there to use \`${wanted}\`.`
   return { rule, action: 'ask', message }
 }

@@ -1,10 +1,8 @@
 // Rules and the scripts that a call runs.
-import { isInside } from '../base/paths.ts'
+import { fewPaths, pathWithin } from '../base/paths.ts'
 import type { Effects } from '../effects/effects.ts'
 import type { Rule } from '../rules/language/rule.ts'
 import type { Candidate } from './candidates.ts'
-
-const MAX_SOURCES = 3
 
 /** Whether a rule stops every command but those that it lists. */
 const listsPermitted = ({ runs = ['*'], unless, reads, writes, deletes }: Rule): boolean =>
@@ -30,6 +28,5 @@ export function sourceNote(candidate: Candidate, root: string): string {
   const effects = candidate.event.tool_name ? candidate.effects() : undefined
   if (!effects?.typed) return ''
   const sources = [...new Set(sourcesOf(candidate, effects))].filter((source) => source !== undefined)
-  const shown = sources.slice(0, MAX_SOURCES).map((it) => (isInside(it, root) ? it.slice(root.length + 1) : it))
-  return shown.length > 0 ? `It comes from ${shown.join(', ')}.` : ''
+  return sources.length > 0 ? `It comes from ${fewPaths(sources, (it) => pathWithin(it, root))}.` : ''
 }

@@ -1,9 +1,10 @@
 import { existsSync, readdirSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { isAtOrInside, realpath } from '../base/disk.ts'
+import { realpath } from '../base/disk.ts'
 import type { HookEvent } from '../base/event.ts'
 import { Failure } from '../base/failure.ts'
 import { attempt, HOME_VARIABLE, readIfPresent, readStored, storePath, writeStored } from '../base/files.ts'
+import { isAtOrInside } from '../base/paths.ts'
 
 /** The entries of `~/.xiangxin` that speak with the user's authority. */
 const AUTHORITY = /^(hooks\.|trust|pause|credentials)/i

@@ -1,9 +1,9 @@
 import { spawnSync } from 'node:child_process'
 import * as fs from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
-import { isAtOrInside } from '../base/disk.ts'
 import { Failure, messageOf } from '../base/failure.ts'
 import { attempt, writeAtomically } from '../base/files.ts'
+import { isAtOrInside } from '../base/paths.ts'
 
 const BOM = '\uFEFF'
 

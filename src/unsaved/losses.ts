@@ -1,6 +1,4 @@
-// What a whole call would lose, and which of that is worth a question.
-import { relative } from 'node:path'
-import { isInside } from '../base/paths.ts'
+import { fewPaths, pathWithin } from '../base/paths.ts'
 import { among } from '../base/table.ts'
 import type { Note } from './age.ts'
 import { type Change, matters } from './change.ts'
@@ -10,8 +8,6 @@ import { remembering } from './git.ts'
 import { followGitChange } from './git-losses.ts'
 import type { GitScene } from './git-step.ts'
 import type { Inquiry, Survey, UnsavedFile } from './survey.ts'
-
-const NAMED_FILES = 3
 
 /** What one change has been found to lose so far. */
 export interface Tally extends Survey {
@@ -88,14 +84,8 @@ export function assess(changes: Change[], given: Omit<Inquiry, 'note'>): Assessm
 
 const counted = (count: number, one: string, many = `${one}s`): string => `${count} ${count === 1 ? one : many}`
 
-export const shortPath = (path: string, folder: string): string =>
-  isInside(path, folder) ? relative(folder, path) : path
-
 /** A few paths by name, as seen from a folder. */
-export function someOf(paths: string[], folder: string): string {
-  const names = paths.slice(0, NAMED_FILES).map((path) => shortPath(path, folder))
-  return names.join(', ') + (paths.length > NAMED_FILES ? ` and ${paths.length - NAMED_FILES} more` : '')
-}
+export const someOf = (paths: string[], folder: string): string => fewPaths(paths, (path) => pathWithin(path, folder))
 
 /** Whether a loss is known to be worth a question. */
 export const isAtRisk = ({ atRisk, commits, stashes }: Loss): boolean => atRisk.length + commits + stashes > 0

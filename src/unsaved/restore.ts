@@ -14,7 +14,7 @@ import { dirname } from 'node:path'
 import { entryAt, exists } from '../base/disk.ts'
 import { Failure, messageOf } from '../base/failure.ts'
 import { attempt, claim } from '../base/files.ts'
-import { absolute, isInside } from '../base/paths.ts'
+import { absolute, isAtOrInside, isInside } from '../base/paths.ts'
 import type { Place } from '../base/world.ts'
 import { checkoutAround } from './checkout.ts'
 import { type KeptCall, type KeptFile, type KeptRef, keep, keptCalls, type StoredCall } from './copies.ts'
@@ -47,7 +47,7 @@ export const changedFiles = (call: StoredCall): KeptFile[] => call.files.filter(
 /** The call with only the files at or beneath a path. */
 const narrowed = (call: StoredCall, path: string): StoredCall => ({
   ...call,
-  files: call.files.filter((file) => file.path === path || isInside(file.path, path)),
+  files: call.files.filter((file) => isAtOrInside(file.path, path)),
   refs: [],
 })
 

@@ -1,4 +1,5 @@
 import { type HookEvent, isFields } from '../../base/event.ts'
+import { pathWithin } from '../../base/paths.ts'
 import type { Decision, RuleTrace } from '../../engine/decision.ts'
 import type { LogEntry } from '../../store/log.ts'
 import { dim, type Style, styled, type Text } from '../terminal/text.ts'
@@ -52,12 +53,12 @@ export function subjectOf(event: HookEvent): string {
 }
 
 /** An event in one line. The commonest kind, a shell command about to run, gets the shortest form. */
-export function eventText(event: HookEvent, mostChars = 1000): Text {
+export function eventText(event: HookEvent, maxChars = 1000): Text {
   const tool = typeof event.tool_input?.command === 'string' ? '$' : event.tool_name
   const kind = [event.hook_event_name === 'PreToolUse' ? '' : event.hook_event_name, tool].filter(Boolean).join(' ')
-  const subject = subjectOf(event).slice(0, mostChars).toWellFormed()
-  const isNearby = event.tool_input?.file_path === subject && subject.startsWith(`${event.cwd}/`)
-  return [dim(`${kind} `), isNearby ? subject.slice(`${event.cwd}/`.length) : subject]
+  const subject = subjectOf(event).slice(0, maxChars).toWellFormed()
+  const isPath = event.tool_input?.file_path === subject
+  return [dim(`${kind} `), isPath && event.cwd ? pathWithin(subject, event.cwd) : subject]
 }
 
 /** Local time: to the second for today, and to the minute with the date for other days. */

@@ -1,5 +1,5 @@
 // Which machine a command runs on, and whose disk a path is on.
-import { absolute, isInside } from '../../base/paths.ts'
+import { absolute, isAtOrInside, isInside } from '../../base/paths.ts'
 import { among } from '../../base/table.ts'
 import type { Container, Mount } from '../../programs/spec.ts'
 import { known } from '../../programs/value.ts'
@@ -34,8 +34,6 @@ export const isRemote = ({ via }: Scope): boolean => via.some(isRemoteWrapper)
 
 /** Whether they run on this machine, or in a container on it. */
 export const isOnThisMachine = (scope: Scope): boolean => scope.container?.isLocal ?? !isRemote(scope)
-
-const isAtOrInside = (path: string, folder: string): boolean => path === folder || isInside(path, folder)
 
 /** Moves a new scope into a container. The last of its wrappers is the one that starts it. */
 export function enterContainer(scope: Scope, container: Container): void {

@@ -1,5 +1,5 @@
 import { type EventName, type Fields, type HookEvent, isFields } from '../../base/event.ts'
-import { absolute, isInside } from '../../base/paths.ts'
+import { absolute, isAtOrInside } from '../../base/paths.ts'
 import { parsed, present, readClaudeStyle } from '../claude-style.ts'
 import type { Host } from '../host.ts'
 
@@ -39,7 +39,7 @@ function inWorkspace(event: HookEvent, listed: unknown): HookEvent {
   if (!first) return event
   const cwd = folderAt(event.cwd || first, first)
   const holderOf = (path: string) =>
-    roots.filter((root) => path === root || isInside(path, root)).sort((a, b) => b.length - a.length)[0]
+    roots.filter((root) => isAtOrInside(path, root)).sort((a, b) => b.length - a.length)[0]
   const file = event.tool_input?.file_path ?? event.tool_input?.path
   const fileRoot = typeof file === 'string' ? holderOf(absolute(file, cwd)) : undefined
   return { ...event, cwd, project_dir: fileRoot ?? holderOf(cwd) ?? first }

@@ -1,6 +1,7 @@
 // Which rule files apply in a folder.
-import { isAtOrInside, realpath } from '../../base/disk.ts'
+import { realpath } from '../../base/disk.ts'
 import { homeOf } from '../../base/files.ts'
+import { isAtOrInside } from '../../base/paths.ts'
 import type { Environment } from '../../base/world.ts'
 import { pathFrom } from './groups.ts'
 import { isMisnamed, projectsAbove, ruleFilesIn } from './project.ts'

@@ -1,6 +1,7 @@
 // Rules follow the file: which further folders' rules a call gets by touching something there.
 import { basename, dirname, resolve } from 'node:path'
-import { isAtOrInside, walk } from '../../base/disk.ts'
+import { walk } from '../../base/disk.ts'
+import { isAtOrInside } from '../../base/paths.ts'
 import type { Place } from '../../base/world.ts'
 import type { Effects } from '../../effects/effects.ts'
 import { ruleFilesIn } from './project.ts'

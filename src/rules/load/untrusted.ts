@@ -1,5 +1,5 @@
 import { dirname } from 'node:path'
-import { isAtOrInside } from '../../base/disk.ts'
+import { isAtOrInside } from '../../base/paths.ts'
 import { type Config, type Disabled, loosens, type Rule } from '../language/rule.ts'
 import { fileTrust, type Part } from './file-trust.ts'
 import { pathFrom } from './groups.ts'
