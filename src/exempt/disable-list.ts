@@ -1,10 +1,20 @@
 // Adds to a rule file's `disable` list by splicing its text, so that comments and layout stay as they are.
 import { isDeepStrictEqual } from 'node:util'
-import { isMap, isScalar, isSeq, type Node, parse, parseDocument } from 'yaml'
+import { isMap, isSeq, parse, parseDocument } from 'yaml'
 import { Failure } from '../base/failure.ts'
 import { attempt } from '../base/files.ts'
 import { printable } from '../base/printable.ts'
-import { newlineOf } from '../install/json-text.ts'
+import {
+  endOf,
+  indentOf,
+  settingIn,
+  startOf,
+  withFlowItem,
+  withLineAfter,
+  withLineUnder,
+  withReplaced,
+  withSetting,
+} from '../install/yaml-text.ts'
 
 /** JSON is YAML too, once the characters that YAML bars are escaped. */
 const jsonOf = (value: unknown): string => printable(JSON.stringify(value))
@@ -19,32 +29,16 @@ export const entryText = (entry: object): string =>
     .map(([key, value]) => `${key}: ${scalarOf(value)}`)
     .join(', ')}}`
 
-const startOf = (node: unknown): number => (node as Node).range?.[0] ?? 0
-const endOf = (node: unknown): number => (node as Node).range?.[1] ?? 0
-
 function spliced(text: string, entry: object): string {
   const root = parseDocument(text).contents
-  const pair = isMap(root) ? root.items.find(({ key }) => isScalar(key) && key.value === 'disable') : undefined
-  const list = pair?.value
-  const put = (from: number, added: string, to = from) => text.slice(0, from) + added + text.slice(to)
-  const indentAt = (at: number) => ' '.repeat(at - text.slice(0, at).lastIndexOf('\n') - 1)
-  const linesAfter = (at: number, indent: string, ...lines: string[]) => {
-    const last = text.slice(0, at).trimEnd().length
-    const end = last + text.slice(last).search(/\r?\n|$/)
-    return put(end, lines.map((line) => newlineOf(text) + indent + line).join(''))
-  }
-  const isJson = isMap(root) && root.flow
-  const item = isJson ? jsonOf(entry) : entryText(entry)
-
-  if (isSeq(list) && list.flow) return put(startOf(list) + 1, list.items.length > 0 ? `${item}, ` : item)
-  if (isSeq(list)) return linesAfter(endOf(list.items.at(-1)), indentAt(startOf(list)), `- ${item}`)
-  if (pair && endOf(list) > startOf(list)) return put(startOf(list), `[${item}]`, endOf(list))
-  if (pair) return linesAfter(endOf(pair.key), indentAt(startOf(pair.key)), `  - ${item}`)
-  if (isJson) return put(startOf(root) + 1, `"disable": [${item}]${root.items.length > 0 ? ',' : ''}`)
-  const indent = isMap(root) ? indentAt(startOf(root)) : ''
-  const end = /^\.\.\.\s*$/m.exec(text)?.index ?? text.length
-  const gap = end > 0 && text[end - 1] !== '\n' ? '\n' : ''
-  return put(end, `${gap}${indent}disable:\n${indent}  - ${item}\n`.replaceAll('\n', newlineOf(text)))
+  const item = isMap(root) && root.flow ? jsonOf(entry) : entryText(entry)
+  const setting = settingIn(root, 'disable')
+  if (!setting) return withSetting(text, root, 'disable', { line: `- ${item}`, json: `[${item}]` })
+  const list = setting.value
+  if (isSeq(list) && list.flow) return withFlowItem(text, list, item)
+  if (isSeq(list)) return withLineAfter(text, list.items.at(-1), `${indentOf(text, list)}- ${item}`)
+  const isBlank = endOf(list) === startOf(list)
+  return isBlank ? withLineUnder(text, setting, `- ${item}`) : withReplaced(text, list, `[${item}]`)
 }
 
 function contentOf(text: string): { disable: unknown[]; rest: object } {

@@ -5,7 +5,6 @@ import {
   isNode,
   isScalar,
   isSeq,
-  type Node,
   type Pair,
   parseDocument,
   Scalar,
@@ -18,6 +17,7 @@ import { Failure } from '../base/failure.ts'
 import { attempt } from '../base/files.ts'
 import { newlineOf } from './json-text.ts'
 import { type HookFormat, type Wired, wired } from './setup.ts'
+import { endOf, settingIn, startOf } from './yaml-text.ts'
 
 export function parseYaml(text: string): Document {
   // The parser would take such a file for one line, and its first comment for all of it.
@@ -36,10 +36,10 @@ const wiredOf = (event: string, { command, matcher }: Fields): Wired[] =>
 function sectionOf(text: string): [from: number, to: number] {
   const root = parseYaml(text).contents
   if (isMap(root) && root.flow) return [0, text.length]
-  const pair = isMap(root) ? root.items.find(({ key }) => isScalar(key) && key.value === 'hooks') : undefined
+  const pair = settingIn(root, 'hooks')
   if (!pair) return [text.length, text.length]
-  const lineEnd = text.indexOf('\n', ((pair.value as Node).range?.[1] ?? 0) - 1)
-  return [(pair.key as Node).range?.[0] ?? 0, lineEnd < 0 ? text.length : lineEnd + 1]
+  const lineEnd = text.indexOf('\n', endOf(pair.value) - 1)
+  return [startOf(pair.key), lineEnd < 0 ? text.length : lineEnd + 1]
 }
 
 /** Every scalar stays the text that it was, so that `010` or a long number is printed back unchanged. */
