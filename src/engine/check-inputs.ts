@@ -1,8 +1,9 @@
 import { basename } from 'node:path'
 import { type HookEvent, isAfterTool } from '../base/event.ts'
 import { placeholdersIn } from '../rules/language/template.ts'
-import { type Candidate, viewsPerFile } from './candidates.ts'
+import type { Candidate } from './candidates.ts'
 import type { Context } from './context.ts'
+import { viewsPerFile } from './views.ts'
 
 /** Words that only start the program or task after them. */
 const LAUNCHER = /^(?:-.*|npx|npm|pnpm|yarn|bunx?|uvx?|poetry|bundle|python3?|run|exec)$/

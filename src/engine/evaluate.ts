@@ -1,9 +1,10 @@
 import { DeadlinePassed, timeBudget } from '../base/deadline.ts'
 import { type Fields, type HookEvent, isAfterTool, isBeforeTool, isStop, withInput } from '../base/event.ts'
 import { withRegexes } from '../base/regex.ts'
+import type { Effects } from '../effects/effects.ts'
 import { isRefusal, type Rule, type RuleGroup, restricts } from '../rules/language/rule.ts'
 import { isBuiltIn } from '../rules/load/groups.ts'
-import { type Candidate, findCandidates, type View } from './candidates.ts'
+import { type Candidate, findCandidates } from './candidates.ts'
 import { conclude, hasFired, refuses } from './conclude.ts'
 import type { Context, TimedContext } from './context.ts'
 import type { Decision, Trace } from './decision.ts'
@@ -11,6 +12,7 @@ import { addUp } from './partial-allows.ts'
 import type { Rewrite } from './rewrite.ts'
 import { awaitsAnswers, awaitsCheck, openTrial, type Trial, weigh } from './trial.ts'
 import { decide, firedIn, without } from './verdict.ts'
+import type { View } from './views.ts'
 
 const SETTLED = 'a local rule had already refused'
 
@@ -49,7 +51,27 @@ function setAsideShortAllows(byRule: Trial[][], context: TimedContext): void {
   for (const part of parts) part.skipped = 'it covers only part of the call'
 }
 
-/** Takes each rule that applies from the cheapest evidence to the dearest: the call itself, checks, the model. */
+/** Runs the checks in order, until a refusal makes the rest needless. Gives whether one has settled the verdict. */
+async function runChecks(trials: Trial[], context: TimedContext, canSettle: boolean): Promise<boolean> {
+  let isSettled = canSettle && trials.some(refuses)
+  for (const trial of trials.filter(awaitsCheck)) {
+    // After a tool the edit stands, and still wants its formatter.
+    if (isSettled && !isAfterTool(trial.event.hook_event_name)) trial.skipped = SETTLED
+    else await (await import('./check.ts')).runCheck(trial, context)
+    isSettled ||= canSettle && refuses(trial)
+  }
+  return isSettled
+}
+
+/** Built-in packs ask the model only about what local rules leave open: nothing, if they ask about a lone command. */
+function skipAskedAlready(trials: Trial[], effects: () => Effects): void {
+  const isAsked = trials.some((it) => hasFired(it) && it.rule.then === 'ask' && isBuiltIn(it.group))
+  if (!isAsked || effects().commands.filter((command) => !command.wrapper).length > 1) return
+  for (const trial of trials.filter(awaitsAnswers))
+    if (isBuiltIn(trial.group)) trial.skipped = 'a local rule had already asked'
+}
+
+/** Tries each rule that applies, the cheapest evidence first: the call itself, then checks, then the model. */
 async function tryRules(
   event: HookEvent,
   groups: RuleGroup[],
@@ -71,21 +93,9 @@ async function tryRules(
 
   // On Stop a refusal may turn out to have used up its `max_blocks`, so it settles nothing.
   const canSettle = !context.exhaustive && !isStop(name) && name !== 'Review'
-  let isSettled = canSettle && trials.some(refuses)
-  for (const trial of trials.filter(awaitsCheck)) {
-    // After a tool the edit stands, and still wants its formatter.
-    if (isSettled && !isAfterTool(name)) trial.skipped = SETTLED
-    else await (await import('./check.ts')).runCheck(trial, context)
-    isSettled ||= canSettle && refuses(trial)
-  }
-
-  // Built-in packs ask the model only about what local rules leave open: nothing, if they ask about a lone command.
-  const isAsked = canSettle && trials.some((it) => hasFired(it) && it.rule.then === 'ask' && isBuiltIn(it.group))
-  const isCovered = isAsked && effects().commands.filter((command) => !command.wrapper).length <= 1
-  for (const trial of trials.filter(awaitsAnswers)) {
-    if (isSettled) trial.skipped = SETTLED
-    else if (isCovered && isBuiltIn(trial.group)) trial.skipped = 'a local rule had already asked'
-  }
+  const isSettled = await runChecks(trials, context, canSettle)
+  if (isSettled) for (const trial of trials.filter(awaitsAnswers)) trial.skipped = SETTLED
+  else if (canSettle) skipAskedAlready(trials, effects)
   const asking = byRule.map((views) => views.filter(awaitsAnswers)).filter((views) => views.length > 0)
   if (asking.length > 0) trace.requests.push(...(await (await import('./inquire.ts')).inquire(asking, context)))
 

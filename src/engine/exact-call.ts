@@ -5,8 +5,9 @@ import type { Place } from '../base/world.ts'
 import type { Effects } from '../effects/effects.ts'
 import type { ExactCall, Rule } from '../rules/language/rule.ts'
 import { mask } from '../secrets/mask.ts'
-import type { Candidate, View } from './candidates.ts'
+import type { Candidate } from './candidates.ts'
 import type { Selection } from './selectors.ts'
+import type { View } from './views.ts'
 
 /** A call, and what one rule matched in it. */
 interface Match {

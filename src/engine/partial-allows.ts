@@ -4,7 +4,8 @@ import type { Effects } from '../effects/effects.ts'
 import type { Command } from '../match/command.ts'
 import { type GlobScope, surelyMatches } from '../match/path-glob.ts'
 import { isHarmlessCommand } from '../programs/matching.ts'
-import { type Candidate, placeOf, type Where } from './candidates.ts'
+import type { Candidate } from './candidates.ts'
+import { placeOf, type Where } from './roots.ts'
 import { ACCESSES, coversPaths, isApproved, matchesAny, namedBy } from './selectors.ts'
 
 const namesPaths = ({ rule }: Candidate): boolean => ACCESSES.some((access) => rule[access])

@@ -121,7 +121,9 @@ function eventValue(name: string, { event }: Candidate, context: Context): unkno
   if (name === 'event') return event
   if (name === 'user_request') return event.prompt_origin ? context.userRequest : (event.prompt ?? context.userRequest)
   if (name === 'native_input') return event.native_input ?? event.tool_input
-  return descend(event, [name === 'tool' ? 'tool_name' : name === 'input' ? 'tool_input' : name])
+  if (name === 'tool') return event.tool_name
+  if (name === 'input') return event.tool_input
+  return descend(event, [name])
 }
 
 /** The names of `when` and templates for one candidate. `facts` collects the `call.*` values for the trace. */

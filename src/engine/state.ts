@@ -21,7 +21,7 @@ function mapStrings(value: unknown, change: (text: string) => string): unknown {
 }
 
 /** The states to send for one rendered state: masked, well formed, and with long strings in overlapping windows. */
-export function windowsOf(rendered: unknown, maxChars: number, mostWindows: number) {
+export function windowsOf(rendered: unknown, maxChars: number, maxWindows: number) {
   const kept = withoutEmpty(rendered)
   if (kept === undefined) return { windows: [], isWhole: true }
   // Masked whole, since a secret cut in two would no longer look like one.
@@ -34,7 +34,7 @@ export function windowsOf(rendered: unknown, maxChars: number, mostWindows: numb
     return text
   })
 
-  const count = Math.min(needed, mostWindows)
+  const count = Math.min(needed, maxWindows)
   const windows = Array.from({ length: count }, (_, index) =>
     mapStrings(state, (text) => {
       const own = countFor(text)
@@ -44,5 +44,5 @@ export function windowsOf(rendered: unknown, maxChars: number, mostWindows: numb
       return text.slice(start, start + maxChars).toWellFormed()
     }),
   )
-  return { windows, isWhole: needed <= mostWindows }
+  return { windows, isWhole: needed <= maxWindows }
 }
