@@ -1,16 +1,15 @@
 import { dirname, join, resolve } from 'node:path'
 import { PACKS, PROFILE_PACKS } from '../../packs/compiled.ts'
 import {
-  type CallExemption,
   type Config,
   DEFAULT_SETTINGS,
   type Disabled,
   isPackPath,
   type RuleGroup,
-  SELECTOR_KEYS,
   type Settings,
 } from '../language/rule.ts'
 import { tunedRules } from '../language/thresholds.ts'
+import { type Disabling, withExactCalls, withoutDisabled } from './disable.ts'
 
 /** Whose a rule file is. With neither of these, it is the user's. */
 export interface Owner {
@@ -73,36 +72,6 @@ interface Included {
   isShadow: boolean
 }
 
-/** What is left of a pack. It goes only if every route to it is disabled, so a part that is named outlives its whole. */
-function withoutDisabled({ group, routes }: Included, entries: Disabled[]): RuleGroup[] {
-  if (entries.length === 0) return [group]
-  const isPartial = (entry: Disabled) => SELECTOR_KEYS.some((key) => entry[key])
-  const off = new Set(entries.filter((entry) => !isPartial(entry)).map((entry) => entry.id))
-  if (off.has(group.source) || routes.every((route) => route.some((name) => off.has(name)))) return []
-  const names = routes.flat()
-  const exemptions = entries
-    .filter(isPartial)
-    .map((entry) => (names.includes(entry.id) ? { ...entry, id: group.source } : entry))
-  return [{ ...group, rules: group.rules.filter((rule) => !off.has(rule.id)), exemptions }]
-}
-
-/** A `disable` entry, and the root of the project that it comes from. */
-type Sourced = [entry: Disabled, projectRoot?: string]
-
-const reaching = (group: RuleGroup, entries: Sourced[]): Sourced[] =>
-  entries.filter(([, projectRoot]) => !(group.isUsers && projectRoot))
-
-/** An exemption for one call can lift any rule, and not only a pack's. */
-function withExactCalls(group: RuleGroup, entries: Sourced[], home: string): RuleGroup {
-  const exact = reaching(group, entries).filter(([entry]) => entry.call)
-  if (exact.length === 0 || group.source === GUARD_PACK) return group
-  const exactCalls = exact.map(([entry, projectRoot]) => ({
-    ...(entry as CallExemption),
-    in: entry.in && pathFrom(projectRoot ?? home, entry.in, home),
-  }))
-  return { ...group, exactCalls }
-}
-
 const inShadow = (group: RuleGroup): RuleGroup => ({
   ...group,
   rules: group.rules.map((rule) => ({ ...rule, shadow: true })),
@@ -112,68 +81,93 @@ const inShadow = (group: RuleGroup): RuleGroup => ({
 const defaultPacks = ({ packs }: Config): string[] =>
   packs?.length === 0 || packs?.includes('recommended') ? [] : ['recommended']
 
-/**
- * The layers' own rules in order, then their packs'. The first layer is the user's: the others inherit its settings.
- * An active built-in profile adds its pack.
- */
-export async function groupsOf(layers: Layer[], sources: Sources, profiles: string[] = []): Promise<RuleGroup[]> {
-  const extraPacks = PROFILE_PACKS.filter((name) => profiles.includes(name))
-  const own: RuleGroup[] = []
+function groupOf(
+  { config, projectRoot }: Layer,
+  origin: RuleGroup['origin'],
+  inherited: Settings,
+  home: string,
+): RuleGroup {
+  const settings = settingsOf(config, inherited, home)
+  const isUsers = !projectRoot && !PACK_NAMES.includes(config.source)
+  return { source: config.source, origin, isUsers, settings, rules: config.rules, confinedTo: projectRoot }
+}
+
+async function openPack(
+  source: string,
+  namedBy: Layer,
+  inherited: Settings,
+  sources: Sources,
+): Promise<Included | undefined> {
+  if (isPackPath(source)) {
+    const layer = await sources.loadPack(source, namedBy)
+    return layer && { group: groupOf(layer, 'pack', inherited, sources.home), routes: [], layer, isShadow: true }
+  }
+  const config = sources.admitPack?.(builtInPack(source), namedBy) ?? builtInPack(source)
+  const group = groupOf({ config }, 'pack', inherited, sources.home)
+  group.rules = tunedRules(group.rules, inherited.thresholds)
+  return { group, routes: [], isShadow: true }
+}
+
+/** The packs that the layers name, and those that these name in turn. `own` are the layers' groups. */
+async function packsOf(layers: Layer[], own: RuleGroup[], sources: Sources, profiles: string[]): Promise<Included[]> {
   const included = new Map<string, Included>()
-  const disabled: Sourced[] = []
-
-  const groupOf = ({ config, projectRoot }: Layer, origin: RuleGroup['origin'], inherited: Settings): RuleGroup => {
-    for (const entry of config.disable ?? []) disabled.push([entry, projectRoot])
-    const settings = settingsOf(config, inherited, sources.home)
-    const isUsers = !projectRoot && !PACK_NAMES.includes(config.source)
-    return { source: config.source, origin, isUsers, settings, rules: config.rules, confinedTo: projectRoot }
-  }
-
-  async function first(source: string, namedBy: Layer, inherited: Settings): Promise<Included | undefined> {
-    const isFile = isPackPath(source)
-    const layer = isFile ? await sources.loadPack(source, namedBy) : undefined
-    if (isFile && !layer) return undefined
-    const pack = layer ?? { config: sources.admitPack?.(builtInPack(source), namedBy) ?? builtInPack(source) }
-    const group = groupOf(pack, 'pack', inherited)
-    if (!isFile) group.rules = tunedRules(group.rules, inherited.thresholds)
-    return { group, routes: [], layer, isShadow: true }
-  }
 
   async function include(names: string[], namedBy: Layer, inherited: Settings, through: string[], isShadow = false) {
     for (const name of names) {
       const source = isPackPath(name) ? pathFrom(dirname(namedBy.config.source), name, sources.home) : name
       if (own.some((group) => group.source === source)) continue
-      const pack = included.get(source) ?? (await first(source, namedBy, inherited))
+      const pack = included.get(source) ?? (await openPack(source, namedBy, inherited, sources))
       if (!pack) continue
       const { packs = [], shadow } = pack.layer?.config ?? builtInPack(name)
       const route = [name, ...through]
-      const isNews = !included.has(source) || (pack.isShadow && !isShadow && !shadow)
+      const hasChanged = !included.has(source) || (pack.isShadow && !isShadow && !shadow)
       included.set(source, pack)
       pack.routes.push(route)
       pack.isShadow &&= isShadow || shadow === true
-      if (isNews) await include(packs, pack.layer ?? namedBy, pack.group.settings, route, pack.isShadow)
+      if (hasChanged) await include(packs, pack.layer ?? namedBy, pack.group.settings, route, pack.isShadow)
     }
   }
 
-  for (const layer of layers)
-    own.push(groupOf(layer, layer.projectRoot ? 'project' : 'user', own[0]?.settings ?? DEFAULT_SETTINGS))
+  const profilePacks = PROFILE_PACKS.filter((name) => profiles.includes(name))
   // The user's layers go first, so that a pack named twice keeps the user's settings.
-  for (const ofProject of [false, true]) {
-    for (const [index, layer] of layers.entries()) {
-      if (Boolean(layer.projectRoot) !== ofProject) continue
-      const { settings } = own[index] as RuleGroup
-      if (index === 0) await include([...defaultPacks(layer.config), ...extraPacks], layer, settings, [])
-      await include(layer.config.packs ?? [], layer, settings, [], layer.config.shadow)
-    }
+  for (const layer of [...layers.filter((it) => !it.projectRoot), ...layers.filter((it) => it.projectRoot)]) {
+    const { settings } = own[layers.indexOf(layer)] as RuleGroup
+    if (layer === layers[0]) await include([...defaultPacks(layer.config), ...profilePacks], layer, settings, [])
+    await include(layer.config.packs ?? [], layer, settings, [], layer.config.shadow)
   }
-  const packs = [...included.values()].flatMap((pack) => {
-    const entries = pack.layer ? disabled : [...disabled, ...(sources.disable ?? []).map((it): Sourced => [it])]
-    const general = reaching(pack.group, entries).flatMap(([entry]) => (entry.call ? [] : [entry]))
-    const left = withoutDisabled(pack, general).map((group) => withExactCalls(group, entries, sources.home))
-    return pack.isShadow ? left.map(inShadow) : left
+  return [...included.values()]
+}
+
+const disablings = (entries: Disabled[] | undefined, home: string, projectRoot?: string): Disabling[] =>
+  (entries ?? []).map((entry) => ({
+    entry: entry.in ? { ...entry, in: pathFrom(projectRoot ?? home, entry.in, home) } : entry,
+    isProjects: projectRoot !== undefined,
+  }))
+
+/**
+ * The layers' own rules in order, then their packs'. The first layer is the user's: the others inherit its settings.
+ * An active built-in profile adds its pack.
+ */
+export async function groupsOf(layers: Layer[], sources: Sources, profiles: string[] = []): Promise<RuleGroup[]> {
+  const { home } = sources
+  const own: RuleGroup[] = []
+  for (const layer of layers)
+    own.push(groupOf(layer, layer.projectRoot ? 'project' : 'user', own[0]?.settings ?? DEFAULT_SETTINGS, home))
+  const included = await packsOf(layers, own, sources, profiles)
+
+  const ruleFiles = [...layers, ...included.flatMap(({ layer }) => layer ?? [])]
+  const ofFiles = ruleFiles.flatMap(({ config, projectRoot }) => disablings(config.disable, home, projectRoot))
+  const withCompanys = [...ofFiles, ...disablings(sources.disable, home)]
+  function finished(group: RuleGroup, disabled: Disabling[], isShadow?: boolean): RuleGroup {
+    const exempted = group.source === GUARD_PACK ? group : withExactCalls(group, disabled)
+    return isShadow ? inShadow(exempted) : exempted
+  }
+  const packs = included.flatMap(({ group, routes, layer, isShadow }) => {
+    const disabled = layer ? ofFiles : withCompanys
+    const left = withoutDisabled(group, routes, disabled)
+    return left ? finished(left, disabled, isShadow) : []
   })
-  const files = own.map((group, index) => (layers[index]?.config.shadow ? inShadow(group) : group))
-  return [...files.map((group) => withExactCalls(group, disabled, sources.home)), ...packs]
+  return [...own.map((group, index) => finished(group, ofFiles, layers[index]?.config.shadow)), ...packs]
 }
 
 /** Whether the group is a built-in pack. */
