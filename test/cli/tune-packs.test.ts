@@ -101,7 +101,7 @@ describe('the thresholds setting', () => {
     ['  model: m # x\r\n', '  model: m # x\r\n  thresholds:\r\n    a: 0.2\r\n'],
     ['thresholds: # x\nmodel: m\n', 'thresholds: # x\n  a: 0.2\nmodel: m\n'],
     ['thresholds:\n    a: 0.55 # x\n', 'thresholds:\n    a: 0.2 # x\n'],
-    ['thresholds:\n    b: 1 # x\n# y\nmodel: m', 'thresholds:\n    b: 1 # x\n    a: 0.2\n# y\nmodel: m\n'],
+    ['thresholds:\n    b: 1 # x\n# y\nmodel: m', 'thresholds:\n    b: 1 # x\n    a: 0.2\n# y\nmodel: m'],
     ['{"model": "m"}', '{"thresholds": {"a":0.2}, "model": "m"}'],
     ['{"thresholds": {}}', '{"thresholds": {"a": 0.2}}'],
     ['x-t: &t { a: 1 }\nthresholds: *t\n', undefined],
