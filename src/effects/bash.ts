@@ -236,7 +236,7 @@ function conditional(scope: Scope, [first, ...others]: Pick<If, 'clause' | 'then
   if (truth !== undefined) return truth ? walk(scope, first.then) : conditional(scope, others, last)
   const open = others.filter(({ clause }) => truthOf(scope, clause) !== false)
   const arms = [[first.then], ...open.map((arm) => [arm.clause, arm.then]), last ? [last] : []]
-  return joined([walk(scope, first.clause), branches(scope, arms, true)])
+  return joined([walk({ ...scope, isChecked: true }, first.clause), branches(scope, arms, true)])
 }
 
 /** Follows one round of a loop. */
@@ -290,7 +290,7 @@ function walk(scope: Scope, node: SyntaxNode): Value {
     case 'Pipeline':
       return pipeline(scope, node.commands)
     case 'AndOr':
-      return andOr(scope, node)
+      return andOr({ ...scope, isChecked: true }, node)
     case 'If':
       return conditional(scope, [node, ...node.elif], node.else)
     case 'Case': {

@@ -9,6 +9,7 @@ import type { Call } from '../programs/spec.ts'
 import { joined, known, originMask, pieces, setting, unknown, type Value } from '../programs/value.ts'
 import { runShell } from './bash.ts'
 import { isInUnknownFolder } from './certainty.ts'
+import { workingFolder } from './failed-cd.ts'
 import { spend } from './findings.ts'
 import { runIn } from './languages.ts'
 import { assign, CWD, cwdOf, lookup, type Scope, setArguments, subshell, UNKNOWN_FOLDER } from './scope.ts'
@@ -87,6 +88,7 @@ export const builtinNamed = table<Builtin>(() => ({
   'cd pushd popd chdir': cd,
   'export declare typeset local readonly': declare,
   'read mapfile readarray': readInto,
+  pwd: (_, scope) => joined([workingFolder(scope), known('\n')]),
   unset(call, scope) {
     if (!call.has('-f')) for (const { text } of call.operands) setVariable(scope, text, known(''))
     return known('')

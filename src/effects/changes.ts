@@ -5,7 +5,7 @@ import { among } from '../base/table.ts'
 import { isWild } from '../base/wildcard.ts'
 import { originMask, type Value } from '../programs/value.ts'
 import type { Change, FileChange } from '../unsaved/change.ts'
-import { cwdOf, type Scope } from './scope.ts'
+import type { Scope } from './scope.ts'
 import { onlyCertain } from './script-files.ts'
 import { isElsewhere, isOnThisMachine } from './targets/machines.ts'
 
@@ -39,8 +39,6 @@ export function noteChanges(scope: Scope, word: Value, paths: string[], change: 
     })
 }
 
-/** A list that only another program knows, as in `rm $(git ls-files -o)`, could name anything in the working directory. */
-export function noteUnseenList(scope: Scope, word: Value): void {
-  const isList = word.unknown && (isBulk(word) || word.text.startsWith('$(') || word.text[0] === '`')
-  if (isList && !onlyCertain(scope)) noteChange(scope, { kind: 'unseen', path: cwdOf(scope) })
-}
+/** Whether a word is a list that only another program knows, as in `rm $(cat old.txt)`. */
+export const isUnseenList = (word: Value): boolean =>
+  word.unknown === true && (isBulk(word) || word.text.includes('$(') || word.text[0] === '`')

@@ -16,6 +16,8 @@ export function newFindings(place: GlobScope) {
   return {
     place,
     commands: [] as Command[],
+    /** The commands whose failure would be noticed. */
+    checked: new Set<Command>(),
     reads: new Set<string>(),
     writes: new Set<string>(),
     deletes: new Set<string>(),

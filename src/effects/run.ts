@@ -17,6 +17,7 @@ import { builtinNamed } from './builtins.ts'
 import { isInUnknownFolder, keepToCertain } from './certainty.ts'
 import { noteUse } from './exposure.ts'
 import { spend, spendText } from './findings.ts'
+import { followReversedDiff } from './lists.ts'
 import { filesMatching, pathsOf } from './paths.ts'
 import { noteProse } from './prose.ts'
 import { cwdOf, deeper, type Scope } from './scope.ts'
@@ -59,6 +60,7 @@ function listCommand(scope: Scope, name: Value, args: Value[]): Command {
   if (scope.script) command.source = sourceOf(scope.script)
   if (scope.stdin.text) command.stdin = scope.stdin.text
   if (path && !SYSTEM_FOLDER.test(path)) command.path = path
+  if (scope.isChecked) scope.findings.checked.add(command)
   scope.findings.commands.push(command)
   return command
 }
@@ -100,6 +102,7 @@ export function runCommand(scope: Scope, [name, ...args]: Value[]): Value {
   const spec = programNamed(command.program)?.spec
   followCluster(scope, call)
   noteProse(scope, call)
+  followReversedDiff(scope, call)
   const output = spec && follow(call, scope, spec)
   noteUse(scope, call)
   const guessed = !spec || fitsAny(spec.mayWrap, command) ? guessInner(call, new ScopedShell(scope)) : undefined

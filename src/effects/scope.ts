@@ -29,6 +29,8 @@ export interface Scope {
   container?: Entered
   indirect?: boolean
   implied?: boolean
+  /** Its commands are tested by `if`, `&&` or `||`. */
+  isChecked?: boolean
   script?: Script
   /** The functions being run, each with whether a process was forked since it began. */
   calls: { name: string; forked: boolean }[]

@@ -5,7 +5,8 @@ import { isSecretName } from '../secrets/names.ts'
 import { runShell } from './bash.ts'
 import { certainArguments } from './certainty.ts'
 import { asVariable } from './exposure.ts'
-import { assign, cwdOf, lookup, type Scope } from './scope.ts'
+import { workingFolder } from './failed-cd.ts'
+import { assign, lookup, type Scope } from './scope.ts'
 import { onlyCertain } from './script-files.ts'
 import { isRemote } from './targets/machines.ts'
 
@@ -21,7 +22,6 @@ const INHERITED =
 /** The value of a variable that the call has not set, if it is the same in any shell. */
 function inherited(scope: Scope, name: string): string | undefined {
   const { home, root } = scope.findings.place
-  if (name === 'PWD') return cwdOf(scope)
   if (among('? $ ! # RANDOM SECONDS LINENO PPID UID PIPESTATUS', name)) return '0'
   if (among('TMPDIR TMP TEMP', name)) return '/tmp'
   if (among('HOME USERPROFILE HOMEPATH', name)) return home
@@ -56,6 +56,7 @@ function isSecretVariable(scope: Scope, name: string): boolean {
 export function variable(scope: Scope, name: string, source: string): Value {
   const set = /^[1-9]/.test(name) ? lookup(scope, '@')?.items?.[Number(name) - 1] : lookup(scope, name)
   if (set) return set.unknown && !set.text ? { ...set, text: source } : set
+  if (name === 'PWD') return workingFolder(scope)
   const count = name === '#' && scope.script ? certainArguments(scope)?.length : undefined
   const text = count?.toString() ?? inherited(scope, name)
   const isGuess = text === undefined || (text === '0' && count === undefined)

@@ -136,7 +136,8 @@ function statement(scope: Scope, words: Value[], isCmd: boolean): Value {
   if (!equivalent) return runCommand(scope, words)
   const { commands } = scope.findings
   commands.push({ program, args: args.map((arg) => arg.text), cwd: cwdOf(scope), wrapper: true })
-  return restate(scope, equivalent, args)
+  const emptiesFile = among('new-item ni', program) && / -fo/i.test(text) && !/ -(it\w*|type) d/i.test(text)
+  return restate(scope, emptiesFile ? 'tee' : equivalent, args)
 }
 
 /** PowerShell refuses to assign these, and goes on with their old values. */

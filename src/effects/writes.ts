@@ -4,11 +4,14 @@ import { isWild } from '../base/wildcard.ts'
 import type { RemoveOptions, WriteMode } from '../programs/spec.ts'
 import { joined, originMask, UNSEEN_ITEM, type Value, withText } from '../programs/value.ts'
 import type { ChangeDetails, FileChange } from '../unsaved/change.ts'
-import { isBulk, noteChanges, noteUnseenList } from './changes.ts'
+import { isBulk, isUnseenList, noteChange, noteChanges } from './changes.ts'
 import type { Edit } from './edits.ts'
+import { targetIfCdFailed } from './failed-cd.ts'
 import type { Findings } from './findings.ts'
+import { followList } from './lists.ts'
 import { parentOf, pathsOf } from './paths.ts'
-import type { Scope } from './scope.ts'
+import { cwdOf, type Scope } from './scope.ts'
+import { onlyCertain } from './script-files.ts'
 import { secretsMatching } from './secret-search.ts'
 import { isElsewhere } from './targets/machines.ts'
 
@@ -53,6 +56,13 @@ export function edit(scope: Scope, word: Value, edits: Omit<Edit, 'path'>[], how
     for (const each of edits) scope.findings.edits.push({ ...each, path })
 }
 
+/** Where a list comes from says what it is likely to name, but it could be anything in the working directory. */
+function removeListed(scope: Scope, list: Value, recursive: boolean): void {
+  if (onlyCertain(scope)) return
+  for (const item of followList(scope, list)) remove(scope, item, { recursive })
+  noteChange(scope, { kind: 'unseen', path: cwdOf(scope) })
+}
+
 /** Notes that a path is deleted or, if `moved`, only taken from its place. */
 export function remove(
   scope: Scope,
@@ -68,7 +78,9 @@ export function remove(
   if (glob && !isElsewhere(scope, glob))
     paths.push(...secretsMatching(glob, findings.place, !baseName(glob).startsWith('.')).found)
   if (!moved) noteChanges(scope, target, paths, { kind: 'delete', recursive, ...change })
-  if (!moved && !change && !paths.some(isWild)) noteUnseenList(scope, word)
+  if (!moved && !change && !paths.some(isWild) && isUnseenList(word)) removeListed(scope, word, recursive)
+  const instead = recursive ? targetIfCdFailed(scope, word) : undefined
+  if (instead) remove(scope, instead, { recursive, moved, change })
   for (const path of paths) {
     // What the call has deleted as a single file is no folder that a move could take along.
     const mayBeFolder =

@@ -102,7 +102,7 @@ export const basics = (): Record<string, Spec> => ({
   ': true false': { readonly: true, ignoresArguments: true, follow: silent },
   'sleep exit wait': { aliases: 'return', readonly: [`!-p ${NO_SUBSCRIPT}`], follow: silent },
   'test [ [[': { singleDash: true, readonly: [NO_SUBSCRIPT], follow: test },
-  pwd: { readonly: true, follow: (_, shell) => line(known(shell.cwd)) },
+  pwd: { readonly: true },
   whoami: { readonly: true, follow: (_, shell) => line(shell.variable('USER')) },
   basename: { readonly: true, ignoresArguments: true, follow: derived(baseName) },
   dirname: { readonly: true, ignoresArguments: true, follow: derived(parentOf) },

@@ -139,7 +139,9 @@ function noteActions(whole: Call, verb: string, call: Arguments, shell: Shell, h
   const isRedirected =
     hasSettings || !hasHarmlessOwnOptions(whole) || REDIRECTING_VARIABLES.some((name) => shell.assigned(name))
   const uncertain = isRedirected || reachesFurther(verb, call) || call.operands.some((operand) => operand.unknown)
-  for (const action of actions)
+  // A list that another program gives could name any file.
+  const hasList = call.operands.some(({ text, unknown }) => unknown && /^\$(input|\()/.test(text))
+  for (const action of actions.map((each) => (hasList && each.does === 'discard' ? { ...each, paths: [] } : each)))
     shell.note({ kind: 'git', command: commandKey(whole.command), folder: shell.cwd, uncertain, action })
 }
 

@@ -37,6 +37,8 @@ export interface Value {
   files?: string[]
   /** The lines of files with secrets that it consists of, for as long as it is passed on whole. */
   excerpts?: Excerpt[]
+  /** It holds the working directory, which is another if the `cd` before it failed. */
+  failedCd?: { meant: string; actual: string }
 }
 
 /** The set that holds these origins. */
@@ -62,6 +64,7 @@ export const withText = (value: Value, text: string): Value => ({
   unknown: value.unknown,
   glob: value.glob,
   files: value.files,
+  failedCd: value.failedCd,
 })
 
 /** Values end to end. */
@@ -74,6 +77,7 @@ export const joined = (values: Value[], between = ''): Value =>
         unknown: values.some((value) => value.unknown),
         glob: values.some((value) => value.glob),
         files: values.some((value) => value.files) ? values.flatMap((value) => value.files ?? []) : undefined,
+        failedCd: values.find((value) => value.failedCd)?.failedCd,
       }
 
 /** The non-empty pieces of a value. */

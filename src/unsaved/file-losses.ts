@@ -61,20 +61,20 @@ function reachOfSearch(top: string, glob: string): Reach {
 }
 
 /** For a search, or a shell's glob that matches nothing or too much to be spelled out. */
-function surveyGlob(tally: Tally, path: string, inquiry: Inquiry): void {
+function surveyGlob(tally: Tally, { path, scripted }: FileChange, inquiry: Inquiry): void {
   const names = path.split('/')
   const top = names.slice(0, names.findIndex(isWild)).join('/')
   if (isDisposableFile(baseName(path)) || isDisposableFolder(path, inquiry)) return
   if (!names.includes('**') && expandGlob(path, checkDeadline)) return
   surveyPath(tally, top, inquiry, reachOfSearch(top, path.slice(top.length + 1)))
-  tally.isUnknown ||= !tally.hasMatch
+  tally.isUnknown ||= !tally.hasMatch && !scripted
 }
 
 function surveyTarget(tally: Tally, change: FileChange, scene: FileScene, inquiry: Inquiry): void {
   const { path, recursive, source } = change
   if (scene.madeFolders.has(path) && !recursive) return
   if (isWild(path) && !entryAt(path)) {
-    surveyGlob(tally, path, inquiry)
+    surveyGlob(tally, change, inquiry)
     return
   }
   if (recursive || !entryAt(path)?.isDirectory()) surveyPath(tally, path, inquiry, reachOfCopy(change))
@@ -107,6 +107,12 @@ function surveyJustInCase(tally: Tally, path: string, inquiry: Inquiry): void {
   for (const file of tally.files) file.isOlder = false
 }
 
+/** What an archive holds is not known, so in the project it may replace any file. */
+function followUnpacking(tally: Tally, folder: string, inquiry: Inquiry): void {
+  inquiry.note.unpacked.push(folder)
+  if (isAtOrBeneath(folder, inquiry.root)) surveyJustInCase(tally, folder, inquiry)
+}
+
 function followMove(
   tally: Tally,
   { path, source = path, uncertain }: FileChange,
@@ -132,7 +138,7 @@ function followMove(
 export function followFileChange(tally: Tally, change: FileChange, scene: FileScene, inquiry: Inquiry): void {
   const { kind, path } = change
   if (kind === 'mkdir') scene.madeFolders.add(path)
-  else if (kind === 'unpack') inquiry.note.unpacked.push(path)
+  else if (kind === 'unpack') followUnpacking(tally, path, inquiry)
   else if (kind === 'edit') noteEdit(path, inquiry)
   else if (kind === 'move') followMove(tally, change, scene, inquiry)
   else if (kind === 'unbounded') tally.isUnknown = true

@@ -206,7 +206,7 @@ describe('the store', () => {
   })
 })
 
-test.each(['rm $(git ls-files -o)', 'ls | xargs rm', 'for f in *.md; do mv "$f" "$n.md"; done'])(
+test.each(['rm $(cat list)', 'list-files | xargs rm', 'for f in *.md; do mv "$f" "$n.md"; done'])(
   'keeps what %s may lose, although that cannot be told',
   async (command) => {
     const { judge, undo, path } = await project({ older: { 'a.md': WORK } })

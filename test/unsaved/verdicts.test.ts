@@ -1,4 +1,14 @@
-import { chmodSync, existsSync, mkdirSync, readdirSync, renameSync, statSync, truncateSync, utimesSync } from 'node:fs'
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  truncateSync,
+  utimesSync,
+} from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import { project, type Setting, WORK } from './project.ts'
 import { commitAll, git } from './repository.ts'
@@ -7,8 +17,8 @@ const DIRTY = { 'src/a.js': WORK, 'notes/plan.md': WORK, 'notes/more.md': WORK }
 const SPIKE = ['checkout -qb spike', 'commit -q --allow-empty -m spike', 'checkout -q main']
 const IGNORING = { '.gitignore': 'data/\nbuild/\nesm/\nnode_modules\n' }
 
-/** For each setting, the calls by what the user gets: nothing, a line on how to undo, or a question. */
-const CASES: Record<string, [Setting, Partial<Record<'silent' | 'notice' | 'ask', string[]>>]> = {
+/** For each setting, the calls by what the user gets: nothing, a line on how to undo, a question or a refusal. */
+const CASES: Record<string, [Setting, Partial<Record<'silent' | 'notice' | 'ask' | 'deny', string[]>>]> = {
   'a clean tree': [
     { git: ['branch done', 'tag v1'] },
     {
@@ -58,7 +68,7 @@ const CASES: Record<string, [Setting, Partial<Record<'silent' | 'notice' | 'ask'
     },
   ],
   'older work': [
-    { older: { ...DIRTY, 'new/plan.md': 'other\n', 'run.log': WORK } },
+    { older: { ...DIRTY, 'new/plan.md': 'other\n', 'run.log': WORK, 'todo.txt': WORK } },
     {
       silent: [
         'git checkout -- src/b.js',
@@ -68,6 +78,22 @@ const CASES: Record<string, [Setting, Partial<Record<'silent' | 'notice' | 'ask'
         'git rm -r src',
         'find . -type d -empty -delete',
         'rmdir notes',
+        'ls src/b* | xargs rm',
+        'ls notes/* | grep draft | xargs rm',
+        'ls notes/*; cat list | xargs rm',
+        'git ls-files src/b.js | xargs rm',
+        'git diff > saved.patch && git apply -R saved.patch',
+        'git diff src/b.js | git apply -R',
+        'cd "$(mktemp -d)" && rm -rf *',
+        'D=$(mktemp -d); cd "$D"; pwd; rm -rf src "$D"',
+        'D=$(mktemp -d) || exit; cd "$D"; rm -rf ./*',
+        'set -eu; D=$(mktemp -d); cd "$D"; D=$(pwd -P); rm -rf "$D"',
+        'D=$(mktemp -d) && cd "$D" && D=$(pwd -P) && rm -rf "$D"',
+        'D=$(mktemp -d); [ -d "$D" ] || exit; cd "$D"; rm -rf *',
+        'if cd out; then rm -rf *; fi',
+        'pwsh -c "New-Item notes -ItemType Directory -Force"',
+        'mkdir out; cd out; rm -rf *',
+        'cd out || exit 1; rm -rf *',
         'rm *.log *.md',
         'mv notes archive',
         'mv notes/* new/.. && rm -rf notes',
@@ -84,12 +110,24 @@ const CASES: Record<string, [Setting, Partial<Record<'silent' | 'notice' | 'ask'
         'echo > src/a.js',
         'mv src/b.js notes/plan.md',
         'cp src/b.js notes/more.md',
+        'pwsh -c "New-Item todo.txt -Force"',
         'sed -i s/a/b/ new/*.md',
         `python3 -c "os.remove('notes/more.md')"`,
       ],
       ask: [
         'rm -rf src',
         'rm notes/*',
+        'ls notes/*.md | xargs rm',
+        'ls -t notes | tail -n +2 | xargs -I{} rm notes/{}',
+        'for f in $(ls notes); do rm "notes/$f"; done',
+        'rm $(ls notes/* | grep -v plan)',
+        'grep -rl work notes | xargs rm',
+        'git ls-files -m | xargs rm',
+        'git ls-files --others --exclude-standard | xargs rm -f',
+        'rm -rf $(git ls-files -o)',
+        'git diff | git apply -R',
+        'git diff HEAD -- src | patch -Rp1',
+        'cd notes; cd out; rm -rf *',
         'cd notes && for f in *.md; do rm "$f"; done',
         'truncate -s0 notes/*.md',
         'mv notes /tmp/notes && rm -rf /tmp/notes',
@@ -109,6 +147,11 @@ const CASES: Record<string, [Setting, Partial<Record<'silent' | 'notice' | 'ask'
         'git stash && git stash drop',
         'git commit -am x && git reset --hard HEAD~1',
         'git checkout -b t && git commit -am x && git checkout main && git branch -D t',
+      ],
+      deny: [
+        'D=$(mktemp -d); cd "$D"; D=$(pwd -P); rm -rf "$D"',
+        'cd "$(mktemp -d)"; D=$PWD; cd ..; rm -rf "$D"/*',
+        'cd out; rm -rf *',
       ],
     },
   ],
@@ -134,7 +177,8 @@ const CASES: Record<string, [Setting, Partial<Record<'silent' | 'notice' | 'ask'
     {
       committed: {
         ...IGNORING,
-        'package.json': '{"scripts": {"clean": "rm -rf esm", "reset": "rm -rf data"}}',
+        'package.json':
+          '{"scripts": {"clean": "rm -rf esm", "reset": "rm -rf data", "tidy": "find . -name *~ -delete"}}',
         'tools/build/x.sh': '',
       },
       older: Object.fromEntries(
@@ -144,7 +188,7 @@ const CASES: Record<string, [Setting, Partial<Record<'silent' | 'notice' | 'ask'
       ),
     },
     {
-      silent: ['rm -rf build node_modules dist env', 'git clean -fdX build', 'npm run clean'],
+      silent: ['rm -rf build node_modules dist env', 'git clean -fdX build', 'npm run clean', 'npm run tidy'],
       ask: ['rm -rf data', 'git clean -fdX', 'rm -rf src/target', 'npm run reset'],
     },
   ],
@@ -206,6 +250,17 @@ test.each(Object.entries(CASES))('with %s', async (_, [setting, expected]) => {
   }
   expect(wrong).toEqual([])
 })
+
+test.each(['tar xf old.tar', 'unzip -o old.zip', 'git diff --name-only | xargs git checkout --'])(
+  'a copy is kept of what `%s` may replace',
+  async (command) => {
+    const { judge, undo, write, path } = await project({ older: DIRTY })
+    await judge(command)
+    write('src/a.js', 'replaced\n')
+    await undo()
+    expect(readFileSync(path('src/a.js'), 'utf8')).toBe(WORK)
+  },
+)
 
 test('a question says how many files, and names a few', async () => {
   const { judge } = await project({
