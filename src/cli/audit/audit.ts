@@ -15,9 +15,10 @@ function readonlySwitch({ groups, files, place }: Layers) {
   if (groups.some(({ source, rules }) => source === READONLY_PACK && rules.some((it) => !it.shadow))) return null
   const own = files.find((file) => file === groups[0]?.source)
   const packs = own === undefined ? undefined : loadConfigFile(own).packs
+  const names = [...new Set(packs).add(READONLY_PACK)]
   return {
     file: own ?? storePath(place.home, 'hooks.yaml'),
-    line: `packs: [${[...new Set(packs).add(READONLY_PACK)].join(', ')}]`,
+    line: own?.endsWith('.json') ? `"packs": ${JSON.stringify(names)}` : `packs: [${names.join(', ')}]`,
     replaces: packs !== undefined,
     // An empty list is what keeps `recommended` out.
     also_disable: packs?.length === 0 ? 'recommended' : undefined,

@@ -75,19 +75,24 @@ function diskNote({ depends_on_disk: { stopped, passed } }: Audit): Text[] {
 
 function repeats({ repeated }: Audit): Text[] {
   const rows = repeated.slice(0, SHOWN_REPEATS).map(({ calls, call }) => [`${grouped(calls)}×`.padStart(5), call])
-  const title = [bold('Most repeated prompts'), dim(' (`xiangxin-hook exempt` ends one for good)')]
+  const title = [bold('Most repeated prompts'), dim(' (after one, `xiangxin-hook exempt` ends it for good)')]
   return rows.length > 0 ? [...paragraph(title), ...table(rows, { right: [0] })] : []
 }
 
-function savings({ approve_readonly: { approved, prompted, unknown, turn_on } }: Audit, home: string): Text[] {
-  if (approved === 0) return []
+/** Hosts let many read-only calls through unasked, so an approval is not always a prompt saved. */
+function savedText({ approved, prompted, unknown }: Audit['approve_readonly']): Text {
+  const calls = count(approved, 'call')
+  if (unknown === approved)
+    return [bold(`approve-readonly would have approved ${calls}.`), ' The host kept no record of which it asked about.']
+  const saved = `approve-readonly would have saved ${unknown > 0 ? 'at least ' : ''}${count(prompted, 'prompt')}`
   const untold = unknown > 0 ? ` For ${grouped(unknown)} of those, the host did not record whether it asked.` : ''
-  const saved = [
-    bold(
-      `approve-readonly would have saved ${unknown > 0 && prompted > 0 ? 'at least ' : ''}${count(prompted, unknown > 0 && prompted === 0 ? 'known prompt' : 'prompt')}`,
-    ),
-    `: it approves ${count(approved, 'call')}.${untold}`,
-  ]
+  return [bold(saved), `: it approves ${calls}.${untold}`]
+}
+
+function savings({ approve_readonly: readonly }: Audit, home: string): Text[] {
+  if (readonly.approved === 0) return []
+  const { turn_on } = readonly
+  const saved = savedText(readonly)
   if (!turn_on) return paragraph([saved, ' It is on.'])
   const { file, line, replaces, also_disable } = turn_on
   const how = `Turn it on with this ${replaces ? '`packs` ' : ''}line in ${shortPath(file, home)}:  `
@@ -129,7 +134,7 @@ const spaced = (blocks: Text[][]): Text[] =>
 
 /** The screen of `audit`. The table of rules takes the lines that the rest leaves. */
 export function auditView(audit: Audit, home: string): Text[] {
-  const next = paragraph([bold('Next: '), typed('xiangxin-hook install'), ' puts these rules in force.'])
+  const next = paragraph([bold('Next: '), typed('xiangxin-hook install'), ' turns the guard on in your agents.'])
   const ending = [...gaps(audit, home), ...next]
   if (audit.calls === 0) return spaced([nothingFound(audit, home), ending])
   const around = (rules: Text[]) =>

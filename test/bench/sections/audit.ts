@@ -37,7 +37,7 @@ function commands(): string[] {
 }
 
 /** Writes the conversations, and gives their size in bytes. */
-export function writeHistory(home: string): number {
+function writeHistory(home: string): number {
   const { below, pick } = seeded(1)
   const projects = Array.from({ length: PROJECTS }, (_, n) => makeProject(join(home, `work/project${n}`)))
   const typical = commands()
