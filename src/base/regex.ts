@@ -104,7 +104,8 @@ function loosened(pattern: string): string {
   let depth = 0
   return pattern.replace(/\\.|\[(?:\\.|[^\]\\])*\]|\(\?[=!]|./gs, (token) => {
     if (depth === 0 && token !== '(?=' && token !== '(?!') return token
-    depth += token.startsWith('(') ? 1 : token === ')' ? -1 : 0
+    if (token.startsWith('(')) depth++
+    if (token === ')') depth--
     return depth === 0 ? '(?:)' : ''
   })
 }

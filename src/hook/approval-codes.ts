@@ -5,7 +5,8 @@ import { type ApprovalRequest, type Conversation, openConversation } from './con
 
 const VALID_MS = 600_000
 // No 0, O, 1, I or L, which are easily misread.
-const ALPHABET = 'ABCDEFGHJKMNPQRSTUVWXYZ23456789'
+const LETTERS = 'ABCDEFGHJKMNPQRSTUVWXYZ'
+const DIGITS = '23456789'
 
 const requestPath = (home: string, code: string): string => storePath(home, 'approvals', `${code}.json`)
 const isFresh = (entry?: { at: number }): boolean => entry !== undefined && Date.now() - entry.at < VALID_MS
@@ -21,15 +22,18 @@ export function approvalIn(text: string): { code: string; isAlways: boolean; isE
 export const isWaiting = (home: string, code: string): boolean =>
   isFresh(readStored<ApprovalRequest>(requestPath(home, code)))
 
-/** A code for the call. It stays the same while it waits. Its second character is a digit, so it is never a word. */
+/** A letter, a digit and four of either, so that it is never a word. */
+function drawCode(): string {
+  const bytes = [...crypto.getRandomValues(new Uint8Array(6))]
+  const alphabetAt = (index: number) => [LETTERS, DIGITS][index] ?? LETTERS + DIGITS
+  return bytes.map((byte, index) => alphabetAt(index)[byte % alphabetAt(index).length]).join('')
+}
+
+/** A code for the call. It stays the same while it waits. */
 export function requestApproval(conversation: Conversation, call: string, summary: string): string {
   const { home, session } = conversation
   const earlier = conversation.read(`code-${call}`)?.code
-  const random = [...crypto.getRandomValues(new Uint8Array(6))]
-  const drawn = random
-    .map((byte, index) => ALPHABET[index === 0 ? byte % 23 : index === 1 ? 23 + (byte % 8) : byte % 31])
-    .join('')
-  const code = earlier && readStored<ApprovalRequest>(requestPath(home, earlier))?.call === call ? earlier : drawn
+  const code = earlier && readStored<ApprovalRequest>(requestPath(home, earlier))?.call === call ? earlier : drawCode()
   writeStored(requestPath(home, code), { session, call, summary, at: Date.now() })
   conversation.write(`code-${call}`, { code })
   conversation.write('offered', {})

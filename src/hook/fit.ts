@@ -26,6 +26,19 @@ export function fallbackFor(action: Action, event: string, host: HostTraits): Fa
 export const paragraphs = (...texts: (string | undefined | false)[]): string | undefined =>
   [...new Set(texts)].filter(Boolean).join('\n\n') || undefined
 
+function subjectOf(event: string): string {
+  if (isAfterTool(event)) return 'result'
+  if (isBeforeTool(event)) return 'call'
+  return event === 'UserPromptSubmit' ? 'prompt' : 'step'
+}
+
+/** A verdict that the host cannot enforce, as words to the user and the model. */
+function asWarning(reason: string | undefined, context: string | undefined, event: string, host: HostTraits): Outcome {
+  if (isStop(event)) return { notice: reason }
+  const warning = `A rule objects to this ${subjectOf(event)}, which ${host.name} gives no way to hold back.`
+  return { context: paragraphs(context, `${warning} Do not act on it.\n${reason}`), notice: `${warning} ${reason}` }
+}
+
 /** The decision in terms that the host honours. An `ask` that needs an approval code has been dealt with before. */
 export function fitVerdict(
   { action, reason, input, context, fired }: Decision,
@@ -43,26 +56,12 @@ export function fitVerdict(
 
   const fallback = fallbackFor(action, event, host)
   if (fallback === 'nothing') return outcome
-  if (fallback !== 'warn') {
-    const fitted = (fallback === 'approval' ? 'deny' : fallback) as Outcome['action']
-    const isHaltRefused = action === 'halt' && fitted !== 'halt'
-    return {
-      ...outcome,
-      action: fitted,
-      reason: isHaltRefused ? `${reason}\nStop now, and tell the user why.` : reason || '(no output)',
-    }
-  }
-  if (isStop(event)) return { notice: reason }
-  const subject = isAfterTool(event)
-    ? 'result'
-    : isBeforeTool(event)
-      ? 'call'
-      : event === 'UserPromptSubmit'
-        ? 'prompt'
-        : 'step'
-  const warning = `A rule objects to this ${subject}, which ${host.name} gives no way to hold back.`
+  if (fallback === 'warn') return asWarning(reason, outcome.context, event, host)
+  const fitted = (fallback === 'approval' ? 'deny' : fallback) as Outcome['action']
+  const isHaltRefused = action === 'halt' && fitted !== 'halt'
   return {
-    context: paragraphs(outcome.context, `${warning} Do not act on it.\n${reason}`),
-    notice: `${warning} ${reason}`,
+    ...outcome,
+    action: fitted,
+    reason: isHaltRefused ? `${reason}\nStop now, and tell the user why.` : reason || '(no output)',
   }
 }

@@ -22,7 +22,7 @@ async function exemptByCode(code: string, env: Environment): Promise<string> {
   return shortPath((await exempt(stop, env)).file, home)
 }
 
-/** The user's word on a refused call. With `session`, only a code of that conversation counts. */
+/** The user's word on a refused call. With `ofSession`, only a code of that conversation counts. */
 export async function grant(code: string, isAlways: boolean, env: Environment, ofSession?: string): Promise<Grant> {
   const { summary, session } = grantApproval(homeOf(env), code, ofSession)
   const context = `The user approved this call. Repeat it exactly as before, if you have not: ${summary}`

@@ -7,7 +7,10 @@ import type { Layers } from '../rules/load/layers.ts'
 import { mask } from '../secrets/mask.ts'
 import type { Delivery } from './delivery.ts'
 
-/** A pause leaves self-protection and the company's rules on. Without that pack, an agent that was shown a code still may not use it. */
+/**
+ * A pause leaves self-protection and the company's rules on. Even with self-protection off, an agent that was shown an
+ * approval code may not use it.
+ */
 export function groupsInForce({ conversation }: Delivery, { groups }: Layers, isPaused: boolean): RuleGroup[] {
   const guard = groups.find(({ source, rules }) => source === GUARD_PACK && !rules[0]?.shadow)
   const kept = isPaused ? groups.filter((group) => group === guard || group.isCompany) : groups

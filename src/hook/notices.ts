@@ -2,7 +2,7 @@ import { type EventName, isBeforeTool, isStop } from '../base/event.ts'
 import { attempt, shortHash } from '../base/files.ts'
 import { printable } from '../base/printable.ts'
 import type { Decision, Trace } from '../engine/decision.ts'
-import type { Outcome } from '../engine/outcome.ts'
+import type { HostTraits, Outcome } from '../engine/outcome.ts'
 import { REGISTRY } from '../hosts/registry.ts'
 import type { ActiveProfile, RuleGroup } from '../rules/language/rule.ts'
 import { hasProfile } from '../rules/load/groups.ts'
@@ -108,38 +108,50 @@ export function tellAboutRules(delivery: Delivery, { trace }: Decision): void {
   }
 }
 
+/** Who can be told something along with this outcome. */
+function channelsOf(name: string, host: HostTraits, { action }: Outcome) {
+  const deniesCall = action === 'deny' && isBeforeTool(name)
+  // On Stop any word to the model keeps it going, and a blocked prompt reaches no model.
+  const isBlocked = action === 'halt' || (action === 'deny' && name === 'UserPromptSubmit')
+  const reachesModel = can(host, name, 'context') && !isStop(name) && !isBlocked
+  const reachesUser = can(host, name, 'notice')
+  const lacksNotices = reachesModel && !Object.values(host.can).some((list) => list.includes('notice'))
+  const modelTellsUser = !reachesUser && (lacksNotices || deniesCall)
+  return { deniesCall, isBlocked, reachesModel, reachesUser, modelTellsUser }
+}
+
+const withPlainLines = (text: string | undefined): string | undefined =>
+  text && printable(text.replaceAll('\r\n', '\n'))
+
 /**
  * Puts context and notices where the host will show them. What this event cannot carry is held for the next that can;
  * a host that can never show a notice has the model pass it on.
  */
 export function deliver(delivery: Delivery, outcome: Outcome): Outcome {
   const { event, host, conversation } = delivery
-  const name = event.hook_event_name
-  const isRefusal = outcome.action === 'deny' && isBeforeTool(name)
-  // On Stop any word to the model keeps it going, and a blocked prompt reaches no model.
-  const isBlocked =
-    !isRefusal && (outcome.action === 'halt' || (outcome.action === 'deny' && name === 'UserPromptSubmit'))
-  const reachesModel = can(host, name, 'context') && !isStop(name) && !isBlocked
-  const reachesUser = can(host, name, 'notice')
-  const relays = reachesModel && !Object.values(host.can).some((list) => list.includes('notice'))
+  const { deniesCall, isBlocked, reachesModel, reachesUser, modelTellsUser } = channelsOf(
+    event.hook_event_name,
+    host,
+    outcome,
+  )
 
   const held = reachesModel || reachesUser ? conversation.take('held').slice(-MAX_HELD) : []
   const own = [...delivery.notices, outcome.notice].map((text) => text && `xiangxin-hook: ${mask(text)}`)
   let notice = paragraphs(...held.map((it) => it.notice), ...own)
   let context = paragraphs(...held.map((it) => it.context), ...delivery.contexts, !isBlocked && outcome.context)
   let { reason } = outcome
-  if (notice && !reachesUser && (relays || isRefusal)) {
+  if (notice && modelTellsUser) {
     context = paragraphs(context, `Tell the user: ${notice}`)
     notice = undefined
   }
-  if (isRefusal && !reachesModel) [reason, context] = [paragraphs(reason, context), undefined]
+  if (deniesCall && !reachesModel) [reason, context] = [paragraphs(reason, context), undefined]
 
   const rest = { context: reachesModel ? undefined : context, notice: reachesUser ? undefined : notice }
   if (rest.context || rest.notice) attempt(() => conversation.add('held', rest))
   return {
     ...outcome,
-    reason: reason && printable(reason.replaceAll('\r\n', '\n')),
-    context: reachesModel && context ? printable(context.replaceAll('\r\n', '\n')) : undefined,
+    reason: withPlainLines(reason),
+    context: reachesModel ? withPlainLines(context) : undefined,
     notice: reachesUser && notice ? printable(notice) : undefined,
   }
 }

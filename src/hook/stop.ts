@@ -86,10 +86,10 @@ function spendBlocks(delivery: Delivery, refusing: string[], groups: RuleGroup[]
   // The host's flag stands in for a count that was lost.
   const usedBy = (id: string) =>
     earlier.length === 0 && event.stop_hook_active ? 1 : earlier.filter((it) => it.rules.includes(id)).length
-  const most = new Map(
+  const maxBlocks = new Map(
     groups.flatMap(({ source, rules }) => rules.map((rule) => [keyOf({ source, rule: rule.id }), rule.max_blocks])),
   )
-  const rules = refusing.filter((id) => usedBy(id) < (most.get(id) ?? 1))
+  const rules = refusing.filter((id) => usedBy(id) < (maxBlocks.get(id) ?? 1))
   if (rules.length === 0) return rules
   const isCounted = succeeds(() => conversation.add('blocks', { turn, agent, rules }))
   // Uncounted, only the host's word that this is the first time keeps us from looping.

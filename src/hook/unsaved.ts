@@ -19,7 +19,7 @@ const SUMMARY_CHARS = 200
 /** What a call would lose, if it changes anything. Each call is looked at once. */
 export type Assessor = (effects: Effects) => Assessment | undefined
 
-/** When the conversation began: at the first event that asks. */
+/** When the conversation began: it is noted the first time that this is called. */
 export function beganMs(conversation: Conversation): number {
   const stored = conversation.read('began')?.at
   const at = stored ?? Date.now()
@@ -34,7 +34,8 @@ const pastIn = (conversation?: Conversation): Past =>
 export function assessor(place: Place, world: World, conversation?: Conversation): Assessor {
   const assessed = new WeakMap<Change[], Assessment>()
   return ({ changes }) => {
-    if (!changes || assessed.has(changes)) return changes && assessed.get(changes)
+    if (!changes) return undefined
+    if (assessed.has(changes)) return assessed.get(changes)
     const scope = globScope(place, world)
     const { cwd, root, home } = scope
     const isTemporary = (path: string) => inSet('temp', path, scope)
@@ -60,6 +61,9 @@ export interface Keeping {
   isIncomplete: boolean
 }
 
+const olderPaths = ({ files }: Assessment): Set<string> =>
+  new Set(files.filter(({ isOlder }) => isOlder).map(({ path }) => path))
+
 function summaryOf({ event }: Delivery, { files }: Assessment, root: string): string {
   const paths = files.map(({ path }) => path)
   return truncateMiddle(callSummary(event, someOf(paths, root)), SUMMARY_CHARS, SUMMARY_CHARS / 2)
@@ -75,7 +79,7 @@ export function keepCopies(delivery: Delivery, root: string, effects: Effects, a
     files,
     refs,
   })
-  const uncopied = new Set(files.flatMap(({ path, isOlder }) => (isOlder ? path : [])))
+  const uncopied = olderPaths(assessment)
   for (const { path } of call?.files ?? []) uncopied.delete(path)
   for (const loss of losses) {
     const own = loss.unsaved.filter((path) => uncopied.has(path))
@@ -85,13 +89,9 @@ export function keepCopies(delivery: Delivery, root: string, effects: Effects, a
 }
 
 /** One line on how to undo the loss of older work. A file that is written again and again gets it once. */
-function undoNotice(
-  { conversation }: Delivery,
-  { files, losses }: Assessment,
-  call: StoredCall,
-  effects: Effects,
-): string[] {
-  const older = new Set(files.flatMap(({ path, isOlder }) => (isOlder ? path : [])))
+function undoNotice({ conversation }: Delivery, assessment: Assessment, call: StoredCall, effects: Effects): string[] {
+  const { losses } = assessment
+  const older = olderPaths(assessment)
   const paths = call.files.map(({ path }) => path).filter((path) => older.has(path))
   const refs = losses.some(({ commits, stashes }) => commits + stashes > 0) ? call.refs : []
   if (paths.length + refs.length === 0) return []

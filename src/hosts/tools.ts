@@ -148,6 +148,12 @@ function directories({ cwd, project_dir }: HookEvent, input: Fields): Partial<Ho
   return { cwd: resolve(cwd ?? '', expanded), project_dir: project_dir ?? cwd }
 }
 
+/** A free-form tool, such as a patch, takes bare text. */
+function asFields(input: unknown): Fields {
+  if (isFields(input)) return input
+  return input == null ? {} : { input }
+}
+
 /**
  * Adds `tool_aliases` and Claude Code's argument names, so that one rule reads every host's tools.
  * An event that has its aliases is left as it is. Throws a `Failure` for a call that contradicts itself.
@@ -155,8 +161,7 @@ function directories({ cwd, project_dir }: HookEvent, input: Fields): Partial<Ho
 export function withClaudeToolShape(event: HookEvent): HookEvent {
   const { tool_name: tool, tool_input: sent } = event
   if (typeof tool !== 'string' || event.tool_aliases) return event
-  // A free-form tool, such as a patch, takes bare text.
-  const input = isFields(sent) ? sent : sent == null ? {} : { input: sent }
+  const input = asFields(sent)
   const mcp = mcpNames(event)
   const kind = mcp.length > 0 ? undefined : kindOf(tool, input)
   if (!kind) return { ...event, tool_input: input, tool_aliases: mcp.length > 0 ? mcp : [tool] }

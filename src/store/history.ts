@@ -61,22 +61,22 @@ export function latestEntries(
   logs: string[],
   onSkip: OnSkip,
   passes: (entry: LogEntry) => boolean,
-  most: number,
+  limit: number,
 ): LogEntry[] {
   const found = logs.flatMap((log) => {
     let newer: LogEntry[] = []
     for (const file of filesOfLog(log).reverse()) {
-      if (newer.length >= most) break
+      if (newer.length >= limit) break
       let kept: LogEntry[] = []
       for (const entry of entriesOfFile(file, onSkip)) {
-        if (passes(entry) && kept.push(entry) >= 2 * most) kept = kept.slice(-most)
+        if (passes(entry) && kept.push(entry) >= 2 * limit) kept = kept.slice(-limit)
       }
       newer = [...kept, ...newer]
     }
     return newer
   })
   const distinct = [...new Map(found.map((entry) => [entry.id, entry])).values()]
-  return distinct.sort((a, b) => Date.parse(a.time) - Date.parse(b.time)).slice(-most)
+  return distinct.sort((a, b) => Date.parse(a.time) - Date.parse(b.time)).slice(-limit)
 }
 
 /** The one entry whose id starts with `start`, or the newest for `last`. */

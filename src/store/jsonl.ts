@@ -4,7 +4,7 @@ import { Failure, messageOf } from '../base/failure.ts'
 import { attempt } from '../base/files.ts'
 
 const CHUNK_BYTES = 1 << 18
-const LINE_BYTES = 64 << 20
+const MAX_LINE_BYTES = 64 << 20
 
 /** The bytes of a file of any size. Each piece is overwritten by the next. */
 export function* chunksOf(path: string): Generator<Buffer> {
@@ -47,7 +47,7 @@ export interface JsonLine {
 export function* readJsonLines(
   path: string,
   wanted?: (text: string) => boolean,
-  { chunks = chunksOf(path) as Iterable<Buffer>, maxLineBytes = LINE_BYTES } = {},
+  { chunks = chunksOf(path) as Iterable<Buffer>, maxLineBytes = MAX_LINE_BYTES } = {},
 ): Generator<JsonLine> {
   let number = 0
   try {

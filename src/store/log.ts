@@ -39,9 +39,9 @@ export const LOG_VERSION = 1
 /** `doctor`'s test call, a program that does not exist, and the id of the rule that denies it. */
 export const PROBE = 'xiangxin-doctor-probe'
 
-const FILE_BYTES = 16 << 20
-const KEPT_BYTES = 1 << 30
-const LINE_CHARS = 1 << 18
+const MAX_FILE_BYTES = 16 << 20
+const MAX_KEPT_BYTES = 1 << 30
+const MAX_LINE_CHARS = 1 << 18
 
 /** Tried in turn until the line fits: the longest string, and the most items in a list or object. */
 const CUTS = [
@@ -50,8 +50,8 @@ const CUTS = [
   [1000, 100],
   [200, 24],
 ] as const
-const DEEPEST = 24
-const REQUEST_CHARS = 1000
+const MAX_DEPTH = 24
+const MAX_REQUEST_CHARS = 1000
 
 /** A copy within the limits. Adds the path of each value that it cuts to `cut`. */
 function shorten(value: unknown, chars: number, items: number, cut: Set<string>, path: string[] = []): unknown {
@@ -61,7 +61,7 @@ function shorten(value: unknown, chars: number, items: number, cut: Set<string>,
   }
   if (typeof value !== 'object' || value === null) return value
   const keys = Object.keys(value)
-  const kept = path.length < DEEPEST ? keys.slice(0, items).filter((key) => key.length <= chars) : []
+  const kept = path.length < MAX_DEPTH ? keys.slice(0, items).filter((key) => key.length <= chars) : []
   if (kept.length < keys.length) cut.add(path.slice(0, 3).join('.').slice(0, 100))
   const inner = (key: string) => shorten(value[key as keyof object], chars, items, cut, [...path, key])
   return isFields(value) ? Object.fromEntries(kept.map((key) => [key, inner(key)])) : kept.map(inner)
@@ -95,8 +95,8 @@ export function lineFor({ decision, ...rest }: Judged, id = randomId()): string 
   // What the model judged is worth more room, since it can be labelled and tuned on.
   const cuts = CUTS.slice(trace.requests.length > 0 ? 0 : 1)
   // Every event of a turn repeats its prompt.
-  if (trace.requests.length === 0 && judged.userRequest && judged.userRequest.length > REQUEST_CHARS) {
-    judged.userRequest = shorten(mask(judged.userRequest.slice(0, 8000)), REQUEST_CHARS, 0, cut, [
+  if (trace.requests.length === 0 && judged.userRequest && judged.userRequest.length > MAX_REQUEST_CHARS) {
+    judged.userRequest = shorten(mask(judged.userRequest.slice(0, 8000)), MAX_REQUEST_CHARS, 0, cut, [
       'userRequest',
     ]) as string
   }
@@ -108,7 +108,7 @@ export function lineFor({ decision, ...rest }: Judged, id = randomId()): string 
   let body = mask(shorten(judged, CUTS[0][0] * 2, CUTS[0][1], cut))
   for (const [chars, items] of cuts) {
     body = shorten(body, chars, items, cut)
-    if (line(body).length <= LINE_CHARS) return line(body)
+    if (line(body).length <= MAX_LINE_CHARS) return line(body)
   }
   const least = shorten(mask(outline(judged)), 200, 24, cut)
   return JSON.stringify({ ...head, ...(least as Judged), shortened: ['event', 'decision'] })
@@ -141,12 +141,12 @@ export function rotatedFiles(path: string): string[] {
 
 /** No name is used twice and the budget is in bytes, so hooks that rotate at once overwrite and push out nothing. */
 function rotate(path: string): void {
-  if (statSync(path).size < FILE_BYTES) return
+  if (statSync(path).size < MAX_FILE_BYTES) return
   const extension = extname(path)
   renameSync(path, join(dirname(path), `${basename(path, extension)}.${Date.now()}-${process.pid}${extension}`))
   let newer = 0
   for (const file of rotatedFiles(path).reverse()) {
-    if (newer >= KEPT_BYTES) rmSync(file, { force: true })
+    if (newer >= MAX_KEPT_BYTES) rmSync(file, { force: true })
     else newer += statSync(file).size
   }
 }
@@ -160,7 +160,7 @@ export function writeLog(paths: string[], judged: Judged): string[] {
   if (!line) return []
   return [...new Set(paths)].flatMap((path) => {
     try {
-      if (appendLine(path, line) >= FILE_BYTES) attempt(() => rotate(path))
+      if (appendLine(path, line) >= MAX_FILE_BYTES) attempt(() => rotate(path))
       return []
     } catch (error) {
       return `events are missing from the log ${path}: ${messageOf(error)}`

@@ -16,8 +16,10 @@ const MAX_ITEMS = 12
 const MAX_CHARS = 2000
 
 /** The start of a long text. `--json` has all of it. */
-const brief = (text: string, most = MAX_CHARS): string =>
-  text.length > most ? `${text.slice(0, most).toWellFormed()}… (${grouped(text.length - most)} more characters)` : text
+const brief = (text: string, maxChars = MAX_CHARS): string =>
+  text.length > maxChars
+    ? `${text.slice(0, maxChars).toWellFormed()}… (${grouped(text.length - maxChars)} more characters)`
+    : text
 
 const listed = (items: string[] = []): string =>
   [...items.slice(0, MAX_ITEMS), ...(items.length > MAX_ITEMS ? [`… and ${items.length - MAX_ITEMS} more`] : [])].join(

@@ -1,4 +1,4 @@
-import type { Action } from '../../rules/language/rule.ts'
+import { restricts } from '../../rules/language/rule.ts'
 import type { Draft, Note } from './archon-hooks.ts'
 
 /** The condition under which a call stands for Read. */
@@ -6,13 +6,11 @@ export const CODEX_READ = 'host == "codex" and "Bash" in event.tool_aliases and 
 
 export const CODEX_READ_NOTE = 'Codex has no Read tool, so there a shell command that only reads counts as Read'
 
-const STOPS: Action[] = ['deny', 'ask', 'halt']
-
 const covers = ({ tools }: Draft, tool: string): boolean =>
   tools !== undefined && new RegExp(`^(?:${tools})$`).test(tool)
 
 const stops = (draft: Draft, tool: string): boolean =>
-  draft.event === 'PreToolUse' && STOPS.includes(draft.then) && covers(draft, tool)
+  draft.event === 'PreToolUse' && restricts(draft.then) && covers(draft, tool)
 
 const both = (first: string | undefined, second: string): string => (first ? `${first} and ${second}` : second)
 
@@ -25,7 +23,7 @@ export function withCodexReads(drafts: Draft[], note: Note): Draft[] {
       return { ...draft, when: both(draft.when, `not (${CODEX_READ})`) }
     }
     if (!covers(draft, 'Read') || covers(draft, 'Bash')) return draft
-    if (draft.then !== 'context' && !STOPS.includes(draft.then)) {
+    if (draft.then !== 'context' && !restricts(draft.then)) {
       note(`${draft.event} ${draft.then} for Read does nothing on Codex, which has no such tool`)
       return draft
     }

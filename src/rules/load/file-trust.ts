@@ -1,5 +1,6 @@
 import { type Fields, isFields } from '../../base/event.ts'
 import { attempt } from '../../base/files.ts'
+import { type Action, restricts } from '../language/rule.ts'
 import { addTrust, type Trust, trustFor, type Version } from './trust-store.ts'
 
 /** A part of a project's file that could loosen, run or send something. */
@@ -8,11 +9,9 @@ export interface Part extends Version {
   name: string
 }
 
-const REFUSALS: unknown[] = ['deny', 'ask', 'halt']
-
 /** A refusal's content without its message, for comparing. Nothing for any other part. */
 function unworded(value: unknown): string | undefined {
-  if (!isFields(value) || !REFUSALS.includes(value.then)) return undefined
+  if (!isFields(value) || !restricts(value.then as Action)) return undefined
   const { message: _, advice: __, ...rest }: Fields = value
   return JSON.stringify(rest)
 }
