@@ -49,10 +49,15 @@ export function parseExpression(text: string): Expression {
     return at
   }
 
+  function peek(token: RegExp | string): string | undefined {
+    if (typeof token === 'string') return text.startsWith(token, at) ? token : undefined
+    token.lastIndex = at
+    return token.exec(text)?.[0]
+  }
+
   function take(token: RegExp | string): string | undefined {
     skipSpace()
-    if (typeof token !== 'string') token.lastIndex = at
-    const found = typeof token === 'string' ? (text.startsWith(token, at) ? token : undefined) : token.exec(text)?.[0]
+    const found = peek(token)
     if (found === undefined) return undefined
     if (++tokens > MAX_TOKENS) throw new Misread(`the condition is past the limit of ${MAX_TOKENS} tokens`, at)
     at += found.length

@@ -36,20 +36,33 @@ function contains(whole: unknown, part: unknown): boolean {
   return typeof whole === 'string' ? whole.includes(part) : isFields(whole) && Object.hasOwn(whole, part)
 }
 
+function plus(left: unknown, right: unknown): unknown {
+  if (typeof left === 'number' && typeof right === 'number') return tidy(left + right)
+  return typeof left === 'string' && typeof right === 'string' ? left + right : null
+}
+
+function minus(left: unknown, right: unknown): unknown {
+  if (Array.isArray(left) && Array.isArray(right)) return left.filter((it) => !contains(right, it))
+  return typeof left === 'number' && typeof right === 'number' ? tidy(left - right) : null
+}
+
+/** Only two numbers or two texts have an order. */
+function compare(operator: Operator, left: unknown, right: unknown): boolean {
+  if (typeof left !== typeof right || (typeof left !== 'number' && typeof left !== 'string')) return false
+  const other = right as typeof left
+  if (operator === '<') return left < other
+  if (operator === '<=') return left <= other
+  return operator === '>' ? left > other : left >= other
+}
+
 function apply(operator: Operator, left: unknown, right: unknown): unknown {
   if (operator === '==') return equal(left, right)
   if (operator === '!=') return !equal(left, right)
   if (operator === 'in') return contains(right, left)
-  if (operator === 'matches') {
+  if (operator === 'matches')
     return [left].flat().some((item) => item !== null && matchesRegex(right as string, textOf(item)))
-  }
-  if (operator === '-' && Array.isArray(left) && Array.isArray(right)) return left.filter((it) => !contains(right, it))
-  const comparable = typeof left === typeof right && (typeof left === 'number' || typeof left === 'string')
-  const [a, b] = [left as number, right as number]
-  if (operator === '+') return comparable ? (typeof left === 'string' ? a + b : tidy(a + b)) : null
-  if (operator === '-') return comparable && typeof left === 'number' ? tidy(a - b) : null
-  if (!comparable) return false
-  return operator === '<' ? a < b : operator === '<=' ? a <= b : operator === '>' ? a > b : a >= b
+  if (operator === '+') return plus(left, right)
+  return operator === '-' ? minus(left, right) : compare(operator, left, right)
 }
 
 /** An expression's value, or `UNKNOWN`. */

@@ -63,7 +63,8 @@ export function shown(value: unknown): string {
   if (value === UNKNOWN) return 'unknown'
   if (typeof value === 'number') return Number.isInteger(value) ? String(value) : value.toFixed(2)
   if (Array.isArray(value) && !value.some(isFields)) return value.map(shown).join(', ')
-  return typeof value === 'string' ? value : value === null ? '' : JSON.stringify(value)
+  if (value === null) return ''
+  return typeof value === 'string' ? value : JSON.stringify(value)
 }
 
 /** Fills a string. What is filled in is never read as a template again. */

@@ -16,7 +16,8 @@ export interface Threshold {
 
 function nameOf(part: Expression): string {
   if (part.kind === 'binary') return `${nameOf(part.left)} ${part.operator} ${nameOf(part.right)}`
-  return part.kind === 'name' ? part.path.join('.') : part.kind === 'literal' ? String(part.value) : '…'
+  if (part.kind === 'name') return part.path.join('.')
+  return part.kind === 'literal' ? String(part.value) : '…'
 }
 
 /** The thresholds that a condition sets on the named questions, in the order written. */

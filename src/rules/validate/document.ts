@@ -8,6 +8,7 @@ import {
   LineCounter,
   type Node,
   parseDocument,
+  type Scalar,
   visit,
 } from 'yaml'
 import { messageOf } from '../../base/failure.ts'
@@ -85,6 +86,34 @@ const SYNTAX_HINTS: Record<string, string> = {
   MULTIPLE_DOCS: 'a rule file is one YAML document; remove the extra ---',
 }
 
+function childOf(node: Node | null, step: Location[number], wantsKey?: boolean): unknown {
+  if (isSeq(node)) return node.items[step as number]
+  const pair = isMap(node) ? pairIn(node, String(step)) : undefined
+  return wantsKey ? pair?.key : (pair?.value ?? pair?.key)
+}
+
+/** The offset in the text of the word at `at` in a scalar's value, whose quotes and escapes may have shifted it. */
+function offsetWithin(scalar: Scalar, text: string, start: number, at: number): number {
+  const [word = ''] = String(scalar.value)
+    .slice(at)
+    .split(/[\s"'\\]/, 1)
+  const found = text.indexOf(word, start + at)
+  return found >= 0 && found <= (scalar.range?.[1] ?? 0) ? found : start
+}
+
+/** The offset of a value, or of the nearest thing around it that stands in the text. */
+function offsetIn(document: Document, text: string, { location, at, key }: Omit<Problem, 'message'>): number {
+  let node = document.contents as Node | null
+  let offset = node?.range?.[0] ?? 0
+  for (const [index, step] of location.entries()) {
+    if (isAlias(node)) node = node.resolve(document) ?? null
+    node = childOf(node, step, key && index === location.length - 1) as Node | null
+    if (!node) return offset
+    offset = node.range?.[0] ?? offset
+  }
+  return at !== undefined && isScalar(node) ? offsetWithin(node, text, offset, at) : offset
+}
+
 /** A YAML or JSON text as a value, with the means to say where in the text something is. */
 export function readDocument(withMark: string, source: string) {
   // Each swap keeps the offsets. Pasted text brings odd spaces, which YAML would read as part of a key or value.
@@ -136,27 +165,7 @@ export function readDocument(withMark: string, source: string) {
   }
   const value: unknown = guarded(() => document.toJS({ maxAliasCount: -1 }))
 
-  /** The offset of a value, or of the nearest thing around it that stands in the text. */
-  function offsetOf({ location, at, key }: Omit<Problem, 'message'>): number {
-    let node = document.contents as Node | null
-    let offset = node?.range?.[0] ?? 0
-    for (const [index, step] of location.entries()) {
-      if (isAlias(node)) node = node.resolve(document) ?? null
-      const pair = isMap(node) ? pairIn(node, String(step)) : undefined
-      const wantsKey = key && index === location.length - 1
-      const next = isSeq(node) ? node.items[step as number] : wantsKey ? pair?.key : (pair?.value ?? pair?.key)
-      if (!next) return offset
-      node = next as Node
-      offset = node.range?.[0] ?? offset
-    }
-    if (at === undefined || !isScalar(node)) return offset
-    const near = String(node.value)
-      .slice(at)
-      .split(/[\s"'\\]/, 1)[0] as string
-    const found = text.indexOf(near, offset + at)
-    return found >= 0 && found <= (node.range?.[1] ?? 0) ? found : offset
-  }
-
+  const offsetOf = (problem: Omit<Problem, 'message'>) => offsetIn(document, text, problem)
   return {
     value,
     lineOf: (location: Location): number => lineCounter.linePos(offsetOf({ location })).line,

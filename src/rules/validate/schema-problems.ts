@@ -26,19 +26,21 @@ function suggestion(word: string, known: string[]): string {
   return didYouMean(ours && known.includes(ours) ? ours : word, known)
 }
 
-const kindOf = (value: unknown): string =>
-  value === null
-    ? 'empty'
-    : Array.isArray(value)
-      ? 'a list'
-      : typeof value === 'object'
-        ? 'a mapping'
-        : JSON.stringify(value)
+function kindOf(value: unknown): string {
+  if (value === null) return 'empty'
+  if (Array.isArray(value)) return 'a list'
+  return typeof value === 'object' ? 'a mapping' : JSON.stringify(value)
+}
+
+function subjectAt(location: Location, name: string): string {
+  if (location.length === 0) return name
+  return typeof location.at(-1) === 'number' ? `each item of "${name}"` : `"${name}"`
+}
 
 function describe(issue: BaseIssue<unknown>, outer: Location): Problem[] {
   const location = [...outer, ...(issue.path ?? []).map((step) => step.key as string | number)]
   const name = String(location.findLast((step) => typeof step === 'string') ?? 'the file')
-  const subject = typeof location.at(-1) === 'number' ? `each item of "${name}"` : location.length ? `"${name}"` : name
+  const subject = subjectAt(location, name)
   const problem = (message: string, key = false): Problem[] => [{ location, message, key }]
 
   if (issue.type === 'union') {
