@@ -21,10 +21,10 @@ const brief = (text: string, maxChars = MAX_CHARS): string =>
     ? `${text.slice(0, maxChars).toWellFormed()}… (${grouped(text.length - maxChars)} more characters)`
     : text
 
-const listed = (items: string[] = []): string =>
-  [...items.slice(0, MAX_ITEMS), ...(items.length > MAX_ITEMS ? [`… and ${items.length - MAX_ITEMS} more`] : [])].join(
-    '\n',
-  )
+function listed(items: string[] = []): string {
+  const rest = items.length > MAX_ITEMS ? [`… and ${items.length - MAX_ITEMS} more`] : []
+  return [...items.slice(0, MAX_ITEMS), ...rest].join('\n')
+}
 
 function commandText({ program, args, via, cwd }: Command, place: Place): string {
   const notes = [
@@ -35,14 +35,14 @@ function commandText({ program, args, via, cwd }: Command, place: Place): string
   return brief([program, ...args].map(shellWord).join(' '), 300) + (note && `  (${note})`)
 }
 
+function kindOf({ opaque, readonly }: Effects): string {
+  if (opaque) return 'opaque: some part could not be worked out'
+  return readonly ? 'read-only' : 'not known to be read-only'
+}
+
 function effectsView(effects: Effects, place: Place): Text[] {
   const paths = (list: string[] = []) => listed(list.map((path) => shortPath(path, place.home)))
   const deleted = new Set(effects.deletes)
-  const kind = effects.opaque
-    ? 'opaque: some part could not be worked out'
-    : effects.readonly
-      ? 'read-only'
-      : 'not known to be read-only'
   return fields([
     ['runs', listed(effects.commands.filter(({ wrapper }) => !wrapper).map((command) => commandText(command, place)))],
     ['reads', paths(effects.reads)],
@@ -54,16 +54,14 @@ function effectsView(effects: Effects, place: Place): Text[] {
     ['sends', effects.sends?.join(', ')],
     ['prints', effects.prints?.join(', ')],
     ['forks', effects.forks && 'without bound'],
-    ['is', kind],
+    ['is', kindOf(effects)],
   ])
 }
 
 function outcomeText({ outcome, action, shadow }: RuleTrace): Text {
   if (outcome === 'passed' || outcome === 'skipped') return dim(outcome === 'passed' ? 'did not fire' : outcome)
-  const acted = action
-    ? [shadow ? ' in shadow: would ' : outcome === 'fired' ? ': ' : ', so: ', actionText(action)]
-    : ''
-  return [outcome === 'fired' ? 'fired' : styled('yellow', 'unknown'), acted]
+  const [state, link] = outcome === 'fired' ? ['fired', ': '] : [styled('yellow', 'unknown'), ', so: ']
+  return action ? [state, shadow ? ' in shadow: would ' : link, actionText(action)] : state
 }
 
 /** How one rule came out, and on what evidence. */
@@ -99,7 +97,8 @@ function ruleView(trace: RuleTrace, place: Place): Text[] {
 
 function requestText({ model, questions, cached, usage, problem, ms }: RequestTrace): string {
   const tokens = usage ? `, ${count(usage.input_tokens + usage.output_tokens, 'token')}` : ''
-  const how = problem ? `failed: ${problem.message}` : cached ? 'from the cache' : `${msText(ms)}${tokens}`
+  const answered = cached ? 'from the cache' : `${msText(ms)}${tokens}`
+  const how = problem ? `failed: ${problem.message}` : answered
   return `${count(Object.keys(questions).length, 'question')}${model ? ` to ${model}` : ''}, ${how}`
 }
 

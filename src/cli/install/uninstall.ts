@@ -1,4 +1,5 @@
 import { sweepBackups } from '../../install/backups.ts'
+import type { Machine, Setup } from '../../install/setup.ts'
 import { rewire } from '../../install/wire.ts'
 import { defineCommand, type Given } from '../command.ts'
 import { print, printJson } from '../terminal/text.ts'
@@ -15,6 +16,19 @@ interface Scope {
 const USER: Scope = { whose: 'your' }
 const SCOPES: Scope[] = [USER, { flag: 'project', whose: "this project's" }, { flag: 'managed', whose: 'the managed' }]
 
+/** Says where else our hooks are, and how to remove those. */
+function hooksElsewhere(scope: Scope, chosen: Setup[], machine: Machine): string[] {
+  return SCOPES.filter((other) => other !== scope).flatMap(({ flag }) => {
+    const options = { 'dry-run': true, ...(flag && { [flag]: true }) }
+    const verb = scope.flag ? 'use' : 'add'
+    const way = flag ? `${verb} --${flag}` : `leave out --${scope.flag}`
+    return chosen
+      .flatMap((setup) => rewire('uninstall', setup, machine, options))
+      .filter(({ removed }) => removed.length > 0)
+      .map(({ file }) => `Our hooks are also in ${file}: ${way} to remove those.`)
+  })
+}
+
 async function run(flags: Given<typeof FLAGS>, positionals: string[]): Promise<number> {
   const machine = flags.managed ? managedMachine('uninstall') : currentMachine()
   const chosen = flags.managed
@@ -25,13 +39,8 @@ async function run(flags: Given<typeof FLAGS>, positionals: string[]): Promise<n
     .filter(({ removed, refused }) => removed.length > 0 || refused)
   if (!flags['dry-run']) sweepBackups(machine.home)
   const scope = SCOPES.find(({ flag }) => flag && flags[flag]) ?? USER
-  const steps = scope === USER ? chosen.flatMap((setup) => setup.removal?.(machine) ?? []) : []
-  for (const { flag } of SCOPES.filter((other) => other !== scope)) {
-    const options = { 'dry-run': true, ...(flag && { [flag]: true }) }
-    const way = flag ? `${scope.flag ? 'use' : 'add'} --${flag}` : `leave out --${scope.flag}`
-    for (const { file, removed } of chosen.flatMap((setup) => rewire('uninstall', setup, machine, options)))
-      if (removed.length > 0) steps.push(`Our hooks are also in ${file}: ${way} to remove those.`)
-  }
+  const removals = scope === USER ? chosen.flatMap((setup) => setup.removal?.(machine) ?? []) : []
+  const steps = [...removals, ...hooksElsewhere(scope, chosen, machine)]
   const lines = [...changes.flatMap((change) => changeView(change, flags['dry-run'])), ...steps]
   if (flags.json) printJson({ changes, steps })
   else if (lines.length > 0) print(...lines)

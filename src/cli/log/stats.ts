@@ -1,4 +1,4 @@
-import type { Decision } from '../../engine/decision.ts'
+import type { Decision, RequestTrace, RuleTrace } from '../../engine/decision.ts'
 import type { RuleGroup } from '../../rules/language/rule.ts'
 import type { LogEntry } from '../../store/log.ts'
 import { verdictOf } from '../runner/summary.ts'
@@ -23,13 +23,38 @@ function tally(counts: Map<string, number>, key: string): void {
 
 const commonestFirst = (counts: Map<string, number>) => Object.fromEntries([...counts].sort((a, b) => b[1] - a[1]))
 
+type RuleCounts = { rule: string; source: string } & Record<'hits' | 'shadow_hits' | 'unknown', number>
+type RequestCounts = Record<'sent' | 'failed' | 'input_tokens' | 'output_tokens', number>
+
+const keyOf = (source: string, id: string): string => `${source}\n${id}`
+
+function countRule(rules: Map<string, RuleCounts>, { rule, source, outcome, shadow }: RuleTrace): void {
+  if (outcome !== 'fired' && outcome !== 'unknown') return
+  const counts = rules.get(keyOf(source, rule)) ?? { rule, source, hits: 0, shadow_hits: 0, unknown: 0 }
+  if (outcome === 'unknown') counts.unknown++
+  else counts[shadow ? 'shadow_hits' : 'hits']++
+  rules.set(keyOf(source, rule), counts)
+}
+
+function countRequest(requests: RequestCounts, failures: Map<string, number>, request: RequestTrace): void {
+  const { cached, problem, usage } = request
+  if (cached) return
+  requests.sent++
+  requests.input_tokens += usage?.input_tokens ?? 0
+  requests.output_tokens += usage?.output_tokens ?? 0
+  if (!problem) return
+  requests.failed++
+  // Request ids and durations would make each failure a kind of its own.
+  tally(failures, String(problem.message).replace(/ \((?:request|after) [^)]*\)/g, ''))
+}
+
 /** Counts a stream of entries. `groups` are the rules now in force, to find those that never fire. */
 export function statsOf(entries: Iterable<LogEntry>, groups: RuleGroup[]) {
   const verdicts = new Map<string, number>()
   const failures = new Map<string, number>()
-  const rules = new Map<string, { rule: string; source: string; hits: number; shadow_hits: number; unknown: number }>()
+  const rules = new Map<string, RuleCounts>()
   const times: Record<Route, number[]> = { local: [], cache: [], request: [] }
-  const requests = { sent: 0, failed: 0, input_tokens: 0, output_tokens: 0 }
+  const requests: RequestCounts = { sent: 0, failed: 0, input_tokens: 0, output_tokens: 0 }
   let [from, to] = ['', '']
 
   for (const { time, decision } of entries) {
@@ -37,26 +62,12 @@ export function statsOf(entries: Iterable<LogEntry>, groups: RuleGroup[]) {
     if (time > to) to = time
     tally(verdicts, verdictOf(decision))
     times[routeOf(decision)].push(decision.trace.ms)
-    for (const { rule, source, outcome, shadow } of decision.trace.rules) {
-      if (outcome !== 'fired' && outcome !== 'unknown') continue
-      const counts = rules.get(`${source}\n${rule}`) ?? { rule, source, hits: 0, shadow_hits: 0, unknown: 0 }
-      counts[outcome === 'unknown' ? 'unknown' : shadow ? 'shadow_hits' : 'hits']++
-      rules.set(`${source}\n${rule}`, counts)
-    }
-    for (const { cached, problem, usage } of decision.trace.requests) {
-      if (cached) continue
-      requests.sent++
-      requests.input_tokens += usage?.input_tokens ?? 0
-      requests.output_tokens += usage?.output_tokens ?? 0
-      if (!problem) continue
-      requests.failed++
-      // Request ids and durations would make each failure a kind of its own.
-      tally(failures, String(problem.message).replace(/ \((?:request|after) [^)]*\)/g, ''))
-    }
+    for (const trace of decision.trace.rules) countRule(rules, trace)
+    for (const request of decision.trace.requests) countRequest(requests, failures, request)
   }
 
   const hasFired = (source: string, id: string) => {
-    const counts = rules.get(`${source}\n${id}`)
+    const counts = rules.get(keyOf(source, id))
     return counts !== undefined && counts.hits + counts.shadow_hits > 0
   }
   return {

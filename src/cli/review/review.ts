@@ -72,8 +72,9 @@ function reportOn({
   const isDenied = acting.some(({ outcome, action }) => outcome === 'fired' && action === 'deny')
   const sum = (key: keyof Usage) => requests.reduce((total, { usage }) => total + (usage?.[key] ?? 0), 0)
   const cached = requests.filter((request) => request.cached).length
+  const undenied = problems.length > 0 ? 'unjudged' : 'passed'
   return {
-    result: isDenied ? 'denied' : problems.length > 0 ? 'unjudged' : 'passed',
+    result: isDenied ? 'denied' : undenied,
     problems,
     rules: rules.map(({ rule, outcome, action, message, shadow, answers }) => ({
       rule,

@@ -4,7 +4,7 @@ import { withRegexes } from '../../base/regex.ts'
 import type { Environment, Place } from '../../base/world.ts'
 import { hasSelectors, matchesTools } from '../../engine/candidates.ts'
 import type { Context } from '../../engine/context.ts'
-import type { GroupedRule } from '../../engine/decision.ts'
+import type { GroupedRule, RunResult } from '../../engine/decision.ts'
 import { diskContext, effectsWithoutCall } from '../../hook/context.ts'
 import { withClaudeToolShape } from '../../hosts/tools.ts'
 import { namesReadBy } from '../../rules/language/references.ts'
@@ -37,10 +37,8 @@ const isToolEvent = (name: string): boolean => isBeforeTool(name) || isAfterTool
 /** The event that a bare string stands for: a shell command, or the event's main text. */
 export function eventFromText(name: string, text: string): HookEvent {
   if (isToolEvent(name)) return { hook_event_name: name, tool_name: 'Bash', tool_input: { command: text } }
-  return {
-    hook_event_name: name,
-    [isStop(name) ? 'last_assistant_message' : name === 'Review' ? 'text' : 'prompt']: text,
-  }
+  if (isStop(name)) return { hook_event_name: name, last_assistant_message: text }
+  return { hook_event_name: name, [name === 'Review' ? 'text' : 'prompt']: text }
 }
 
 /** The first common tool that the rule is about, and its main argument. */
@@ -60,6 +58,13 @@ async function fieldsFromText(rule: Rule, name: string, text: string): Promise<F
   const isAboutCalls = isStop(name) && hasSelectors(rule) && !reads('last_assistant_message')
   return isToolEvent(name) || isAboutCalls ? { tool_input: { [argument ?? 'input']: text } } : eventFromText(name, text)
 }
+
+/** The result of `run` that an example states. Either of `code` and `failed` implies the other. */
+const statedResult = ({ code, failed, output }: Fields): RunResult => ({
+  code: Number(code ?? (failed ? 1 : 0)),
+  failed: Boolean(failed ?? code),
+  output: String(output ?? ''),
+})
 
 export interface ExampleOptions {
   /** Where skills are read, and where programs run. */
@@ -92,11 +97,6 @@ export async function tryExample(example: Example, grouped: GroupedRule, options
     const { runs, unless, reads, writes, deletes, reaches, ...unselective } = rule
     rule = unselective
   }
-  const stated = isFields(check) && {
-    code: Number(check.code ?? (check.failed ? 1 : 0)),
-    failed: Boolean(check.failed ?? check.code),
-    output: String(check.output ?? ''),
-  }
   const { effects, fact } = diskContext(place, isFields(env) ? (env as Environment) : {})
   const context: Partial<Context> & { place: Place } = {
     place,
@@ -104,7 +104,7 @@ export async function tryExample(example: Example, grouped: GroupedRule, options
     effects,
     fact,
     userRequest: typeof user_request === 'string' ? user_request : undefined,
-    run: stated ? async () => stated : options.run,
+    run: isFields(check) ? async () => statedResult(check) : options.run,
     exists: () => true,
     readScript: () => undefined,
     skills: (dirs) => diskContext({ ...options.real, root: realRoot }, process.env).skills(dirs, group.confinedTo),

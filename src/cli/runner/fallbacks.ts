@@ -5,7 +5,7 @@ import type { HostTraits } from '../../engine/outcome.ts'
 import { type Fallback, fallbackFor } from '../../hook/fit.ts'
 import { holds, UNKNOWN } from '../../rules/language/expression.ts'
 import { namesReadBy } from '../../rules/language/references.ts'
-import type { Action } from '../../rules/language/rule.ts'
+import type { Action, Rule } from '../../rules/language/rule.ts'
 
 const INSTEAD: Partial<Record<Fallback, string>> = {
   approval: 'becomes a deny that the user can lift once with a code',
@@ -41,25 +41,37 @@ const needsReadonly = async ({ rule: { condition } }: GroupedRule): Promise<bool
   (await withRegexes(() => holds(condition, (path) => (path.join('.') === 'call.readonly' ? false : UNKNOWN)))) ===
     false
 
+/** The events on which one host departs from a rule, and how. `mayLift`: it could approve what is not read-only. */
+function departuresOn(
+  host: HostTraits,
+  rule: Rule,
+  action: Action,
+  mayLift: boolean,
+): [event: string, instead: string][] {
+  const [passing, failing] = ['PostToolUse', 'PostToolUseFailure'].map((name) => fallbackFor(action, name, host))
+  const differsOnFailure = rule.event.includes('PostToolUse') && host.can.PostToolUseFailure && passing !== failing
+  const events = [
+    ...rule.event.filter((name) => name !== 'Review'),
+    ...(differsOnFailure ? ['PostToolUseFailure'] : []),
+  ]
+  return events.flatMap((event) => {
+    const lifts = mayLift && event === 'PermissionRequest' && host.approvalLiftsSandbox
+    const lacking = host.lacks?.find((field) => namesReadBy(rule, event).some(([name]) => name === field))
+    const blind = lacking && `cannot see ${lacking}, which the host does not send`
+    const instead = fallbackText(action, event, host) ?? (lifts ? LIFTS_SANDBOX : blind)
+    return instead ? [[event, instead]] : []
+  })
+}
+
 /** Every departure, once, with all the hosts and rules that it concerns. */
 export async function hostFallbacks(rules: GroupedRule[], hosts: readonly HostTraits[]): Promise<Departure[]> {
   const found = new Map<string, Omit<Departure, 'hosts' | 'rules'> & { hosts: Set<string>; rules: Set<GroupedRule> }>()
   for (const grouped of rules) {
-    const { then: action, event: events, shadow } = grouped.rule
+    const { then: action, shadow } = grouped.rule
     if (!action || shadow) continue
     const mayLift = action === 'allow' && !(await needsReadonly(grouped))
     for (const host of hosts) {
-      const [passing, failing] = ['PostToolUse', 'PostToolUseFailure'].map((name) => fallbackFor(action, name, host))
-      const failed =
-        events.includes('PostToolUse') && host.can.PostToolUseFailure && passing !== failing
-          ? ['PostToolUseFailure']
-          : []
-      for (const event of [...events, ...failed].filter((name) => name !== 'Review')) {
-        const lifts = mayLift && event === 'PermissionRequest' && host.approvalLiftsSandbox
-        const lacking = host.lacks?.find((field) => namesReadBy(grouped.rule, event).some(([name]) => name === field))
-        const blind = lacking && `cannot see ${lacking}, which the host does not send`
-        const instead = fallbackText(action, event, host) ?? (lifts ? LIFTS_SANDBOX : blind)
-        if (!instead) continue
+      for (const [event, instead] of departuresOn(host, grouped.rule, action, mayLift)) {
         const key = [event, action, instead].join()
         const departure = found.get(key) ?? { event, action, instead, hosts: new Set(), rules: new Set() }
         found.set(key, departure)

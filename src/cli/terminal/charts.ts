@@ -16,9 +16,10 @@ export function gauge(share: number, thresholds: number[], style: Style): Text {
     (cells, mark) => (share > mark ? Math.max(cells, cellOf(mark) + 1) : Math.min(cells, cellOf(mark))),
     cellOf(share),
   )
+  const track = (cell: number) => (cell < filled ? styled(style, '█') : dim('░'))
   return Array.from({ length: GAUGE_CELLS + 1 }, (_, cell) => [
     thresholds.some((mark) => cellOf(mark) === cell) ? '┃' : '',
-    cell === GAUGE_CELLS ? '' : cell < filled ? styled(style, '█') : dim('░'),
+    cell === GAUGE_CELLS ? '' : track(cell),
   ])
 }
 

@@ -64,17 +64,18 @@ export function wrap(text: Text, width: number): Text[] {
     lines.push([])
     used = 0
   }
+  const add = (piece: string, style: Style) => {
+    const overflows = used > 0 && used + widthOf(piece) > width
+    if (overflows) startLine()
+    if (overflows && piece.startsWith(' ')) return
+    lines.at(-1)?.push(styled(style, piece))
+    used += widthOf(piece)
+  }
+  const piecesOf = (word: string) => (isAscii(word) && word.length <= width ? [word] : graphemes(word))
   mapWords(text, (words, style) => {
     for (const word of printable(words.replace(/\r\n/g, '\n').replaceAll('\t', '  ')).split(/(\n| +)/)) {
       if (word === '\n') startLine()
-      else
-        for (const piece of isAscii(word) && word.length <= width ? [word] : graphemes(word)) {
-          const overflows = used > 0 && used + widthOf(piece) > width
-          if (overflows) startLine()
-          if (overflows && piece.startsWith(' ')) continue
-          lines.at(-1)?.push(styled(style, piece))
-          used += widthOf(piece)
-        }
+      else for (const piece of piecesOf(word)) add(piece, style)
     }
     return ''
   })

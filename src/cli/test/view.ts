@@ -44,11 +44,8 @@ function line(name: string, results: Result[], where = ''): Text {
   const { passed, skipped } = totalsOf(results)
   const unrun = results.some(({ status, finding }) => status === 'passed' && finding.fires === undefined)
   const notes = [skipped > 0 ? `, ${skipped} skipped` : '', unrun ? ', program not run' : '', where].join('')
-  return [
-    results.some(isWrong) ? FAILED : skipped > 0 ? WARNED : PASSED,
-    name,
-    dim(`  ${passed} of ${results.length}${notes}`),
-  ]
+  const mark = skipped > 0 ? WARNED : PASSED
+  return [results.some(isWrong) ? FAILED : mark, name, dim(`  ${passed} of ${results.length}${notes}`)]
 }
 
 /** The screen of `test`: each of the user's rules, and each pack as one line with only its failures under it. */

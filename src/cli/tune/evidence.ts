@@ -36,7 +36,8 @@ function caseOnLine(line: Fields | undefined): { expect: Labelled['expect']; exa
   const expect = String(word).trim().toLowerCase()
   if (expect !== 'hit' && expect !== 'miss')
     return `its label is ${JSON.stringify(word) ?? 'missing'}, not "hit" or "miss"`
-  const fields = isFields(event) ? event : typeof event === 'string' ? { ...rest, hook_event_name: event } : rest
+  const onLine = typeof event === 'string' ? { ...rest, hook_event_name: event } : rest
+  const fields = isFields(event) ? event : onLine
   const given = [...SUBJECTS, ...SETTINGS].filter((key) => fields[key] != null && fields[key] !== '')
   if (!fields.hook_event_name && !given.some((key) => SUBJECTS.includes(key)))
     return `it has nothing to judge: none of ${SUBJECTS.join(', ')}`
