@@ -4,7 +4,7 @@ import { BINARY, run, write } from '../../../build/tools.ts'
 import { seeded } from '../../support/random.ts'
 import { claudeLines, codexLines, codexStart } from '../../support/transcripts.ts'
 import { repeat, WORKDAY } from '../inputs.ts'
-import { peakMegabytes, runOnce } from '../race.ts'
+import { peakMegabytes } from '../race.ts'
 import { megabytes, ms, overLimit, table } from '../report.ts'
 import { type Section, site } from '../stage.ts'
 
@@ -31,7 +31,10 @@ function makeProject(folder: string): string {
 /** AUDIT_CALLS can name a JSONL file of `{"command": …}` to use in place of the benchmark's own commands. */
 function commands(): string[] {
   const file = process.env.AUDIT_CALLS
-  if (!file) return WORKDAY.map(({ command }) => command)
+  if (!file) {
+    const ordinary = WORKDAY.flatMap(({ command, caught }) => (caught ? [] : Array(10).fill(command)))
+    return [...ordinary, 'git reset --hard', 'npm publish']
+  }
   const lines = readFileSync(file, 'utf8').trim().split('\n')
   return lines.flatMap((line) => JSON.parse(line).command ?? [])
 }
@@ -80,7 +83,9 @@ export const audit: Section = () => {
   const bytes = writeHistory(home)
   const calls = (CONVERSATIONS * CALLS_EACH).toLocaleString('en')
   const command = program('`audit`', [BINARY, 'audit'], () => ({ expected: RegExp(`^${calls} calls`) }))
-  const [time, peak] = [runOnce(command).ms, peakMegabytes(command, 1)]
+  const started = performance.now()
+  const peak = peakMegabytes(command, 1)
+  const time = performance.now() - started
   return table(
     [`On ${calls} calls in ${PROJECTS} repositories (${megabytes(bytes / 1e6)})`, 'Time', 'Peak memory'],
     [[command.name, ms(time) + overLimit(time / 1000, 30, ' s'), megabytes(peak) + overLimit(peak, 200, ' MB')]],
