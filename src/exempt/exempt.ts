@@ -8,6 +8,7 @@ import { parseConfig } from '../rules/load/config.ts'
 import { type Layers, loadLayers, withReached } from '../rules/load/layers.ts'
 import { identityOf, ruleFilesIn } from '../rules/load/project.ts'
 import { addTrust } from '../rules/load/trust-store.ts'
+import { asPlainYaml } from '../rules/validate/document.ts'
 import { pinOf } from '../rules/validate/written.ts'
 import type { LogEntry } from '../store/log.ts'
 import { withDisabled } from './disable-list.ts'
@@ -35,7 +36,7 @@ function projectFile({ place, groups }: Layers, { config }: LogEntry): string {
 
 function addTo(file: string, entries: CallExemption[], isShared: boolean): boolean {
   try {
-    const before = readSettings(file)
+    const before = asPlainYaml(readSettings(file))
     const after = entries.reduce(withDisabled, before)
     parseConfig(after, file)
     if (after !== before) writeSettings(file, after, isShared)

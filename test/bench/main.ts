@@ -38,10 +38,10 @@ const SECTIONS: Record<string, Section> = {
 }
 const PAGE = join(ROOT, 'docs/performance.md')
 
+/** The manual holds some sections only. */
 function rewrite(name: string, text: string): void {
   const place = RegExp(`(?<=<!-- bench:${name} -->\n).*?(?=<!-- /bench -->)`, 's')
   const page = readFileSync(PAGE, 'utf8')
-  if (!place.test(page)) stop(`${PAGE} has no place marked bench:${name}`)
   writeFileSync(
     PAGE,
     page.replace(place, () => `${text}\n`),

@@ -93,6 +93,15 @@ describe('exempt', () => {
     expect([await box.verdict(FLUSH), await box.verdict('git push -f')]).toEqual(['pass', 'ask'])
   })
 
+  test.each(['\uFEFF# Mine\r\ndisable: [cloud]\r\n', '# Mine\rdisable:\r  - cloud\r', '# Mine\ndisable:\xa0[cloud]\n'])(
+    'edits %j, which the hook reads too',
+    async (text) => {
+      const box = guarded({ [USER_RULES]: text })
+      await box.exempted(shellCall(FLUSH))
+      expect(box.text(USER_RULES)).toMatch(/# Mine.*cloud/s)
+    },
+  )
+
   test("lifts the user's own rule and a project's, but a project cannot lift the user's", async () => {
     const box = guarded({ [USER_RULES]: asking('deploy'), [PROJECT_RULES]: asking('seed') })
     await box.exempted(shellCall('seed'))

@@ -114,13 +114,16 @@ function offsetIn(document: Document, text: string, { location, at, key }: Omit<
   return at !== undefined && isScalar(node) ? offsetWithin(node, text, offset, at) : offset
 }
 
-/** A YAML or JSON text as a value, with the means to say where in the text something is. */
-export function readDocument(withMark: string, source: string) {
-  // Each swap keeps the offsets. Pasted text brings odd spaces, which YAML would read as part of a key or value.
-  const text = withMark
+/** Pasted text brings odd spaces, which YAML would read as part of a key or value. Lines and columns stay as they are. */
+export const asPlainYaml = (text: string): string =>
+  text
     .replace(/^\uFEFF/, '')
     .replace(/\r(?!\n)/g, '\n')
     .replace(/^[ \xa0]*(?:-[ \xa0]+)?(?:\w+:[ \xa0]+)?/gm, (start) => start.replaceAll('\xa0', ' '))
+
+/** A YAML or JSON text as a value, with the means to say where in the text something is. */
+export function readDocument(withMark: string, source: string) {
+  const text = asPlainYaml(withMark)
   const lineCounter = new LineCounter()
   const failure = (found: [number, string][]): ConfigError => {
     const lines = found.slice(0, MAX_SHOWN).map(([offset, message]) => {
