@@ -13,19 +13,26 @@ const MAX_CONFIGS = 24
 /** Large, and not where anyone keeps a key of their own. */
 const SKIPPED = '.git node_modules .venv venv site-packages __pycache__ .next .gradle Pods'
 
-const nameTests = new WeakMap<World, RegExp>()
+const nameTests = new WeakMap<World, (name: string) => boolean>()
 
-/** Fits the last name of every secret path, which rules out nearly all entries at once. */
-function nameTest(world: World): RegExp {
-  let test = nameTests.get(world)
-  if (!test) {
-    const globs = world.fileSet('secrets').flatMap((glob) => (glob[0] === '!' ? [] : expandBraces(glob, () => {})))
-    const names = globs.map((glob) => glob.split('/').findLast((name) => name !== '**') ?? '')
-    const source = names.join('|').replaceAll('.', '\\.').replaceAll('?', '.').replaceAll('*', '.*')
-    test = new RegExp(`^(?:${source})$`, 'i')
-    nameTests.set(world, test)
+const lastNameOf = (glob: string): string => glob.split('/').findLast((name) => name !== '**') ?? ''
+const firstPieceOf = (glob: string): string => glob.replaceAll('?', '*').split('*').find(Boolean) ?? ''
+
+/** Fits the last name of every secret path, which rules out nearly all entries at once. A regex would cost more to compile. */
+function nameTestFor(world: World): (name: string) => boolean {
+  const globs = world.fileSet('secrets').flatMap((glob) => (glob[0] === '!' ? [] : expandBraces(glob, () => {})))
+  const names = new Set(globs.map((glob) => lastNameOf(glob).toLowerCase()))
+  const wild = [...names].filter(isWild).map((glob) => ({ glob, piece: firstPieceOf(glob) }))
+  return (name) => {
+    const lower = name.toLowerCase()
+    return names.has(lower) || wild.some(({ glob, piece }) => lower.includes(piece) && matchesName(glob, lower))
   }
-  return test
+}
+
+function fitsSecretName(name: string, world: World): boolean {
+  const test = nameTests.get(world) ?? nameTestFor(world)
+  nameTests.set(world, test)
+  return test(name)
 }
 
 /** A program's filter names a file or folder by its last name, whatever stands before that. */
@@ -46,7 +53,7 @@ export function secretsBeneath(folder: string, place: GlobScope, options: ReadOp
     (path, entry) => {
       const { name } = entry
       if (among(SKIPPED, name) || (skipsHidden && name[0] === '.' && include.length === 0)) return 'skip'
-      const isSecret = nameTest(place.world).test(name) && inSet('secrets', path, place)
+      const isSecret = fitsSecretName(name, place.world) && inSet('secrets', path, place)
       const isConfig =
         options.whole === 'search' && configs.length < MAX_CONFIGS && entry.isFile() && isConfigName(name)
       if (!isSecret && !isConfig && !entry.isDirectory()) return 'skip'

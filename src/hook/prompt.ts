@@ -1,8 +1,6 @@
 import { existsSync } from 'node:fs'
 import { messageOf } from '../base/failure.ts'
 import { attempt } from '../base/files.ts'
-import { namesReadBy } from '../rules/language/references.ts'
-import type { Rule } from '../rules/language/rule.ts'
 import type { Layers } from '../rules/load/layers.ts'
 import { mask } from '../secrets/mask.ts'
 import { approvalIn, isWaiting } from './approval-codes.ts'
@@ -19,9 +17,6 @@ const markersIn = (prompt: string): string[] => [...prompt.matchAll(MARKER)].map
 /** Stores a turn, once its prompt is let through. Gives a reason to refuse one whose profile cannot be stored. */
 export type Commit = (layers: Layers) => string | undefined
 
-const readsRequest = (rule: Rule): boolean =>
-  rule.event.some((event) => namesReadBy(rule, event).some(([name]) => name === 'user_request'))
-
 /** On a full disk the old value must still go, and its room may then hold the new one. */
 function replace(conversation: Conversation, ...[name, value]: ['turn', Turn] | ['request', { text: string }]): void {
   try {
@@ -36,7 +31,9 @@ function replace(conversation: Conversation, ...[name, value]: ['turn', Turn] | 
 function storeRequest(conversation: Conversation, prompt: string, { logs, groups }: Layers): void {
   // One that is there may be another installation's, and must not go stale.
   const hasReader =
-    logs.length > 0 || existsSync(conversation.path('request')) || groups.some(({ rules }) => rules.some(readsRequest))
+    logs.length > 0 ||
+    existsSync(conversation.path('request')) ||
+    groups.some(({ rules }) => rules.some((rule) => rule.readsRequest))
   if (hasReader) replace(conversation, 'request', { text: mask(prompt).slice(0, MAX_REQUEST_CHARS) })
 }
 

@@ -8,6 +8,7 @@ import type { Place, World } from '../base/world.ts'
 export interface GlobScope extends Place {
   world: World
   compiled: Map<string, string[][]>
+  clues: Map<string, Clue>
   answers: Map<string, boolean>
 }
 
@@ -19,7 +20,8 @@ export function globScope(at: Place, world: World): GlobScope {
   if (last?.root === at.root && last.home === at.home && last.cwd === at.cwd) return last
   const place = portable(at)
   const kept = last?.root === place.root && last.home === place.home ? last : undefined
-  const scope = { ...place, world, compiled: kept?.compiled ?? new Map(), answers: kept?.answers ?? new Map() }
+  const { compiled = new Map(), clues = new Map(), answers = new Map() } = kept ?? {}
+  const scope = { ...place, world, compiled, clues, answers }
   scopes.set(world, scope)
   return scope
 }
@@ -98,7 +100,7 @@ function compiled(glob: string, place: GlobScope): string[][] {
     result = (glob.includes('{') ? alternatives(glob) : [glob]).map((each) => {
       const text = each.length > 1 && each.endsWith('/') && each !== '~/' ? `${each}**` : each
       const path = absolute(text[0] === '~' ? place.home + text.slice(1) : text.replaceAll('\\', '/'), place.root)
-      return segmentsOf(ignoresCase(place) ? path.toLowerCase() : path)
+      return segmentsOf(folded(path, place))
     })
     place.compiled.set(glob, result)
   }
@@ -116,35 +118,45 @@ function fixedStart(pattern: string): string {
 const fixedEnd = (pattern: string): string =>
   pattern.slice(Math.max(pattern.lastIndexOf('*'), pattern.lastIndexOf('?'), pattern.lastIndexOf(']')) + 1)
 
-/**
- * Rules out most globs by their text alone, since compiling them all would cost more than the rest of a decision.
- * `fixed` is the path up to its first wildcard.
- */
-function isFarFrom(
-  glob: string,
-  { path, whole }: Touched,
-  fixed: string,
-  place: GlobScope,
-  certainty: Certainty,
-): boolean {
-  const fold = (text: string) => (ignoresCase(place) ? text.toLowerCase() : text)
+const folded = (text: string, place: GlobScope): string => (ignoresCase(place) ? text.toLowerCase() : text)
+
+/** What a glob's text shows of its matches: a piece of a name at any depth, or how they start. */
+interface Clue {
+  piece?: string
+  isHidden?: boolean
+  start?: string
+}
+
+function clueIn(glob: string, place: GlobScope): Clue {
   if (glob.startsWith('/**/')) {
     const slash = glob.indexOf('/', 4)
     const name = glob.slice(4, slash < 0 ? undefined : slash)
-    if (path.length < 4 || (whole && certainty === 'maybe') || name.includes('{')) return false
-    if (fixed.length < path.length) return certainty === 'likely' && name[0] === '.' && !path.includes('/.')
-    return !fold(path).includes(fold(fixedStart(name) || fixedEnd(name)))
+    if (name.includes('{')) return {}
+    return { piece: folded(fixedStart(name) || fixedEnd(name), place), isHidden: name[0] === '.' }
   }
-  if (
-    (glob[0] !== '~' && glob[0] !== '/') ||
-    hasDrive(path) ||
-    glob.includes('./') ||
-    glob.includes('//') ||
-    glob.includes('\\')
-  )
-    return false
-  const start = fold(fixedStart(glob[0] === '~' ? place.home + glob.slice(1) : glob))
-  return !start.startsWith(fold(fixed)) && !fold(fixed).startsWith(start)
+  const isAbsolute = glob[0] === '~' || glob[0] === '/'
+  if (!isAbsolute || glob.includes('./') || glob.includes('//') || glob.includes('\\')) return {}
+  return { start: folded(fixedStart(glob[0] === '~' ? place.home + glob.slice(1) : glob), place) }
+}
+
+/** Rules out most globs by their text alone, since compiling them all would cost more than the rest of a decision. */
+function farTest({ path, whole }: Touched, place: GlobScope): (glob: string, certainty: Certainty) => boolean {
+  const start = fixedStart(path)
+  const isPlain = start.length === path.length
+  const fixed = folded(start, place)
+  const isOnDrive = hasDrive(path)
+  return (glob, certainty) => {
+    let clue = place.clues.get(glob)
+    if (!clue) {
+      clue = clueIn(glob, place)
+      place.clues.set(glob, clue)
+    }
+    if (clue.start !== undefined) return !isOnDrive && !clue.start.startsWith(fixed) && !fixed.startsWith(clue.start)
+    if (clue.piece === undefined || path.length < 4 || (whole && certainty === 'maybe')) return false
+    return isPlain
+      ? !fixed.includes(clue.piece)
+      : certainty === 'likely' && clue.isHidden === true && !path.includes('/.')
+  }
 }
 
 /**
@@ -219,7 +231,7 @@ function matchesGlob(
   return certainty === 'maybe' && whole === 'changed' && place.world.holds(path, isMatch)
 }
 
-const namesOf = (path: string, place: GlobScope): string[] => segmentsOf(ignoresCase(place) ? path.toLowerCase() : path)
+const namesOf = (path: string, place: GlobScope): string[] => segmentsOf(folded(path, place))
 
 function matchesSet(name: string, touched: Touched, place: GlobScope, certainty: Certainty): boolean {
   const kind = KINDS[name]
@@ -239,13 +251,17 @@ function matchesList(
   include: Certainty,
   exclude: Certainty,
 ): boolean {
-  const names = namesOf(touched.path, place)
-  const fixed = fixedStart(touched.path)
-  const matches = (glob: string, certainty: Certainty): boolean =>
-    glob[0] === '<'
-      ? matchesSet(glob.slice(1, -1), touched, place, certainty === 'maybe' ? 'likely' : certainty)
-      : !isFarFrom(glob, touched, fixed, place, certainty) &&
-        compiled(glob, place).some((each) => matchesGlob(each, touched, names, place, certainty))
+  // Made on first use: most lists hold only named sets, or globs that are far away.
+  let isFar: ReturnType<typeof farTest> | undefined
+  let names: string[] | undefined
+  function matches(glob: string, certainty: Certainty): boolean {
+    if (glob[0] === '<')
+      return matchesSet(glob.slice(1, -1), touched, place, certainty === 'maybe' ? 'likely' : certainty)
+    isFar ??= farTest(touched, place)
+    if (isFar(glob, certainty)) return false
+    names ??= namesOf(touched.path, place)
+    return compiled(glob, place).some((each) => matchesGlob(each, touched, names as string[], place, certainty))
+  }
   const excludes = (glob: string) => glob[0] === '!' && matches(glob.slice(1), exclude)
   // Excluded sets are cheap, and settle most paths.
   if (globs.some((glob) => glob[1] === '<' && excludes(glob))) return false

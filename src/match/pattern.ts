@@ -14,6 +14,7 @@ export interface Subject extends CommandLine {
 
 /** Whether the text fits a glob whose only wildcard is `*`. */
 export function fitsGlob(glob: string, text: string): boolean {
+  if (glob[0] !== '*' && glob[0] !== text[0]) return false
   if (!glob.includes('*')) return glob === text
   if (glob[0] !== '*' && glob[0] !== text[0]) return false
   const parts = glob.split('*')

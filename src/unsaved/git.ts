@@ -24,10 +24,10 @@ export class NoAnswer extends Error {}
 export type Git = (folder: string, args: string[]) => string
 
 export function gitWith(given: Environment): Git {
-  const PATH = (given.PATH ?? given.Path ?? '').split(delimiter).filter(isAbsolute).join(delimiter)
-  const env = { ...Object.fromEntries(PASSED_ON.map((name) => [name, given[name]])), ...FIXED, PATH }
   return (folder, args) => {
     checkDeadline()
+    const PATH = (given.PATH ?? given.Path ?? '').split(delimiter).filter(isAbsolute).join(delimiter)
+    const env = { ...Object.fromEntries(PASSED_ON.map((name) => [name, given[name]])), ...FIXED, PATH }
     if (!PATH) throw new NoAnswer()
     const argv = ['-C', folder, ...SETTINGS.flatMap((setting) => ['-c', setting]), ...args]
     const options = {

@@ -71,6 +71,8 @@ export interface Rule extends Selectors {
   perFile?: boolean
   /** It reads a fact that can differ between the commands of one call. */
   perCommand?: boolean
+  /** It reads `user_request`, which is stored only then. */
+  readsRequest?: boolean
   /** What the user wrote and its hash, for `trust`, if the rule `loosens`. */
   content?: Fields
   pin?: string

@@ -1,6 +1,6 @@
 // Rules follow the file: which further folders' rules a call gets by touching something there.
 import { basename, dirname, resolve } from 'node:path'
-import { walk } from '../../base/disk.ts'
+import { isFolder, walk } from '../../base/disk.ts'
 import { isAtOrInside } from '../../base/paths.ts'
 import type { Place } from '../../base/world.ts'
 import type { Effects } from '../../effects/effects.ts'
@@ -38,6 +38,8 @@ export function reachedBy(effects: Effects, { cwd, home }: Place): Reached[] {
   for (const path of touched) {
     for (let folder = path; !seen.has(folder) && !isAtOrInside(cwd, folder); folder = dirname(folder)) {
       seen.add(folder)
+      // Looking beneath a file throws, which is slow.
+      if (folder === path && !isFolder(folder)) continue
       const native = resolve(folder)
       if (native !== home && !isInstalled(folder) && ruleFilesIn(native).length > 0) found.push(native)
     }

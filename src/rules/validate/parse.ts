@@ -35,6 +35,9 @@ const readsFileFields = (rule: Rule): boolean =>
 const readsCommandFacts = (rule: Rule): boolean =>
   namesReadBy(rule).some(([name, fact = '']) => name === 'call' && COMMAND_FACTS.includes(fact))
 
+const readsRequest = (rule: Rule): boolean =>
+  rule.event.some((event) => namesReadBy(rule, event).some(([name]) => name === 'user_request'))
+
 function compileRule(written: WrittenRule, index: number, line: number): [Rule, Problem[]] {
   const content = contentOf(written)
   const id = written.id ?? `rule-${index + 1}`
@@ -53,6 +56,7 @@ function compileRule(written: WrittenRule, index: number, line: number): [Rule, 
   if (problems.length === 0 && rule.runs) rule.programs = programIndex(rule.runs)
   if (readsFileFields(rule)) rule.perFile = true
   if (readsCommandFacts(rule)) rule.perCommand = true
+  if (readsRequest(rule)) rule.readsRequest = true
   return [rule, problems]
 }
 
