@@ -1,7 +1,8 @@
 // Looking at the disk. What cannot be looked at is taken not to be there.
 import { type Dirent, lstatSync, readdirSync, readlinkSync, realpathSync, statSync } from 'node:fs'
-import { resolve } from 'node:path'
+import { basename, dirname, join, resolve } from 'node:path'
 import { checkDeadline } from './deadline.ts'
+import { Failure, messageOf } from './failure.ts'
 import { attempt } from './files.ts'
 import { anchored, joinSegments } from './paths.ts'
 import { isWild, shellMatches } from './wildcard.ts'
@@ -18,6 +19,18 @@ export const isFolder = (path: string): boolean => targetAt(path)?.isDirectory()
 export const isFile = (path: string): boolean => targetAt(path)?.isFile() ?? false
 export const exists = (path: string): boolean => entryAt(path) !== undefined
 export const realpath = (path: string): string => attempt(() => realpathSync.native(path)) ?? resolve(path)
+
+/** Where a write to the path lands, through links whose targets may not exist yet. Throws if that cannot be told. */
+export function landingOf(path: string): string {
+  try {
+    return realpathSync(path)
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw new Failure(messageOf(error))
+    const folder = landingOf(dirname(path))
+    const link = attempt(() => readlinkSync(path))
+    return link ? landingOf(resolve(folder, link)) : join(folder, basename(path))
+  }
+}
 
 export const namesIn = (folder: string): string[] => attempt(() => readdirSync(`${folder}/`)) ?? []
 

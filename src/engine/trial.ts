@@ -12,7 +12,7 @@ export interface Trial extends Candidate, Evidence {
   scope: TemplateScope
   timed: Timed
   truth: boolean | typeof UNKNOWN
-  /** It may not even apply, so nothing can settle it. */
+  /** It is not known whether the rule applies, so it stays unknown whatever its condition says. */
   isUnsure: boolean
   /** Why it was set aside. */
   skipped?: string

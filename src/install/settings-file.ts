@@ -1,7 +1,8 @@
 import { spawnSync } from 'node:child_process'
 import * as fs from 'node:fs'
-import { basename, dirname, join, resolve } from 'node:path'
-import { Failure, messageOf } from '../base/failure.ts'
+import { basename, dirname, join } from 'node:path'
+import { landingOf } from '../base/disk.ts'
+import { Failure } from '../base/failure.ts'
 import { attempt, writeAtomically } from '../base/files.ts'
 import { isAtOrInside } from '../base/paths.ts'
 
@@ -29,18 +30,6 @@ export const strictJsonFlaw = (path: string): string | undefined =>
 
 /** Whether a file starts with a byte order mark. */
 export const hasBom = (path: string): boolean => readExactly(path).startsWith(BOM)
-
-/** Where a write to the path lands, through links whose targets may not exist yet. */
-export function landingOf(path: string): string {
-  try {
-    return fs.realpathSync(path)
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw new Failure(messageOf(error))
-    const folder = landingOf(dirname(path))
-    const link = attempt(() => fs.readlinkSync(path))
-    return link ? landingOf(resolve(folder, link)) : join(folder, basename(path))
-  }
-}
 
 /** A repository must not choose, through a link, which of the user's files we write. */
 export function assertInside(root: string, path: string): void {

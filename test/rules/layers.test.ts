@@ -215,6 +215,15 @@ describe('a cloned repository', () => {
     expect((await run(['trust'])).stdout).toContain(`log.jsonl -> ${path('~/.bashrc')}`)
   })
 
+  test('nor with a link to a link, of which only the second changes', async () => {
+    const { run, hook, path } = machine(project([], { log: 'log.jsonl' }))
+    symlinkSync(path('events.jsonl'), path('.xiangxin/log.jsonl'))
+    await run(['trust', '--yes'])
+    symlinkSync(path('~/.bashrc'), path('events.jsonl'))
+    await hook(shellCall('make'))
+    expect(existsSync(path('~/.bashrc'))).toBe(false)
+  })
+
   test('sends the agent back at most three times', async () => {
     const { hook } = machine(project([{ event: 'Stop', then: 'deny', max_blocks: 50 }]))
     const blocks = []

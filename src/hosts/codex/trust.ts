@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from 'node:util'
 import { parse } from 'smol-toml'
+import { landingOf } from '../../base/disk.ts'
 import { attempt } from '../../base/files.ts'
 import { backUp } from '../../install/backups.ts'
-import { landingOf, readSettings, settingsIn, writeSettings } from '../../install/settings-file.ts'
+import { readSettings, settingsIn, writeSettings } from '../../install/settings-file.ts'
 import { dropTables } from '../../install/toml-hooks.ts'
 
 interface Config {

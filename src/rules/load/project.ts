@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, readdirSync, readlinkSync } from 'node:fs'
+import { existsSync, lstatSync, readdirSync } from 'node:fs'
 import { basename, dirname, join, relative, resolve, sep } from 'node:path'
 import { realpath } from '../../base/disk.ts'
 import { attempt, readIfPresent } from '../../base/files.ts'
@@ -32,14 +32,6 @@ export function ruleFilesAt(store: string): string[] {
   const present = attempt(() => readdirSync(store)) ?? ['hooks.yaml']
   const names = NAMES.filter((name) => present.includes(name))
   return (names.length > 0 ? names : present.filter(isNearMiss)).map((name) => `${store}${sep}${name}`)
-}
-
-/** Where writing to a path would really write, even if nothing is there yet. */
-export function targetOf(path: string): string {
-  const link = attempt(() => lstatSync(path, { throwIfNoEntry: false }))?.isSymbolicLink()
-    ? readlinkSync(path)
-    : basename(path)
-  return path === dirname(path) ? path : realpath(resolve(targetOf(dirname(path)), link))
 }
 
 /** For a linked git worktree, the repository's own `.git`. */

@@ -1,10 +1,12 @@
 import { dirname } from 'node:path'
+import { landingOf } from '../../base/disk.ts'
+import { attempt } from '../../base/files.ts'
 import { isAtOrInside } from '../../base/paths.ts'
 import { type Config, type Disabled, loosens, type Rule } from '../language/rule.ts'
 import { fileTrust, type Part } from './file-trust.ts'
 import { pathFrom } from './groups.ts'
 import { parsedStore } from './parse-cache.ts'
-import { identityOf, targetOf } from './project.ts'
+import { identityOf } from './project.ts'
 import type { Version } from './trust-store.ts'
 
 const MAX_BLOCKS = 3
@@ -44,7 +46,9 @@ const LINK = ' -> '
 const logKind = (file: string, root: string, home: string): Kind<Version> => ({
   partOf({ pin, value }) {
     const named = pathFrom(dirname(file), String(value), home)
-    const link = isAtOrInside(named, root) && targetOf(named) !== named ? LINK + targetOf(named) : ''
+    // Where the landing cannot be told, nothing can be written either.
+    const landing = (isAtOrInside(named, root) && attempt(() => landingOf(named))) || named
+    const link = landing === named ? '' : LINK + landing
     return { name: 'log', pin: pin + link, value: value + link }
   },
   restore({ pin, value }) {
