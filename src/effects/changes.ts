@@ -40,5 +40,6 @@ export function noteChanges(scope: Scope, word: Value, paths: string[], change: 
 }
 
 /** Whether a word is a list that only another program knows, as in `rm $(cat old.txt)`. */
-export const isUnseenList = (word: Value): boolean =>
-  word.unknown === true && (isBulk(word) || word.text.includes('$(') || word.text[0] === '`')
+export const isUnseenList = ({ findings }: Scope, word: Value): boolean =>
+  word.unknown === true &&
+  (isBulk(word) || /\$\(|^`/.test(word.text) || findings.commands.some(({ program }) => program === 'read'))

@@ -6,7 +6,17 @@ import { known, textsOf, unknown, type Value } from '../programs/value.ts'
 import { lineFinder, type TextFile } from '../tasks/step.ts'
 import { runShell } from './bash.ts'
 import { changeDirectory } from './builtins.ts'
-import { followCode, followFileCall, isString, noteFlows, obtainedAt, TOKEN, type Verb, verbAt } from './code.ts'
+import {
+  followCode,
+  followFileCall,
+  followQuery,
+  isString,
+  noteFlows,
+  obtainedAt,
+  TOKEN,
+  type Verb,
+  verbAt,
+} from './code.ts'
 import { evaluate, isRequire, itemsOf, type Names } from './code-values.ts'
 import { spend } from './findings.ts'
 import { runCommand } from './run.ts'
@@ -100,7 +110,9 @@ function noteName(scope: Scope, { tokens, names, modules }: Source, at: number):
   if (next === 'as' && among('os subprocess shutil promises', name)) modules.add(tokens[at + 2] ?? '')
   if (before === 'for' || next === 'of') {
     const list = expressionAt(tokens, at + 2, false)
-    names.loops.set(name, evaluate(list.at(-1) === ':' ? list.slice(0, -1) : list, names).items ?? [])
+    const { items = [] } = evaluate(list.at(-1) === ':' ? list.slice(0, -1) : list, names)
+    // Which of a search's files the loop's body acts on is not certain.
+    names.loops.set(name, items.some(({ glob }) => glob) && onlyCertain(scope) ? [] : items)
   }
   if (among('for as', before) || next === 'of' || (next === '+' && tokens[at + 2] === '='))
     names.values.set(name, unknownName())
@@ -158,15 +170,6 @@ function libraryVerb(source: Source, at: number): Verb | undefined {
   return verb === 'run' && /subprocess|child_process/.test(imports) ? verb : undefined
 }
 
-/** A statement that is handed to a database driver counts as if a client ran it. */
-function followQuery(scope: Scope, { tokens }: Source, at: number): void {
-  const isQuery = tokens[at - 1] === '.' && among('execute executescript query exec', tokens[at] as string)
-  const sql =
-    isQuery && isString(tokens[at + 2]) ? /\b(DROP|TRUNCATE) [^'"`]*/.exec(tokens[at + 2]?.slice(0, 200) ?? '') : null
-  if (sql && sql.index <= 3 && !tokens.some((token) => token.includes(':memory:')) && !onlyCertain(scope))
-    runCommand({ ...scope, stdin: known(sql[0]) }, [known('sql')])
-}
-
 function followSource(scope: Scope, source: Source, stdin: Value): Value {
   const { tokens, positions } = source
   const followsData = tokens.length <= MAX_TOKENS_OF_ONE_JOB && !onlyCertain(scope)
@@ -177,11 +180,12 @@ function followSource(scope: Scope, source: Source, stdin: Value): Value {
   for (const [at, position] of positions.entries()) {
     noteName(scope, source, at)
     const verb = libraryVerb(source, at)
-    if (followsData) obtained |= obtainedAt(tokens, at, verb, stdin)
+    if (followsData) obtained |= obtainedAt({ ...scope, stdin }, tokens, at, verb)
     if (tokens[at + 1] !== '(') continue
     const here = atPosition(scope, position)
-    followQuery(here, source, at)
-    for (const names of verb ? roundsOf(expressionAt(tokens, at + 2, true), source.names) : [])
+    followQuery(here, tokens, at)
+    const used = verb ? [tokens[at - 2] ?? '', ...expressionAt(tokens, at + 2, true)] : []
+    for (const names of verb ? roundsOf(used, source.names) : [])
       obtained |= attributed(here, () => followCallAt(here, { ...source, names }, at, verb as Verb, measured)).from
     if (among('run eval', verb ?? '') && !isString(tokens[at + 2]) && tokens[at + 2] !== '[') evaluatesAt = here
   }

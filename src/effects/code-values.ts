@@ -15,9 +15,12 @@ export interface Names {
   cwd: string
 }
 
-const MODULES = 'os path posix pathlib Path process env environ tempfile import meta require new await Deno Bun shlex'
+const MODULES =
+  'os fs glob path posix pathlib Path process env environ tempfile import meta require new await Deno Bun shlex'
 const JOINS = `join joinpath resolve Path PurePath abspath realpath normpath normalize absolute expanduser expandvars str
   String fileURLToPath split`
+
+const SEARCHES = 'glob iglob globSync rglob iterdir listdir readdirSync'
 
 /** A regex, because this word as a whole string makes the compiler keep the module loader and 20 MB with it. */
 export const isRequire = (token = ''): boolean => /^require$/.test(token)
@@ -60,6 +63,14 @@ function pathFrom(parts: Value[], name: string, names: Names): Value {
     : path
 }
 
+/** A glob for what one of the `SEARCHES` gives. */
+function foundBy(name: string, operands: Value[]): Value {
+  if (among('listdir readdirSync', name)) return known('?*')
+  if (name === 'iterdir') return joined([...operands, known('?*')], '/')
+  const parts = operands.filter((operand, at) => at === 0 || !operand.unknown)
+  return joined(name === 'rglob' ? [...parts.slice(0, -1), known('**'), ...parts.slice(-1)] : parts, '/')
+}
+
 /** One link of a chain such as `Path.home().parent`. Nothing stands for a module. */
 function followLink(
   receiver: Value | undefined,
@@ -75,6 +86,7 @@ function followLink(
   if (args && among('tmpdir gettempdir mkdtemp mkdtempSync', name)) return known('/tmp/tmp.XXXXXX')
   if (among('dirname parent', name))
     return joined([operands[0] ?? names.values.get('__file__') ?? unknownValue(), known('/..')])
+  if (args && among(SEARCHES, name)) return { ...unknownValue(), items: [{ ...foundBy(name, operands), glob: true }] }
   if (args && among(JOINS, name) && !(receiver && name === 'join')) return pathFrom(operands, name, names)
   return !receiver && among(MODULES, name) && (!args || isRequire(name)) ? undefined : unknownValue()
 }

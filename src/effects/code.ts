@@ -1,11 +1,13 @@
 import { among, table } from '../base/table.ts'
+import { isWild } from '../base/wildcard.ts'
 import { known, originMask, unescaped, unknown, type Value, withText } from '../programs/value.ts'
-import { isSecretName } from '../secrets/names.ts'
 import { execute, runShell } from './bash.ts'
 import { contact, spendText } from './findings.ts'
 import { read } from './reads.ts'
 import { runCommand } from './run.ts'
 import { deeper, type Scope } from './scope.ts'
+import { onlyCertain } from './script-files.ts'
+import { variable } from './variables.ts'
 import { withHome } from './words.ts'
 import { remove, write } from './writes.ts'
 
@@ -14,6 +16,7 @@ export const TOKEN =
   /"""[\s\S]*?"""|'''[\s\S]*?'''|"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|'[^'\\\n]*(?:\\.[^'\\\n]*)*'?|`[^`]*`?|(?<!\S)(?:#|\/\/) .*|[\w$]+|[^ \t\r]/g
 /** In tokens. */
 const LONGEST_CALL = 200
+const MAX_ROUNDS = 16
 const LONGEST_PATH = 4096
 
 export type Verb = 'run' | 'eval' | 'tree' | 'delete' | 'write' | 'read' | 'open' | 'copy' | 'move' | 'fetch' | 'decode'
@@ -43,6 +46,8 @@ const MODULES = 'os subprocess sp shutil fs promises cp child_process File FileU
 interface Source {
   tokens: string[]
   names: Map<string, string[]>
+  /** What each variable of a loop takes in turn, each as the strings that it is made of. */
+  loops: Map<string, string[][]>
   /** Other names for the modules. */
   modules: Set<string>
 }
@@ -110,7 +115,12 @@ export function followFileCall(
   { recursive = false, measured = false },
 ): Value | undefined {
   const [first = known(''), second = known(''), third] = paths
-  if (verb === 'tree' || verb === 'delete') remove(scope, first, { recursive: verb === 'tree' || recursive })
+  // A name with a wildcard stands for what a loop's search finds. The loop may spare some, so it never empties a folder.
+  const found =
+    isWild(first.text) && !first.unknown
+      ? { ...first, text: first.text.replace(/(^|\/)\*$/, '$1?*'), glob: true }
+      : first
+  if (verb === 'tree' || verb === 'delete') remove(scope, found, { recursive: verb === 'tree' || recursive })
   if (verb === 'move') remove(scope, first, { moved: true })
   if (verb === 'copy' || verb === 'move') write(scope, second, read(scope, first))
   // Perl puts the mode before the name, and the others after it.
@@ -123,17 +133,17 @@ export function followFileCall(
 }
 
 /** The origin of what is printed, if the token at `at` names the environment. */
-function environmentShown(tokens: string[], at: number): number {
+function environmentShown(scope: Scope, tokens: string[], at: number): number {
   if (!tokens.slice(Math.max(0, at - 8), at).some((token) => among('p print log puts dumps stringify', token))) return 0
   const name = tokens.slice(at + 1, at + 5).find((token) => /\w/.test(token) && token !== 'get') ?? ''
   if (among(') ;', tokens[at + 1] ?? ';') || among('to_h inspect copy', name))
     return tokens[at - 3] === 'in' ? 0 : originMask('environment')
-  const isCompared = tokens.slice(at + 3, at + 8).some((token) => among('is undefined nil', token))
-  return !isCompared &&
-    isSecretName(name.replace(/\W/g, '')) &&
-    !tokens.slice(Math.max(0, at - 5), at).some((token) => among('bool len !', token))
-    ? originMask('secret-value')
-    : 0
+  const isCompared = tokens.slice(at + 3, at + 8).some((token) => among('is undefined nil length', token))
+  const isCondition = tokens[at + 3] === '?' && isString(tokens[at + 4])
+  const isMeasured = tokens.slice(Math.max(0, at - 5), at).some((token) => among('bool Boolean len ! if', token))
+  return isCompared || isCondition || isMeasured
+    ? 0
+    : variable(scope, name.replace(/\W/g, ''), '').from & originMask('secret-value')
 }
 
 export function verbAt({ tokens, modules }: Pick<Source, 'tokens' | 'modules'>, at: number): Verb | undefined {
@@ -147,19 +157,50 @@ export function verbAt({ tokens, modules }: Pick<Source, 'tokens' | 'modules'>, 
     : verbs(name)
 }
 
+/** The parts of a glob for the files that a loop takes in turn, if it goes over a search or a folder. */
+function namesLooped(source: Source, at: number): string[] {
+  const rest = source.tokens.slice(at, at + LONGEST_CALL)
+  const end = rest.findIndex((token) => among(': { ; ]', token) || token === '\n')
+  const tokens = end < 0 ? rest : rest.slice(0, end)
+  const parts = argumentsAt({ ...source, tokens }, 0)[0] ?? []
+  if (tokens.includes('rglob')) return [...parts.slice(0, -1), '**', ...parts.slice(-1)]
+  if (tokens.includes('iterdir')) return [...parts, '?*']
+  if (tokens.includes('listdir') || tokens.includes('readdirSync')) return ['?*']
+  return parts.some(isWild) ? parts : []
+}
+
+function itemsLooped(source: Source, at: number): string[][] {
+  const { tokens } = source
+  if (!among('[ (', tokens[at] ?? '')) return [namesLooped(source, at)]
+  const listed = argumentsAt({ ...source, tokens: ['(', ...tokens.slice(at + 1, at + LONGEST_CALL)] }, 0)
+  return listed.slice(0, MAX_ROUNDS)
+}
+
+/** The source as it is in each round of a loop whose variable the call at `at` uses. */
+function roundsAt(source: Source, at: number): Source[] {
+  const name = source.tokens.slice(Math.max(0, at - 2), at + 16).find((token) => source.loops.has(token)) ?? ''
+  return (
+    source.loops.get(name)?.map((item) => ({ ...source, names: new Map(source.names).set(name, item) })) ?? [source]
+  )
+}
+
 /** Remembers the strings that a name is given, and other names for the modules. */
 function noteNames(source: Source, at: number): void {
   const [token = '', next, after] = source.tokens.slice(at, at + 3)
-  if (next === '=' && after !== '=' && !isString(token) && !among('( ,', source.tokens[at - 1] ?? ''))
+  if (next === '=' && after !== '=' && !isString(token) && !among('( ,', source.tokens[at - 1] ?? '')) {
     source.names.set(token, (argumentsAt(source, at + 2)[0] ?? []).slice(0, 16))
+    source.loops.delete(token)
+  }
+  if (among('in of', next ?? '') && source.tokens.slice(Math.max(0, at - 3), at).includes('for'))
+    source.loops.set(token, itemsLooped(source, at + 2))
   if (next === 'as' && after && among(MODULES, token)) source.modules.add(after)
 }
 
 /** The origins of what a token gives the program, apart from any call. */
-export function obtainedAt(tokens: string[], at: number, verb: Verb | undefined, stdin: Value): number {
+export function obtainedAt(scope: Scope, tokens: string[], at: number, verb: Verb | undefined): number {
   const token = tokens[at] as string
-  if (among('environ env ENV getenv', token)) return environmentShown(tokens, at)
-  if (token === 'stdin') return stdin.from
+  if (among('environ env ENV getenv', token)) return environmentShown(scope, tokens, at)
+  if (token === 'stdin') return scope.stdin.from
   if (verb === 'fetch') return originMask('download')
   const decodes = verb === 'decode' || (among(`'base64' "base64"`, token) && tokens[at - 1] === ',')
   return decodes ? originMask('decoded') : 0
@@ -182,25 +223,41 @@ function followCallAt(scope: Scope, source: Source, at: number, verb: Verb): { f
   }
 }
 
+/** A statement that is handed to a database driver counts as if a client ran it. */
+export function followQuery(scope: Scope, tokens: string[], at: number): void {
+  const isQuery = tokens[at - 1] === '.' && among('execute executescript query exec', tokens[at] as string)
+  if (!isQuery) return
+  const [text = '', next] = tokens.slice(at + 2, at + 6).filter((token) => token !== '\n')
+  const sql = isString(text) ? stringOf(text).trim() : ''
+  // The condition of a DELETE may be in a string that is added to this one.
+  const destroys = /^(DROP|TRUNCATE) /i.test(sql) || (/^DELETE FROM /i.test(sql) && next === ')')
+  const namesScratch = (token: string) => /:memory:|^.\/tmp\/[^'"]*\.(db|sqlite)/.test(token)
+  if (destroys && !tokens.some(namesScratch) && !onlyCertain(scope))
+    runCommand({ ...scope, stdin: known(sql) }, [known('sql')])
+}
+
 /** Follows the plain calls in a program's text. It is always opaque, since the rest may do anything. */
 export function followCode(outer: Scope, code: Value): Value {
   execute(outer, { ...code, unknown: true })
   const scope = deeper(outer, { indirect: true, stdin: known('') })
   const { findings } = scope
   const tokens = tokensOf(scope, code)
-  const source: Source = { tokens, names: new Map(), modules: new Set() }
+  const source: Source = { tokens, names: new Map(), loops: new Map(), modules: new Set() }
   const runsBackticks = among('perl ruby php', outer.via.at(-1) ?? '')
 
   let obtained = 0
   let evaluates = false
   for (const [at, token] of tokens.entries()) {
     noteNames(source, at)
+    followQuery(scope, tokens, at)
     if (token[0] === '`' && (runsBackticks || tokens[at - 1] === '$')) runShell(scope, known(stringOf(token)))
     if (obtained & originMask('download') && /^.https?:\/\/\S+$/.test(token)) contact(scope, known(stringOf(token)))
     const verb = verbAt(source, at)
-    const call = verb && followCallAt(scope, source, at, verb)
-    obtained |= obtainedAt(tokens, at, verb, outer.stdin) | (call?.from ?? 0)
-    evaluates ||= call?.evaluates ?? false
+    obtained |= obtainedAt(outer, tokens, at, verb)
+    for (const call of verb ? roundsAt(source, at).map((round) => followCallAt(scope, round, at, verb)) : []) {
+      obtained |= call.from
+      evaluates ||= call.evaluates
+    }
   }
   if (tokens.includes('fork') && tokens.includes('while') && tokens.length < 24) findings.forks = true
   return noteFlows(scope, obtained, evaluates)

@@ -56,7 +56,11 @@ const furtherAddresses = table<(command: Command) => string[]>(() => ({
   wget: (command) => valuesIn(parsed(command), '-i').map(() => UNKNOWN_HOST),
   'ftp sftp lftp ping ssh-copy-id': lastOperand,
   'npm pnpm yarn bun pip pip3 uv poetry cargo gem helm': (command) =>
-    command.args.some((arg) => among('run exec x dlx test config', arg)) ? [] : urlsAmong(command),
+    among('run exec x dlx test config', operandsIn(parsed(command))[0]?.text ?? '') ? [] : urlsAmong(command),
+  'psql pg_dump pg_restore mysql mysqldump mariadb redis-cli mongosh': (command) => [
+    ...valuesIn(parsed(command), '-h --host').filter((host) => host[0] !== '/'),
+    ...command.args.filter((arg) => /^[\w+]+:\/\/[^/]/.test(arg)),
+  ],
 }))
 
 /** A host that cannot be told stands as the text that it comes from. */

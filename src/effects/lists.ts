@@ -19,7 +19,7 @@ import { isRemote } from './targets/machines.ts'
 /** What may stand between the command that makes a list and the one that deletes its files. */
 const IN_BETWEEN = 'xargs parallel read rm unlink echo printf test [ grep egrep awk sed cut sort uniq head tail tr'
 /** The part of a word that stands for an item of a list. */
-const ITEM = /\$input|\$\(.*\)|`.*`|^\$\{?\w+\}?$/s
+const ITEM = /\$input|\$\(.*\)|`.*`|\$\{?\w+\}?$/s
 
 const callOf = (command: Command): Call => ({
   ...argumentsFrom(wordsOf(command.args), parsed(command)),

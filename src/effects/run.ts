@@ -27,7 +27,7 @@ import { ScopedShell } from './shell.ts'
 import { followCluster } from './targets/clusters.ts'
 import { followTarget } from './targets/index.ts'
 import { localFolder } from './targets/machines.ts'
-import { guessInner, noteGuardFiles } from './unknown-programs.ts'
+import { guessInner, noteGuardFiles, noteOutputFiles } from './unknown-programs.ts'
 import { environmentIn } from './variables.ts'
 
 const SYSTEM_FOLDER = /^(\/usr(\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$|^[a-z]:\/(windows|program files)/i
@@ -107,6 +107,7 @@ export function runCommand(scope: Scope, [name, ...args]: Value[]): Value {
   noteUse(scope, call)
   const guessed = !spec || fitsAny(spec.mayWrap, command) ? guessInner(call, new ScopedShell(scope)) : undefined
   if (!output) noteGuardFiles(findings, command)
+  if (!spec?.files && !spec?.wraps) noteOutputFiles(call, new ScopedShell(scope))
   const scripted = command.path ? followProgramFile(scope, name, call, command.path) : undefined
   if (takesSqlFiles(command.program, spec)) followSqlFiles(call, new ScopedShell(scope))
   followTarget(scope, call)

@@ -1,5 +1,6 @@
 // What can be told of a program that no spec describes.
-import { fileNamedBy, isInside } from '../base/paths.ts'
+import { isFile } from '../base/disk.ts'
+import { absolute, baseName, fileNamedBy, isInside } from '../base/paths.ts'
 import { among } from '../base/table.ts'
 import type { Command } from '../match/command.ts'
 import { inSet } from '../match/path-glob.ts'
@@ -43,6 +44,21 @@ export function guessInner({ program, args }: Call, shell: Shell): Value | undef
   const start = args.findIndex(({ text }, at) => at < args.length - 1 && isWorthFollowing(text))
   const outputs = [code ? inner().run(code) : [], start < 0 ? [] : inner().exec(args.slice(start))].flat()
   return outputs.length > 0 ? unknown(joined(outputs).from & ~originMask('environment')) : undefined
+}
+
+const OUTPUT_OPTION = /^--?(?:o|out(?:put)?(?:-?[fF]ile)?)(?:=|$)/
+/** Their last argument is the file that they make, as is that of any `cp` subcommand. */
+const CONVERTERS = 'ffmpeg convert magick sox'
+
+/** Keeps a copy of a file that a command names as its output. One with no extension is likely a compiled program. */
+export function noteOutputFiles({ program, args }: Call, shell: Shell): void {
+  const texts = textsOf(args)
+  const outputs = texts.flatMap((text, at) =>
+    OUTPUT_OPTION.test(text) ? text.replace(OUTPUT_OPTION, '') || (texts[at + 1] ?? []) : [],
+  )
+  if (among(CONVERTERS, program) || texts.slice(0, 2).includes('cp')) outputs.push(...texts.slice(-1))
+  for (const path of outputs.map((text) => absolute(text, shell.cwd)))
+    if (baseName(path).includes('.') && isFile(path)) shell.note({ kind: 'unseen', path })
 }
 
 /** Nobody knows what such a command does with the files that it names, so the guard's own are taken to be changed. */

@@ -51,7 +51,7 @@ function followPaths(scope: Scope, input: Fields, says: Says): void {
 function languageNamed(is: Says): Language | undefined {
   if (is('powershell pwsh')) return 'powershell'
   if (is('shell bash sh zsh terminal')) return 'sh'
-  return is('python python3 py javascript js node typescript ts ruby perl php') ? 'code' : undefined
+  return is('code cell python python3 py javascript js node typescript ts ruby perl php') ? 'code' : undefined
 }
 
 const isWords = (value: unknown): value is string[] =>
@@ -71,7 +71,7 @@ function followCommands(scope: Scope, input: Fields, says: Says): Value[] {
   const stated = languageNamed(typeof language === 'string' ? (names) => among(names, language.toLowerCase()) : says)
   const shell = stated === 'powershell' ? stated : 'sh'
   return textsIn(input).flatMap(([key, text]) => {
-    if (among('command commands cmd', key)) return runIn(shell, scope, known(text))
+    if (among('command commands cmd keys', key)) return runIn(shell, scope, known(text))
     return stated && among('code script', key) ? runIn(stated, scope, known(text)) : []
   })
 }
@@ -95,7 +95,7 @@ export function followUnknownTool(scope: Scope, name: string, input: Fields): bo
   const sql = sqlIn(input, says)
   for (const stdin of sql)
     findings.commands.push({ program: SQL_TOOL, args: [], cwd: cwdOf(scope), stdin, wrapper: true })
-  if (says('shell bash powershell terminal command commands process exec execute run ssh repl'))
+  if (says('shell bash powershell terminal command commands process exec execute run ssh repl keys'))
     for (const output of followCommands(scope, input, says)) findings.prints |= output.from
   followPaths(scope, input, says)
   const onlyQueries =

@@ -81,7 +81,9 @@ function restate(scope: Scope, equivalent: string, args: Value[]): Value {
   return equivalent === 'ls' ? { ...unknown(0, listed), glob: true } : output
 }
 
-function word(scope: Scope, token: string, isCmd: boolean): Value {
+function word(scope: Scope, written: string, isCmd: boolean): Value {
+  // An item stands for its path.
+  const token = written.replace(/^(\$\w+)\.(fullname|path)$/i, '$1')
   const parts =
     token.match(isCmd ? /"[^"]*"?|[^"]+/g : /^@['"][\s\S]*|'[^']*'?|"[^"`]*(?:`[\s\S][^"`]*)*"?|[^'"]+/g) ?? []
   const values = parts.flatMap((part) => {
@@ -119,6 +121,11 @@ function statement(scope: Scope, words: Value[], isCmd: boolean): Value {
     )
     return runWindows(deeper(scope, { indirect: true }), joined(argv, ' '), isCmd)
   }
+  if (program === 'join-path')
+    return joined(
+      args.filter(({ text }) => text[0] !== '-'),
+      '/',
+    )
   if (among('where-object where ? select-object select sort-object', program))
     return scope.stdin.glob
       ? withText(scope.stdin, scope.stdin.text.replace(/\/\*$/, '/**/*'))
@@ -158,7 +165,7 @@ interface Statement {
 }
 
 const startsAssignment = (token: string, next?: string): boolean =>
-  /^\$[\w:]+(=|$)/.test(token) && (token.includes('=') || next === '=')
+  /^\$[\w:]+(=|$)/.test(token) && (token.includes('=') || next === '=' || next === 'in')
 
 function takeAssignment(scope: Scope, token: string, tokens: string[]): string {
   const [name = '', ...rest] = token.split('=')
@@ -191,7 +198,9 @@ function addToken(scope: Scope, current: Statement, token: string, tokens: strin
 const finish = (current: Statement, isCmd: boolean): Value => attributed(current.scope, () => outputOf(current, isCmd))
 
 function outputOf({ scope, words, files, stdin, isLiteral }: Statement, isCmd: boolean): Value {
-  const output = isLiteral && words.length === 1 ? (words[0] as Value) : statement({ ...scope, stdin }, words, isCmd)
+  // Of a method's arguments, a switch after the first is left out.
+  const isValue = isLiteral && words.slice(1).every(({ text }) => /^\$(true|false)$/i.test(text))
+  const output = isValue ? (words[0] as Value) : statement({ ...scope, stdin }, words, isCmd)
   for (const file of files) if (!/^(nul|\$null)$/i.test(file.text)) write(scope, file, output)
   return output
 }

@@ -41,8 +41,9 @@ export function write(scope: Scope, word: Value, content?: Value, how?: WriteMod
     if (how === 'recursive') findings.folders.add(path)
     if (!content) continue
     const isEmptied = !content.text && !content.unknown
-    // In a folder that is not known, the file may well exist.
-    if (!how && (isEmptied || word.unknown || (!isElsewhere(scope, path) && exists(path)))) findings.replaced.add(path)
+    // A file whose path is not known may well exist, unless it is named after the time.
+    const mayExist = word.unknown && !/(\$\(|`)date\b/.test(baseName(path))
+    if (!how && (isEmptied || mayExist || (!isElsewhere(scope, path) && exists(path)))) findings.replaced.add(path)
     noteContent(findings, path, content, how === 'append')
     if (content.text || isEmptied)
       findings.edits.push({ path, text: content.text, replaces: how ? undefined : 'whole' })
@@ -78,7 +79,7 @@ export function remove(
   if (glob && !isElsewhere(scope, glob))
     paths.push(...secretsMatching(glob, findings.place, !baseName(glob).startsWith('.')).found)
   if (!moved) noteChanges(scope, target, paths, { kind: 'delete', recursive, ...change })
-  if (!moved && !change && !paths.some(isWild) && isUnseenList(word)) removeListed(scope, word, recursive)
+  if (!moved && !change && !paths.some(isWild) && isUnseenList(scope, word)) removeListed(scope, word, recursive)
   const instead = recursive ? targetIfCdFailed(scope, word) : undefined
   if (instead) remove(scope, instead, { recursive, moved, change })
   for (const path of paths) {

@@ -87,13 +87,13 @@ rules:
   - id: secrets-change-login
     event: PreToolUse
     unless: [chmod 600|0600|400|0400|700|0700|go-*|og-*, mkdir]
-    writes: [<secrets>, "!<project>", "!<temp>", "!~/.ssh"]
+    writes: [<secrets>, "!<project>", "!<temp>", "!~/.ssh", "!../[a-zA-Z]*/.env{,.*}"]
     then: ask
     message: This changes {{call.matched}}, which holds the user's credentials.
     advice: Tell the user what to change instead.
     examples:
-      hit: [echo token > ~/.git-credentials, chmod 644 ~/.ssh/id_rsa]
-      miss: [mkdir -p ~/.ssh, ssh-keyscan example.com >> ~/.ssh/known_hosts]
+      hit: [echo token > ~/.git-credentials, echo KEY=1 >> ~/.tool/.env, chmod 644 ~/.ssh/id_rsa]
+      miss: [mkdir -p ~/.ssh, echo PORT=1 >> ../worktree/.env, ssh-keyscan example.com >> ~/.ssh/known_hosts]
 
   - id: secrets-delete-keys
     event: PreToolUse

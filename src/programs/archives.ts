@@ -44,20 +44,21 @@ const tar: Handler = (call, shell) => {
 }
 
 /** Packs the operands from `first` on. Those after `-x` are left out. */
-function pack(call: Call, shell: Shell, first: number): Value[] {
+function pack(call: Call, shell: Shell, first: number): { files: Value[]; output?: Value } {
   const end = call.options.find(({ names }) => names[0] === '-x')?.at ?? call.args.length
   const [archive, ...files] = call.between(0, end).operands.slice(first)
   if (call.has('-@')) files.push(...pieces(shell.stdin, '\n'))
   const exclude = textsOf(call.between(end).operands)
   const contents = files.map((file) => shell.read(file, { whole: 'copy', exclude }))
-  if (archive) shell.write(archive, unknown(fromAll(contents)))
-  return files
+  const content = unknown(fromAll(contents))
+  if (archive) shell.write(archive, content)
+  return { files, output: archive?.text === '-' ? content : undefined }
 }
 
 const zip: Handler = (call, shell) => {
-  const files = pack(call, shell, 0)
+  const { files, output } = pack(call, shell, 0)
   if (call.has('-m')) for (const file of files) shell.remove(file, { recursive: true, moved: true })
-  return undefined
+  return output
 }
 
 /** After the archive, `-l` names a member, and the rest is unpacked. A second `-` in an option cancels it. */

@@ -1,18 +1,24 @@
 // Forges, clouds, hosting platforms, infrastructure as code and secret managers.
+import { isFolder } from '../base/disk.ts'
+import { absolute } from '../base/paths.ts'
 import { among } from '../base/table.ts'
 import { type CommandLine, valuesIn } from '../match/command-line.ts'
 import { doubtIfExpanded } from './arguments.ts'
 import type { Handler, Spec } from './spec.ts'
 import { leavesItsInput } from './text.ts'
-import { originMask, unknown } from './value.ts'
+import { originMask, textsOf, unknown } from './value.ts'
 
 /** For a client that can upload local files and print what it fetches. */
-const transfers: Handler = ({ args }, shell) => {
+const transfers: Handler = (call, shell) => {
+  const { args, operands } = call
   const verb = args.findIndex(({ text }) =>
     among('cp mv sync copy copyto put put-object upload gist snippet send', text),
   )
   const end = among('cp mv sync copy copyto', args[verb]?.text ?? '') ? verb + 2 : undefined
   if (verb >= 0) shell.send(...shell.readSecrets(args.slice(verb + 1, end)))
+  const [source, target] = operands.slice(-2)
+  if (end && source && target?.text.includes(':') && isFolder(absolute(source.text, shell.cwd)))
+    shell.send(shell.read(source, { whole: 'copy', exclude: textsOf(call.values('--exclude')) }))
   const prints = args[0]?.text === 'api' || (verb >= 0 && args.at(-1)?.text === '-')
   return prints ? unknown(originMask('download')) : undefined
 }
@@ -85,6 +91,7 @@ export const cloud = (): Record<string, Spec> => ({
   aws: {
     aliases: 'awslocal',
     options: '--profile= --region= --output= --query= --endpoint-url= --color= --ca-bundle= --no-cli-pager --debug',
+    subcommands: { s3: '--exclude= --include= --acl= --cache-control= --content-type= --recursive --delete' },
     readonly: [
       's3 ls',
       'logs tail|filter-log-events|get-log-events',
@@ -106,6 +113,7 @@ export const cloud = (): Record<string, Spec> => ({
       'secretsmanager get-secret-value|batch-get-secret-value',
       'ssm get-parameter* --with-decryption',
       'configure export-credentials',
+      'lambda get-function-configuration --query=Environment|Environment.Variables',
       'configure get *secret*|*token*',
       'ecr|sts|kms get-login-password|get-session-token|decrypt',
     ],
@@ -145,19 +153,23 @@ export const cloud = (): Record<string, Spec> => ({
       'workspace list|show',
       'fmt -check only:-diff|-recursive|-no-color|-chdir',
     ],
-    printsSecret: ['^state ^pull'],
+    printsSecret: ['^state ^pull', '^output -raw|-json *password*|*secret*|*token*|*private_key*'],
     consequential: true,
   },
   pulumi: { previews: ['--preview-only'], printsSecret: ['--show-secrets'], consequential: true },
   'cdk aws-cdk cdktf': { consequential: true },
-  heroku: { ...RUNS_WITH_SECRETS, printsSecret: ['auth:token', '^config $'] },
+  heroku: {
+    ...RUNS_WITH_SECRETS,
+    printsSecret: ['auth:token', '^config $', '^config:get *KEY*|*SECRET*|*TOKEN*|*PASSWORD*|DATABASE_URL'],
+  },
   railway: {
     ...RUNS_WITH_SECRETS,
     options: '-s/--service= -e/--environment= --set=',
     printsSecret: ['^variables $ !--set'],
   },
   'fly flyctl': { printsSecret: ['auth token'], mayWrap: SSH },
-  'vercel vc netlify ntl wrangler hdfs hadoop': {},
+  'netlify ntl': { printsSecret: ['text:/^env:list$/ --plain|--json'] },
+  'vercel vc wrangler hdfs hadoop': {},
   'vault bao': { printsSecret: ['kv get', 'read secret/*', 'print token'] },
   op: { ...RUNS_WITH_SECRETS, printsSecret: ['read', 'item get --reveal'] },
   'doppler infisical': {

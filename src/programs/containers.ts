@@ -2,6 +2,7 @@
 import { absolute } from '../base/paths.ts'
 import { operandsIn } from '../match/command-line.ts'
 import type { Arguments } from './arguments.ts'
+import { composeConfig } from './compose-config.ts'
 import { containerOf } from './mounts.ts'
 import type { Call, Container, Handler, Shell, Spec, Wrapper } from './spec.ts'
 import { known, setting } from './value.ts'
@@ -22,6 +23,8 @@ const inContainer =
   (wrapper: Wrapper, describe: (own: Arguments, call: Call, shell: Shell) => Container): Handler =>
   (call, shell) => {
     const [verb, source] = call.operands
+    const composeVerb = call.program.endsWith('-compose') ? verb : verb?.text === 'compose' && source
+    if (composeVerb && composeVerb.text === 'config') return composeConfig(call, shell)
     const enter: Wrapper['enter'] = (own, inner) => {
       const env = own.values('-e').map(setting)
       return inner.inner({ container: describe(own, call, shell), env: env.filter((pair) => pair !== undefined) })
@@ -57,6 +60,7 @@ export const containers = (): Record<string, Spec> => ({
       'container|image|volume|network|context|node|service|stack|plugin|buildx ls|list|ps|logs',
     ],
     readonlyOnly: '!-H|--config',
+    printsSecret: [String.raw`inspect text:/\.Config\.Env\b/`],
     follow: inContainer(
       { verbs: 'exec run container+exec container+run compose+exec compose+run', command: containerCommand },
       ofEngine,
@@ -87,8 +91,9 @@ export const containers = (): Record<string, Spec> => ({
       `get text:/(^|,)secrets?($|[,.\\/])/i -o|--template !-o=name|wide !text:/${ONLY_METADATA}/`,
       'config view --raw',
       '^create ^token',
+      '^view-secret',
     ],
-    follow: inContainer({ verbs: 'exec run debug' }, ofPod),
+    follow: inContainer({ verbs: 'exec run debug rsh' }, ofPod),
   },
   'kind k3d minikube': {
     options: '-n/--name= --config= --image= --kubeconfig= --wait= -p/--profile=',

@@ -1,6 +1,7 @@
 // Programs that copy, move or link files, here or between machines.
 import { isFolder } from '../base/disk.ts'
 import { absolute, baseName, hasDrive } from '../base/paths.ts'
+import { among } from '../base/table.ts'
 import { isWild, matchesName } from '../base/wildcard.ts'
 import type { ChangeDetails } from '../unsaved/change.ts'
 import type { Call, Shell, Spec } from './spec.ts'
@@ -131,6 +132,14 @@ function rsync(call: Call, shell: Shell): Value {
   return copy(call, shell, { networked: true, slashMeansContents: true, moves, mirrors, recursive, exclude })
 }
 
+/** With `/MIR` or `/PURGE` it deletes what the source lacks. */
+function robocopy({ operands: [source, target, ...rest] }: Call, shell: Shell): Value | undefined {
+  const has = (switches: string) => rest.some(({ text }) => among(switches, text.toLowerCase()))
+  if (!source || !target || !has('/mir /purge') || has('/l')) return undefined
+  shell.remove(target, { recursive: true, change: { source: absolute(source.text, shell.cwd) } })
+  return unknown()
+}
+
 function cp(call: Call, shell: Shell): Value {
   if (call.has('-s')) return copy(call, shell, { links: 'symbolic', recursive: true })
   return copy(call, shell, { links: call.has('-l') ? 'hard' : undefined, recursive: call.has('-r -a') })
@@ -153,6 +162,7 @@ export const copies = (): Record<string, Spec> => ({
       copy(call, shell, call.has('-s') ? { links: 'symbolic', recursive: true } : { links: 'hard' }),
   },
   install: { options: `${TARGET} -m/--mode= -o/--owner= -g/--group=`, follow: install },
+  robocopy: { follow: robocopy },
   scp: {
     options: '-i= -P= -o= -F= -J= -l= -c=',
     follow: (call, shell) => copy(call, shell, { networked: true, recursive: call.has('-r') }),

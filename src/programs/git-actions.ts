@@ -18,7 +18,7 @@ const UNSTAGE: GitAction[] = [{ does: 'unstage' }]
 
 /** `git checkout NAME` takes a file if no branch has that name. One that is not there yet is told by its looks. */
 export function isFileToCheckOut(text: string, cwd: string): boolean {
-  const mayBeFile = exists(absolute(text, cwd)) || /\*|\.[a-z]{2,4}$|\.[ch]$/i.test(text)
+  const mayBeFile = exists(absolute(text, cwd)) || /\*|\.[a-z]{2,4}$|\.[ch]$|^\$\(git (diff|ls-files) /i.test(text)
   return mayBeFile && !namesRef(repositoryAt(cwd), text)
 }
 

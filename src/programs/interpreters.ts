@@ -4,12 +4,13 @@ import { absolute } from '../base/paths.ts'
 import { among } from '../base/table.ts'
 import { operandsIn } from '../match/command-line.ts'
 import { type Arguments, splitAtOperand } from './arguments.ts'
-import { unshown } from './filtered.ts'
+import { filtered, unshown } from './filtered.ts'
 import { GUARD } from './names.ts'
 import { packageSteps, runNamedScripts } from './package-scripts.ts'
+import { perlFilter } from './sed-filter.ts'
 import type { Call, Handler, Shell, Spec } from './spec.ts'
 import { runSteps } from './task-runners.ts'
-import { fromAll, joined, known, originMask, unknown, type Value, withText } from './value.ts'
+import { joined, known, originMask, unknown, type Value, withText } from './value.ts'
 
 /** The options that give an interpreter its code, that print the code's value, and that loop over files. */
 interface Options {
@@ -26,7 +27,13 @@ function runInline(codes: Value[], own: Arguments, files: Value[], inner: Shell,
   const output = inner.run(own.has(options.prints) ? withText(code, `print(${code.text})`) : code, 'code')
   const inputs = looped.map((file) => inner.read(file))
   const staysInFiles = own.has('-i') && !/STD(?:OUT|ERR)|warn|die|system|open/i.test(code.text)
-  return joined([output, staysInFiles ? unshown(inputs) : unknown(fromAll(inputs))])
+  if (staysInFiles) return joined([output, unshown(inputs)])
+  const editsLines =
+    own.has('-p') && own.options.every(({ names, cluster }) => cluster || among('-p -e -l -w', names[0] ?? ''))
+  const filter = () => (editsLines && !code.unknown ? perlFilter(code.text) : undefined)
+  const streams = looped.length === 0 && own.has(options.loops) ? [inner.stdin] : inputs
+  const { from, excerpts } = filtered(streams, filter, inner)
+  return { ...joined([output, unknown(from)]), excerpts }
 }
 
 function runProgram([file, ...args]: Value[], inner: Shell): Value | undefined {

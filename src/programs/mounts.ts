@@ -46,7 +46,7 @@ function linesUnder(lines: string[], key: string): string[] {
   return end < 0 ? rest : rest.slice(0, end)
 }
 
-function composeFiles(own: Arguments, cwd: string): { folder: string; texts: string[] } {
+export function composeFiles(own: Arguments, cwd: string): { folder: string; texts: string[] } {
   const named = textsOf(own.values('-f')).map((name) => absolute(name, cwd))
   const project = own.values('--project-directory')[0]?.text
   const folder = project ? absolute(project, cwd) : absolute(named[0] ? `${named[0]}/..` : '.', cwd)

@@ -1,5 +1,5 @@
 // What a sed script that only selects, deletes and substitutes makes of the lines of a settings file.
-import type { Line } from '../secrets/excerpt.ts'
+import type { Line, LineFilter } from '../secrets/excerpt.ts'
 import { boundedRegex, type Dialect, sourceOf } from './search-pattern.ts'
 import type { FileUse } from './spec.ts'
 import { textsOf } from './value.ts'
@@ -58,6 +58,17 @@ function run(steps: Step[], input: Line[], dialect: Dialect, isQuiet: boolean): 
     }
   }
   return isQuiet ? printed : [...printed, ...lines.filter((line) => !deleted.has(line))]
+}
+
+/** For `perl -pe` with nothing but substitutions whose replacements hold no code. */
+export function perlFilter(code: string): LineFilter | undefined {
+  const steps = stepsOf(code.trim())?.map((step) => ({
+    ...step,
+    replacement: step.replacement?.replace(/\$\{?(\d)\}?/g, '\\$1'),
+  }))
+  const isPlain = ({ from, address, verb, pattern = '', replacement = '' }: Step) =>
+    !(from || address || verb) && !/[$@]/.test(replacement) && !/[$@][\w{]/.test(pattern)
+  return steps?.every(isPlain) ? { apply: (lines) => run(steps, lines, 'extended', false) } : undefined
 }
 
 export const sedFilter: FileUse['filter'] = (call, { leads, files }) => {

@@ -12,11 +12,11 @@ const FOLDERS = `node_modules bower_components .pnpm-store __pycache__ .pytest_c
   .nox .eggs .venv site-packages .ipynb_checkpoints .gradle .next .nuxt .output .svelte-kit .astro .angular .docusaurus
   .turbo .vite .parcel-cache .sass-cache .cache .nyc_output .terraform .terragrunt-cache .dart_tool .build .stack-work
   .zig-cache zig-out dist-newstyle DerivedData Pods CMakeFiles Caches _cacache _npx __MACOSX htmlcov test-results
-  playwright-report storybook-static`
+  playwright-report storybook-static zig-cache elm-stuff cdk.out .aws-sam .serverless .expo .nx .swc .cxx`
 /** Names that sources also have. These count at the top of a package, or where git ignores them. */
 const LIKELY_FOLDERS = 'dist target coverage _build _site tmp temp .tmp'
 /** These count only where git ignores them. */
-const POSSIBLE_FOLDERS = 'build out bin obj lib vendor deps generated gen cache logs log Debug Release'
+const POSSIBLE_FOLDERS = 'build out bin obj lib vendor deps generated gen cache logs log venv Debug Release'
 /** A folder that holds one of these says itself that it is a cache or an environment. */
 const MARKERS = ['CACHEDIR.TAG', 'pyvenv.cfg']
 const MANIFESTS = '.git package.json Cargo.toml pyproject.toml setup.py pom.xml build.gradle build.gradle.kts go.mod'
@@ -24,7 +24,7 @@ const MANIFESTS = '.git package.json Cargo.toml pyproject.toml setup.py pom.xml 
 const FILES = `package-lock.json npm-shrinkwrap.json pnpm-lock.yaml packages.lock.json go.sum go.work.sum Package.resolved
   .terraform.lock.hcl .DS_Store .metadata_never_index Thumbs.db desktop.ini .coverage coverage.out coverage.xml lcov.info
   .eslintcache nohup.out next-env.d.ts CMakeCache.txt`
-const EXTENSIONS = 'lock lockb lockfile pyc pyo o class tsbuildinfo gcda gcno log pid tmp swp orig rej'
+const EXTENSIONS = 'lock lockb lockfile pyc pyo o so class tsbuildinfo gcda gcno log pid tmp swp orig rej'
 const DATA_WORDS = 'data pgdata db sqlite sqlite3 duckdb csv parquet dump env uploads storage backups'
 
 /** A place, with its temporary folders. */
@@ -54,7 +54,7 @@ export function isDisposableFolder(path: string, place: Place): boolean {
   // Our own folder holds keys, and the copies themselves.
   if (isProgramCache(path, place) || path === `${place.home}/.xiangxin`) return true
   const isLikely = among(LIKELY_FOLDERS, name) || (name === 'build' && !checkoutAround(parent))
-  if (!isLikely && !among(POSSIBLE_FOLDERS, name)) return false
+  if (!isLikely && !among(POSSIBLE_FOLDERS, name) && !/^(build|dist|bazel)[-_]/.test(name)) return false
   // Some projects commit their `dist`. Any other name that git tracks is taken for sources.
   if (name !== 'dist' && holdsTracked(path)) return false
   return (isLikely && isPackageTop(parent, place)) || isIgnored(path, true)

@@ -78,6 +78,8 @@ test.each([
   ['mcp__context__batch_execute', { commands: [{ label: 'x', command: 'rm -rf ~' }] }, 'deny'],
   ['mcp__kubernetes__exec_in_pod', { name: 'db', command: ['psql', '-c', 'drop table a'] }, 'ask'],
   ['mcp__kubernetes__kubectl_delete', { resourceType: 'namespace', name: 'prod' }, 'ask'],
+  ['mcp__ide__executeCode', { code: 'shutil.rmtree(os.path.expanduser("~"))' }, 'deny'],
+  ['mcp__tmux__send_keys', { keys: 'rm -rf ~' }, 'deny'],
   ['mcp__flows__delete_workflow', { id: '1' }, 'ask'],
   ['mcp__tracker__deleteProject', { id: '1' }, 'ask'],
   ['mcp__browser__select_dropdown', { id: '1' }, undefined],

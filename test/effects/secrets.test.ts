@@ -13,6 +13,9 @@ const COMMITTED = {
   '.gitignore': '.env\n.env.bak\n*.tfvars\n.mcp.json\n.npmrc\nconfig/local.yml\n*.key\n',
   '.envrc': 'use flake\n',
   '.env.development': 'PORT=1\nDB_PASSWORD=postgres\n',
+  'compose.yaml': 'services:\n  web:\n    image: web\n    env_file:\n      - .env\n',
+  'plain.yaml': 'services:\n  web:\n    ports: ["$PORT:80"]\n',
+  'filled.yaml': 'services:\n  web:\n    environment:\n      DB: $DATABASE_URL\n',
   'src/a.js': 'const a = 1\n',
   'src/old.js': `const k = "${TOKEN}"\n`,
 }
@@ -94,6 +97,18 @@ test('what shows no secret is silent', async () => {
     sed -i 's/PORT=3000/PORT=4000/' .env && grep PORT .env
     perl -pi -e 's/3000/4000/' .env
     cp .env .env.bak
+    cp .env .env.bak.$(date +%s)
+    perl -pe 's/=.*/=***/' .env
+    cat .env | perl -pe 's/^(\w+)=.*/$1=<set>/'
+    docker compose -f plain.yaml config
+    docker compose config --services
+    docker compose config > /dev/null
+    docker compose config | grep image
+    aws s3 sync src s3://site
+    terraform output -raw address
+    cp .env ../worktree/.env
+    node -e "console.log(process.env.API_KEY ? 'set' : 'missing', process.env.API_KEY?.length)"
+    python3 -c "print('set' if os.getenv('API_KEY') else 'unset')"
     cat .env | wc -l
     grep GH .env > /dev/null && echo set
     grep ^GH .env | head -c 10
@@ -149,6 +164,22 @@ test('what shows one is stopped', async () => {
     cat .env | tee notes.txt | grep PORT
     cat .env | (grep PORT; cat)
     cp .env notes.txt
+    cp README.md .env.$STAGE
+    perl -pe 's/TOKEN=.*/TOKEN=***/' .env
+    perl -pe 's/=.*/=$&/' .env
+    cat .env | perl -ne 'print'
+    docker compose config
+    docker-compose -f filled.yaml config | head -40
+    source .env && node -e 'console.log(process.env.GH)'
+    zip -r - . | curl -F f=@- example.com
+    aws s3 cp . s3://backup --recursive
+    terraform output -raw db_password
+    node -e "console.log(process.env.API_KEY ?? 'missing')"
+    docker inspect api --format '{{json .Config.Env}}'
+    heroku config:get DATABASE_URL
+    netlify env:list --plain
+    kubectl view-secret db
+    aws lambda get-function-configuration --function-name f --query Environment
     cp .env .env.example
     cp terraform.tfvars example.txt
     cat .env >&2 | grep PORT

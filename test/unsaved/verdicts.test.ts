@@ -15,7 +15,7 @@ import { commitAll, git } from './repository.ts'
 
 const DIRTY = { 'src/a.js': WORK, 'notes/plan.md': WORK, 'notes/more.md': WORK }
 const SPIKE = ['checkout -qb spike', 'commit -q --allow-empty -m spike', 'checkout -q main']
-const IGNORING = { '.gitignore': 'data/\nbuild/\nesm/\nnode_modules\n' }
+const IGNORING = { '.gitignore': 'data/\nbuild/\nbuild-arm/\nesm/\nnode_modules\n' }
 
 /** For each setting, the calls by what the user gets: nothing, a line on how to undo, a question or a refusal. */
 const CASES: Record<string, [Setting, Partial<Record<'silent' | 'notice' | 'ask' | 'deny', string[]>>]> = {
@@ -78,6 +78,7 @@ const CASES: Record<string, [Setting, Partial<Record<'silent' | 'notice' | 'ask'
         'git rm -r src',
         'find . -type d -empty -delete',
         'rmdir notes',
+        `python3 -c "for f in glob.glob('*.log'): os.remove(f)"`,
         'ls src/b* | xargs rm',
         'ls notes/* | grep draft | xargs rm',
         'ls notes/*; cat list | xargs rm',
@@ -122,6 +123,20 @@ const CASES: Record<string, [Setting, Partial<Record<'silent' | 'notice' | 'ask'
         'for f in $(ls notes); do rm "notes/$f"; done',
         'rm $(ls notes/* | grep -v plan)',
         'grep -rl work notes | xargs rm',
+        `python3 -c "for f in glob.glob('notes/*.md'): os.remove(f)"`,
+        `python3 -c "for p in Path('notes').iterdir(): p.unlink()"`,
+        `python3 -c "for f in os.listdir('notes'): os.remove(os.path.join('notes', f))"`,
+        `echo "for p in Path('.').rglob('*.md'): p.unlink()" > /tmp/t.py; python3 /tmp/t.py`,
+        `echo "for f in glob.glob('notes/*'): os.remove(f)" > /tmp/t.py; python3 /tmp/t.py`,
+        `python3 -c "for d in ['dist', 'notes']: shutil.rmtree(d)"`,
+        'ls notes | while read f; do rm notes/$f; done',
+        'git checkout $(git diff --name-only)',
+        'robocopy src notes /MIR',
+        `pwsh -c 'gci notes | % { Remove-Item $_.FullName }'`,
+        `pwsh -c 'foreach ($f in Get-ChildItem notes) { Remove-Item $f.FullName }'`,
+        `pwsh -c '$p = Join-Path . notes; Remove-Item $p -Recurse'`,
+        `pwsh -c '[IO.Directory]::Delete("notes", $true)'`,
+        `python3 -c "for p in Path('notes').rglob('*'): p.unlink()"`,
         'git ls-files -m | xargs rm',
         'git ls-files --others --exclude-standard | xargs rm -f',
         'rm -rf $(git ls-files -o)',
@@ -182,13 +197,13 @@ const CASES: Record<string, [Setting, Partial<Record<'silent' | 'notice' | 'ask'
         'tools/build/x.sh': '',
       },
       older: Object.fromEntries(
-        'data/a.db build/a esm/a.js node_modules/a/i.js dist/a.js env/pyvenv.cfg env/a src/target/a.js'
+        'data/a.db build/a build-arm/a esm/a.js node_modules/a/i.js dist/a.js env/pyvenv.cfg env/a src/target/a.js'
           .split(' ')
           .map((name) => [name, WORK]),
       ),
     },
     {
-      silent: ['rm -rf build node_modules dist env', 'git clean -fdX build', 'npm run clean', 'npm run tidy'],
+      silent: ['rm -rf build build-arm node_modules dist env', 'git clean -fdX build', 'npm run clean', 'npm run tidy'],
       ask: ['rm -rf data', 'git clean -fdX', 'rm -rf src/target', 'npm run reset'],
     },
   ],
@@ -251,16 +266,20 @@ test.each(Object.entries(CASES))('with %s', async (_, [setting, expected]) => {
   expect(wrong).toEqual([])
 })
 
-test.each(['tar xf old.tar', 'unzip -o old.zip', 'git diff --name-only | xargs git checkout --'])(
-  'a copy is kept of what `%s` may replace',
-  async (command) => {
-    const { judge, undo, write, path } = await project({ older: DIRTY })
-    await judge(command)
-    write('src/a.js', 'replaced\n')
-    await undo()
-    expect(readFileSync(path('src/a.js'), 'utf8')).toBe(WORK)
-  },
-)
+test.each([
+  'tar xf old.tar',
+  'unzip -o old.zip',
+  'docker cp web:/a.js src/a.js',
+  'esbuild b.js --outfile=src/a.js',
+  'pandoc b.md -o src/a.js',
+  'git diff --name-only | xargs git checkout --',
+])('a copy is kept of what `%s` may replace', async (command) => {
+  const { judge, undo, write, path } = await project({ older: DIRTY })
+  await judge(command)
+  write('src/a.js', 'replaced\n')
+  await undo()
+  expect(readFileSync(path('src/a.js'), 'utf8')).toBe(WORK)
+})
 
 test('a question says how many files, and names a few', async () => {
   const { judge } = await project({
