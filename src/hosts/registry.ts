@@ -38,7 +38,8 @@ export const REGISTRY: Record<string, Entry> = {
     managed: [
       '/etc/claude-code/**',
       '/Library/Application Support/ClaudeCode/**',
-      '/**/{Program Files,ProgramData}/ClaudeCode/**',
+      '/**/Program Files/ClaudeCode/**',
+      '/**/ProgramData/ClaudeCode/**',
     ],
   },
   codex: {

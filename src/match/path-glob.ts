@@ -8,7 +8,7 @@ import type { Place, World } from '../base/world.ts'
 export interface GlobScope extends Place {
   world: World
   compiled: Map<string, string[][]>
-  clues: Map<string, Clue>
+  clues: Map<string, Clue[]>
   answers: Map<string, boolean>
 }
 
@@ -139,24 +139,29 @@ function clueIn(glob: string, place: GlobScope): Clue {
   return { start: folded(fixedStart(glob[0] === '~' ? place.home + glob.slice(1) : glob), place) }
 }
 
+/** The clues of a glob, or of all that a file set includes. */
+function cluesOf(glob: string, place: GlobScope): Clue[] {
+  let clues = place.clues.get(glob)
+  if (!clues) {
+    const globs = glob[0] === '<' ? place.world.fileSet(glob.slice(1, -1)).filter((each) => each[0] !== '!') : [glob]
+    clues = globs.map((each) => clueIn(each, place))
+    place.clues.set(glob, clues)
+  }
+  return clues
+}
+
 /** Rules out most globs by their text alone, since compiling them all would cost more than the rest of a decision. */
 function farTest({ path, whole }: Touched, place: GlobScope): (glob: string, certainty: Certainty) => boolean {
-  const start = fixedStart(path)
-  const isPlain = start.length === path.length
-  const fixed = folded(start, place)
+  const plain = fixedStart(path)
+  const isPlain = plain.length === path.length
+  const fixed = folded(plain, place)
   const isOnDrive = hasDrive(path)
-  return (glob, certainty) => {
-    let clue = place.clues.get(glob)
-    if (!clue) {
-      clue = clueIn(glob, place)
-      place.clues.set(glob, clue)
-    }
-    if (clue.start !== undefined) return !isOnDrive && !clue.start.startsWith(fixed) && !fixed.startsWith(clue.start)
-    if (clue.piece === undefined || path.length < 4 || (whole && certainty === 'maybe')) return false
-    return isPlain
-      ? !fixed.includes(clue.piece)
-      : certainty === 'likely' && clue.isHidden === true && !path.includes('/.')
+  function isFar({ start, piece, isHidden = false }: Clue, certainty: Certainty): boolean {
+    if (start !== undefined) return !isOnDrive && !start.startsWith(fixed) && !fixed.startsWith(start)
+    if (piece === undefined || path.length < 4 || (whole && certainty === 'maybe')) return false
+    return isPlain ? !fixed.includes(piece) : certainty === 'likely' && isHidden && !path.includes('/.')
   }
+  return (glob, certainty) => cluesOf(glob, place).every((clue) => isFar(clue, certainty))
 }
 
 /**
@@ -240,7 +245,10 @@ function matchesSet(name: string, touched: Touched, place: GlobScope, certainty:
   const { answers } = place
   const key = `${name} ${certainty} ${touched.whole} ${touched.path}`
   if (answers.size > MAX_REMEMBERED) answers.clear()
-  if (!answers.has(key)) answers.set(key, matchesList(place.world.fileSet(name), touched, place, certainty, 'surely'))
+  if (!answers.has(key)) {
+    const isFar = farTest(touched, place)(`<${name}>`, certainty)
+    answers.set(key, !isFar && matchesList(place.world.fileSet(name), touched, place, certainty, 'surely'))
+  }
   return answers.get(key) as boolean
 }
 

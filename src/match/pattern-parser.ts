@@ -52,6 +52,18 @@ export function programGlobs(pattern: string): string[] {
   return globs
 }
 
+const isLetter = (char = ''): boolean => char >= 'a' && char <= 'z'
+
+/** A pattern's second word, if it is only a choice of plain names such as `reset|clean`. It is found without parsing. */
+export function requiredChoice(pattern: string): string | undefined {
+  let start = pattern.indexOf(' ') + 1
+  if (start === 0 || pattern[0] === '(') return undefined
+  while (pattern[start] === '^') start++
+  let end = start
+  while (isLetter(pattern[end]) || (isLetter(pattern[end - 1]) && (pattern[end] === '|' || pattern[end] === '-'))) end++
+  return end > start && (pattern[end] ?? ' ') === ' ' ? pattern.slice(start, end) : undefined
+}
+
 function unquote(found: string, double?: string, single?: string): string {
   if (found.length === 1) throw new Failure(`a ${found} is not closed`)
   return double ?? single ?? ''

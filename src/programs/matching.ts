@@ -8,7 +8,7 @@ import type { Command } from '../match/command.ts'
 import { parseCommandLine } from '../match/command-line.ts'
 import { type GlobScope, inSet } from '../match/path-glob.ts'
 import { fitsGlob, inLowerCase, matchesAnywhere, type Subject } from '../match/pattern.ts'
-import { parsePattern, programGlobs } from '../match/pattern-parser.ts'
+import { parsePattern, programGlobs, requiredChoice } from '../match/pattern-parser.ts'
 import { matchesForm, matchesLeading } from '../match/strict-pattern.ts'
 import { allSpecs, familiesOf, programNamed } from './index.ts'
 
@@ -49,6 +49,9 @@ function isPreview(command: Command): boolean {
 export function matchesCommand(text: string, command: Command, { leading = false, builtIn = false } = {}): boolean {
   if (text === PREVIEW) return !leading && isPreview(command)
   if (text === SCRATCH) return !leading && command.scratch === true
+  // Most of the packs' patterns are for another subcommand.
+  const choice = builtIn ? requiredChoice(text) : undefined
+  if (choice && !parsed(command).words.some((word) => choice.includes(word.text))) return false
   const names = programNames(command)
   const isNamed = (glob: string) => (glob[0] === '<' ? names.includes(glob) : fitsGlob(glob, names[0] as string))
   if (!programGlobs(text).some(isNamed)) return false
