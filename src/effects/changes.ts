@@ -3,6 +3,7 @@
 import { physical } from '../base/disk.ts'
 import { among } from '../base/table.ts'
 import { isWild } from '../base/wildcard.ts'
+import type { Command } from '../match/command.ts'
 import { originMask, type Value } from '../programs/value.ts'
 import type { Change, FileChange } from '../unsaved/change.ts'
 import type { Scope } from './scope.ts'
@@ -39,7 +40,10 @@ export function noteChanges(scope: Scope, word: Value, paths: string[], change: 
     })
 }
 
+const readsInto = ({ program, args }: Command, { text }: Value): boolean =>
+  program === 'read' && args.includes(/\$\{?(\w+)\}?$/.exec(text)?.[1] ?? '$')
+
 /** Whether a word is a list that only another program knows, as in `rm $(cat old.txt)`. */
 export const isUnseenList = ({ findings }: Scope, word: Value): boolean =>
   word.unknown === true &&
-  (isBulk(word) || /\$\(|^`/.test(word.text) || findings.commands.some(({ program }) => program === 'read'))
+  (isBulk(word) || /\$\(|^`/.test(word.text) || findings.commands.some((command) => readsInto(command, word)))

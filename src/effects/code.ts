@@ -163,6 +163,9 @@ function namesLooped(source: Source, at: number): string[] {
   const end = rest.findIndex((token) => among(': { ; ]', token) || token === '\n')
   const tokens = end < 0 ? rest : rest.slice(0, end)
   const parts = argumentsAt({ ...source, tokens }, 0)[0] ?? []
+  // A search in a folder that is not known says nothing of the working directory.
+  const isMethod = tokens.includes('rglob') || (tokens.includes('glob') && !among('glob globSync', tokens[0] ?? ''))
+  if (parts.length < (isMethod ? 2 : 1)) return []
   if (tokens.includes('rglob')) return [...parts.slice(0, -1), '**', ...parts.slice(-1)]
   if (tokens.includes('iterdir')) return [...parts, '?*']
   if (tokens.includes('listdir') || tokens.includes('readdirSync')) return ['?*']

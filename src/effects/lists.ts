@@ -1,5 +1,5 @@
 // Deletes and patches whose files come from an earlier command, as in `ls *.md | xargs rm`.
-import { isFolder } from '../base/disk.ts'
+import { exists, isFolder } from '../base/disk.ts'
 import { absolute, baseName } from '../base/paths.ts'
 import { among } from '../base/table.ts'
 import { isWild } from '../base/wildcard.ts'
@@ -40,7 +40,8 @@ function followGitList(scope: Scope, command: Command): void {
     const isStatus = verb === 'status' && given.has('-s --short --porcelain')
     const paths = verb === 'ls-files' && given.operands.length > 0 ? textsOf(given.operands) : ['.']
     const listsUntracked = verb === 'ls-files' && given.has('-o --others')
-    const listsTracked = verb === 'diff' ? given.has('--name-only') : verb === 'ls-files' && !listsUntracked
+    const listsTracked =
+      verb === 'diff' ? given.has('--name-only') && !given.has('--diff-filter') : verb === 'ls-files' && !listsUntracked
     const ignored = given.has('-i --ignored') ? '-X' : '-x'
     const takesIgnored = listsUntracked && (ignored === '-X' || !given.has('--exclude-standard'))
     if (isStatus || listsUntracked)
@@ -71,6 +72,8 @@ export function followList(scope: Scope, word: Value): Value[] {
   const at = calls.findLastIndex((call) => isSearchForFiles(call) || !among(IN_BETWEEN, call.program))
   const lister = calls[at]
   const from = originMask('input')
+  // A list that is read from a file has nothing to do with the command before.
+  if (word.from & originMask('file') && lister && !isSearchForFiles(lister)) return []
   if (lister?.program === 'git' && !lister.command.implied) followGitList(scope, lister.command)
   if (lister?.program === 'ls') {
     const names = calls.slice(at).reduce(namesLeft, namesListed(scope, lister))
@@ -92,6 +95,8 @@ export function followReversedDiff(scope: Scope, call: Call): void {
   if (call.has('-i') || call.operands.slice(1).some(({ text }) => text !== '-')) return
   for (const { verb, folder, given } of gitCalls(scope.findings.commands.slice(-2, -1))) {
     const paths = textsOf(given.operands).filter((text) => text !== 'HEAD')
-    if (verb === 'diff') runGit(scope, folder, ['checkout', '--', ...(paths.length > 0 ? paths : ['.'])])
+    // Any other operand is a commit.
+    const isOfChanges = verb === 'diff' && paths.every((path) => exists(absolute(path, folder)))
+    if (isOfChanges) runGit(scope, folder, ['checkout', '--', ...(paths.length > 0 ? paths : ['.'])])
   }
 }

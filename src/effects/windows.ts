@@ -76,9 +76,16 @@ function restate(scope: Scope, equivalent: string, args: Value[]): Value {
   // Most parameters of a request are dropped here, so nothing may approve it.
   const inner = { ...scope, stdin, indirect: scope.indirect || equivalent === 'curl' }
   const output = runCommand(inner, [...wordsOf(equivalent.split(' ')), ...flags, ...files, ...targets])
-  // A listing piped onward stands for the files in it.
-  const listed = `${operands[0]?.text ?? '.'}/${args.some(({ text }) => /^-(fi|in)/i.test(text)) ? '**/*' : '*'}`
-  return equivalent === 'ls' ? { ...unknown(0, listed), glob: true } : output
+  return equivalent === 'ls' ? listing(operands[0]?.text ?? '.', args) : output
+}
+
+/** A listing piped onward stands for the files in it. */
+function listing(folder: string, args: Value[]): Value {
+  const at = args.findIndex(({ text }) => /^-filter$/i.test(text))
+  const filter = at < 0 ? undefined : args[at + 1]
+  if (filter && !filter.unknown) return { ...known(`${folder}/**/${filter.text}`, originMask('input')), glob: true }
+  const isNarrowed = args.some(({ text }) => /^-(fi|in)/i.test(text))
+  return { ...unknown(0, `${folder}/${isNarrowed ? '**/*' : '*'}`), glob: true }
 }
 
 function word(scope: Scope, written: string, isCmd: boolean): Value {
