@@ -5,6 +5,8 @@ import { ROUND_TRIPS_MS, type Section, site } from '../stage.ts'
 
 /** Checks against regression, by round trip. */
 const MAX_WARM: Record<number, number> = { 30: 1.8, 150: 1.2 }
+/** Enough for the relay to start and connect. */
+const WARM_UP_ROUNDS = 4
 
 /** A whole hook that asks a distant model, on a new connection and on the relay's. */
 export const distance: Section = ({ servers, rounds }) => {
@@ -15,8 +17,7 @@ export const distance: Section = ({ servers, rounds }) => {
   const rows = ROUND_TRIPS_MS.map((roundTrip, index) => {
     const rules = twelveRules(servers.distant[index] as string)
     const [cold, warm] = [asking('a new connection', `relay: false\n${rules}`), asking('the relay', rules)]
-    // The warm-up rounds start the relay.
-    const of = race([cold, warm], rounds(25))
+    const of = race([cold, warm], rounds(25), WARM_UP_ROUNDS)
     const [coldMs, warmMs] = [of(cold).median, of(warm).median]
     const warmRatio = times(warmMs / roundTrip) + overLimit(warmMs / roundTrip, MAX_WARM[roundTrip])
     return [`${roundTrip} ms`, ms(coldMs), times(coldMs / roundTrip), ms(warmMs), warmRatio]

@@ -21,7 +21,8 @@ const PAYLOADS: Record<string, string> = {
 }
 
 const OBJECTS = /\(xiangxin rule: /
-const STANDS_ASIDE = /^(\{\}\n)?$/
+/** To Cursor, the adapter says `allow` for that. */
+const STANDS_ASIDE = /^(\{("permission":"allow")?\}\n)?$/
 
 export const hosts: Section = ({ floor, rounds }) => {
   const programs = HOOK_NAMES.map((host) => {
