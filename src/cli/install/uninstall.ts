@@ -50,7 +50,7 @@ async function run(flags: Given<typeof FLAGS>, positionals: string[]): Promise<n
 
 export const command = defineCommand({
   summary: 'remove them again',
-  usage: ['uninstall [HOST…] [--project|--managed] [--dry-run] [--json]'],
+  usage: ['uninstall [HOST…] [--project|--managed] [options]'],
   about: `Removes our hooks, and nothing else, from the settings of each agent named, or
 of all. Your rules stay.
 
