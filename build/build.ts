@@ -1,10 +1,11 @@
 // npm run build [-- PART…]: writes the binary and the npm package into dist/, or only the parts named.
 import { compile, MODES } from './compile.ts'
+import { compileInOrder } from './order.ts'
 import { buildPackage } from './package.ts'
 import { BINARY, bun, PORTABLE_BINARY, stop } from './tools.ts'
 
 const PARTS: Record<string, () => void> = {
-  binary: () => compile('src/main.ts', BINARY, MODES.native),
+  binary: () => compileInOrder('src/main.ts', BINARY),
   package: buildPackage,
   portable: () => compile('src/main.ts', PORTABLE_BINARY, MODES.portable),
 }
