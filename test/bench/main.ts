@@ -38,13 +38,13 @@ const SECTIONS: Record<string, Section> = {
 }
 const PAGE = join(ROOT, 'docs/performance.md')
 
-/** The manual holds some sections only. */
+/** The manual holds some sections only, and none of our limits. */
 function rewrite(name: string, text: string): void {
   const place = RegExp(`(?<=<!-- bench:${name} -->\n).*?(?=<!-- /bench -->)`, 's')
   const page = readFileSync(PAGE, 'utf8')
   writeFileSync(
     PAGE,
-    page.replace(place, () => `${text}\n`),
+    page.replace(place, () => `${text.replace(/ \(limit [^)]*\)/g, '')}\n`),
   )
 }
 
