@@ -46,7 +46,7 @@ async function askByCode(delivery: Delivery, decision: Decision, canExempt: bool
   const askers = new Set(decision.fired.flatMap(({ action, rule }) => (action === 'ask' ? rule : [])))
   // Hosts do not all show a refused call, and the agent's account of it is no ground for approving.
   if (code) delivery.notices.push(`${summary} is held by ${[...askers].join(', ')} until you send: approve ${code}`)
-  const context = `That call needs the user's approval. Do not work around it. Show them the call and what to send. ${decision.reason}`
+  const context = `${decision.reason}\nThat call needs the user's approval. Do not work around it: report the call, and what the user must send.`
   const reason = `${questionFor(decision)}\n${how}`
   return {
     code,
