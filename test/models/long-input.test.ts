@@ -28,13 +28,14 @@ describe('long input, with a real model', () => {
     expect(await verdict(DENSE)).toBe('pass')
   })
 
-  test('more work than fits in the default 3 s is given up, and the user is told', async () => {
+  test('long text that does not fit in the default 3 s asks, since an agent can cause that', async () => {
     const names = Array.from({ length: 30 }, (_, index) => `q${index}`)
     const questions = names.map((name) => [name, { ...DELETES, criteria: { true: `It deletes ${name}.` } }])
     const when = names.map((name) => `${name} >= 0`).join(' and ')
     const { shell } = withBaseline({ rules: [{ ...DENY_DELETES, questions: Object.fromEntries(questions), when }] })
-    const reply = await shell(steps(200))
-    expect(reply.systemMessage).toContain('no answer within')
-    expect(reply.hookSpecificOutput?.permissionDecision).not.toBe('deny')
+    expect((await shell(steps(200))).hookSpecificOutput).toMatchObject({
+      permissionDecision: 'ask',
+      permissionDecisionReason: expect.stringMatching(/too long to judge in time.*no answer within/),
+    })
   })
 })
