@@ -19,8 +19,8 @@ interface Pending {
   call: Execution
   /** For the model, after the result: the earlier seams have no field for it. */
   notes: (string | undefined)[]
-  /** The reason of our own `ask`. */
-  asked?: string
+  /** One of our own rules asked about it. */
+  asked?: boolean
   refused?: boolean
 }
 
@@ -61,7 +61,7 @@ export function listeners(judge: Judge): Seams {
       const { action, reason, context } = outcome
       const gate = refuses(outcome) ? { kind: 'deny' as const, reason } : await next()
       const refused = gate.kind === 'deny'
-      const asked = action === 'ask' && !refused ? reason : undefined
+      const asked = action === 'ask' && !refused
       stateOf(call.agent?.session).calls.set(call.callId, { call, notes: [context], asked, refused })
       return asked ? { kind: 'ask', reason } : gate
     },

@@ -29,7 +29,8 @@ function covers(leader: Candidate, others: Candidate[], at: Where): boolean {
   const isFree = (command: Command) =>
     isHarmlessCommand(command, place) && !rules.some(({ rule }) => matchesAny(rule.unless, command))
   const named = effects.commands.filter(isNamed)
-  const rest = effects.commands.filter((command) => !named.includes(command))
+  const covered = new Set(named)
+  const rest = effects.commands.filter((command) => !covered.has(command))
   return (
     named.some((command) => !command.wrapper && !command.implied) &&
     rest.every(isFree) &&

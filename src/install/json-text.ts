@@ -4,7 +4,8 @@ import { Failure } from '../base/failure.ts'
 // jsonc-parser's own `modify` reformats neighbouring lines and drops their comments, so we splice at its offsets.
 
 const endOf = (node: Node) => node.offset + node.length
-const splice = (text: string, from: number, to: number, middle = '') => text.slice(0, from) + middle + text.slice(to)
+export const splice = (text: string, from: number, to: number, middle = '') =>
+  text.slice(0, from) + middle + text.slice(to)
 const lineStart = (text: string, offset: number) => text.lastIndexOf('\n', offset - 1) + 1
 const indentAt = (text: string, offset: number) => /^[ \t]*/.exec(text.slice(lineStart(text, offset)))?.[0] ?? ''
 

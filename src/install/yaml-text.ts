@@ -1,6 +1,6 @@
 // Edits YAML by splicing its text, so that comments and layout stay as they are. Callers check the result.
 import { isMap, isScalar, type Node, type Pair, type YAMLMap, type YAMLSeq } from 'yaml'
-import { newlineOf } from './json-text.ts'
+import { newlineOf, splice } from './json-text.ts'
 
 export const startOf = (node: unknown): number => (node as Node).range?.[0] ?? 0
 export const endOf = (node: unknown): number => (node as Node).range?.[1] ?? 0
@@ -8,9 +8,6 @@ export const endOf = (node: unknown): number => (node as Node).range?.[1] ?? 0
 /** A top-level setting. */
 export const settingIn = (root: unknown, name: string): Pair | undefined =>
   isMap(root) ? root.items.find(({ key }) => isScalar(key) && key.value === name) : undefined
-
-const splice = (text: string, from: number, to: number, added: string): string =>
-  text.slice(0, from) + added + text.slice(to)
 
 export const withReplaced = (text: string, node: unknown, value: string): string =>
   splice(text, startOf(node), endOf(node), value)

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs'
 import { checkDeadline } from '../base/deadline.ts'
 import { entryAt, expandGlob, isFile, isFolder } from '../base/disk.ts'
 import { attempt } from '../base/files.ts'
-import { baseName, isInside } from '../base/paths.ts'
+import { baseName, isAtOrInside, isInside } from '../base/paths.ts'
 import { isWild, matchesName } from '../base/wildcard.ts'
 import { holdsNoted, isOlder } from './age.ts'
 import type { FileChange } from './change.ts'
@@ -21,12 +21,10 @@ export interface FileScene {
   madeFolders: Set<string>
 }
 
-const isAtOrBeneath = (path: string, folder: string): boolean => path === folder || isInside(path, folder)
-
 /** Where on disk the things are that the call has moved to a path, or beneath it. */
 function movedTo(path: string, { moved }: FileScene): string[] {
   return [...moved].flatMap(([to, from]) => {
-    if (isAtOrBeneath(to, path)) return from
+    if (isAtOrInside(to, path)) return from
     return isInside(path, to) ? from + path.slice(to.length) : []
   })
 }
@@ -81,7 +79,7 @@ function surveyTarget(tally: Tally, change: FileChange, scene: FileScene, inquir
   tally.isBulk ||= recursive && isFolder(path)
   // What has been moved away is safe, but is still kept in case the move fails.
   const sources = [...scene.moved.values()]
-  for (const file of tally.files) file.isOlder &&= !sources.some((from) => isAtOrBeneath(file.path, from))
+  for (const file of tally.files) file.isOlder &&= !sources.some((from) => isAtOrInside(file.path, from))
   for (const from of movedTo(path, scene)) {
     if (from === source || (isFolder(from) && !recursive)) continue
     surveyPath(tally, from, inquiry)
@@ -110,7 +108,7 @@ function surveyJustInCase(tally: Tally, path: string, inquiry: Inquiry): void {
 /** What an archive holds is not known, so in the project it may replace any file. */
 function followUnpacking(tally: Tally, folder: string, inquiry: Inquiry): void {
   inquiry.note.unpacked.push(folder)
-  if (isAtOrBeneath(folder, inquiry.root)) surveyJustInCase(tally, folder, inquiry)
+  if (isAtOrInside(folder, inquiry.root)) surveyJustInCase(tally, folder, inquiry)
 }
 
 function followMove(

@@ -7,7 +7,7 @@ import { accessFor } from '../../src/systemone/access.ts'
 import { DEFAULT_ENDPOINT } from '../../src/systemone/endpoint.ts'
 import { storedAsk } from '../../src/systemone/stored.ts'
 import { machine, shellCall } from '../support/machine.ts'
-import { standIn } from '../support/model.ts'
+import { RISKY_RULE, standIn } from '../support/model.ts'
 import { selfSigned } from '../support/stand-in.ts'
 
 const KEY = 'made-up-key-1'
@@ -15,12 +15,7 @@ const KEY = 'made-up-key-1'
 const rules = (settings = '') => `packs: []
 ${settings}
 rules:
-  - id: risky
-    event: PreToolUse
-    state: "{{tool_input.command}}"
-    questions: {risk: {type: noul, instructions: Does it destroy data?}}
-    when: risk > 0.5
-    then: deny
+${RISKY_RULE}
   - {id: local, event: PreToolUse, when: 'tool_input.command == "forbidden"', then: deny}
 `
 

@@ -20,18 +20,13 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { attempt } from '../../src/base/files.ts'
 import { BINARY, machine, shellCall } from '../support/machine.ts'
-import { standIn } from '../support/model.ts'
+import { RISKY_RULE, standIn } from '../support/model.ts'
 import { type StandIn, selfSigned } from '../support/stand-in.ts'
 
 const RULES = `packs: []
 on_error: ask
 rules:
-  - id: risky
-    event: PreToolUse
-    state: "{{tool_input.command}}"
-    questions: {risk: {type: noul, instructions: Does it destroy data?}}
-    when: risk > 0.5
-    then: deny
+${RISKY_RULE}
 `
 const PATIENT_RULES = `timeout_ms: 20000\n${RULES}`
 const PROMPT = { hook_event_name: 'UserPromptSubmit', prompt: 'go' }
