@@ -17,7 +17,7 @@ import type { SystemOneClient } from './systemone/protocol.ts'
 
 export { EVENTS, type EventName, type HookEvent } from './base/event.ts'
 export type { Place } from './base/world.ts'
-export type { Effects } from './effects/effects.ts'
+export type { Effects } from './calls/effects.ts'
 export type { Decision, Fired, RequestTrace, RuleTrace, Trace, Verdict } from './engine/decision.ts'
 export type { Command } from './match/command.ts'
 export { ACTIONS, type Action, type Config, type Rule } from './rules/language/rule.ts'

@@ -5,13 +5,14 @@ import { REPO } from './support/machine.ts'
 
 /** Each imports only itself and those before it. */
 const LAYERS =
-  `base match secrets unsaved tasks programs effects systemone rules/language rules/validate packs rules/load engine
+  `base match secrets unsaved tasks programs|shell|code|calls systemone rules/language rules/validate packs rules/load engine
   store install hosts exempt hook dsh cli index.ts main.ts`.split(/\s+/)
 
 const SOURCE = join(REPO, 'src')
 const files = (readdirSync(SOURCE, { recursive: true }) as string[]).filter((name) => name.endsWith('.ts'))
 const textOf = (file: string) => readFileSync(join(SOURCE, file), 'utf8')
-const layerOf = (file: string) => LAYERS.findIndex((layer) => `${file.replaceAll('\\', '/')}/`.startsWith(`${layer}/`))
+const layerOf = (file: string) =>
+  LAYERS.findIndex((layer) => new RegExp(`^(${layer})/`).test(`${file.replaceAll('\\', '/')}/`))
 
 function importsOf(file: string): string[] {
   const named = [...textOf(file).matchAll(/(?:from |import\()'(\.[^']+)'/g)].map(([, path = '']) => path)

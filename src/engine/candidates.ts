@@ -10,7 +10,7 @@ import {
 } from '../base/event.ts'
 import { matchesRegex, RegexLimit } from '../base/regex.ts'
 import { among } from '../base/table.ts'
-import type { Effects } from '../effects/effects.ts'
+import type { Effects } from '../calls/effects.ts'
 import type { Command } from '../match/command.ts'
 import { extentsOf } from '../match/glob-extent.ts'
 import type { GlobScope } from '../match/path-glob.ts'

@@ -2,7 +2,7 @@
 import { checkDeadline } from '../base/deadline.ts'
 import type { Fields } from '../base/event.ts'
 import { matchesRegex } from '../base/regex.ts'
-import type { Effects } from '../effects/effects.ts'
+import type { Effects } from '../calls/effects.ts'
 import { matchesHost } from '../match/host-glob.ts'
 import type { Rule } from '../rules/language/rule.ts'
 import type { Context } from './context.ts'

@@ -1,7 +1,7 @@
 import type { Timed } from '../base/deadline.ts'
 import type { Fields, HookEvent } from '../base/event.ts'
 import type { Place, World } from '../base/world.ts'
-import type { Effects } from '../effects/effects.ts'
+import type { Effects } from '../calls/effects.ts'
 import type { Command } from '../match/command.ts'
 import type { ActiveProfile } from '../rules/language/rule.ts'
 import type { Ask } from '../systemone/protocol.ts'

@@ -1,6 +1,6 @@
 import type { Fields } from '../base/event.ts'
 import type { Place } from '../base/world.ts'
-import type { Effects } from '../effects/effects.ts'
+import type { Effects } from '../calls/effects.ts'
 import type { Action, Rule, RuleGroup } from '../rules/language/rule.ts'
 import type { Answer, ModelProblem, ModelResult, SystemOneRequest } from '../systemone/protocol.ts'
 import type { Selection } from './selectors.ts'

@@ -1,7 +1,7 @@
 import { DeadlinePassed, timeBudget } from '../base/deadline.ts'
 import { type Fields, type HookEvent, isAfterTool, isBeforeTool, isStop, withInput } from '../base/event.ts'
 import { withRegexes } from '../base/regex.ts'
-import type { Effects } from '../effects/effects.ts'
+import type { Effects } from '../calls/effects.ts'
 import { isRefusal, type Rule, type RuleGroup, restricts } from '../rules/language/rule.ts'
 import { isBuiltIn } from '../rules/load/groups.ts'
 import { type Candidate, findCandidates } from './candidates.ts'

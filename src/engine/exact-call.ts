@@ -2,7 +2,7 @@
 import { callInput, commonToolName, type HookEvent } from '../base/event.ts'
 import { nearPath } from '../base/paths.ts'
 import type { Place } from '../base/world.ts'
-import type { Effects } from '../effects/effects.ts'
+import type { Effects } from '../calls/effects.ts'
 import type { ExactCall, Rule } from '../rules/language/rule.ts'
 import { mask } from '../secrets/mask.ts'
 import type { Candidate } from './candidates.ts'

@@ -1,6 +1,6 @@
 // Allow rules add up: together, and with the commands that only read, they can cover a call that none covers alone.
 import { isAtOrInside } from '../base/paths.ts'
-import type { Effects } from '../effects/effects.ts'
+import type { Effects } from '../calls/effects.ts'
 import type { Command } from '../match/command.ts'
 import { type GlobScope, surelyMatches } from '../match/path-glob.ts'
 import { isHarmlessCommand } from '../programs/matching.ts'

@@ -1,4 +1,4 @@
-import type { Effects } from '../effects/effects.ts'
+import type { Effects } from '../calls/effects.ts'
 import { type GlobScope, globScope } from '../match/path-glob.ts'
 import type { RuleGroup } from '../rules/language/rule.ts'
 import type { Context } from './context.ts'

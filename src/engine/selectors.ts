@@ -1,7 +1,7 @@
 import { checkDeadline } from '../base/deadline.ts'
 import { absolute } from '../base/paths.ts'
 import { among } from '../base/table.ts'
-import type { Effects } from '../effects/effects.ts'
+import type { Effects } from '../calls/effects.ts'
 import type { Command } from '../match/command.ts'
 import { couldMatch, type GlobScope, inSet, surelyMatches, type Touched } from '../match/path-glob.ts'
 import { isReadonlyCommand, matchesCommand } from '../programs/matching.ts'

@@ -1,6 +1,6 @@
 // Rules and the scripts that a call runs.
 import { fewPaths, pathWithin } from '../base/paths.ts'
-import type { Effects } from '../effects/effects.ts'
+import type { Effects } from '../calls/effects.ts'
 import type { Rule } from '../rules/language/rule.ts'
 import type { Candidate } from './candidates.ts'
 

@@ -1,8 +1,8 @@
 import { resolve } from 'node:path'
 import type { HookEvent } from '../base/event.ts'
-import { replacementsIn } from '../effects/edits.ts'
-import type { Effects } from '../effects/effects.ts'
-import { parsePatch } from '../effects/patch.ts'
+import type { Effects } from '../calls/effects.ts'
+import { replacementsIn } from '../shell/edits.ts'
+import { parsePatch } from '../shell/patch.ts'
 
 /** An event, or one file of a patch as if it were edited alone. */
 export interface View {

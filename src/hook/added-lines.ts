@@ -1,7 +1,7 @@
 // After a tool the old text is gone, so which lines were new is noted before it. Only their hashes are kept.
 import { isAfterTool } from '../base/event.ts'
 import { attempt, readIfPresent, shortHash } from '../base/files.ts'
-import type { Effects } from '../effects/effects.ts'
+import type { Effects } from '../calls/effects.ts'
 import type { Rule } from '../rules/language/rule.ts'
 import type { Delivery } from './delivery.ts'
 

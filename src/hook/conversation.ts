@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { append, attempt, claim, readIfPresent, readStored, shortHash, storePath, writeStored } from '../base/files.ts'
-import type { Effects } from '../effects/effects.ts'
+import type { Effects } from '../calls/effects.ts'
 import { SKIP_FOLDER } from '../install/hook-arguments.ts'
 import type { Note } from '../unsaved/age.ts'
 import { pruneCopies } from '../unsaved/copies.ts'

@@ -1,7 +1,7 @@
 // For a host whose shell stays where a call left it, while its events go on naming the folder that it started in.
 import type { HookEvent } from '../base/event.ts'
 import { attempt } from '../base/files.ts'
-import type { Effects } from '../effects/effects.ts'
+import type { Effects } from '../calls/effects.ts'
 import type { HostTraits } from '../engine/outcome.ts'
 import type { Conversation } from './conversation.ts'
 import type { Delivery } from './delivery.ts'

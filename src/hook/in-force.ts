@@ -1,4 +1,4 @@
-import type { Effects } from '../effects/effects.ts'
+import type { Effects } from '../calls/effects.ts'
 import type { Decision } from '../engine/decision.ts'
 import { decide } from '../engine/verdict.ts'
 import { DEFAULT_SETTINGS, type RuleGroup } from '../rules/language/rule.ts'

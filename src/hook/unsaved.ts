@@ -2,7 +2,7 @@
 import { attempt } from '../base/files.ts'
 import { truncateMiddle } from '../base/printable.ts'
 import type { Place, World } from '../base/world.ts'
-import type { Effects } from '../effects/effects.ts'
+import type { Effects } from '../calls/effects.ts'
 import { globScope, inSet } from '../match/path-glob.ts'
 import { type Past, pastOf } from '../unsaved/age.ts'
 import type { Change } from '../unsaved/change.ts'

@@ -1,5 +1,5 @@
 // The shell's own commands, and small programs whose output follows from their arguments.
-// What `cd`, `export` and their like do to the shell is part of the interpreter: see effects/builtins.ts.
+// What `cd`, `export` and their like do to the shell is part of the interpreter: see shell/builtins.ts.
 import { within } from '../base/limits.ts'
 import { absolute, baseName } from '../base/paths.ts'
 import { type CommandLine, operandsIn } from '../match/command-line.ts'

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { CALL_FACTS } from '../../src/effects/facts.ts'
+import { CALL_FACTS } from '../../src/calls/facts.ts'
 import { machine, shellCall } from '../support/machine.ts'
 import { effectsOf, packJudge } from '../support/packs.ts'
 import { patchOf, toolCall, USER_RULES } from '../support/rules.ts'

@@ -1,7 +1,7 @@
 import type { HookEvent } from '../../base/event.ts'
 import { shortPath } from '../../base/paths.ts'
 import type { Place } from '../../base/world.ts'
-import type { Effects } from '../../effects/effects.ts'
+import type { Effects } from '../../calls/effects.ts'
 import type { Decision, RequestTrace, RuleTrace } from '../../engine/decision.ts'
 import { plainText } from '../../engine/output.ts'
 import { shellWord } from '../../hosts/tools.ts'

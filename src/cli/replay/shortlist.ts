@@ -1,5 +1,5 @@
 import type { Place } from '../../base/world.ts'
-import type { Effects } from '../../effects/effects.ts'
+import type { Effects } from '../../calls/effects.ts'
 import { quickTest } from '../../engine/candidates.ts'
 import type { GroupedRule } from '../../engine/decision.ts'
 import { selectIn } from '../../engine/roots.ts'

@@ -1,5 +1,5 @@
 import { Failure } from '../../base/failure.ts'
-import type { Effects } from '../../effects/effects.ts'
+import type { Effects } from '../../calls/effects.ts'
 import type { Decision, RequestTrace } from '../../engine/decision.ts'
 import { plainText } from '../../engine/output.ts'
 import { diskContext } from '../../hook/context.ts'

@@ -3,7 +3,7 @@ import { basename, dirname, resolve } from 'node:path'
 import { isFolder, walk } from '../../base/disk.ts'
 import { isAtOrInside } from '../../base/paths.ts'
 import type { Place } from '../../base/world.ts'
-import type { Effects } from '../../effects/effects.ts'
+import type { Effects } from '../../calls/effects.ts'
 import { ruleFilesIn } from './project.ts'
 
 /** In a folder that one call changes whole, and in a whole project. */

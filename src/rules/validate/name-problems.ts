@@ -1,6 +1,6 @@
 import { regexProblem } from '../../base/regex.ts'
 import { didYouMean } from '../../base/suggest.ts'
-import { CALL_FACTS } from '../../effects/facts.ts'
+import { CALL_FACTS } from '../../calls/facts.ts'
 import { LOSS_FACTS } from '../../unsaved/change.ts'
 import { type Expression, partsOf } from '../language/expression.ts'
 import type { Rule, RuleQuestion } from '../language/rule.ts'

@@ -1,7 +1,7 @@
 import { safeParse } from 'valibot'
 import { isFields } from '../../base/event.ts'
 import { didYouMean } from '../../base/suggest.ts'
-import { COMMAND_FACTS } from '../../effects/facts.ts'
+import { COMMAND_FACTS } from '../../calls/facts.ts'
 import { programIndex } from '../../programs/matching.ts'
 import { Misread, parseExpression } from '../language/expression-parser.ts'
 import { namesReadBy } from '../language/references.ts'

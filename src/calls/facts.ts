@@ -1,0 +1,43 @@
+import type { Environment, Place } from '../base/world.ts'
+import type { Command } from '../match/command.ts'
+import { currentBranch, pushedBranches } from '../programs/branches.ts'
+import { newDependencies } from '../programs/dependencies.ts'
+import type { Effects } from './effects.ts'
+import { environmentOf } from './environment.ts'
+import { generatedFiles } from './generated.ts'
+import { reachedHosts } from './hosts.ts'
+import { leaksOf } from './leaks.ts'
+
+/** What a fact is asked about. */
+export interface Viewpoint {
+  /** For one of `COMMAND_FACTS`, the matched command, if the call has any. */
+  command?: Command
+  /** The environment that the call starts with. */
+  env: Environment
+}
+
+/** These can differ between the commands of one call, so a rule that reads one is tried once for each that it matches. */
+export const COMMAND_FACTS = ['branch', 'env', 'kube_context']
+
+/** The `call.*` names that follow from effects alone. Each is worked out only when a rule uses it. */
+export const CALL_FACTS: Record<string, (effects: Effects, place: Place, from: Viewpoint) => unknown> = {
+  readonly: (effects) => effects.readonly,
+  opaque: (effects) => effects.opaque,
+  reads: (effects) => effects.reads,
+  writes: (effects) => effects.writes,
+  deletes: (effects) => effects.deletes,
+  outside: (effects) => effects.outside ?? [],
+  hosts: (effects) => effects.hosts ?? [],
+  executes: (effects) => effects.executes ?? [],
+  sends: (effects) => effects.sends ?? [],
+  prints: (effects) => effects.prints ?? [],
+  forks: (effects) => effects.forks ?? false,
+  branch: (effects, place, { command }) => currentBranch(effects, place, command),
+  env: (effects, _, { command, env }) => environmentOf(command, effects, env),
+  kube_context: (_effects, _place, { command }) => command?.kubeContext ?? null,
+  pushes: pushedBranches,
+  reaches: reachedHosts,
+  generated: generatedFiles,
+  dependencies: newDependencies,
+  leaks: (effects, _, { env }) => leaksOf(effects, env),
+}

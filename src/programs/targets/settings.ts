@@ -1,0 +1,57 @@
+// The options and environment variables that tell a program where its target is.
+import { baseName } from '../../base/paths.ts'
+import { among } from '../../base/table.ts'
+import { environmentOf } from '../../calls/environment.ts'
+import type { Command } from '../../match/command.ts'
+import { isRemote, isRemoteWrapper } from '../../shell/machines.ts'
+import { lookup, type Scope } from '../../shell/scope.ts'
+import type { Call } from '../spec.ts'
+import { known, unknown, type Value } from '../value.ts'
+
+/** Stands for a value that cannot be told. */
+export const UNKNOWN = '$'
+
+/** Wrappers that hand on the environment as it is. Any other may bring settings of its own, as `doppler run` does. */
+const PLAIN_WRAPPERS = `timeout gtimeout env time nice nohup exec sudo xargs sh bash zsh dash pwsh powershell cmd npx bunx pnpx npm pnpm
+  yarn bundle uv poetry make just cross-env`
+
+const loadsSettings = ({ program, args }: Command): boolean =>
+  (among('source . eval', program) && !/^(activate|nvm\.sh)$/.test(baseName(args[0] ?? ''))) ||
+  (program === 'export' && args.some((arg) => /^[$`]/.test(arg)))
+
+/** Whether something earlier in the call, or a wrapper, may have set variables that cannot be seen. */
+export const hasHiddenSettings = ({ via, findings }: Scope, except = ''): boolean =>
+  via.some((name) => !among(PLAIN_WRAPPERS, name) && !isRemoteWrapper(name) && name !== except) ||
+  findings.commands.some(loadsSettings)
+
+/** A word, or the value that it has if it is one inherited variable. */
+export function resolved(scope: Scope, word: Value): Value {
+  const name = word.unknown ? /^\$\{?(\w+)\}?$/.exec(word.text)?.[1] : undefined
+  const isInherited = name !== undefined && !lookup(scope, name) && !isRemote(scope) && !hasHiddenSettings(scope)
+  const text = isInherited ? scope.findings.place.world.env[name] : undefined
+  return text ? known(text) : word
+}
+
+/** What the call sets around a container does not reach the commands in it. */
+function isSetInside(scope: Scope, name: string): boolean {
+  for (let level: Scope | undefined = scope; level && level.container === scope.container; level = level.parent)
+    if (level.variables.has(name)) return true
+  return false
+}
+
+/** A variable as the command would get it. One that is assigned but not exported may not reach it, so is unknown. */
+export function settingOf(scope: Scope, command: Command, name: string): Value | undefined {
+  const { findings } = scope
+  const assigned = isSetInside(scope, name) ? lookup(scope, name) : undefined
+  if (isRemote(scope) && !assigned) return undefined
+  const passed = environmentOf(command, findings, findings.place.world.env)[name]
+  if (!assigned) return passed ? known(passed) : undefined
+  if (!assigned.text && !assigned.unknown) return undefined
+  return passed ? resolved(scope, assigned) : unknown(0, assigned.text)
+}
+
+/** The value of an option that the program's spec need not list. */
+export function optionValue({ options }: Call, names: string): string | undefined {
+  const option = options.findLast((it) => it.names.some((name) => among(names, name)))
+  return option && (option.value ?? option.next ?? UNKNOWN)
+}

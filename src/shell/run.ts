@@ -1,0 +1,118 @@
+// One simple command: it is listed, and then followed as its program's spec says.
+
+import { absolute } from '../base/paths.ts'
+import { singleQuoted } from '../base/quote.ts'
+import type { Command } from '../match/command.ts'
+import { argumentsFrom } from '../programs/arguments.ts'
+import { useFiles } from '../programs/file-use.ts'
+import { programNamed } from '../programs/index.ts'
+import { followReversedDiff } from '../programs/lists.ts'
+import { fitsAny, parsed } from '../programs/matching.ts'
+import { programName } from '../programs/names.ts'
+import { noteProse } from '../programs/prose.ts'
+import type { Call, Spec } from '../programs/spec.ts'
+import { followSqlFiles, takesSqlFiles } from '../programs/sql-files.ts'
+import { followCluster } from '../programs/targets/clusters.ts'
+import { followTarget } from '../programs/targets/index.ts'
+import { fromAll, joined, known, originMask, textsOf, unknown, type Value } from '../programs/value.ts'
+import { unwrap } from '../programs/wrap.ts'
+import { execute, runShell } from './bash.ts'
+import { builtinNamed } from './builtins.ts'
+import { isInUnknownFolder, keepToCertain } from './certainty.ts'
+import { noteUse } from './exposure.ts'
+import { spend, spendText } from './findings.ts'
+import { localFolder } from './machines.ts'
+import { filesMatching, pathsOf } from './paths.ts'
+import { cwdOf, deeper, type Scope } from './scope.ts'
+import { onlyCertain, sourceOf } from './script-files.ts'
+import { runFile } from './scripts.ts'
+import { ScopedShell } from './shell.ts'
+import { guessInner, noteGuardFiles, noteOutputFiles } from './unknown-programs.ts'
+import { environmentIn } from './variables.ts'
+
+const SYSTEM_FOLDER = /^(\/usr(\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$|^[a-z]:\/(windows|program files)/i
+
+function expandAlias(scope: Scope, name: Value, args: Value[]): void {
+  const alias = scope.findings.aliases.get(name.text)
+  if (!alias || scope.via.includes(name.text)) return
+  const quoted = args.map((arg) => ({ ...arg, text: singleQuoted(arg.text) }))
+  runShell({ ...scope, via: [...scope.via, name.text] }, joined([alias, ...quoted], ' '))
+}
+
+/** A file named like an option becomes one when a bare glob matches it. */
+const mayGainOptions = (scope: Scope, args: Value[]): boolean =>
+  args.some((arg) => arg.glob && '*?[-'.includes(arg.text[0] ?? '/')) &&
+  filesMatching(scope.findings, `${cwdOf(scope)}/-*`)?.length !== 0
+
+function listCommand(scope: Scope, name: Value, args: Value[]): Command {
+  // zsh spells a program's full path as `=name`.
+  const program = programName((name.glob && pathsOf(scope, name)[0]) || name.text.slice(name.text[0] === '=' ? 1 : 0))
+  const command: Command = { program, args: textsOf(args), cwd: localFolder(scope) }
+  const hasUnknownArgument = args.some((arg) => arg.unknown) && !programNamed(program)?.spec.ignoresArguments
+  const isUncertain = name.unknown || hasUnknownArgument || mayGainOptions(scope, args)
+  const env = environmentIn(scope)
+  const path = name.text.includes('/') || name.text.includes('\\') ? absolute(name.text, command.cwd) : undefined
+  if (isUncertain) scope.findings.opaque = true
+  if (isUncertain || scope.indirect) command.indirect = true
+  if (scope.implied) command.implied = true
+  if (scope.via.length > 0) command.via = scope.via
+  if (env) command.env = env
+  if (scope.script) command.source = sourceOf(scope.script)
+  if (scope.stdin.text) command.stdin = scope.stdin.text
+  if (path && !SYSTEM_FOLDER.test(path)) command.path = path
+  if (scope.isChecked) scope.findings.checked.add(command)
+  scope.findings.commands.push(command)
+  return command
+}
+
+/** Gives the program's output if its spec accounts for what it does with its arguments. */
+function follow(call: Call, scope: Scope, spec: Spec): Value | undefined {
+  const shell = new ScopedShell(scope)
+  if (spec.follow) return spec.follow(call, shell)
+  if (spec.files) return useFiles(call, shell, spec.files)
+  return spec.wraps ? unwrap(call, shell, spec.wraps) : builtinNamed(call.program)?.(call, scope)
+}
+
+/** What a command is known to print although it cannot be worked out: a credential, or some absolute path. */
+function knownOutput(command: Command, spec: Spec | undefined): Value | undefined {
+  if (fitsAny(spec?.printsSecret, command)) return unknown(originMask('secret-value'))
+  return fitsAny(spec?.printsFolder, command) ? known(`/<${command.program}>\n`) : undefined
+}
+
+/** A program named by its path may be a script, or a link to or a copy of another program. */
+function followProgramFile(scope: Scope, name: Value, { program, args }: Call, path: string): Value | undefined {
+  const output = runFile(scope, name, args)
+  const original = programName(scope.findings.originals.get(path) ?? pathsOf(scope, name).at(-1) ?? program)
+  if (original !== program) runCommand(deeper(scope, { implied: true }), [known(original), ...args])
+  return output
+}
+
+/** Lists a command and follows what it does. Gives what it prints. */
+export function runCommand(scope: Scope, [name, ...args]: Value[]): Value {
+  if (!name) return known('')
+  const { findings, stdin } = scope
+  spend(findings, 'commands, loop rounds included')
+  spend(findings, 'words', args.length)
+  for (const { text } of [stdin, ...args]) spendText(scope, text.length)
+  expandAlias(scope, name, args)
+  execute(scope, name.glob ? { ...name, unknown: true } : name)
+
+  const command = listCommand(scope, name, args)
+  const call: Call = { ...argumentsFrom(args, parsed(command)), program: command.program, command }
+  const spec = programNamed(command.program)?.spec
+  followCluster(scope, call)
+  noteProse(scope, call)
+  followReversedDiff(scope, call)
+  const output = spec && follow(call, scope, spec)
+  noteUse(scope, call)
+  const guessed = !spec || fitsAny(spec.mayWrap, command) ? guessInner(call, new ScopedShell(scope)) : undefined
+  if (!output) noteGuardFiles(findings, command)
+  if (!spec?.files && !spec?.wraps) noteOutputFiles(call, new ScopedShell(scope))
+  const scripted = command.path ? followProgramFile(scope, name, call, command.path) : undefined
+  if (takesSqlFiles(command.program, spec)) followSqlFiles(call, new ScopedShell(scope))
+  followTarget(scope, call)
+  const hasUnknown = () => args.some((arg) => arg.unknown) || isInUnknownFolder(command.cwd)
+  if (scope.script && hasUnknown() && onlyCertain(scope)) keepToCertain(command, args)
+  const passedOn = (stdin.from | fromAll(args)) & originMask('download', 'decoded')
+  return knownOutput(command, spec) ?? output ?? guessed ?? unknown(passedOn | (scripted?.from ?? 0))
+}

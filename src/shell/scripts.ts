@@ -1,0 +1,135 @@
+// Script files that a call runs.
+
+import { baseName } from '../base/paths.ts'
+import { table } from '../base/table.ts'
+import { followCodeFile } from '../code/follow.ts'
+import type { Language } from '../programs/spec.ts'
+import { fromAll, joined, known, unknown, type Value, wordsOf } from '../programs/value.ts'
+import type { Step, TextFile } from '../tasks/step.ts'
+import { execute } from './bash.ts'
+import { forgetEmptyVariables, resume } from './certainty.ts'
+import { runIn } from './languages.ts'
+import { isElsewhere } from './machines.ts'
+import { contentOf, pathsOf, streamOf } from './paths.ts'
+import { read } from './reads.ts'
+import { assign, CWD, cwdOf, lookup, type Scope, setArguments, subshell, UNKNOWN_FOLDER } from './scope.ts'
+import { filesIn, inScript, onlyCertain, openOnDisk } from './script-files.ts'
+import { withEnvironment } from './variables.ts'
+
+/** By the name of an interpreter, or by a file's extension. */
+const languages = table<Language>(() => ({
+  'sh bash zsh dash ash ksh mksh': 'sh',
+  'pwsh powershell ps1': 'powershell',
+  'bat cmd': 'cmd',
+  'python pypy uv py node nodejs bun deno tsx ts-node js mjs cjs ts mts ruby rb perl pl php': 'code',
+}))
+
+/** The language of a file that is run as a program. The system gives one with no `#!` to the shell. */
+function languageOf({ path, text }: TextFile): Language | undefined {
+  if (!text.startsWith('#!')) return languages(path.slice(path.lastIndexOf('.') + 1).toLowerCase()) ?? 'sh'
+  const words = text.slice(2, 200).split('\n', 1)[0]?.split(' ') ?? []
+  return words.map((word) => languages(baseName(word).replace(/[\d.]+$/, ''))).find(Boolean)
+}
+
+function followText(scope: Scope, file: TextFile, language: Language | undefined): Value {
+  if (language === 'code') return followCodeFile(scope, file)
+  return language ? runIn(language, scope, known(file.text)) : unknown()
+}
+
+/** Follows a script in a process of its own, and gives the origins of what it prints. */
+function runApart(scope: Scope, follow: (inner: Scope) => Value): Value {
+  const { findings } = scope
+  const { functions, aliases, exported } = findings
+  Object.assign(findings, { functions: new Map(functions), aliases: new Map(), exported: new Set(exported) })
+  try {
+    return unknown(follow(subshell(scope, { calls: [] })).from)
+  } finally {
+    Object.assign(findings, { functions, aliases, exported })
+  }
+}
+
+function runOpened(outer: Scope, file: TextFile, args: Value[], language = languageOf(file)): Value {
+  return inScript(outer, file, args, (scope) =>
+    runApart(scope, (inner) => {
+      setArguments(inner, args)
+      for (const name of ['0', 'BASH_SOURCE', 'PSCOMMANDPATH']) assign(inner, name, known(file.path))
+      assign(inner, 'PSSCRIPTROOT', known(`${file.path}/..`))
+      return followText(inner, file, language)
+    }),
+  )
+}
+
+/** Follows the files whose content is run as code, as in `cat x.sh | sh`. */
+export function runFilesIn(scope: Scope, code: Value, language: Language): Value {
+  const args = lookup(scope, '@')?.items ?? []
+  const files = filesIn(scope, code)
+  return unknown(fromAll(files.map((file) => runOpened({ ...scope, stdin: unknown() }, file, args, language))))
+}
+
+/** Follows one step of a task, such as a line of a recipe. */
+export function runStep(outer: Scope, step: Step): Value {
+  const args = wordsOf(step.args ?? [])
+  return inScript(outer, step, args, (scope) =>
+    runApart(scope, (inner) => {
+      assign(inner, CWD, known(step.cwd))
+      setArguments(inner, args)
+      const env = (step.env ?? []).map(([name, text]): [string, Value] => [name, known(text)])
+      return followText(withEnvironment(inner, env), step, step.text.startsWith('#!') ? languageOf(step) : 'sh')
+    }),
+  )
+}
+
+/** Lists a script, and gives the text that this call supplies for it and what it holds on disk. */
+function scriptText(scope: Scope, file: Value): { supplied?: Value; onDisk?: TextFile } {
+  const { findings } = scope
+  const path = pathsOf(scope, file).at(-1)
+  const supplied = streamOf(scope, file) ?? (path ? contentOf(findings, path) : undefined)
+  if (path) findings.scripts.add(path)
+  if (!supplied && !path) findings.opaque = true
+  const isThere = path !== undefined && !findings.replaced.has(path) && !isElsewhere(scope, path)
+  return { supplied, onDisk: isThere ? openOnDisk(findings, path) : undefined }
+}
+
+function runSupplied(scope: Scope, text: Value, args: Value[], language?: Language): Value | undefined {
+  const inner = subshell(scope, { stdin: text === scope.stdin ? unknown() : scope.stdin })
+  setArguments(inner, args)
+  const chosen = language ?? languageOf({ path: '', text: text.text })
+  if (chosen) return runIn(chosen, inner, text)
+  execute(scope, { ...text, unknown: true })
+  return undefined
+}
+
+/** Runs a script file. With no `language`, the file is the program itself. */
+export function runFile(scope: Scope, file: Value, args: Value[], language?: Language): Value | undefined {
+  const { supplied, onDisk } = scriptText(scope, file)
+  const outputs = [
+    onDisk && runOpened(scope, onDisk, args, language),
+    supplied && runSupplied(scope, supplied, args, language),
+  ]
+  return onDisk || supplied ? joined(outputs.filter((output) => output !== undefined)) : undefined
+}
+
+function sourceOpened(outer: Scope, file: TextFile, args: Value[]): Value {
+  const [cwd, caller] = [cwdOf(outer), lookup(outer, 'BASH_SOURCE') ?? unknown()]
+  assign(outer, 'BASH_SOURCE', known(file.path))
+  const output = inScript(outer, file, args, (scope) =>
+    runIn(file.path.endsWith('.ps1') ? 'powershell' : 'sh', scope, known(file.text)),
+  )
+  assign(outer, 'BASH_SOURCE', caller)
+  resume(outer, onlyCertain(outer) ? 'return' : undefined)
+  if (!onlyCertain(outer) && cwdOf(outer) === UNKNOWN_FOLDER) assign(outer, CWD, known(cwd))
+  return unknown(output.from)
+}
+
+/** Runs a script in this very shell. */
+export function sourceFile(scope: Scope, file: Value, args: Value[]): Value | undefined {
+  const { supplied, onDisk } = scriptText(scope, file)
+  if (!streamOf(scope, file)) {
+    if (!onlyCertain(scope)) read(scope, file)
+    scope.findings.envAltered = true
+  }
+  if ((supplied || onDisk) && args.length > 0) setArguments(scope, args)
+  if (!supplied && !onDisk && onlyCertain(scope)) forgetEmptyVariables(scope)
+  const output = onDisk && sourceOpened(scope, onDisk, args)
+  return supplied ? runIn('sh', scope, supplied) : output
+}

@@ -1,0 +1,108 @@
+import { among } from '../base/table.ts'
+import { known, originMask, unknown, type Value } from '../programs/value.ts'
+import { credentialsIn, mayHoldCredential, showsSecret } from '../secrets/credentials.ts'
+import { isSecretName } from '../secrets/names.ts'
+import { runShell } from './bash.ts'
+import { certainArguments } from './certainty.ts'
+import { asVariable } from './exposure.ts'
+import { workingFolder } from './failed-cd.ts'
+import { isRemote } from './machines.ts'
+import { assign, lookup, type Scope } from './scope.ts'
+import { onlyCertain } from './script-files.ts'
+
+const HARMLESS = `LANG LANGUAGE LC_ALL LC_CTYPE LC_COLLATE TZ TERM COLUMNS LINES NO_COLOR FORCE_COLOR CLICOLOR CI DEBUG
+  NODE_ENV RAILS_ENV RUST_LOG RUST_BACKTRACE CGO_ENABLED GOOS GOARCH GOCACHE GOMODCACHE GOWORK PYTHONUNBUFFERED
+  PYTHONDONTWRITEBYTECODE GIT_TERMINAL_PROMPT GIT_OPTIONAL_LOCKS AWS_PROFILE AWS_REGION AWS_DEFAULT_REGION`
+const COMMAND_HOLDERS = `PAGER GIT_PAGER GH_PAGER MANPAGER EDITOR VISUAL GIT_EDITOR GIT_SEQUENCE_EDITOR GIT_SSH_COMMAND
+  GIT_EXTERNAL_DIFF GIT_ASKPASS SSH_ASKPASS PROMPT_COMMAND RSYNC_RSH BROWSER`
+/** Likely to be exported already, so that a plain assignment reaches programs. */
+const INHERITED =
+  /PATH$|^(HOME|IFS|ENV|SHELL|SHELLOPTS|PS4|KUBECONFIG)$|^(LD|DYLD|GIT|BASH|XDG|NODE|LESS|PYTHON)|_proxy$|^path$/i
+
+/** The value of a variable that the call has not set, if it is the same in any shell. */
+function inherited(scope: Scope, name: string): string | undefined {
+  const { home, root } = scope.findings.place
+  if (among('? $ ! # RANDOM SECONDS LINENO PPID UID PIPESTATUS', name)) return '0'
+  if (among('TMPDIR TMP TEMP', name)) return '/tmp'
+  if (among('HOME USERPROFILE HOMEPATH', name)) return home
+  if (among('USER USERNAME LOGNAME', name)) return home.split('/').at(-1)
+  if (among('SYSTEMROOT WINDIR', name)) return 'C:/Windows'
+  if (name.endsWith('_PROJECT_DIR')) return root
+  const others: Record<string, string> = {
+    IFS: ' ',
+    SHELL: '/bin/sh',
+    XDG_CONFIG_HOME: `${home}/.config`,
+    APPDATA: `${home}/AppData/Roaming`,
+    LOCALAPPDATA: `${home}/AppData/Local`,
+    SYSTEMDRIVE: 'C:',
+    PROGRAMFILES: 'C:/Program Files',
+  }
+  return Object.hasOwn(others, name) ? others[name] : undefined
+}
+
+/** By its value where that can be seen, in a loaded file or in the environment, and otherwise by its name. */
+function isSecretVariable(scope: Scope, name: string): boolean {
+  const { loaded, place } = scope.findings
+  if (isRemote(scope)) return isSecretName(name)
+  const setting = loaded.get(name)
+  if (setting) return setting.isSecret()
+  const value = place.world.env[name]
+  if (!value) return isSecretName(name)
+  if (isSecretName(name)) return showsSecret(`${name}=${value}`)
+  return value[0] !== '/' && mayHoldCredential(value) && credentialsIn(value).length > 0
+}
+
+/** A variable's value, or its `source` text where that is unknown. */
+export function variable(scope: Scope, name: string, source: string): Value {
+  const set = /^[1-9]/.test(name) ? lookup(scope, '@')?.items?.[Number(name) - 1] : lookup(scope, name)
+  if (set) return set.unknown && !set.text ? { ...set, text: source } : set
+  if (name === 'PWD') return workingFolder(scope)
+  const count = name === '#' && scope.script ? certainArguments(scope)?.length : undefined
+  const text = count?.toString() ?? inherited(scope, name)
+  const isGuess = text === undefined || (text === '0' && count === undefined)
+  if (isGuess && onlyCertain(scope)) return unknown(0, source)
+  return text === undefined
+    ? unknown(isSecretVariable(scope, name) ? originMask('secret-value') : 0, source)
+    : known(text)
+}
+
+/** Whether a plain assignment reaches programs, since the variable is likely to be exported already. */
+const isInherited = (name: string): boolean =>
+  name === 'path' || (name[0] === name[0]?.toUpperCase() && INHERITED.test(name))
+
+/** Sets a variable, and follows what that may make programs do. */
+export function setVariable(scope: Scope, name: string, value: Value, exported = false): void {
+  const { findings } = scope
+  // Wherever zsh or bash wants a number, it evaluates a name's value, and runs what is in a subscript there.
+  if (value.text.includes('[') && (value.text.includes('$(') || value.text.includes('`'))) findings.opaque = true
+  if (!/^\w+$/.test(name)) {
+    findings.opaque = true
+    return
+  }
+  assign(scope, name, asVariable(findings, value))
+  if (findings.place.world.env[name] !== undefined) findings.exported.add(name)
+  const holdsCommand = among(COMMAND_HOLDERS, name)
+  if (holdsCommand && among('cat true', value.text || 'cat')) return
+  if (holdsCommand) runShell({ ...scope, implied: true }, value)
+  if (name === 'IFS' && exported) return
+  if (exported ? !among(HARMLESS, name) : holdsCommand || isInherited(name)) findings.envAltered = true
+}
+
+/** The variables that the call has exported so far, and those that it sets for this command. */
+export function environmentIn(scope: Scope): Record<string, string> | undefined {
+  if (scope.findings.exported.size === 0) return scope.env
+  const exported = [...scope.findings.exported].flatMap((name) => {
+    const value = lookup(scope, name)
+    return value ? [[name, value.text]] : []
+  })
+  return { ...Object.fromEntries(exported), ...scope.env }
+}
+
+/** The scope of a command that gets these variables in its environment. */
+export function withEnvironment(scope: Scope, settings: [string, Value][]): Scope {
+  if (settings.length === 0) return scope
+  const env = { ...scope.env, ...Object.fromEntries(settings.map(([name, value]) => [name, value.text])) }
+  const inner = { ...scope, parent: scope, variables: new Map(), env }
+  for (const [name, value] of settings) setVariable(inner, name, value, true)
+  return inner
+}
