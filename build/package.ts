@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { bundledLicences, LICENCES } from './licences.ts'
 import { bun, DIST, run, scratch } from './tools.ts'
 
+export const PACKAGE_COMMAND = join(DIST, 'cli.js')
 const ENTRIES = ['src/index.ts', 'src/main.ts', 'src/dsh/plugin.ts']
 const LAUNCHER = "#!/usr/bin/env node\nimport './lib/main.js'\n"
 
@@ -12,7 +13,8 @@ export function buildPackage(): void {
   const report = join(scratch(), 'bundle.json')
   bun('build', ...ENTRIES, '--target=node', '--splitting', '--root=src', '--outdir=dist/lib', `--metafile=${report}`)
   writeFileSync(join(DIST, LICENCES), bundledLicences(Object.keys(JSON.parse(readFileSync(report, 'utf8')).inputs)))
-  writeFileSync(join(DIST, 'cli.js'), LAUNCHER)
-  chmodSync(join(DIST, 'cli.js'), 0o755)
   run('node', ['node_modules/typescript/bin/tsc', '--project', 'build/tsconfig.types.json'])
+  // Last, since its time tells that the package is whole and up to date.
+  writeFileSync(PACKAGE_COMMAND, LAUNCHER)
+  chmodSync(PACKAGE_COMMAND, 0o755)
 }

@@ -7,9 +7,6 @@ import { standIn } from '../support/model.ts'
 import { PROJECT_RULES, USER_RULES } from '../support/rules.ts'
 import { json } from '../support/tuning.ts'
 
-// A whole set takes over ten seconds at the pace that `tune` keeps.
-const SLOW = { timeout: 90_000 }
-
 /** What a shipped case shows, by the text that the model sees. */
 function labelsOf(pack: string): Map<string, string | undefined> {
   const set: { groups: { shows: string[]; cases: (string | { command: string })[] }[] } = parse(
@@ -23,7 +20,7 @@ function labelsOf(pack: string): Map<string, string | undefined> {
 const fieldOf = (state: unknown, name: string) => (state as Record<string, string>)[name] as string
 const denying = (deny: number) => standIn({ answers: { risk: { deny } } })
 
-test('`tune judge-shell --write` fits both rules to the model, and adds only the setting', SLOW, async () => {
+test('`tune judge-shell --write` fits both rules to the model, and adds only the setting', async () => {
   const labels = labelsOf('judge-shell')
   const model = await standIn({
     answers: ({ state }) => {
@@ -49,7 +46,7 @@ test('`tune judge-shell --write` fits both rules to the model, and adds only the
   expect((await run(['tune', 'judge-shell'], { env: model.env })).stdout).toContain('as it is now')
 })
 
-test('a model that is sure of the wrong skill is too weak, and nothing is written', SLOW, async () => {
+test('a model that is sure of the wrong skill is too weak, and nothing is written', async () => {
   const labels = labelsOf('judge-skills')
   const model = await standIn({ answers: ({ state }) => (labels.get(fieldOf(state, 'request')) ? 'charts' : 'none') })
   const { run, path } = machine({ [USER_RULES]: 'packs: [judge-skills]\n' })

@@ -2,7 +2,7 @@ import { chmodSync, readFileSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import { parse } from 'yaml'
 import type { Finding } from '../../src/install/finding.ts'
-import { machine } from '../support/machine.ts'
+import { machineWithBinary } from '../support/installed.ts'
 
 const CONFIG = '~/.hermes/config.yaml'
 const FROZEN = 'rules: [{ event: PreToolUse, writes: "migrations/**", then: deny, message: Frozen. }]'
@@ -11,7 +11,7 @@ const call = (tool_name: string, tool_input: object) => ({ hook_event_name: 'pre
 const writing = (path: string) => call('write_file', { path, content: '' })
 
 function hermes(files: Record<string, string> = {}) {
-  const box = machine(files)
+  const box = machineWithBinary(files)
   const send = (event: object, env?: Record<string, string>) => box.hook(event, { host: 'hermes', env })
   const read = (name = CONFIG) => readFileSync(box.path(name), 'utf8')
   /** What `doctor` finds wrong. */

@@ -3,8 +3,7 @@ import { existsSync, readFileSync } from 'node:fs'
 import { parse } from 'smol-toml'
 import { describe, expect, test } from 'vitest'
 import { tomlHooks } from '../../src/install/toml-hooks.ts'
-import { installedBinary } from '../support/installed.ts'
-import { machine } from '../support/machine.ts'
+import { installedBinary, machineWithBinary } from '../support/installed.ts'
 import { seeded } from '../support/random.ts'
 import type { Box } from './dialects.ts'
 
@@ -56,7 +55,7 @@ const succeeds = { code: 0 }
 
 describe.each(HOSTS)('$name', ({ name, file, project, own = '', variable }) => {
   test('install passes doctor’s test call and changes nothing the second time, and uninstall leaves no trace', async () => {
-    const box = machine()
+    const box = machineWithBinary()
     expect(await box.run(['doctor', name])).toMatchObject({ code: 1 })
     expect(await box.run(['install', name])).toMatchObject({ code: 0, stdout: expect.stringContaining('was denied') })
     const installed = textOf(box, file)
@@ -69,7 +68,7 @@ describe.each(HOSTS)('$name', ({ name, file, project, own = '', variable }) => {
 
   test.runIf(own)('the user’s own settings come back byte for byte, also with CRLF', async () => {
     for (const original of [own, own.replaceAll('\n', '\r\n')]) {
-      const box = machine({ [file]: original })
+      const box = machineWithBinary({ [file]: original })
       expect(await box.run(['install', name])).toMatchObject(succeeds)
       expect(textOf(box, file)).toContain('"mine"')
       await box.run(['uninstall', name])
@@ -78,7 +77,7 @@ describe.each(HOSTS)('$name', ({ name, file, project, own = '', variable }) => {
   })
 
   test('a file that cannot be understood is refused and left alone', async () => {
-    const box = machine({ [file]: '{ broken' })
+    const box = machineWithBinary({ [file]: '{ broken' })
     expect(await box.run(['install', name])).toMatchObject({
       code: 1,
       stdout: expect.stringContaining('alone, because it is not'),
@@ -87,7 +86,7 @@ describe.each(HOSTS)('$name', ({ name, file, project, own = '', variable }) => {
   })
 
   test('doctor fails a program that has moved, and install mends the line', async () => {
-    const box = machine()
+    const box = machineWithBinary()
     await box.run(['install', name])
     const installed = textOf(box, file)
     box.write(file, installed.replaceAll(installedBinary(box), box.path('gone/xiangxin-hook')))
@@ -100,7 +99,7 @@ describe.each(HOSTS)('$name', ({ name, file, project, own = '', variable }) => {
   })
 
   test('--project writes the project’s file, or says that there is none', async () => {
-    const box = machine()
+    const box = machineWithBinary()
     const { code, stderr } = await box.run(['install', name, '--project'])
     if (!project) return expect([code, stderr]).toEqual([1, expect.stringContaining('leave out --project')])
     expect([code, existsSync(box.path(project)), existsSync(box.path(file))]).toEqual([0, true, false])
@@ -108,7 +107,7 @@ describe.each(HOSTS)('$name', ({ name, file, project, own = '', variable }) => {
   })
 
   test.runIf(variable)('install follows the variable that moves the host’s folder', async () => {
-    const box = machine()
+    const box = machineWithBinary()
     const [key = '', moved] = variable ?? []
     await box.run(['install', name], { env: { [key]: box.path('~/moved') } })
     expect(textOf(box, `~/moved/${moved}`)).toContain(installedBinary(box))
@@ -124,13 +123,13 @@ test.each<[string, string, Record<string, string>, Record<string, string>?]>([
   ['copilot', 'disableAllHooks', { '~/.copilot/settings.json': '{"disableAllHooks": true}' }],
   ['opencode', 'OPENCODE_PURE', {}, { OPENCODE_PURE: '1' }],
 ])('doctor finds that %s skips us: %s', async (name, cause, files, env) => {
-  const box = machine(files)
+  const box = machineWithBinary(files)
   await box.run(['install', name])
   expect(await box.run(['doctor', name], { env })).toMatchObject({ code: 1, stdout: expect.stringContaining(cause) })
 })
 
 test.each(['copilot', 'cursor'])('doctor notes that %s also runs the hooks set up for Claude Code', async (name) => {
-  const box = machine()
+  const box = machineWithBinary()
   await box.run(['install', 'claude-code', '--project'])
   expect(await box.run(['install', name])).toMatchObject({
     code: 0,
@@ -139,7 +138,7 @@ test.each(['copilot', 'cursor'])('doctor notes that %s also runs the hooks set u
 })
 
 test('doctor fails an OpenCode plugin that was changed, and install renews it', async () => {
-  const box = machine()
+  const box = machineWithBinary()
   await box.run(['install', 'opencode'])
   const plugin = textOf(box, PLUGIN)
   box.write(PLUGIN, plugin.replace('if (refusal) throw new Error(refusal)', ''))
@@ -149,7 +148,7 @@ test('doctor fails an OpenCode plugin that was changed, and install renews it', 
 })
 
 test('doctor fails a hook file that Copilot would silently discard', async () => {
-  const box = machine()
+  const box = machineWithBinary()
   const file = '~/.copilot/hooks/xiangxin-hook.json'
   await box.run(['install', 'copilot'])
   const clean = textOf(box, file)
@@ -160,7 +159,7 @@ test('doctor fails a hook file that Copilot would silently discard', async () =>
 })
 
 test('only the hooks before a tool fail closed', async () => {
-  const box = machine()
+  const box = machineWithBinary()
   await box.run(['install', 'kimi', 'cursor'])
   const kimi = parse(textOf(box, KIMI)).hooks as { event: string; command: string }[]
   expect(kimi.filter(({ command }) => command.endsWith('|| exit 2')).map(({ event }) => event)).toEqual(['PreToolUse'])
@@ -173,7 +172,7 @@ test('only the hooks before a tool fail closed', async () => {
 })
 
 test('Kimi’s empty inline list gives way to tables, and one with entries is refused', async () => {
-  const box = machine({ [KIMI]: 'hooks = []\nmodel = "k2"\n' })
+  const box = machineWithBinary({ [KIMI]: 'hooks = []\nmodel = "k2"\n' })
   expect(await box.run(['install', 'kimi'])).toMatchObject(succeeds)
   expect(parse(textOf(box, KIMI)).model).toBe('k2')
   const inline = 'hooks = [{ event = "Stop", command = "mine" }]\n'

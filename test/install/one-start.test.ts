@@ -2,8 +2,8 @@
 import { spawnSync } from 'node:child_process'
 import { chmodSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
-import { installedBinary, lineFor } from '../support/installed.ts'
-import { machine, shellCall } from '../support/machine.ts'
+import { installedBinary, lineFor, machineWithBinary } from '../support/installed.ts'
+import { shellCall } from '../support/machine.ts'
 
 const posix = describe.skipIf(process.platform === 'win32')
 const CLAUDE = '~/.claude/settings.json'
@@ -12,7 +12,7 @@ const BATCH = 'rules: [{event: PostToolBatch, then: context, message: seen}]'
 
 /** A machine on whose PATH there is only a Claude Code that tells its version. */
 function withClaude(files: Record<string, string> = {}) {
-  const box = machine(files)
+  const box = machineWithBinary(files)
   chmodSync(box.write('~/bin/claude', '#!/bin/sh\necho 2.1.358\n'), 0o755)
   const cli = (...args: string[]) => box.run(args, { env: { PATH: box.path('~/bin') } })
   const settings = (file = CLAUDE) => JSON.parse(readFileSync(box.path(file), 'utf8'))

@@ -85,7 +85,7 @@ posix('the path that is wired', () => {
   test.each(['~/clone/dist/xiangxin-hook', '~/Downloads/xiangxin-hook', '~/tools/1.2.0/xiangxin-hook'])(
     'outlasts %s',
     async (name) => {
-      const box = bare({ '~/clone/package.json': '{}' })
+      const box = bare({ '~/clone/package.json': '{}' }, machine)
       expect(installFrom(box, place(box, name))).toMatch(/^Copied this program.*\n.*not on your PATH/)
       fs.rmSync(box.path(name))
       expect(gateIn(box, CODEX).command).toBe(lineFor(box, 'codex'))
@@ -94,7 +94,7 @@ posix('the path that is wired', () => {
   )
 
   test('is the link to a versioned target, so an upgrade changes nothing', () => {
-    const box = bare({ '~/bin/keep': '' })
+    const box = bare({ '~/bin/keep': '' }, machine)
     const link = box.path('~/bin/xiangxin-hook')
     for (const version of ['1.0.0', '1.1.0']) {
       fs.rmSync(link, { force: true })
@@ -105,7 +105,7 @@ posix('the path that is wired', () => {
   })
 
   test('is no link into a clone, and an outdated copy is noted and replaced', async () => {
-    const box = bare()
+    const box = bare({}, machine)
     fs.mkdirSync(dirname(installedBinary(box)), { recursive: true })
     fs.symlinkSync(BINARY, installedBinary(box))
     await box.run('install codex')

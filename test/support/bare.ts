@@ -1,11 +1,12 @@
 import * as fs from 'node:fs'
 import { expect } from 'vitest'
 import type { Diagnosis } from '../../src/cli/install/examine.ts'
-import { machine } from './machine.ts'
+import { machineWithBinary } from './installed.ts'
+import type { machine } from './machine.ts'
 
 /** A machine on whose PATH there is no agent but those in `~/bin`. */
-export function bare(files: Record<string, string | Buffer> = {}) {
-  const box = machine(files)
+export function bare(files: Record<string, string | Buffer> = {}, make: typeof machine = machineWithBinary) {
+  const box = make(files)
   const run = (args: string, env?: object) => box.run(args.split(' '), { env: { PATH: box.path('~/bin'), ...env } })
   const read = (name: string) => fs.readFileSync(box.path(name), 'utf8')
   const program = (name: string, script: string | Buffer) => {

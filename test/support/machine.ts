@@ -12,6 +12,8 @@ export interface RunOptions {
   stdin?: string | Buffer
   cwd?: string
   env?: Record<string, string | undefined>
+  /** Another copy of the binary under test. */
+  binary?: string
 }
 
 export interface Ran {
@@ -42,7 +44,10 @@ export function machine(files: Record<string, string | Buffer> = {}) {
 
   function run(args: string[], options: RunOptions = {}): Promise<Ran> {
     return new Promise((done, fail) => {
-      const child = spawn(BINARY, args, { cwd: options.cwd ?? project, env: { ...env, ...options.env } })
+      const child = spawn(options.binary ?? BINARY, args, {
+        cwd: options.cwd ?? project,
+        env: { ...env, ...options.env },
+      })
       const output = { stdout: '', stderr: '' }
       for (const name of ['stdout', 'stderr'] as const) {
         child[name].setEncoding('utf8').on('data', (text) => {

@@ -1,11 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import { attempt } from '../../base/files.ts'
+import { accessFor } from '../../systemone/access.ts'
+import { readCredentials } from '../../systemone/credentials.ts'
+import { isLoopback } from '../../systemone/endpoint.ts'
 import type { Ask, ModelResult } from '../../systemone/protocol.ts'
 import { storedAsk } from '../../systemone/stored.ts'
 import { valued } from '../command.ts'
 import { wholeNumber } from '../log/filters.ts'
 import { progress } from '../terminal/charts.ts'
 
-// Four lanes of four requests a second stay under the API's 1,200 a minute.
+// Four lanes of four requests a second stay under the API's 1,200 a minute. A server on this machine has no such limit.
 const LANES = 4
 const LANE_MS = 250
 // No agent is waiting, so there is time to honour a `Retry-After`.
@@ -20,6 +24,8 @@ export const unanswered = (message: string): ModelResult => ({ answers: {}, prob
 export function rateLimitedAsk(home: string, flags: { 'max-requests': string }) {
   const most = wholeNumber('--max-requests', flags['max-requests'], 0)
   const ask = storedAsk(home, process.env)
+  const endpointFor = (baseUrl?: string) =>
+    attempt(() => accessFor(readCredentials(home), process.env, baseUrl).endpoint) ?? ''
   const shown = progress('Asking the model')
   const lanes = Array.from({ length: LANES }, () => ({ free: Promise.resolve() as Promise<unknown>, readyAt: 0 }))
   const asked = new Map<string, Promise<ModelResult>>()
@@ -39,7 +45,7 @@ export function rateLimitedAsk(home: string, flags: { 'max-requests': string }) 
       const started = Date.now()
       const result = await ask(request, { ...options, deadline: started + PATIENCE_MS })
       if (result.cached) sent--
-      else lane.readyAt = started + LANE_MS
+      else if (!isLoopback(endpointFor(options.baseUrl))) lane.readyAt = started + LANE_MS
       if (!result.cached) failures = result.problem?.kind === 'outage' ? [...failures, result] : []
       return result
     }

@@ -69,8 +69,7 @@ async function expectWorkingPackage({ project, env, path, write }: Machine, sour
   expect(await sh('node host.js', project, env)).toMatch(/"deny".*Add a new one/)
 }
 
-// The package holds no binary, so a second run of the suite under another one would prove nothing new.
-describe.skipIf(process.env.XIANGXIN_TEST_BINARY)('the npm package', { timeout: 600_000 }, () => {
+describe('the npm package', { timeout: 600_000 }, () => {
   test('installs from its tarball, with the command, the typed library and the dsh plugin', async () => {
     const box = machine()
     const source = await checkout(box)
