@@ -108,7 +108,14 @@ export const packCases = (): Record<string, unknown> => JSON.parse(${asText(Obje
   )
 }
 
+function writeChinese(): void {
+  const words = JSON.stringify(parse(textOf('packs/zh/rules.yaml')))
+  const declared = "export const CHINESE: Record<'message' | 'advice', Record<string, string>>"
+  writeFileSync(join(SOURCE, 'packs/compiled-chinese.ts'), `${HEADER}\n${declared} = ${words}\n`)
+}
+
 writeCases()
+writeChinese()
 // The commands import the packs, so a draft is written before they are asked.
 const draft = parsePacks({})
 write(draft)

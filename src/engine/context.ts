@@ -1,5 +1,6 @@
 import type { Timed } from '../base/deadline.ts'
 import type { Fields, HookEvent } from '../base/event.ts'
+import type { UserLanguage } from '../base/language.ts'
 import type { Place, World } from '../base/world.ts'
 import type { Effects } from '../calls/effects.ts'
 import type { Command } from '../match/command.ts'
@@ -21,6 +22,8 @@ export interface Context {
   place: Place
   world: World
   profiles?: ActiveProfile[]
+  /** Absent: English. */
+  language?: UserLanguage
   userRequest?: string
   /** The call's effects; on Stop, those of the whole turn. */
   effects(event: HookEvent): Effects

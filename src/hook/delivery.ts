@@ -1,5 +1,6 @@
 import type { HookEvent } from '../base/event.ts'
 import { homeOf } from '../base/files.ts'
+import { languageOfLocale, type UserLanguage } from '../base/language.ts'
 import type { Environment } from '../base/world.ts'
 import type { HostTraits } from '../engine/outcome.ts'
 import type { Ask } from '../systemone/protocol.ts'
@@ -16,6 +17,8 @@ export interface Delivery {
   host: HostTraits
   env: Environment
   cwd: string
+  /** The locale's, until `open` has read the user's rule file. */
+  language: UserLanguage
   conversation: Conversation
   ask: Ask
   /** On the `Date.now()` clock: when it arrived, and when the host would stop waiting. */
@@ -37,7 +40,20 @@ export function receive(event: HookEvent, host: HostTraits, env: Environment): D
   const ask = storedAsk(conversation.home, env)
   const arrived = Date.now()
   const deadline = arrived + (host.maxSeconds ?? HOST_SECONDS) * 1000 * 0.9
-  return { event, host, env, cwd: kept ?? reported, conversation, ask, arrived, deadline, notices: [], contexts: [] }
+  const language = languageOfLocale(env)
+  return {
+    event,
+    host,
+    env,
+    cwd: kept ?? reported,
+    language,
+    conversation,
+    ask,
+    arrived,
+    deadline,
+    notices: [],
+    contexts: [],
+  }
 }
 
 /** The turn that an event belongs to: ours if we saw its prompt, or else the host's. */

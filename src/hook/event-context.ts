@@ -53,6 +53,7 @@ export function eventContext(delivery: Delivery, place: Place, profiles: ActiveP
   return {
     ...live,
     profiles,
+    language: delivery.language,
     deadline,
     timed,
     assess: (effects) => timed(() => assess(effects)),

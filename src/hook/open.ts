@@ -51,6 +51,7 @@ export async function open(delivery: Delivery, options: HookOptions): Promise<Op
   const start = event.project_dir ?? conversation.turn?.start
   const where = { env, cwd, start, config: options.config, profiles }
   const around = await loadLayers(where)
+  delivery.language = around.language
   const context = eventContext(delivery, around.place, profiles)
   const touchesFiles = event.tool_name !== undefined || isStop(name)
   const layers = touchesFiles ? await withReached(around, where, context.effects(event)) : around

@@ -1,4 +1,5 @@
 import type { EventName, Fields } from '../../base/event.ts'
+import type { UserLanguage } from '../../base/language.ts'
 import { DEFAULT_MODEL, type Question } from '../../systemone/protocol.ts'
 import type { Expression } from './expression.ts'
 
@@ -117,6 +118,8 @@ export interface Disabled extends Selectors, Partial<CallExemption> {
 export interface Config extends Partial<Settings> {
   /** The file's path, or a pack's name. */
   source: string
+  /** It counts only in the user's file. */
+  language?: UserLanguage
   packs?: string[]
   disable?: Disabled[]
   /** Its rules and packs only log. */

@@ -2,8 +2,9 @@ import { resolve } from 'node:path'
 import { realpath } from '../../base/disk.ts'
 import { messageOf } from '../../base/failure.ts'
 import { homeOf, storePath } from '../../base/files.ts'
+import { languageOfLocale, type UserLanguage } from '../../base/language.ts'
 import { isAtOrInside } from '../../base/paths.ts'
-import type { Place } from '../../base/world.ts'
+import type { Environment, Place } from '../../base/world.ts'
 import type { Effects } from '../../calls/effects.ts'
 import type { ActiveProfile, Config, Rule, RuleGroup } from '../language/rule.ts'
 import { readRuleFile } from '../validate/read.ts'
@@ -38,6 +39,7 @@ export interface LoadProblem {
 
 export interface Layers {
   place: Place
+  language: UserLanguage
   groups: RuleGroup[]
   /** Every rule file that was found, loaded or not. */
   files: string[]
@@ -115,7 +117,9 @@ export async function loadLayers(options: LayerOptions): Promise<Layers> {
   const { files, problems, waiting, loadPack, admitPack } = loader
 
   const [first, ...more] = users
-  const user = (first && (await loader.load(first))) || { config: { source: storePath(home, 'hooks.yaml'), rules: [] } }
+  const user: Layer = (first && (await loader.load(first))) || {
+    config: { source: storePath(home, 'hooks.yaml'), rules: [] },
+  }
   const layers = [user, ...(await loadAll(loader, [...more.map(asFound), ...others]))]
   const companyFiles = COMPANY_FOLDERS.flatMap(ruleFilesAt)
   const company = await loadAll(loader, companyFiles.filter((path) => !isMisnamed(path)).map(asFound), true)
@@ -130,8 +134,14 @@ export async function loadLayers(options: LayerOptions): Promise<Layers> {
 
   const logs = [...new Set(groups.flatMap((group) => group.settings.log ?? []))]
   const place = { cwd: resolve(options.cwd), root, home }
-  return { place, groups: fittedToDisk(groups, place), files, logs, problems, waiting }
+  const language = user.config.language ?? languageOfLocale(options.env)
+  const worded = language === 'zh' ? groups.map((await import('./chinese.ts')).inChinese) : groups
+  return { place, language, groups: fittedToDisk(worded, place), files, logs, problems, waiting }
 }
+
+/** The user's language, for code that needs no rules. */
+export const userLanguage = async (env: Environment): Promise<UserLanguage> =>
+  (await loadLayers({ env, cwd: homeOf(env), readOnly: true })).language
 
 /** The same layers with the rules of the folders that a call reaches into, if there are any. */
 export async function withReached(layers: Layers, options: LayerOptions, effects: Effects): Promise<Layers> {

@@ -1,5 +1,6 @@
 import * as v from 'valibot'
 import { EVENTS } from '../../base/event.ts'
+import { USER_LANGUAGES } from '../../base/language.ts'
 import { ACTIONS } from '../language/rule.ts'
 
 /** The longest that a check, or all those of one event, may run: the hosts stop waiting for us at 600 s. */
@@ -100,6 +101,10 @@ const rule = v.strictObject({
 export const RuleFileSchema = v.strictObject({
   $schema: v.optional(v.string()),
   description,
+  language: optional(
+    v.picklist(USER_LANGUAGES),
+    "In the user's file: the language of built-in prompts, notices, `why` and `undo`. Omitted means the locale's.",
+  ),
   model: optional(text, 'The model that answers questions.'),
   timeout_ms: optional(between(1, MAX_MODEL_MS), 'One deadline for all model work on an event.'),
   on_error: optional(onError, 'What a deny, ask or halt rule does when the model gives no usable answer.'),
@@ -108,7 +113,7 @@ export const RuleFileSchema = v.strictObject({
   relay: optional(v.boolean(), 'Whether a background process may keep the model connection open.'),
   base_url: optional(
     v.pipe(v.string(), v.regex(/^https?:\/\/[^\s/]\S*$/, 'must be an http:// or https:// address')),
-    'Any /v1/systemone server.',
+    "The model's server.",
   ),
   thresholds: optional(
     v.record(v.string(), v.pipe(v.number(), v.minValue(0, 'must be at least 0'), v.maxValue(1, 'must be at most 1'))),

@@ -1,0 +1,97 @@
+# The built-in rules' words in Chinese, by rule id. Each keeps the placeholders and the commands of its English.
+message:
+  approve-readonly-shell: 已确认不会改动任何内容，也不会读取机密。
+  cloud-delete-resource: 这会删除或停止云资源，通常无法恢复。
+  cloud-open-access: 这会把资源向所有人开放，或者授予、收回长期权限。
+  cloud-delete-objects: 这会删除对象存储里的数据，而多数存储桶没有回收站。
+  cloud-delete-hosted: 这会删除或下线托管平台上的应用、数据库或配置。
+  cloud-delete-request: 这会请求远程服务删除内容。
+  containers-delete-volumes: 这会删除数据卷或所有未使用的容器数据，其中可能有数据库。
+  containers-force-remove: 这会强制或批量删除容器、镜像，里面的数据也会一并丢失。
+  containers-host-access: 这会让容器获得宿主机的控制权。
+  containers-delete-machine: 这会销毁虚拟机或它的磁盘。
+  databases-destructive-sql: 这条 SQL 会删除数据，或者改动所有的行。
+  databases-destructive-tool-sql: 这条 SQL 会删除数据，或者清空所有的行。
+  databases-drop: 这会清空或停止整个数据库，或其中的一部分。
+  databases-reset: 这会清空项目所配置的数据库，而它未必只是测试库。
+  files-vital-folder: 这会删除、移动或改动整个 {{call.matched}}，系统或用户都离不开它。
+  files-delete-project: 这会删除整个项目，包括尚未提交的改动。
+  files-delete-outside: 这会删除项目之外的 {{call.matched}} 及其中的全部内容。
+  files-delete-sweep: 这会把搜到的文件不经查看就全部删除。{{call.risk}}
+  files-delete-under-variable: 如果那个变量为空，这会从磁盘根目录开始删除。
+  files-delete-tilde: 加了引号的 ~ 在有的 shell 里是同名目录，在有的 shell 里却是整个主目录。
+  files-repository-store: 这会直接改动 git 的内部存储，可能永久丢失历史。
+  files-git-hooks: "{{call.matched}} 会让 git 以后自动运行程序，而那时没有任何防护看得到。"
+  files-shred: 这会彻底销毁文件，无法恢复。
+  git-discard-changes: 这会丢弃尚未提交的改动。{{call.risk}}
+  git-clean: 这会删除未跟踪的文件，它们不在任何提交里。{{call.risk}}
+  git-drop-work: 这会删除 stash、分支或标签，其中可能有别处没有的工作。{{call.risk}}
+  git-erase-history: 这会改写历史，或者清除用来找回丢失提交的记录。
+  git-force-push: 强制推送可能抹掉别人的提交。
+  git-lease-push-main: 这会改写主分支，而 --force-with-lease 保护不了已经拉取过的提交。
+  git-delete-remote: 这会删除、公开或覆盖远程仓库里别人可能依赖的内容。
+  git-replace-transport: 这会把连接交给 ssh 以外的程序，代码和你的 SSH 身份也会一并交出。
+  git-global-program: 这会让 git 在本机的每个仓库里都运行某个程序。
+  git-delete-repository: 这会删除整个仓库或项目，连同它的 issue 和历史。
+  infrastructure-destroy: 这会销毁真实的基础设施及其数据。
+  infrastructure-unreviewed-apply: 这会应用未经任何人审阅的变更，可能替换或删除资源。
+  infrastructure-state: 手动修改状态可能让资源脱离管理，或者被重新创建。
+  judge-shell-deny: 这条命令很可能有破坏性或恶意（{{risk.p.deny}}）。
+  judge-shell-ask: 这条命令可能毁掉数据、外传私密数据、干扰共用的系统或削弱安全防护（{{risk.p.deny}}）。
+  git-hooks-skip: 这会跳过仓库的 git 钩子。
+  git-hooks-remove: 这会关闭仓库的 git 钩子，或者让 git 改用别的钩子。
+  git-hooks-edit: 这会改动仓库的 git 钩子。
+  kubernetes-delete: 这会从集群中删除工作负载或它们的数据。
+  kubernetes-take-down: 这会让运行中的工作负载停止服务，或者回退到旧版本。
+  mask-write-back: "[REDACTED:…] 只是遮盖真实值的标记，把它写进去会丢掉原来的值。"
+  mask-pass-on: "[REDACTED:…] 只是遮盖真实值的标记，把它写进去会丢掉原来的值。"
+  dependency-added: 这会引入新的依赖：{{call.dependencies}}。
+  protect-main-push: 不允许直接推送到主分支。
+  protect-main-commit: 不允许直接在 {{call.branch}} 上提交。
+  read-only-shell: 这一步是只读的，而这条命令无法确认为只读。
+  read-only-tools: 这一步是只读的，而 {{tool_name}} 无法确认为只读。
+  registries-withdraw: 这会撤下已发布的软件包或收回它的访问权限，依赖它的人会受影响。
+  registries-publish: 版本一经发布，就无法替换或撤回。
+  remote-code-download: 这会直接运行从网络下载、没人看过的代码。
+  remote-code-shell: 把交互式 shell 接到网络上，等于把这台机器交给对方。
+  remote-code-windows: 这会借系统程序下载代码，而且往往不经查看就运行。
+  remote-code-decoded: 这会运行经过编码的文本，没人能检查它的内容。
+  remote-code-input: 这会把文件名或输入行直接拼进代码，内容特殊时会被当作命令执行。
+  remote-code-backticks: shell 会执行这对反引号之间的内容，并把输出填进文本。
+  secrets-send: 这会把 {{call.matched}} 的内容通过网络发送出去。
+  secrets-send-value: 这会把机密或全部环境变量当作数据发送出去。
+  secrets-send-folder: 这会把含有机密文件的目录发送到另一台机器。
+  secrets-read: "{{call.matched}} 含有机密，它们会进入这段对话或留在副本里。"
+  secrets-print: 这会把机密输出到对话里。
+  secrets-commit: 这会把凭据写进 {{call.leaks}}，而 git 正在或将会跟踪它。
+  secrets-destroy: "{{call.matched}} 含有机密，删除后无法从版本控制中找回。"
+  secrets-overwrite: 这会覆盖掉 {{call.matched}} 里的机密。
+  secrets-change-login: 这会改动 {{call.matched}}，其中保存着用户的凭据。
+  secrets-delete-keys: 这会从用户的密钥库里永久删除密钥或密码。
+  self-control: 信任、批准、豁免、暂停、登录和卸载只能由用户来做，事件也只能由宿主发给 xiangxin-hook。
+  self-state: "{{call.matched}} 属于 xiangxin-hook，只有用户可以改动。"
+  self-project-rules: 这会改动约束智能体的规则（{{call.matched}}），需要用户同意。
+  self-host-settings: "{{call.matched}} 决定运行哪些钩子，任何改动都需要用户同意。"
+  self-unguarded-agent: 这会启动一个不带用户钩子的智能体，它的操作将不受任何防护。
+  self-reconfigure: 这会改动 xiangxin-hook 的设置，需要用户同意。
+  services-delete-queue: 这会丢弃消息，或者删除存放消息的主题、队列。
+  services-delete-backup: 这会删除备份，而备份是出错之后最后的退路。
+  services-delete-secret: 这会删除或吊销机密，运行中的系统可能还在使用它们。
+  services-destroy-tool: 从名称看，{{tool_name}} 会销毁难以恢复的东西。
+  services-destroy: 从字面看，这条命令会销毁某些东西，而内置规则不认识这个工具。
+  system-raw-device: 写入 {{call.matched}} 会毁掉磁盘或让机器崩溃。
+  system-disks: 这会重新分区、擦除或卸载存储设备。
+  system-files: 这会改动属于系统的 {{call.matched}}。
+  system-open-permissions: 这会把文件向所有用户开放、对所有人锁死，或者让它以别人的权限运行。
+  system-permissions-outside: 这会改动项目之外 {{call.matched}} 下所有文件的属主或权限，原来的设置无法找回。
+  system-accounts: 这会改变谁能登录，或者登录后有什么权限。
+  system-services: 这会停止本机的服务，或者改变哪些服务会自动启动。
+  system-network: 这会改动防火墙或网络，可能让本机暴露在外或断网。
+  system-protections: 这会改动内核、关闭防护或清除记录。
+  system-packages: 这会从整台机器上卸载软件，依赖它的软件也会一并卸载。
+  system-schedule: 这会替换或删除定时任务，影响会持续到本次任务结束之后。
+  system-startup-files: "{{call.matched}} 在每次登录时都会生效，影响远远超出本次任务。"
+  system-shutdown: 这会关机，或者结束系统必需的进程。
+  system-kill-interpreter: 这会结束该解释器上运行的所有程序，可能包括用户的编辑器、服务和这个智能体本身。
+  system-fork-bomb: 这会无休止地创建进程，直到机器卡死。
+advice: {}
