@@ -4,6 +4,8 @@ export class Failure extends Error {}
 /** Bad command-line usage: exit 64. */
 export class UsageError extends Failure {}
 
+export const isBug = (error: unknown): boolean => error instanceof Error && !(error instanceof Failure)
+
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error))
 
 /** What to tell the user of any error. */

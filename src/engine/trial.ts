@@ -1,5 +1,6 @@
 import { checkDeadline, DeadlinePassed, type Timed } from '../base/deadline.ts'
 import type { Fields } from '../base/event.ts'
+import { causeOf, isBug } from '../base/failure.ts'
 import { RegexLimit, withRegexes } from '../base/regex.ts'
 import { holds, UNKNOWN } from '../rules/language/expression.ts'
 import { placeholdersIn, type TemplateScope } from '../rules/language/template.ts'
@@ -30,9 +31,10 @@ function weighNow(trial: Trial): void {
     const truth = condition ? holds(condition, trial.scope.lookup) : true
     trial.truth = trial.isScriptCut && truth !== decisiveFor(trial) ? UNKNOWN : truth
   } catch (error) {
-    if (!(error instanceof RegexLimit || error instanceof DeadlinePassed)) throw error
+    // A limit or a bug leaves this rule unknown, and the others their say.
+    if (!(error instanceof RegexLimit || error instanceof DeadlinePassed || isBug(error))) throw error
     trial.truth = UNKNOWN
-    trial.problem = { kind: 'content', message: error.message }
+    trial.problem = { kind: 'content', message: causeOf(error) }
   }
 }
 

@@ -31,7 +31,7 @@ export async function pinHome(home: string): Promise<void> {
 function setsHome(folder: string): boolean {
   return ['settings.json', 'settings.local.json'].some((name) => {
     const text = readIfPresent(join(folder, '.claude', name))?.trim()
-    const variables = attempt(() => Object.keys(JSON.parse(text ?? '').env)) ?? []
+    const variables = attempt(() => Object.keys(JSON.parse(text ?? '')?.env ?? {})) ?? []
     return variables.some((variable) => variable.toUpperCase() === HOME_VARIABLE)
   })
 }

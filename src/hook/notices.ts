@@ -1,11 +1,12 @@
 import { type EventName, isBeforeTool, isStop } from '../base/event.ts'
+import { causeOf } from '../base/failure.ts'
 import { attempt, shortHash } from '../base/files.ts'
+import { say } from '../base/language.ts'
 import { printable } from '../base/printable.ts'
 import type { Decision, Trace } from '../engine/decision.ts'
 import type { HostTraits, Outcome } from '../engine/outcome.ts'
 import { REGISTRY } from '../hosts/registry.ts'
 import type { ActiveProfile, RuleGroup } from '../rules/language/rule.ts'
-import { hasProfile } from '../rules/load/groups.ts'
 import { type Layers, someRule } from '../rules/load/layers.ts'
 import { mask } from '../secrets/mask.ts'
 import { clockTime } from '../store/pause.ts'
@@ -13,13 +14,25 @@ import { loginOutranksVariable } from '../systemone/access.ts'
 import { readCredentials } from '../systemone/credentials.ts'
 import type { Delivery } from './delivery.ts'
 import { can, paragraphs } from './fit.ts'
-import { activeProfiles } from './profiles.ts'
+import { activeProfiles, isKnownProfile } from './profiles.ts'
 
 const MAX_HELD = 20
 
 /** Tells the user something once in a conversation. */
 export function tellOnce(delivery: Delivery, text: string, topic = text): void {
   if (delivery.conversation.isFirst(topic)) delivery.notices.push(text)
+}
+
+/** Takes a step that no verdict rests on. If it fails, the user is told, and the event goes on. */
+export async function aside<T>(delivery: Delivery, step: () => T | Promise<T>): Promise<T | undefined> {
+  try {
+    return await step()
+  } catch (error) {
+    const cause = causeOf(error)
+    const english = `the rules still apply, but a step beside them failed: ${cause}`
+    tellOnce(delivery, say(delivery.language, english, `规则仍然生效，但有一个附带步骤失败了：${cause}`), cause)
+    return undefined
+  }
 }
 
 /** Tells the user which rules are not in force, and why. */
@@ -45,8 +58,11 @@ export function tellAboutLayers(
       parts.map((part) => part.pin).join(),
     )
   }
-  for (const { name } of profiles) {
-    if (!hasProfile(groups, name))
+  // A prompt whose marker names no profile is refused, in words of its own.
+  const isRefused =
+    delivery.event.hook_event_name === 'UserPromptSubmit' && can(delivery.host, 'UserPromptSubmit', 'deny')
+  for (const { name, trusted } of profiles) {
+    if (!isKnownProfile(groups, name) && (trusted || !isRefused))
       tellOnce(delivery, `no rule in force has the profile "${name}", so it restricts nothing`)
   }
   tellAboutVariables(delivery, groups)
@@ -84,12 +100,13 @@ function tellAboutOutages({ conversation, notices }: Delivery, { rules, requests
   const failing = new Set(requests.filter((it) => it.problem).map((it) => it.model))
   const answering = new Set(requests.filter((it) => !it.cached && !failing.has(it.model)).map((it) => it.model))
   for (const model of answering) conversation.remove(folderFor(model))
-  for (const { problem } of rules) {
+  for (const { problem, action } of rules) {
     if (problem?.kind !== 'outage') continue
     const model = requests.find((it) => it.problem?.message === problem.message)?.model
     // The details in brackets may differ every time.
     const cause = problem.message.split(' (', 1)[0] as string
-    if (conversation.isFirst(cause, folderFor(model)))
+    // Under `on_error` the rule acts, and its own words give the cause.
+    if (!action && conversation.isFirst(cause, folderFor(model)))
       notices.push(`model rules are off: ${problem.message}. Local rules still apply.`)
   }
 }
@@ -136,7 +153,7 @@ export function deliver(delivery: Delivery, outcome: Outcome): Outcome {
   )
 
   const held = reachesModel || reachesUser ? conversation.take('held').slice(-MAX_HELD) : []
-  const own = [...delivery.notices, outcome.notice].map((text) => text && `xiangxin-hook: ${mask(text)}`)
+  const own = [...delivery.notices.splice(0), outcome.notice].map((text) => text && `xiangxin-hook: ${mask(text)}`)
   let notice = paragraphs(...held.map((it) => it.notice), ...own)
   let context = paragraphs(...held.map((it) => it.context), ...delivery.contexts, !isBlocked && outcome.context)
   let { reason } = outcome
@@ -157,8 +174,9 @@ export function deliver(delivery: Delivery, outcome: Outcome): Outcome {
 }
 
 /** Adds news that came after `deliver` to its outcome, once in a conversation. */
-export function withLateNotices({ event, host, conversation }: Delivery, outcome: Outcome, texts: string[]): Outcome {
-  const fresh = texts.filter((text) => conversation.isFirst(text))
+export function withLateNotices(delivery: Delivery, outcome: Outcome, texts: string[]): Outcome {
+  const { event, host, conversation, notices } = delivery
+  const fresh = [...notices, ...texts.filter((text) => conversation.isFirst(text))]
   const notice = paragraphs(...fresh.map((text) => printable(`xiangxin-hook: ${mask(text)}`)))
   if (!notice) return outcome
   if (can(host, event.hook_event_name, 'notice')) return { ...outcome, notice: paragraphs(outcome.notice, notice) }

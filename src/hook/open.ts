@@ -6,7 +6,7 @@ import { pausedUntil } from '../store/pause.ts'
 import type { Delivery } from './delivery.ts'
 import { type EventContext, eventContext } from './event-context.ts'
 import { groupsInForce } from './in-force.ts'
-import { tellAboutLayers, tellAboutPause, tellAboutUnhooked } from './notices.ts'
+import { aside, tellAboutLayers, tellAboutPause, tellAboutUnhooked } from './notices.ts'
 import { activeProfiles } from './profiles.ts'
 import { type Commit, openTurn } from './prompt.ts'
 import { beganMs } from './unsaved.ts'
@@ -55,13 +55,13 @@ export async function open(delivery: Delivery, options: HookOptions): Promise<Op
   const context = eventContext(delivery, around.place, profiles)
   const touchesFiles = event.tool_name !== undefined || isStop(name)
   const layers = touchesFiles ? await withReached(around, where, context.effects(event)) : around
-  tellAboutLayers(delivery, layers, profiles)
-  await tellAboutUnhooked(delivery, layers)
+  await aside(delivery, () => tellAboutLayers(delivery, layers, profiles))
+  await aside(delivery, () => tellAboutUnhooked(delivery, layers))
 
   const pauseEnd = pausedUntil(conversation.home)
   if (pauseEnd) tellAboutPause(delivery, pauseEnd)
   const isPaused = pauseEnd !== undefined
   const groups = groupsInForce(delivery, layers, isPaused)
-  if (name === 'UserPromptSubmit') await warmModels(delivery, groups)
+  if (name === 'UserPromptSubmit') await aside(delivery, () => warmModels(delivery, groups))
   return { layers, groups, profiles, isPaused, commitTurn, context, config: options.config && layers.files[0] }
 }

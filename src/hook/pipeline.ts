@@ -7,7 +7,7 @@ import { mask } from '../secrets/mask.ts'
 import { type Delivery, receive } from './delivery.ts'
 import { evaluate } from './evaluate.ts'
 import { can } from './fit.ts'
-import { withLateNotices } from './notices.ts'
+import { aside, withLateNotices } from './notices.ts'
 import { type HookOptions, open } from './open.ts'
 import { record } from './record.ts'
 import { remember } from './remember.ts'
@@ -18,11 +18,10 @@ async function judge(delivery: Delivery, options: HookOptions): Promise<Outcome>
   const opened = await open(delivery, options)
   const { decision, keeping } = await evaluate(delivery, opened)
   const settled = await settle(delivery, opened, decision)
-  const kept = remember(delivery, opened, settled.outcome, keeping)
-  const unrecorded = record(delivery, opened, decision, settled)
-  const outcome = withLateNotices(delivery, settled.outcome, [...kept, ...unrecorded])
-  if (!isRefusal(outcome.action)) await markCall(delivery, opened)
-  return outcome
+  const kept = await aside(delivery, () => remember(delivery, opened, settled.outcome, keeping))
+  const unrecorded = await aside(delivery, () => record(delivery, opened, decision, settled))
+  if (!isRefusal(settled.outcome.action)) await aside(delivery, () => markCall(delivery, opened))
+  return withLateNotices(delivery, settled.outcome, [...(kept ?? []), ...(unrecorded ?? [])])
 }
 
 /** One event from start to end. Never rejects. */

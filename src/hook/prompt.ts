@@ -1,20 +1,23 @@
 import { existsSync } from 'node:fs'
 import { messageOf } from '../base/failure.ts'
 import { attempt } from '../base/files.ts'
+import { say } from '../base/language.ts'
+import { didYouMean } from '../base/suggest.ts'
+import { PROFILE_PACKS } from '../packs/compiled.ts'
 import type { Layers } from '../rules/load/layers.ts'
 import { mask } from '../secrets/mask.ts'
 import { approvalIn, isWaiting } from './approval-codes.ts'
 import { type Conversation, removeOldState, type Turn } from './conversation.ts'
 import type { Delivery } from './delivery.ts'
+import { can } from './fit.ts'
 import type { Grant } from './grant.ts'
 import { once } from './once.ts'
+import { AWAY, isKnownProfile, markersIn, nearMarkersIn } from './profiles.ts'
 
 const MAX_REQUEST_CHARS = 100_000
-const MARKER = /^[ \t]*\[xiangxin[:：][ \t]*([^\]\n]{1,100})\][ \t\r]*$/gim
+const MAX_NEAR_MARKERS = 3
 
-const markersIn = (prompt: string): string[] => [...prompt.matchAll(MARKER)].map((found) => (found[1] as string).trim())
-
-/** Stores a turn, once its prompt is let through. Gives a reason to refuse one whose profile cannot be stored. */
+/** Stores a turn, once its prompt is let through. Gives a reason to refuse one whose profile cannot be activated. */
 export type Commit = (layers: Layers) => string | undefined
 
 /** On a full disk the old value must still go, and its room may then hold the new one. */
@@ -37,16 +40,14 @@ function storeRequest(conversation: Conversation, prompt: string, { logs, groups
   if (hasReader) replace(conversation, 'request', { text: mask(prompt).slice(0, MAX_REQUEST_CHARS) })
 }
 
-function beginTurn(
-  { conversation, event, cwd, notices }: Delivery,
-  id: string,
-  profiles: string[],
-  alsoStore?: (layers: Layers) => void,
-): Commit {
+function beginTurn(delivery: Delivery, id: string, profiles: string[], alsoStore?: (layers: Layers) => void): Commit {
+  const { conversation, event, cwd, notices } = delivery
   const earlier = conversation.turn
   const turn = { id, start: earlier?.start ?? event.project_dir ?? cwd, profiles }
   conversation.turn = turn
   return (layers) => {
+    const refusal = unknownProfile(delivery, markersIn(event.prompt ?? ''), layers)
+    if (refusal) return refusal
     if (!earlier) removeOldState(conversation.home)
     try {
       replace(conversation, 'turn', turn)
@@ -58,6 +59,27 @@ function beginTurn(
     }
     attempt(() => alsoStore?.(layers))
     return undefined
+  }
+}
+
+/** A prompt that asks for a profile must not run without it. Where a host cannot refuse prompts, the user gets a notice. */
+function unknownProfile({ host, language }: Delivery, markers: string[], { groups }: Layers): string | undefined {
+  const name = markers.find((it) => !isKnownProfile(groups, it))
+  if (name === undefined || !can(host, 'UserPromptSubmit', 'deny')) return undefined
+  const known = [AWAY, ...PROFILE_PACKS, ...groups.flatMap(({ rules }) => rules.flatMap((rule) => rule.profile ?? []))]
+  const refusal = say(
+    language,
+    `no rule in force has the profile "${name}", so this prompt was not sent.`,
+    `生效的规则中没有“${name}”模式，因此这条消息没有发送。`,
+  )
+  return `xiangxin-hook: ${refusal}${didYouMean(name, known)}`
+}
+
+function tellAboutNearMarkers(delivery: Delivery, prompt: string): void {
+  for (const name of nearMarkersIn(prompt).slice(0, MAX_NEAR_MARKERS)) {
+    const marker = `[xiangxin: ${name}]`
+    const english = `the profile "${name}" is not active. To activate it, put this on a line of its own: ${marker}`
+    delivery.notices.push(say(delivery.language, english, `“${name}”模式未启用。要启用，请单独用一行写：${marker}`))
   }
 }
 
@@ -101,6 +123,7 @@ export async function openTurn(delivery: Delivery): Promise<Commit | undefined> 
   const advice = hasStopped ? undefined : conversation.list('asked').at(-1)?.advice
   if (advice) delivery.contexts.push(advice)
   return beginTurn(delivery, turnId, markers, (layers) => {
+    tellAboutNearMarkers(delivery, prompt)
     // After an interruption, or a prompt typed mid-turn, the calls so far still await their Stop.
     const judged = hasStopped ? (['calls', 'snapshots', 'stopped', 'blocks', 'stop-reason'] as const) : []
     for (const name of [...judged, 'asked' as const]) conversation.remove(name)

@@ -5,7 +5,7 @@ import type { Judged } from '../store/log.ts'
 import { settleAsking } from './approval.ts'
 import type { Delivery } from './delivery.ts'
 import { fitVerdict } from './fit.ts'
-import { deliver } from './notices.ts'
+import { aside, deliver } from './notices.ts'
 import type { Opened } from './open.ts'
 import { limitBlocks } from './stop.ts'
 
@@ -34,5 +34,6 @@ export async function settle(delivery: Delivery, opened: Opened, ruled: Decision
   // A prompt that is blocked starts no turn and ends no profile.
   const reason = fitted.action ? undefined : opened.commitTurn?.(opened.layers)
   const final = reason ? fitVerdict({ ...decision, action: 'deny', reason }, event.hook_event_name, host) : fitted
-  return { outcome: deliver(delivery, final), lifted: lifted ?? (opened.isPaused ? 'paused' : undefined), code }
+  const outcome = (await aside(delivery, () => deliver(delivery, final))) ?? final
+  return { outcome, lifted: lifted ?? (opened.isPaused ? 'paused' : undefined), code }
 }

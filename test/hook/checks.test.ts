@@ -213,8 +213,18 @@ describe('profiles', () => {
     expect((await hook(shellCall('make'))).hookSpecificOutput.permissionDecisionReason).toMatch(/^\[xiangxin: review/)
   })
 
-  test('a misspelt one is reported', async () => {
-    expect((await withRules(rules).hook(prompt('[xiangxin: reveiw]'))).systemMessage).toContain('"reveiw"')
+  test('a marker that names none refuses the prompt, and leaves the last one on', async () => {
+    const { hook, verdict } = withRules(rules)
+    await hook(prompt('[xiangxin: review]'))
+    expect(await hook(prompt('[xiangxin: reveiw]\nGo on.'))).toEqual({
+      decision: 'block',
+      reason: expect.stringMatching(/"reveiw".*Did you mean "review"/),
+    })
+    expect(await verdict('make')).toBe('deny')
+  })
+
+  test.each(['[xiangxin: review] 帮我审查', '【xiangxin：review】\nLook.'])('%j gets a notice', async (text) => {
+    expect((await withRules(rules).hook(prompt(text))).systemMessage).toMatch(/not active.*\[xiangxin: review\]/)
   })
 
   test('a prompt whose profile cannot be stored is refused', async () => {
