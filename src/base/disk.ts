@@ -3,6 +3,7 @@ import { type Dirent, lstatSync, readdirSync, readlinkSync, realpathSync, statSy
 import { basename, dirname, join, resolve } from 'node:path'
 import { checkDeadline } from './deadline.ts'
 import { Failure, messageOf } from './failure.ts'
+import { onDisk } from './file-names.ts'
 import { attempt } from './files.ts'
 import { anchored, joinSegments } from './paths.ts'
 import { isWild, shellMatches } from './wildcard.ts'
@@ -12,8 +13,8 @@ const MAX_LINKS = 40
 const MAX_MATCHES = 5000
 const MAX_WALKED = 50_000
 
-export const entryAt = (path: string) => attempt(() => lstatSync(path, { throwIfNoEntry: false }))
-const targetAt = (path: string) => attempt(() => statSync(path, { throwIfNoEntry: false }))
+export const entryAt = (path: string) => attempt(() => lstatSync(onDisk(path), { throwIfNoEntry: false }))
+const targetAt = (path: string) => attempt(() => statSync(onDisk(path), { throwIfNoEntry: false }))
 
 export const isFolder = (path: string): boolean => targetAt(path)?.isDirectory() ?? false
 export const isFile = (path: string): boolean => targetAt(path)?.isFile() ?? false

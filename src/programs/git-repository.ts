@@ -1,7 +1,7 @@
 // What a repository's own files say, read without starting git.
 import { exists, namesIn } from '../base/disk.ts'
 import { readIfPresent } from '../base/files.ts'
-import { checkoutAround, commonDirOf, headRefOf } from '../unsaved/checkout.ts'
+import { checkoutAround, commonDirOf, headRefOf } from '../git/checkout.ts'
 
 export interface Repository {
   /** The checked-out branch. */

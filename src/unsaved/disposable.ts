@@ -4,7 +4,7 @@ import { exists } from '../base/disk.ts'
 import { baseName, isInside } from '../base/paths.ts'
 import { among } from '../base/table.ts'
 import type { Place } from '../base/world.ts'
-import { checkoutAround } from './checkout.ts'
+import { checkoutAround } from '../git/checkout.ts'
 import { isIgnored } from './ignore.ts'
 import { holdsTracked } from './tracked.ts'
 

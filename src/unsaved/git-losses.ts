@@ -1,10 +1,10 @@
 // What git's commands would lose: changes to files, commits and stashes.
 import { entryAt, exists, realpath } from '../base/disk.ts'
 import { absolute } from '../base/paths.ts'
+import { checkoutAround, checkoutAt, headRefOf } from '../git/checkout.ts'
+import { NoAnswer, resolve } from '../git/run.ts'
 import type { GitAction, GitChange } from './change.ts'
-import { checkoutAround, checkoutAt, headRefOf } from './checkout.ts'
 import { isDisposable } from './disposable.ts'
-import { NoAnswer, resolve } from './git.ts'
 import {
   type Action,
   addChanges,

@@ -1,9 +1,9 @@
 // One git command within a call, and the ways to add up what it loses.
 import { entryAt, exists } from '../base/disk.ts'
+import { type Checkout, commonDirOf } from '../git/checkout.ts'
+import { type Difference, differences, settingsAt, withoutFilters } from '../git/run.ts'
 import type { GitAction } from './change.ts'
-import { type Checkout, commonDirOf } from './checkout.ts'
 import { isDisposable } from './disposable.ts'
-import { type Difference, differences, settingsAt, withoutFilters } from './git.ts'
 import { entryNamed, withIndex } from './git-index.ts'
 import type { Tally } from './losses.ts'
 import { addUnsaved, type Inquiry, surveyPath } from './survey.ts'

@@ -3,7 +3,7 @@ import { dirname } from 'node:path'
 import { isFolder } from '../base/disk.ts'
 import { readIfPresent } from '../base/files.ts'
 import { matchesName } from '../base/wildcard.ts'
-import { checkoutAround, commonDirOf, nameIn } from './checkout.ts'
+import { checkoutAround, commonDirOf, nameIn } from '../git/checkout.ts'
 
 interface Pattern {
   segments: string[]

@@ -4,7 +4,6 @@ import type { Note } from './age.ts'
 import { type Change, matters } from './change.ts'
 import type { KeptRef } from './copies.ts'
 import { type FileScene, followFileChange } from './file-losses.ts'
-import { remembering } from './git.ts'
 import { followGitChange } from './git-losses.ts'
 import type { GitScene } from './git-step.ts'
 import type { Inquiry, Survey, UnsavedFile } from './survey.ts'
@@ -60,7 +59,7 @@ function lossOf(change: Change, { files, commits, stashes, isBulk, isUnknown }: 
 /** Follows a call's changes in order. Where it cannot finish with one, what it has found until then still counts. */
 export function assess(changes: Change[], given: Omit<Inquiry, 'note'>): Assessment {
   const note = { older: [], saved: [], unpacked: [] }
-  const inquiry = { ...given, note, git: remembering(given.git) }
+  const inquiry = { ...given, note }
   const fileScene: FileScene = { moved: new Map(), madeFolders: new Set() }
   const gitScenes = new Map<string, GitScene>()
   const created = new Set(createdRefs(changes))

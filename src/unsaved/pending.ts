@@ -1,7 +1,7 @@
 // The files that `git add` or `git commit` would take in, told without starting git. It may name too many.
 import { dirname } from 'node:path'
 import { entryAt, walk } from '../base/disk.ts'
-import { type Checkout, nameIn } from './checkout.ts'
+import { type Checkout, nameIn } from '../git/checkout.ts'
 import { hasCachedTree, type IndexEntry, withIndex } from './git-index.ts'
 import { isIgnored } from './ignore.ts'
 

@@ -16,10 +16,10 @@ import { Failure, messageOf } from '../base/failure.ts'
 import { attempt, claim } from '../base/files.ts'
 import { absolute, isAtOrInside, isInside } from '../base/paths.ts'
 import type { Place } from '../base/world.ts'
-import { checkoutAround } from './checkout.ts'
+import { checkoutAround } from '../git/checkout.ts'
+import { type Git, resolve } from '../git/run.ts'
 import { type KeptCall, type KeptFile, type KeptRef, keep, keptCalls, type StoredCall } from './copies.ts'
 import { isSameContent } from './file-losses.ts'
-import { type Git, resolve } from './git.ts'
 
 const UNDONE = 'undone'
 

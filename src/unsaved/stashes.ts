@@ -1,8 +1,8 @@
 // What dropping a stash would lose, and the older work that passes through one.
 import { entryAt } from '../base/disk.ts'
-import { commonDirOf } from './checkout.ts'
+import { commonDirOf } from '../git/checkout.ts'
+import { type Difference, differences, NoAnswer, resolve } from '../git/run.ts'
 import { isDisposable } from './disposable.ts'
-import { type Difference, differences, NoAnswer, resolve } from './git.ts'
 import { type Action, addChanges, addUntracked, countCommits, linesOf, type Step } from './git-step.ts'
 import type { UnsavedFile } from './survey.ts'
 import { hasId } from './tracked.ts'

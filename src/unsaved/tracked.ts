@@ -1,7 +1,7 @@
 // What git holds of one file. These answers start no process, so any call can afford them.
 import { lstatSync, readFileSync, readlinkSync, type Stats } from 'node:fs'
 import { dirname } from 'node:path'
-import { type Checkout, checkoutAround, nameIn } from './checkout.ts'
+import { type Checkout, checkoutAround, nameIn } from '../git/checkout.ts'
 import { entryNamed, hasCachedTree, type Index, type IndexEntry, withIndex } from './git-index.ts'
 
 const MAX_HASHED_BYTES = 64 * 2 ** 20

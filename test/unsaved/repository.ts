@@ -29,7 +29,8 @@ export function git(cwd: string, ...args: string[]): string {
 /** Makes a folder a repository with one commit of these files. */
 export function commitAll(root: string, files: Files, ...initOptions: string[]): string {
   put(root, files)
-  git(root, 'init', '-q', '-b', 'main', ...initOptions)
+  git(root, 'init', '-q', ...initOptions)
+  git(root, 'symbolic-ref', 'HEAD', 'refs/heads/main')
   git(root, 'add', '-A')
   git(root, 'commit', '-qm', 'first')
   return root

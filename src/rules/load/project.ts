@@ -1,7 +1,7 @@
-import { existsSync, lstatSync, readdirSync } from 'node:fs'
-import { basename, dirname, join, relative, resolve, sep } from 'node:path'
-import { realpath } from '../../base/disk.ts'
-import { attempt, readIfPresent } from '../../base/files.ts'
+import { lstatSync, readdirSync } from 'node:fs'
+import { basename, dirname, join, relative, sep } from 'node:path'
+import { attempt } from '../../base/files.ts'
+import { checkoutAround, checkoutAt, isLinkedWorktree, repositoryOf } from '../../git/checkout.ts'
 
 /** A rule file that came with a repository. */
 export interface ProjectFile {
@@ -34,20 +34,6 @@ export function ruleFilesAt(store: string): string[] {
   return (names.length > 0 ? names : present.filter(isNearMiss)).map((name) => `${store}${sep}${name}`)
 }
 
-/** For a linked git worktree, the repository's own `.git`. */
-function sharedGitFolder(folder: string): string | undefined {
-  const pointer = readIfPresent(join(folder, '.git'))?.match(/^gitdir: (.+)/)?.[1]
-  if (!pointer) return undefined
-  const own = resolve(folder, pointer.trim())
-  // Any download can hold a `.git` file. Only the repository's pointer back proves a worktree.
-  const back = readIfPresent(join(own, 'gitdir'))?.trim()
-  return back && realpath(resolve(own, back)) === realpath(join(folder, '.git'))
-    ? realpath(join(own, '../..'))
-    : undefined
-}
-
-const isCheckout = (folder: string): boolean => existsSync(`${folder}${sep}.git`)
-
 function* upwardFrom(start: string): Generator<string> {
   for (let folder = start; folder !== dirname(folder); folder = dirname(folder)) yield folder
 }
@@ -58,9 +44,9 @@ export function projectsAbove(start: string, home: string): { root: string; file
   for (const root of upwardFrom(start)) {
     if (root === home) continue
     let paths = ruleFilesIn(root)
-    const checkout = isCheckout(root)
+    const checkout = checkoutAt(root)
     // A worktree holds only tracked files, so rules that were never committed stay in the main checkout.
-    const shared = checkout && paths.length === 0 ? sharedGitFolder(root) : undefined
+    const shared = checkout && paths.length === 0 && isLinkedWorktree(checkout) && repositoryOf(checkout)
     if (shared && dirname(shared) !== home) paths = ruleFilesIn(dirname(shared))
     if (checkout || paths.length > 0) found.push({ root, files: paths.map((path) => ({ path, root })) })
   }
@@ -72,9 +58,7 @@ export const rootAbove = (start: string, home: string): string => projectsAbove(
 
 /** One name for a file in a repository and for the same file in its worktrees. */
 export function identityOf(path: string): string {
-  for (const folder of upwardFrom(dirname(path))) {
-    if (isCheckout(folder))
-      return join(dirname(sharedGitFolder(folder) ?? join(folder, '.git')), relative(folder, path))
-  }
-  return path
+  const checkout = checkoutAround(dirname(path))
+  if (!checkout || !isLinkedWorktree(checkout)) return path
+  return join(dirname(repositoryOf(checkout)), relative(checkout.root, path))
 }

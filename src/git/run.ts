@@ -1,10 +1,12 @@
-// Asking git. It runs nothing that the repository configures, takes no lock and changes no file.
-import { delimiter, isAbsolute } from 'node:path'
+// Starting git. It runs nothing that the repository configures, takes no lock and changes no file.
+import { delimiter, dirname, isAbsolute } from 'node:path'
 import { checkDeadline } from '../base/deadline.ts'
+import { decodeNames } from '../base/file-names.ts'
 import type { Environment } from '../base/world.ts'
+import { checkoutAround } from './checkout.ts'
 
 const TIMEOUT_MS = 5000
-const MAX_OUTPUT_BYTES = 64 * 2 ** 20
+const MAX_OUTPUT_BYTES = 512 * 2 ** 20
 const PASSED_ON = ['HOME', 'USERPROFILE', 'XDG_CONFIG_HOME', 'SystemRoot', 'DEVELOPER_DIR']
 const FIXED = {
   LC_ALL: 'C',
@@ -21,38 +23,30 @@ const SETTINGS = ['core.fsmonitor=', 'core.hooksPath=/dev/null', 'core.quotePath
 export class NoAnswer extends Error {}
 
 /** Runs git in a folder and gives its output, or throws `NoAnswer`. */
-export type Git = (folder: string, args: string[]) => string
-
-export function gitWith(given: Environment): Git {
-  return (folder, args) => {
-    checkDeadline()
-    const PATH = (given.PATH ?? given.Path ?? '').split(delimiter).filter(isAbsolute).join(delimiter)
-    const env = { ...Object.fromEntries(PASSED_ON.map((name) => [name, given[name]])), ...FIXED, PATH }
-    if (!PATH) throw new NoAnswer()
-    const argv = ['-C', folder, ...SETTINGS.flatMap((setting) => ['-c', setting]), ...args]
-    const options = {
-      env,
-      encoding: 'utf8',
-      timeout: TIMEOUT_MS,
-      maxBuffer: MAX_OUTPUT_BYTES,
-      windowsHide: true,
-    } as const
-    // Loaded only now, since it costs start-up time.
-    const { spawnSync }: typeof import('node:child_process') = require('node:child_process')
-    const { status, stdout } = spawnSync('git', argv, options)
-    if (status !== 0) throw new NoAnswer()
-    return stdout
-  }
+export interface Git {
+  (folder: string, args: string[], input?: string): string
+  /** The same as bytes, with git's warnings. */
+  raw(folder: string, args: string[], input?: string): { stdout: Buffer; stderr: Buffer }
 }
 
-/** Asks each question once, for as long as nothing changes. */
-export function remembering(git: Git): Git {
-  const answers = new Map<string, string>()
-  return (folder, args) => {
-    const question = [folder, ...args].join('\0')
-    if (!answers.has(question)) answers.set(question, git(folder, args))
-    return answers.get(question) as string
+export function gitWith(given: Environment, timeout = TIMEOUT_MS): Git {
+  const raw: Git['raw'] = (folder, args, input) => {
+    checkDeadline()
+    const PATH = (given.PATH ?? given.Path ?? '').split(delimiter).filter(isAbsolute).join(delimiter)
+    if (!PATH || !folder.isWellFormed()) throw new NoAnswer()
+    // Past a damaged `.git`, git would go on to answer for the checkout above.
+    const GIT_CEILING_DIRECTORIES = dirname(checkoutAround(folder)?.root ?? folder)
+    const passed = Object.fromEntries(PASSED_ON.map((name) => [name, given[name]]))
+    const env = { ...passed, ...FIXED, PATH, GIT_CEILING_DIRECTORIES }
+    const argv = ['-C', folder, ...SETTINGS.flatMap((setting) => ['-c', setting]), ...args]
+    // Loaded only now, since it costs start-up time.
+    const { spawnSync }: typeof import('node:child_process') = require('node:child_process')
+    const result = spawnSync('git', argv, { env, input, timeout, maxBuffer: MAX_OUTPUT_BYTES, windowsHide: true })
+    if (result.status !== 0) throw new NoAnswer()
+    return result
   }
+  const text = (...question: Parameters<Git>) => decodeNames(raw(...question).stdout.toString('latin1'))
+  return Object.assign(text, { raw })
 }
 
 /** The settings in force, by name. */
@@ -64,7 +58,7 @@ export function settingsAt(git: Git, folder: string): Map<string, string> {
 /** Options that switch off every filter, which git would run to compare a file with its entry. */
 export function withoutFilters(settings: Map<string, string>): string[] {
   const names = [...settings.keys()].filter((name) => name.startsWith('filter.'))
-  if (names.some((name) => name.includes('=') || name.includes('\uFFFD'))) throw new NoAnswer()
+  if (names.some((name) => name.includes('=') || !name.isWellFormed())) throw new NoAnswer()
   return names.flatMap((name) => ['-c', `${name}=`])
 }
 

@@ -1,6 +1,6 @@
-// Finding the git checkout around a path, without starting git.
+// Finding the checkout around a path, and its repository. Every event needs this, so it starts no git.
 import { dirname } from 'node:path'
-import { entryAt } from '../base/disk.ts'
+import { entryAt, realpath } from '../base/disk.ts'
 import { readIfPresent } from '../base/files.ts'
 import { absolute } from '../base/paths.ts'
 
@@ -29,6 +29,16 @@ export function checkoutAround(folder: string): Checkout | undefined {
 /** The folder with its refs and settings, which its worktrees share. */
 export const commonDirOf = ({ gitDir }: Checkout): string =>
   absolute(readIfPresent(`${gitDir}/commondir`)?.trim() ?? '.', gitDir)
+
+/** Whether it is a worktree that was added to a repository. Any download can hold a `.git` file, so that must point back. */
+export function isLinkedWorktree({ root, gitDir }: Checkout): boolean {
+  const back = readIfPresent(`${gitDir}/gitdir`)?.trim()
+  return back !== undefined && realpath(absolute(back, gitDir)) === realpath(`${root}/.git`)
+}
+
+/** The git folder with its refs and settings. It is the same for all worktrees of a repository. */
+export const repositoryOf = (checkout: Checkout): string =>
+  realpath(isLinkedWorktree(checkout) ? dirname(dirname(checkout.gitDir)) : checkout.gitDir)
 
 /** The ref that is checked out, such as `refs/heads/main`. */
 export const headRefOf = ({ gitDir }: Checkout): string | undefined =>

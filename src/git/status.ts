@@ -1,0 +1,136 @@
+// What one checkout holds that its HEAD does not, by git's own answer.
+import { dirname } from 'node:path'
+import { exists } from '../base/disk.ts'
+import { decodeNames } from '../base/file-names.ts'
+import { type Checkout, checkoutAt } from './checkout.ts'
+import { blobOf, type GitBlob, holdsBlob, SUBMODULE_MODE } from './objects.ts'
+import { type Git, settingsAt, withoutFilters } from './run.ts'
+
+const STATUS = `status --porcelain=v2 -z --branch --no-ahead-behind --no-renames --untracked-files=all --ignored=matching
+  --ignore-submodules=all`
+
+export interface StatusEntry {
+  path: string
+  /** A `changed` file is in HEAD or in the index, and may be gone from the disk. */
+  state: 'changed' | 'untracked' | 'ignored'
+  /** Git does not look into an ignored folder, or into another repository. */
+  isFolder?: boolean
+  /** What HEAD holds at this path. */
+  committed?: GitBlob
+  /** What the index holds, if HEAD does not. */
+  staged?: GitBlob
+  /** The file on disk is as the index has it. */
+  isAsStaged?: boolean
+}
+
+export interface Status {
+  checkout: Checkout
+  /** The id of HEAD, unless there is no commit yet. */
+  commit?: string
+  /** Unless HEAD is detached. */
+  branch?: string
+  entries: StatusEntry[]
+  /** The top folders of the submodules that are checked out. What they hold is not among `entries`. */
+  submodules: string[]
+  /** The folders that git could not open. */
+  unreadable: string[]
+  /** Whether the index has a file at or beneath a path that was asked about. A `.gitkeep` or the like does not count. */
+  tracks(path: string): boolean
+}
+
+/** Reads one line of `git status --porcelain=v2`. */
+function entryOf(line: string, root: string): StatusEntry {
+  if (line[0] === '?' || line[0] === '!') {
+    const isFolder = line.endsWith('/')
+    const path = `${root}/${line.slice(2, isFolder ? -1 : undefined)}`
+    return { path, state: line[0] === '?' ? 'untracked' : 'ignored', isFolder }
+  }
+  const fields = line.split(' ')
+  // In a conflict, the second stage is what HEAD holds.
+  if (line[0] === 'u')
+    return { path: `${root}/${fields.slice(10).join(' ')}`, state: 'changed', committed: blobOf(fields[4], fields[8]) }
+  const [, [inIndex, onDisk] = '', , headMode, indexMode, , headId, indexId] = fields
+  return {
+    path: `${root}/${fields.slice(8).join(' ')}`,
+    state: 'changed',
+    committed: blobOf(headMode, headId),
+    staged: inIndex === '.' ? undefined : blobOf(indexMode, indexId),
+    isAsStaged: onDisk === '.',
+  }
+}
+
+/** Pathspecs for the files that a filter strips on their way in, and that no filter makes whole again. */
+function strippedFiles(settings: Map<string, string>): string[] {
+  const filters = [...settings.keys()].flatMap((key) => /^filter\.([\w-]+)\.clean$/.exec(key)?.[1] ?? [])
+  const isOneWay = (name: string) => (settings.get(`filter.${name}.smudge`) ?? 'cat') === 'cat'
+  return filters.filter(isOneWay).map((name) => `:(attr:filter=${name})`)
+}
+
+/** The entries in the output of `git ls-files -v -s -z` whose start matches a pattern. */
+function indexEntries(listed: string, root: string, start: string): { path: string; blob: GitBlob }[] {
+  const entries = `\0${listed}`.matchAll(new RegExp(`\\0(?=${start}). (\\d+) (\\w+) \\d\\t([^\\0]+)`, 'g'))
+  return Array.from(entries, ([, mode = '', id = '', name]) => ({ path: `${root}/${name}`, blob: { mode, id } }))
+}
+
+const listIndex = (git: Git, root: string, pathspecs: string[]): string =>
+  git(root, ['ls-files', '-v', '-s', '-z', '--', ...pathspecs])
+
+function trackedPaths(index: string, root: string): Set<string> {
+  const paths = new Set<string>()
+  for (const { path } of indexEntries(index, root, '.')) {
+    if (/\/\.(git)?(keep|ignore)$/.test(path)) paths.add(path)
+    for (let each = path; !paths.has(each); each = dirname(each)) paths.add(each)
+  }
+  return paths
+}
+
+/** Adds what `git status` passes over: submodules, files that it is told to take as unchanged, and stripped ones. */
+function addHidden(status: Status, git: Git, index: string, settings: Map<string, string>): void {
+  const { root } = status.checkout
+  const stripped = strippedFiles(settings)
+  const doubtful = [
+    ...indexEntries(index, root, `[a-zS]|. ${SUBMODULE_MODE}`),
+    ...(stripped.length > 0 ? indexEntries(listIndex(git, root, stripped), root, '.') : []),
+  ]
+  const listed = new Map(status.entries.map((entry) => [entry.path, entry]))
+  let missingFolder = ''
+  for (const { path, blob } of doubtful) {
+    // A sparse checkout lacks whole folders of such files.
+    if (dirname(path) === missingFolder) continue
+    if (!exists(dirname(path))) missingFolder = dirname(path)
+    else if (blob.mode === SUBMODULE_MODE) status.submodules.push(...(checkoutAt(path) ? [path] : []))
+    else if (exists(path) && !holdsBlob(path, blob.id)) {
+      const entry = listed.get(path)
+      if (entry) entry.isAsStaged = false
+      else status.entries.push({ path, state: 'changed', committed: blob })
+    }
+  }
+}
+
+/** The status of a checkout, or of the files in it that pathspecs name from its top. Throws `NoAnswer`. */
+export function statusOf(git: Git, checkout: Checkout, pathspecs: string[] = []): Status {
+  const { root } = checkout
+  const settings = settingsAt(git, root)
+  const args = [...withoutFilters(settings), '--work-tree=.', ...STATUS.split(/\s+/), '--', ...pathspecs]
+  const { stdout, stderr } = git.raw(root, args)
+  const lines = decodeNames(stdout.toString('latin1')).split('\0')
+  const header = (name: string) => lines.find((line) => line.startsWith(`# ${name} `))?.split(' ')[2]
+  const [commit, branch] = [header('branch.oid'), header('branch.head')]
+  const warnings = decodeNames(stderr.toString('latin1')).matchAll(/could not open directory '(.*)\/': /g)
+  const index = listIndex(git, root, pathspecs)
+  let tracked: Set<string> | undefined
+  const status: Status = {
+    checkout,
+    commit: commit === '(initial)' ? undefined : commit,
+    branch: branch === '(detached)' ? undefined : branch,
+    entries: lines.filter((line) => line && line[0] !== '#').map((line) => entryOf(line, root)),
+    submodules: [],
+    unreadable: Array.from(warnings, ([, name]) => `${root}/${name}`),
+    tracks(path) {
+      tracked ??= trackedPaths(index, root)
+      return tracked.has(path)
+    },
+  }
+  addHidden(status, git, index, settings)
+  return status
+}
