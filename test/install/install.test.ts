@@ -7,7 +7,7 @@ import type { Fields } from '../../src/base/event.ts'
 import { quoted } from '../../src/install/command-line.ts'
 import { bare } from '../support/bare.ts'
 import { installedBinary, lineFor } from '../support/installed.ts'
-import { BINARY, REPO, shellCall } from '../support/machine.ts'
+import { BINARY, machine, REPO, shellCall } from '../support/machine.ts'
 import { startStandIn } from '../support/stand-in.ts'
 
 const CLAUDE = '~/.claude/settings.json'
@@ -203,7 +203,7 @@ describe('install', () => {
   })
 
   test('--dry-run writes nothing', async () => {
-    const box = bare()
+    const box = bare({}, machine)
     expect((await box.run('install codex --dry-run')).stdout).toContain(`+ Stop: ${lineFor(box, 'codex')}`)
     expect(fs.readdirSync(box.home)).toEqual(['project'])
   })
