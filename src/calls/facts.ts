@@ -1,3 +1,4 @@
+import { absolute } from '../base/paths.ts'
 import type { Environment, Place } from '../base/world.ts'
 import type { Command } from '../match/command.ts'
 import { currentBranch, pushedBranches } from '../programs/branches.ts'
@@ -17,7 +18,7 @@ export interface Viewpoint {
 }
 
 /** These can differ between the commands of one call, so a rule that reads one is tried once for each that it matches. */
-export const COMMAND_FACTS = ['branch', 'env', 'kube_context']
+export const COMMAND_FACTS = ['branch', 'cwd', 'env', 'kube_context']
 
 /** The `call.*` names that follow from effects alone. Each is worked out only when a rule uses it. */
 export const CALL_FACTS: Record<string, (effects: Effects, place: Place, from: Viewpoint) => unknown> = {
@@ -33,6 +34,8 @@ export const CALL_FACTS: Record<string, (effects: Effects, place: Place, from: V
   prints: (effects) => effects.prints ?? [],
   forks: (effects) => effects.forks ?? false,
   branch: (effects, place, { command }) => currentBranch(effects, place, command),
+  cwd: (_effects, place, { command }) => command?.cwd ?? absolute(place.cwd, '/'),
+  root: (_effects, place) => absolute(place.root, '/'),
   env: (effects, _, { command, env }) => environmentOf(command, effects, env),
   kube_context: (_effects, _place, { command }) => command?.kubeContext ?? null,
   pushes: pushedBranches,

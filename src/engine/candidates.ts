@@ -45,7 +45,9 @@ export function listensTo({ event }: Rule, name: string): boolean {
 }
 
 export const hasSelectors = (rule: Rule): boolean =>
-  Boolean(rule.runs ?? rule.unless ?? rule.reads ?? rule.writes ?? rule.deletes ?? rule.adds ?? rule.reaches)
+  Boolean(
+    rule.runs ?? rule.unless ?? rule.reads ?? rule.writes ?? rule.deletes ?? rule.adds ?? rule.removes ?? rule.reaches,
+  )
 
 export const toolNames = (event: HookEvent): string[] =>
   event.tool_name ? [event.tool_name, ...(event.tool_aliases ?? [])] : []

@@ -22,7 +22,7 @@ export function exactCall({ event, rule, selection, effects }: Match, place: Pla
   const [tool, input] = [commonToolName(event), mask(callInput(event))]
   const paths = selection?.paths.map((path) => nearPath(path, place.cwd, place.home)) ?? []
   if (typeof input !== 'string') {
-    const isAboutFiles = paths.length > 0 && !rule.perFile && !rule.adds && !selection?.commands.length
+    const isAboutFiles = paths.length > 0 && !rule.perFile && !rule.adds && !rule.removes && !selection?.commands.length
     return { call: `${tool} ${isAboutFiles ? paths.join(' ') : JSON.stringify(input)}` }
   }
   // The same words do something else once the script that they run has changed.

@@ -8,11 +8,12 @@ import type { Candidate } from './candidates.ts'
 const listsPermitted = ({ runs = ['*'], unless, reads, writes, deletes }: Rule): boolean =>
   unless !== undefined && runs.includes('*') && !(reads ?? writes ?? deletes)
 
-/** Permitting, and rewriting by `input`, concern the call as it is typed. Every other rule also sees what its scripts do. */
+/** Permitting, and rewriting by `input`, concern the call as it is typed. Other rules also see its scripts. */
 export function effectsSeenBy(rule: Rule, effects: Effects, isExempt: (typed: Effects) => boolean): Effects {
   const { typed } = effects
   if (!typed) return effects
-  return rule.then === 'allow' || rule.input || listsPermitted(rule) || isExempt(typed) ? typed : effects
+  const seesTyped = rule.scripts === false || rule.then === 'allow' || rule.input || listsPermitted(rule)
+  return seesTyped || isExempt(typed) ? typed : effects
 }
 
 function sourcesOf({ rule, selection }: Candidate, effects: Effects): (string | undefined)[] {

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
+import type { Fields } from '../base/event.ts'
 import { append, attempt, claim, readIfPresent, readStored, shortHash, storePath, writeStored } from '../base/files.ts'
 import type { Effects } from '../calls/effects.ts'
 import { SKIP_FOLDER } from '../install/hook-arguments.ts'
@@ -65,8 +66,8 @@ interface Records {
   [call: `code-${string}`]: { code: string }
   approved: { id?: string }
   [call: `granted-${string}`]: ApprovalRequest
-  /** The lines that a call was about to add. */
-  [call: `lines/${string}`]: { hashes: string[] }
+  /** The files in which a call was about to add or remove a line that some rule watches. */
+  [call: `lines/${string}`]: { facts?: Fields }
   [step: `once/${string}`]: SharedStep
 }
 

@@ -5,13 +5,12 @@ import type { Place } from '../base/world.ts'
 import type { Effects } from '../calls/effects.ts'
 import type { Context } from '../engine/context.ts'
 import type { ActiveProfile } from '../rules/language/rule.ts'
-import { withNotedLines } from './added-lines.ts'
 import { effectsWithoutCall, liveContext } from './context.ts'
 import type { Delivery } from './delivery.ts'
 import { once } from './once.ts'
 import { turnSoFar } from './stop.ts'
-
 import { type Assessor, assessor } from './unsaved.ts'
+import { notedLines } from './watched-lines.ts'
 
 export type EventContext = Context & { assess: Assessor }
 
@@ -27,7 +26,7 @@ function effectsFor(delivery: Delivery, analyse: Context['effects']): Context['e
   }
 
   function ownEffects(): Effects {
-    own ??= attempt(() => withNotedLines(delivery, analyse(event)))
+    own ??= attempt(() => analyse(event))
     // A call that could not be read still has a result to judge.
     own ??= { ...effectsWithoutCall(event), opaque: true, readonly: false }
     return own
@@ -54,6 +53,7 @@ export function eventContext(delivery: Delivery, place: Place, profiles: ActiveP
     ...live,
     profiles,
     language: delivery.language,
+    facts: notedLines(conversation, delivery.event),
     deadline,
     timed,
     assess: (effects) => timed(() => assess(effects)),

@@ -24,7 +24,13 @@ function editsBy(script: string): Omit<Edit, 'path'>[] {
       replaces: 'all' as const,
     }),
   )
-  return insertion ? [...substituted, { text: plain(insertion[1] as string) }] : substituted
+  const deleted = Array.from(script.matchAll(/(?:^|;)\s*\/\^?((?:\\.|[^\\/])+)\/\s*d\b/g), ([, old = '']) => ({
+    text: '',
+    old: plain(old),
+    replaces: 'lines' as const,
+  }))
+  const inserted = insertion ? [{ text: plain(insertion[1] as string) }] : []
+  return [...substituted, ...deleted, ...inserted]
 }
 
 /** The edits of one such command, given all that the call writes. */

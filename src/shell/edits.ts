@@ -7,8 +7,11 @@ export interface Edit {
   path: string
   text: string
   old?: string
-  /** `whole`: it is all that the file then holds. `first`, `all`: `old` is searched for, and may be part of a line. */
-  replaces?: 'whole' | 'first' | 'all'
+  /**
+   * `whole`: it is all that the file then holds. `first`, `all`: `old` is searched for, and may be part of a line.
+   * `lines`: each line that holds `old` goes.
+   */
+  replaces?: 'whole' | 'first' | 'all' | 'lines'
   /** The id of the notebook cell that it replaces. */
   cell?: string
 }
@@ -47,6 +50,7 @@ function cellSource(notebook: string, id: string): string {
 }
 
 function applied({ before, after }: Versions, { text, old = '', replaces }: Edit): Versions {
+  if (replaces === 'lines') return { before, after: after.replace(/.+/g, (line) => (line.includes(old) ? '' : line)) }
   if (!replaces || !old || !after.includes(old)) return { before: `${before}\n${old}`, after: `${after}\n${text}` }
   return { before, after: replaces === 'all' ? after.replaceAll(old, () => text) : after.replace(old, () => text) }
 }

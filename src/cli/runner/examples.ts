@@ -71,6 +71,8 @@ export interface ExampleOptions {
   real: Place
   ask?: Ask
   run?: Context['run']
+  /** The example happens in the real project, and not in an imaginary one. */
+  isReal?: boolean
 }
 
 /** Tries a rule on one example. Beside event fields, an example may state `call` facts, `env` and the result of `run`. */
@@ -85,8 +87,8 @@ export async function tryExample(example: Example, grouped: GroupedRule, options
   }
   const { call, env, run: check, user_request, command, tool, input, ...fields } = given
   const realRoot = group.confinedTo ?? options.real.root
-  const { root, home } =
-    options.run && rule.run ? { ...options.real, root: realRoot } : { root: EXAMPLE_ROOT, home: EXAMPLE_HOME }
+  const isReal = options.isReal || (options.run && rule.run)
+  const { root, home } = isReal ? { ...options.real, root: realRoot } : { root: EXAMPLE_ROOT, home: EXAMPLE_HOME }
   const place = { root, home, cwd: pathFrom(root, String(fields.cwd ?? '.'), home) }
 
   const tool_input = fields.tool_input ?? input ?? (command === undefined ? undefined : { command })

@@ -66,13 +66,13 @@ async function run(flags: Given<typeof FLAGS>, positionals: string[]): Promise<n
   const totals = totalsOf(results)
   const isOk = results.length > 0 && totals.failed + totals.unjudged === 0
   if (flags.json) {
-    const listed = results.map(({ rule, group, expect, example, status, finding }) => ({
+    const listed = results.map(({ rule, group, expect, example, status, finding, failsHere }) => ({
       rule: rule.id,
       source: group.source,
       expect,
       example,
       status,
-      note: finding.why,
+      note: failsHere ? 'it fires on a script of this project' : finding.why,
       answers: finding.trace?.answers,
     }))
     printJson(mask({ ok: isOk, ...totals, recorded, results: listed }))
@@ -83,8 +83,9 @@ async function run(flags: Given<typeof FLAGS>, positionals: string[]): Promise<n
 export const command = defineCommand({
   summary: "run the rules' examples",
   usage: ['test [FILE|RULE] [options]'],
-  about: `Tries each of your rules on its \`examples\`. Model rules use the recording
-beside their file if there is one, and otherwise ask the model.
+  about: `Tries each of your rules on its \`examples\`, in an imaginary project. A \`miss\`
+is also tried with this project's scripts. Model rules use the recording beside
+their file if there is one, and otherwise ask the model.
 Exits 1 if an example fails or cannot be judged, or if there is none.`,
   flags: FLAGS,
   operands: 1,

@@ -1,5 +1,5 @@
 import type { GroupedRule } from '../../engine/decision.ts'
-import type { Example, RuleGroup } from '../../rules/language/rule.ts'
+import type { Example, Rule, RuleGroup } from '../../rules/language/rule.ts'
 import { loadConfigFile } from '../../rules/load/config.ts'
 import { isBuiltIn } from '../../rules/load/groups.ts'
 import { readRecordings, recordingPath, writeRecordings } from '../../store/recordings.ts'
@@ -12,6 +12,8 @@ export interface Result extends GroupedRule {
   example: Example
   status: 'passed' | 'failed' | 'unjudged' | 'skipped'
   finding: Finding
+  /** It is a `miss` that holds in an imaginary project, but not in the real one. */
+  failsHere?: boolean
 }
 
 export interface SuiteOptions extends ExampleOptions {
@@ -25,6 +27,17 @@ function statusOf(expect: Result['expect'], { fires, trace }: Finding, isOffline
   // With its program not run, all that a hit can show is that it gets as far as the program.
   if (trace && !trace.problem) return expect === 'hit' ? 'passed' : 'unjudged'
   return isOffline && trace?.problem?.kind === 'outage' ? 'skipped' : 'unjudged'
+}
+
+/** A command that a rule should leave alone may run one of the project's scripts, which the rule then sees. */
+async function withRealProject(result: Result, { real }: SuiteOptions): Promise<Result> {
+  const { rule, group, expect, example, status } = result
+  if (expect !== 'miss' || status !== 'passed' || isBuiltIn(group)) return result
+  const here = (it: Rule) => tryExample(example, { rule: it, group }, { real, isReal: true })
+  const finding = await here(rule)
+  // The branch and the files of the moment are no part of an example, so only what scripts add counts.
+  const failsHere = finding.fires === true && (await here({ ...rule, scripts: false })).fires === false
+  return failsHere ? { ...result, finding, failsHere, status: 'failed' } : result
 }
 
 /** Runs the examples of one file or pack. Gives the results, and the path of the recording if it wrote one. */
@@ -46,7 +59,8 @@ export async function runSuite(
       return Promise.all(
         examplesOf(rule).map(async ({ expect, example }): Promise<Result> => {
           const finding = await tryExample(example, { rule, group }, { ...options, ask })
-          return { rule, group, expect, example, finding, status: statusOf(expect, finding, !ask) }
+          const result = { rule, group, expect, example, finding, status: statusOf(expect, finding, !ask) }
+          return withRealProject(result, options)
         }),
       )
     }),

@@ -19,7 +19,11 @@ export const exampleText = (example: Example): string =>
 
 const isWrong = ({ status }: Result): boolean => status === 'failed' || status === 'unjudged'
 
-function complaint({ status, expect, finding: { why, trace } }: Result): string {
+function complaint({ status, expect, failsHere, finding: { why, trace } }: Result): string {
+  if (failsHere) {
+    const fix = 'To see a call only as typed, add `scripts: false`'
+    return `should not fire, but does in this project, on a script that the command runs. ${fix}`
+  }
   if (status === 'failed' && expect === 'miss') return 'should not fire, but does'
   if (status === 'failed') return `should fire, but ${why ?? `this is false: ${trace?.when}`}`
   const remedy = trace && !trace.problem ? '. Add --run, or state a result in the example: run: {code: 0}' : ''

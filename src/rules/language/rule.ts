@@ -28,6 +28,10 @@ export interface Selectors {
 
 export const SELECTOR_KEYS = ['runs', 'unless', 'reads', 'writes', 'deletes'] as const
 
+/** The selectors that hold a regex for a line of a file. */
+export const LINE_KEYS = ['adds', 'removes'] as const
+export type LineKey = (typeof LINE_KEYS)[number]
+
 /** A command or the event's main text, or event fields. */
 export type Example = string | Fields
 
@@ -42,6 +46,10 @@ export interface Rule extends Selectors {
   tools?: string
   /** A regex for a line that the call adds to a file. */
   adds?: string
+  /** The same, for a line that it removes. */
+  removes?: string
+  /** `false`: the rule sees the call only as typed. */
+  scripts?: boolean
   /** Host globs. */
   reaches?: string[]
   /** The only programs that `runs` can match, each between spaces. Text is cheaper to load than a list. */

@@ -31,7 +31,7 @@ export function ruleFoldersBeneath(folder: string, limit = MAX_ENTRIES.project):
 }
 
 /** The folders with rules that a call touches, other than those around the place where it runs. */
-export function reachedBy(effects: Effects, { cwd, home }: Place): Reached[] {
+export function reachedBy(effects: Effects, { cwd, home, root }: Place): Reached[] {
   const touched = [...effects.reads, ...effects.writes, ...effects.commands.map((command) => command.cwd)]
   const seen = new Set<string>()
   const found: string[] = []
@@ -44,8 +44,10 @@ export function reachedBy(effects: Effects, { cwd, home }: Place): Reached[] {
       if (native !== home && !isInstalled(folder) && ruleFilesIn(native).length > 0) found.push(native)
     }
   }
+  // Beneath a folder such as /tmp lie other people's rule files.
+  const isUsers = (folder: string) => [root, home].some((own) => isAtOrInside(resolve(folder), own))
   for (const folder of effects.folders ?? [])
-    if (!isInstalled(folder)) found.push(...ruleFoldersBeneath(folder, MAX_ENTRIES.call))
+    if (!isInstalled(folder) && isUsers(folder)) found.push(...ruleFoldersBeneath(folder, MAX_ENTRIES.call))
 
   const files = [...effects.reads, ...effects.writes]
   const holdsAll = (folder: string) =>

@@ -43,6 +43,7 @@ const TYPED_AS_TEXT = new Set([
   'writes',
   'deletes',
   'adds',
+  'removes',
   'reaches',
   'with',
 ])

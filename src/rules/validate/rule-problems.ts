@@ -4,7 +4,16 @@ import { hostGlobProblem } from '../../match/host-glob.ts'
 import { pathGlobProblem } from '../../match/path-glob.ts'
 import { commandPatternProblem } from '../../programs/matching.ts'
 import { KEYWORDS } from '../language/expression-parser.ts'
-import { type Action, DEFAULT_STATES, type Rule, restricts, SELECTOR_KEYS, type Selectors } from '../language/rule.ts'
+import {
+  type Action,
+  DEFAULT_STATES,
+  LINE_KEYS,
+  type LineKey,
+  type Rule,
+  restricts,
+  SELECTOR_KEYS,
+  type Selectors,
+} from '../language/rule.ts'
 import { placeholdersIn, solePlaceholder } from '../language/template.ts'
 import { isCommandKey, joinedGlobsProblem, joinedPatternsProblem } from './as-meant.ts'
 import type { Location, Problem } from './document.ts'
@@ -39,22 +48,22 @@ export function selectorProblems(selectors: Selectors): Problem[] {
 }
 
 function selectsOn(event: EventName, key: string): boolean {
-  if (event === 'Review') return ['writes', 'deletes', 'adds'].includes(key)
+  if (event === 'Review') return ['writes', 'deletes', ...LINE_KEYS].includes(key)
   return isBeforeTool(event) || isAfterTool(event) || isStop(event) || event === 'PermissionDenied'
 }
 
-function contentProblems({ adds, reaches = [], event, then }: Rule): Problem[] {
+function lineProblem(key: LineKey, { [key]: regex, event, then }: Rule): string | undefined {
+  if (!regex) return undefined
+  if (/\n|(?<!\\|\[\^)\\n/.test(regex)) return `"${key}" is tried on one line at a time, so it cannot hold a line break`
+  if (event.some(isStop)) return `"${key}" is for a tool call or a Review, and not for a whole turn`
+  return then === 'allow' ? 'one matching line cannot approve a whole call' : regexProblem(regex)
+}
+
+function contentProblems(rule: Rule): Problem[] {
   return [
-    ...at(['adds'], adds && regexProblem(adds)),
-    ...at(
-      ['adds'],
-      adds &&
-        /\n|(?<!\\|\[\^)\\n/.test(adds) &&
-        '"adds" is tried on one line at a time, so it cannot hold a line break',
-    ),
-    ...at(['adds'], adds && event.some(isStop) && '"adds" is for a tool call or a Review, and not for a whole turn'),
-    ...at(['adds'], adds && then === 'allow' && 'one matching line cannot approve a whole call'),
-    ...reaches.flatMap((glob, index) => at(['reaches', index], hostGlobProblem(glob))),
+    ...LINE_KEYS.flatMap((key) => at([key], lineProblem(key, rule))),
+    ...(rule.reaches ?? []).flatMap((glob, index) => at(['reaches', index], hostGlobProblem(glob))),
+    ...at(['scripts'], rule.scripts && rule.then === 'allow' && 'an "allow" sees a call only as typed'),
   ]
 }
 
@@ -72,7 +81,7 @@ function withProblem({ with: words, runs, input, then, event }: Rule): string | 
 function actionProblems(rule: Rule): Problem[] {
   const { then } = rule
   const misfit = then && rule.event.find((event) => !actionsOn(event).includes(then))
-  const idle = ([...SELECTOR_KEYS, 'adds', 'reaches'] as const).find(
+  const idle = ([...SELECTOR_KEYS, ...LINE_KEYS, 'reaches'] as const).find(
     (key) => rule[key] && !rule.event.some((event) => selectsOn(event, key)),
   )
   return [

@@ -78,6 +78,8 @@ const rule = v.strictObject({
   tools: optional(oneOrMore(text), "A regex for the whole tool name: the host's own, or Claude Code's."),
   ...selectors,
   adds: optional(text, 'A regex for a line that the call adds to a file.'),
+  removes: optional(text, 'A regex for a line that the call removes from a file.'),
+  scripts: optional(v.boolean(), '`false`: the rule sees the call only as typed, and not the scripts that it runs.'),
   reaches: optional(oneOrMore(text), 'Globs for a host that the call contacts; `!` excludes.'),
   profile: optional(text, 'The rule applies only while this profile is active.'),
   state: optional(v.union([text, fields, v.array(v.unknown())]), 'What the model sees: a template.'),
