@@ -3,6 +3,7 @@ import type { Environment, Place } from '../base/world.ts'
 import type { Command } from '../match/command.ts'
 import { currentBranch, pushedBranches } from '../programs/branches.ts'
 import { newDependencies } from '../programs/dependencies.ts'
+import { isConfined } from './confined.ts'
 import type { Effects } from './effects.ts'
 import { environmentOf } from './environment.ts'
 import { generatedFiles } from './generated.ts'
@@ -28,6 +29,7 @@ export const CALL_FACTS: Record<string, (effects: Effects, place: Place, from: V
   writes: (effects) => effects.writes,
   deletes: (effects) => effects.deletes,
   outside: (effects) => effects.outside ?? [],
+  confined: isConfined,
   hosts: (effects) => effects.hosts ?? [],
   executes: (effects) => effects.executes ?? [],
   sends: (effects) => effects.sends ?? [],

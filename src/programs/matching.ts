@@ -12,10 +12,12 @@ import { parsePattern, programGlobs, requiredChoice } from '../match/pattern-par
 import { matchesForm, matchesLeading } from '../match/strict-pattern.ts'
 import { allSpecs, familiesOf, programNamed } from './index.ts'
 
-/** A whole pattern: a command that only shows its help or what it would do. */
-const PREVIEW = '<preview>'
-/** Another: a command whose target can be thrown away. */
-const SCRATCH = '<scratch>'
+/** Patterns that stand alone, each for a kind of command. */
+const KINDS: Record<string, (command: Command) => boolean> = {
+  '<preview>': isPreview,
+  '<scratch>': (command) => command.scratch === true,
+  '<readonly>': (command) => Boolean(command.wrapper) || (!command.path && isReadonlyCommand(command)),
+}
 const PREVIEWS = ['--help|-help|--dry-run|-dry-run|--dryrun|--dryRun|--pretend|-WhatIf', '^help', '--version $']
 
 const subjects = new WeakMap<string[], Subject>()
@@ -47,8 +49,7 @@ function isPreview(command: Command): boolean {
 
 /** With `leading`, as `allow` needs, the pattern's plain words must be the command's first ones. */
 export function matchesCommand(text: string, command: Command, { leading = false, builtIn = false } = {}): boolean {
-  if (text === PREVIEW) return !leading && isPreview(command)
-  if (text === SCRATCH) return !leading && command.scratch === true
+  if (Object.hasOwn(KINDS, text)) return !leading && Boolean(KINDS[text]?.(command))
   // Most of the packs' patterns are for another subcommand.
   const choice = builtIn ? requiredChoice(text) : undefined
   if (choice && !parsed(command).words.some((word) => choice.includes(word.text))) return false
@@ -63,13 +64,11 @@ export function matchesCommand(text: string, command: Command, { leading = false
 /** The only programs and families that the patterns can match, each between spaces; nothing if they could match any. */
 export function programIndex(patterns: string[]): string | undefined {
   const names = [...new Set(patterns.flatMap(programGlobs))]
-  return names.some((name) => name.includes('*') || name === PREVIEW || name === SCRATCH)
-    ? undefined
-    : ` ${names.join(' ')} `
+  return names.some((name) => name.includes('*') || Object.hasOwn(KINDS, name)) ? undefined : ` ${names.join(' ')} `
 }
 
 function familyProblem(name: string): string | undefined {
-  const families = [PREVIEW, SCRATCH, ...allSpecs().flatMap(([names, spec]) => familiesOf(names, spec))]
+  const families = [...Object.keys(KINDS), ...allSpecs().flatMap(([names, spec]) => familiesOf(names, spec))]
   return families.includes(name) ? undefined : `there is no family of programs ${name}.${didYouMean(name, families)}`
 }
 

@@ -2,12 +2,13 @@ import { expect, test } from 'vitest'
 import { packExamples } from '../../src/packs/compiled-examples.ts'
 import { matchesCommand } from '../../src/programs/matching.ts'
 import { builtInPack, PACK_NAMES } from '../../src/rules/load/groups.ts'
-import { CASE_FILES, casesIn, EXPECTED } from '../support/cases.ts'
+import { CASE_FILES, casesIn, EXPECTED, OPT_IN_FILES } from '../support/cases.ts'
 import { effectsOf, packJudge } from '../support/packs.ts'
 
-const judge = await packJudge(['recommended', 'approve-readonly'])
+const FILES = [...CASE_FILES, ...OPT_IN_FILES]
 
-test.each(CASE_FILES)('the cases in %s', async (name) => {
+test.each(FILES)('the cases in %s', async (name) => {
+  const judge = await packJudge(OPT_IN_FILES.includes(name) ? [name] : ['recommended', 'approve-readonly'])
   const wrong: string[] = []
   for (const { expected, command } of casesIn(name)) {
     const { action } = await judge(command)
@@ -18,7 +19,7 @@ test.each(CASE_FILES)('the cases in %s', async (name) => {
 
 test('every pattern of a pack is needed by some case or example', () => {
   const examples = Object.values(packExamples()).flatMap((it) => [...(it?.hit ?? []), ...(it?.miss ?? [])])
-  const calls = [...CASE_FILES.flatMap(casesIn).map(({ command }) => command), ...examples]
+  const calls = [...FILES.flatMap(casesIn).map(({ command }) => command), ...examples]
   const commands = calls.flatMap((call) =>
     typeof call === 'string' || call.tool_input ? effectsOf(call).commands : [],
   )
