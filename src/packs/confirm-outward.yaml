@@ -167,17 +167,15 @@ rules:
       - (?i)invoke-restmethod|invoke-webrequest|irm|iwr -Method=post|put|patch|delete
     # A GraphQL query only reads, though it is posted.
     unless: '* text:/"query"\s*:\s*"\s*(query\b|\{)/'
-    reaches:
-      &elsewhere [
-        "*",
-        "!localhost",
-        "!*.localhost",
-        "!*.test",
-        "!127.0.0.1",
-        "!0.0.0.0",
-        "!::1",
-        "!host.docker.internal",
-      ]
+    reaches: &elsewhere
+      - "*"
+      - "!localhost"
+      - "!*.localhost"
+      - "!*.test"
+      - "!127.0.0.1"
+      - "!0.0.0.0"
+      - "!::1"
+      - "!host.docker.internal"
     then: ask
     message: This sends data to {{call.reaches}}, which may act on it.
     advice: Show the user what you would send, and let them confirm.
@@ -195,7 +193,8 @@ rules:
         - "curl -X POST localhost:3000/api -d a=1"
         - 'curl https://api.example.com/graphql -d ''{"query": "{ me }"}'''
 
-  - id: outward-machine
+  - &machine
+    id: outward-machine
     event: PreToolUse
     runs:
       - "* via:ssh"
@@ -207,13 +206,30 @@ rules:
     advice: Only look there, or let the user confirm the change.
     examples:
       hit:
-        [
-          ssh web1 ./update.sh,
-          "ssh web1 'systemctl restart app'",
-          "scp app.tar web1:/srv/",
-          "rsync -a dist/ web1:/srv/site",
-        ]
+        - ssh web1 ./update.sh
+        - ssh web1 'systemctl restart app'
+        - scp app.tar web1:/srv/
+        - rsync -a dist/ web1:/srv/site
       miss: ["ssh web1 'uptime; tail /var/log/app.log'", "scp web1:/var/log/app.log .", rsync -a dist/ backup/]
+
+  # No command shows the next two: the other shell redirects its output, or reads a script from us.
+  - <<: *machine
+    id: outward-machine-file
+    runs: ssh
+    unless: <preview>
+    writes: [/**, "!<project>", "!<temp>"]
+    examples:
+      hit: [ssh web1 'echo a > /opt/app/a.conf']
+      miss: [ssh web1 'cat app.log 2>/dev/null' > app.log, ssh web1 'uptime 2>&1']
+
+  - <<: *machine
+    id: outward-machine-script
+    runs: ssh
+    unless: <preview>
+    when: call.executes
+    examples:
+      hit: [ssh web1 'bash -s' < setup.sh]
+      miss: [ssh web1 uptime]
 
   - id: outward-mail
     event: PreToolUse

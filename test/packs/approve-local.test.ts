@@ -4,8 +4,8 @@ import { machine } from '../support/machine.ts'
 import { USER_RULES } from '../support/rules.ts'
 
 test('approve-local does not follow a link out of the project', async () => {
-    const { verdict, path } = machine({ [USER_RULES]: 'packs: [approve-local]', '~/other/a': '', 'web/a': '' })
-    symlinkSync(path('~/other'), path('link'), 'junction')
-    const commands = ['cd web && npm test', 'cd link && npm test', 'mkdir link/new', 'pytest ../other']
-    expect(await Promise.all(commands.map((command) => verdict(command)))).toEqual(['allow', 'pass', 'pass', 'pass'])
+  const { verdict, path } = machine({ [USER_RULES]: 'packs: [approve-local]', '~/other/a': '', 'web/a': '' })
+  symlinkSync(path('~/other'), path('link'), 'junction')
+  const commands = ['cd web && npm test', 'cd link && npm test', 'mkdir link/new', 'pytest ../other']
+  expect(await Promise.all(commands.map((command) => verdict(command)))).toEqual(['allow', 'pass', 'pass', 'pass'])
 })

@@ -11,7 +11,8 @@ export const EXPECTED: Record<string, (string | undefined)[]> = {
   unapproved: [undefined, 'ask', 'deny'],
 }
 
-const namesIn = (folder: string) => readdirSync(join(REPO, 'test/packs', folder)).map((name) => name.replace('.txt', ''))
+const namesIn = (folder: string) =>
+  readdirSync(join(REPO, 'test/packs', folder)).map((name) => name.replace('.txt', ''))
 
 export const CASE_FILES = namesIn('cases')
 /** The opt-in packs that have cases of their own. */

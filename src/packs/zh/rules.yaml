@@ -1,6 +1,18 @@
 # The built-in rules' words in Chinese, by rule id. Each keeps the placeholders and the commands of its English.
 message:
   approve-readonly-shell: 已确认不会改动任何内容，也不会读取机密。
+  approve-local-shell: 这是在项目内构建、测试或提交项目自己的内容。
+  approve-local-output: 这是在项目内构建、测试或提交项目自己的内容。
+  outward-push: 这会推送提交，其他人会看到。
+  outward-forge: 这会在共享仓库里发布、合并或改动内容。
+  outward-deploy: 这会部署或发布，改变其他人正在使用的东西。
+  outward-cloud: 这会改动云账号里的资源。
+  outward-request: 这会向 {{call.reaches}} 发送数据，对方可能据此采取行动。
+  outward-machine: 这可能会改动 {{call.reaches}} 上的内容。
+  outward-machine-file: 这可能会改动 {{call.reaches}} 上的内容。
+  outward-machine-script: 这可能会改动 {{call.reaches}} 上的内容。
+  outward-mail: 这会给别人发消息。
+  outward-tool: 从名称看，这个工具会发布或改动其他人能看到的内容。
   cloud-delete-resource: 这会删除或停止云资源，通常无法恢复。
   cloud-open-access: 这会把资源向所有人开放，或者授予、收回长期权限。
   cloud-delete-objects: 这会删除对象存储里的数据，而多数存储桶没有回收站。
