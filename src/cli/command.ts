@@ -74,6 +74,8 @@ export function defineCommand<const T extends Flags>(definition: Definition<T>) 
   const paragraphs = [`Usage: ${forms.join('\n       ')}`, about, flagLines(flags).join('\n')]
   return {
     summary,
+    usage,
+    flags: flags as Flags,
     agent,
     help: paragraphs.filter(Boolean).join('\n\n'),
     run(args: string[]): Promise<number> {

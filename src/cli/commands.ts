@@ -23,6 +23,7 @@ export const COMMANDS: Record<string, () => Promise<{ command: Command }>> = {
   tune: () => import('./tune/command.ts'),
   review: () => import('./review/command.ts'),
   import: () => import('./import/command.ts'),
+  completions: () => import('./completions.ts'),
 }
 
 export const allCommands = (): Promise<(Command & { name: string })[]> =>

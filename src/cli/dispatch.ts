@@ -9,7 +9,7 @@ const overview = async () => `xiangxin-hook: a deterministic \`if\` for coding a
 
 Usage: xiangxin-hook COMMAND [--help]
 
-${(await allCommands()).map(({ name, summary }) => `  ${name.padEnd(10)} ${summary}`).join('\n')}
+${(await allCommands()).map(({ name, summary }) => `  ${name.padEnd(12)} ${summary}`).join('\n')}
 
 As a hook, with the event on stdin:
 

@@ -1,24 +1,31 @@
 import { join } from 'node:path'
-import { toJsonSchema } from '@valibot/to-json-schema'
 import { Failure } from '../base/failure.ts'
 import { assertInside, writeSettings } from '../install/settings-file.ts'
 import { loadLayers } from '../rules/load/layers.ts'
 import { ruleFilesIn } from '../rules/load/project.ts'
 import { addTrust } from '../rules/load/trust-store.ts'
-import { RuleFileSchema } from '../rules/validate/schema.ts'
 import { defineCommand, type Given, toggle } from './command.ts'
+import { editorSchema } from './editor-schema.ts'
 import { currentMachine } from './install/machine.ts'
+import { table } from './terminal/table.ts'
 import { print } from './terminal/text.ts'
 
 const FLAGS = { user: toggle('write ~/.xiangxin/hooks.yaml, whose rules hold in every project') }
 
 const SCHEMA = 'hooks.schema.json'
 
+const OFFERS = [
+  ['confirm-outward', 'asks before a push, merge, deploy or message'],
+  ['approve-readonly', 'skips the prompt for commands that only read'],
+  ['approve-local', "skips it for tests, builds and local git, which run the project's own code"],
+]
+
 const STARTER = `# yaml-language-server: $schema=./${SCHEMA}
 # After an edit, run \`xiangxin-hook check\` and \`xiangxin-hook test\`. Try a command with \`xiangxin-hook explain 'COMMAND'\`.
 
-packs: [recommended] # on by default: data loss, secrets, remote code, edits to this guard
-# packs: [recommended, approve-readonly] # use this line instead to skip the prompt for commands that only read
+packs:
+  - recommended # on by default: data loss, secrets, remote code, edits to this guard
+${OFFERS.map(([name, effect]) => `  # - ${name} # ${effect}`).join('\n')}
 log: ~/.xiangxin/log.jsonl # feeds \`xiangxin-hook log\`, \`replay\` and \`tune\`
 
 rules:
@@ -59,16 +66,21 @@ async function run(flags: Given<typeof FLAGS>): Promise<number> {
   const [schema, file] = [SCHEMA, 'hooks.yaml'].map((name) => join(base, '.xiangxin', name)) as [string, string]
   if (base !== home) for (const path of [schema, file]) assertInside(root, path)
   const [existing] = ruleFilesIn(base)
-  writeSettings(schema, `${JSON.stringify(toJsonSchema(RuleFileSchema), null, 2)}\n`, base !== home)
+  writeSettings(schema, `${JSON.stringify(editorSchema(), null, 2)}\n`, base !== home)
   if (existing) throw new Failure(`${existing} exists already and was left alone. ${SCHEMA} beside it is up to date.`)
   writeSettings(file, STARTER, base !== home)
 
   // A project's `log` waits for trust, but this one is the user's own doing.
   const { waiting } = await loadLayers({ env, cwd: base })
   for (const part of waiting) if (part.file === file) addTrust(home, part.identity, [part.pin])
-  const trust = base === home ? '' : ', then run `xiangxin-hook trust`'
-  const offer = `To skip the prompt for commands that only read, add \`approve-readonly\` to its \`packs\`${trust}.`
-  print(`Wrote ${file} and ${SCHEMA}.`, offer, 'If you have not yet, run `xiangxin-hook install`.')
+  print(
+    `Wrote ${file} and ${SCHEMA}.`,
+    '',
+    'These packs are off. To switch one on, remove the # before it in that file:',
+  )
+  print(...table(OFFERS, { indent: 2 }), '')
+  if (base !== home) print('After you switch on a pack that approves, run `xiangxin-hook trust`.')
+  print('If you have not yet, run `xiangxin-hook install`.')
   return 0
 }
 

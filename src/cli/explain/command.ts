@@ -114,7 +114,7 @@ async function run(flags: Given<typeof FLAGS>, positionals: string[]): Promise<n
 }
 
 export const command = defineCommand({
-  summary: 'show what a command or event would do, and how each rule judges it',
+  summary: 'show what a call would do, and how each rule judges it',
   usage: ["explain 'COMMAND' [options]", 'explain [options] < event.json'],
   about: `Shows what a shell command, or any host's event, would do and how each rule
 judges it. The command is never executed, and nothing is logged.`,

@@ -46,7 +46,7 @@ async function list({ config, json }: Given<typeof FLAGS>): Promise<void> {
   warnOfUntrusted(layers)
   if (json) printJson(groupedRules(groups).map(asJson))
   else if (groups.length === 0) print('No rule is in force.')
-  else print(...groups.flatMap((it) => groupView(it, layers.place.home)), dim('`xiangxin-hook rules ID` prints one.'))
+  else print(...groups.flatMap((it) => groupView(it, layers.place.home)), dim('`xiangxin-hook rules RULE` prints one.'))
 }
 
 async function show(id: string, { config, json }: Given<typeof FLAGS>): Promise<void> {
@@ -66,9 +66,9 @@ async function show(id: string, { config, json }: Given<typeof FLAGS>): Promise<
 
 export const command = defineCommand({
   summary: 'list the rules in force, or print one',
-  usage: ['rules [ID]'],
-  about: `Lists the rules in force here, by layer. Given an ID, it prints that rule as
-YAML, ready to be copied under "rules" in a rule file.`,
+  usage: ['rules [RULE]'],
+  about: `Lists the rules in force here, by layer. Given a rule's id, it prints that rule
+as YAML, ready to be copied under "rules" in a rule file.`,
   flags: FLAGS,
   operands: 1,
   agent: 'may',

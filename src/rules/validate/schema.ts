@@ -69,6 +69,10 @@ const exactCall = {
   matched: optional(listOf(text), 'For a call that runs a script: all that the rule may match in it.'),
 }
 
+// The editor's schema offers names wherever it finds these titles.
+const pack = v.pipe(text, v.title('pack'))
+const disabled = v.pipe(text, v.title('disabled'))
+
 const examples = v.optional(v.array(v.union([v.string(), fields])))
 
 const rule = v.strictObject({
@@ -123,19 +127,15 @@ export const RuleFileSchema = v.strictObject({
   ),
   shadow: optional(v.boolean(), "The file's rules, and the packs that it names, only log."),
   packs: optional(
-    oneOrList(),
+    v.union([pack, v.array(pack)]),
     'Built-in packs by name, or rule files by path, on top of `recommended`. `[]` means none.',
   ),
   disable: optional(
-    v.array(v.union([text, v.strictObject({ id: text, description, ...selectors, ...exactCall })])),
+    v.array(v.union([disabled, v.strictObject({ id: disabled, description, ...selectors, ...exactCall })])),
     'Packs or pack rules to switch off, wholly, for what the selectors match, or for one call.',
   ),
   rules: optional(v.array(rule), 'The rules.'),
 })
-
-function oneOrList() {
-  return v.union([text, v.array(text)])
-}
 
 export type RuleFile = v.InferOutput<typeof RuleFileSchema>
 export type WrittenRule = v.InferOutput<typeof rule>
