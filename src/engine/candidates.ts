@@ -15,7 +15,7 @@ import type { Command } from '../match/command.ts'
 import { extentsOf } from '../match/glob-extent.ts'
 import type { GlobScope } from '../match/path-glob.ts'
 import { programNames } from '../programs/matching.ts'
-import { type Rule, type RuleGroup, SELECTOR_KEYS } from '../rules/language/rule.ts'
+import { type Rule, type RuleGroup, SELECTOR_KEYS, selectsLines } from '../rules/language/rule.ts'
 import type { ModelProblem } from '../systemone/protocol.ts'
 import { narrowed } from './content-selectors.ts'
 import type { Context } from './context.ts'
@@ -45,9 +45,7 @@ export function listensTo({ event }: Rule, name: string): boolean {
 }
 
 export const hasSelectors = (rule: Rule): boolean =>
-  Boolean(
-    rule.runs ?? rule.unless ?? rule.reads ?? rule.writes ?? rule.deletes ?? rule.adds ?? rule.removes ?? rule.reaches,
-  )
+  Boolean(rule.runs ?? rule.unless ?? rule.reads ?? rule.writes ?? rule.deletes ?? rule.reaches ?? selectsLines(rule))
 
 export const toolNames = (event: HookEvent): string[] =>
   event.tool_name ? [event.tool_name, ...(event.tool_aliases ?? [])] : []

@@ -1,4 +1,4 @@
-// `adds`, `removes` and `reaches`, which narrow what the other selectors found.
+// The selectors of lines and of hosts, which narrow what the other selectors found.
 import { checkDeadline } from '../base/deadline.ts'
 import type { Fields } from '../base/event.ts'
 import { matchesRegex } from '../base/regex.ts'
@@ -8,14 +8,18 @@ import { LINE_KEYS, type LineKey, type Rule } from '../rules/language/rule.ts'
 import type { Context } from './context.ts'
 import type { Selection } from './selectors.ts'
 
-function linesByFile(key: LineKey, effects: Effects, context: Context): [path: string, lines: string[]][] {
-  const edited = effects.lines?.() ?? []
-  if (key === 'adds') return edited.map(({ path, added }) => [path, added])
-  const wholeText = (path: string) => context.readScript(path)?.split(/\r?\n/) ?? []
-  return [
-    ...edited.map(({ path, removed }): [string, string[]] => [path, removed]),
-    ...effects.deletes.map((path): [string, string[]] => [path, wholeText(path)]),
-  ]
+type Change = { path: string; added: string[]; removed: string[] }
+
+const HOLDS: Record<LineKey, (change: Change, matches: (line: string) => boolean) => boolean> = {
+  adds: ({ added }, matches) => added.some(matches),
+  removes: ({ removed }, matches) => removed.some(matches),
+  fewer: ({ added, removed }, matches) => removed.filter(matches).length > added.filter(matches).length,
+}
+
+function changesOf(key: LineKey, effects: Effects, context: Context): Change[] {
+  const deleted = key === 'adds' ? [] : effects.deletes
+  const linesOf = (path: string) => context.readScript(path)?.split(/\r?\n/) ?? []
+  return [...(effects.lines?.() ?? []), ...deleted.map((path) => ({ path, added: [], removed: linesOf(path) }))]
 }
 
 /** The files that gain or lose a matching line. Only their paths are recorded, for `replay` and for after the tool. */
@@ -32,7 +36,7 @@ export function filesWithLine(
     return matchesRegex(regex, line)
   }
   facts[name] ??= context.facts?.[name] ?? [
-    ...new Set(linesByFile(key, effects, context).flatMap(([path, lines]) => (lines.some(matches) ? path : []))),
+    ...new Set(changesOf(key, effects, context).flatMap((it) => (HOLDS[key](it, matches) ? it.path : []))),
   ]
   return facts[name] as string[]
 }
@@ -43,7 +47,7 @@ function reachedBy(effects: Effects, context: Context, facts: Fields): string[] 
   return hosts
 }
 
-/** The selection, if the rule's `adds`, `removes` and `reaches` hold too. An `allow` must cover every host. */
+/** The selection, if the rule's selectors of lines and hosts hold too. An `allow` must cover every host. */
 export function narrowed(
   selection: Selection,
   rule: Rule,

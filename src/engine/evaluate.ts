@@ -18,7 +18,7 @@ const SETTLED = 'a local rule had already refused'
 
 const isTimed = (context: Context): context is TimedContext => context.timed !== undefined
 
-const only = (groups: RuleGroup[], keep: (rule: Rule) => boolean): RuleGroup[] =>
+export const withRules = (groups: RuleGroup[], keep: (rule: Rule) => boolean): RuleGroup[] =>
   groups.map((group) => ({ ...group, rules: group.rules.filter(keep) }))
 
 /** The rules that apply, as far as there is time to find them. */
@@ -123,7 +123,7 @@ async function withRewrite(
   if (!input) return decide(fired, trace)
   const second = await evaluateRules(
     withInput(event, input),
-    only(groups, (rule) => rule.then !== 'rewrite'),
+    withRules(groups, (rule) => rule.then !== 'rewrite'),
     { ...context, facts: undefined },
   )
   trace.rules.push(...second.trace.rules.map((it) => ({ ...it, note: it.note ?? 'on the rewritten call' })))
@@ -138,7 +138,7 @@ async function withRewrite(
 
 /** Whether a rule of ours asked about this call before the tool, or may have. */
 async function mayHaveAsked(event: HookEvent, groups: RuleGroup[], context: Context): Promise<boolean> {
-  const guards = only(groups, (rule) => restricts(rule.then) && !rule.shadow)
+  const guards = withRules(groups, (rule) => restricts(rule.then) && !rule.shadow)
   const { action, trace } = await evaluateRules({ ...event, hook_event_name: 'PreToolUse' }, guards, context)
   return action !== undefined || trace.rules.some((it) => it.outcome === 'unknown' && !it.problem)
 }

@@ -1,6 +1,6 @@
-import { isBeforeTool, isGate, withInput } from '../base/event.ts'
+import { isBeforeTool, isGate, isStop, withInput } from '../base/event.ts'
 import type { Decision } from '../engine/decision.ts'
-import { evaluateRules } from '../engine/evaluate.ts'
+import { evaluateRules, withRules } from '../engine/evaluate.ts'
 import { isRefusal } from '../rules/language/rule.ts'
 import type { Delivery } from './delivery.ts'
 import { withUnloadedRules } from './in-force.ts'
@@ -16,7 +16,8 @@ export interface Evaluated {
 
 async function decisionOf(delivery: Delivery, { layers, groups, isPaused, context }: Opened): Promise<Decision> {
   const { event } = delivery
-  const decision = await evaluateRules(event, groups, context)
+  const due = isStop(event.hook_event_name) ? withRules(groups, (rule) => !rule.when_done) : groups
+  const decision = await evaluateRules(event, due, context)
   tellAboutRules(delivery, decision)
   if (!isBeforeTool(event.hook_event_name)) return decision
   return withUnloadedRules(decision, layers, context.effects(event), isPaused)

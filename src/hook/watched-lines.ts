@@ -1,13 +1,13 @@
-// After a tool the old text is gone, so `adds` and `removes` are tried before it, and the files that match are noted.
+// After a tool the old text is gone, so the selectors of lines are tried before it, and the files that match are noted.
 import { type Fields, type HookEvent, isAfterTool } from '../base/event.ts'
 import { attempt, shortHash } from '../base/files.ts'
 import { withRegexes } from '../base/regex.ts'
 import { filesWithLine } from '../engine/content-selectors.ts'
 import type { Context } from '../engine/context.ts'
-import { LINE_KEYS, type Rule, type RuleGroup } from '../rules/language/rule.ts'
+import { LINE_KEYS, type Rule, type RuleGroup, selectsLines } from '../rules/language/rule.ts'
 import type { Conversation } from './conversation.ts'
 
-export const watchesLines = (rule: Rule): boolean => Boolean(rule.adds ?? rule.removes) && rule.event.some(isAfterTool)
+export const watchesLines = (rule: Rule): boolean => selectsLines(rule) && rule.event.some(isAfterTool)
 
 const recordFor = ({ tool_use_id, tool_input }: HookEvent) =>
   `lines/${shortHash(tool_use_id ?? JSON.stringify(tool_input ?? {}))}` as const

@@ -108,6 +108,35 @@ describe('features', () => {
     },
   )
 
+  test.skipIf(process.platform === 'win32')('notify: once, at the Stop that ends the turn', async () => {
+    const { hook, fake, path, write } = recipe('notify', {
+      '.xiangxin/hooks.yaml': 'rules: [{ event: Stop, then: deny, max_blocks: 2, message: Not yet. }]',
+    })
+    write('shown', '')
+    fake('notify-send', 'echo "$@" >> shown')
+    await hook({ hook_event_name: 'UserPromptSubmit', prompt: 'Fix it.' })
+    const shown: string[] = []
+    for (const stop_hook_active of [false, true, true]) {
+      await hook({ hook_event_name: 'Stop', stop_hook_active })
+      shown.push(readFileSync(path('shown'), 'utf8'))
+    }
+    expect(shown).toEqual(['', '', '-- The agent is done project\n'])
+  })
+
+  test('weakened tests: a lost assertion is noticed after the edit, and a changed one is not', async () => {
+    const OLD = 'expect(a).toBe(1)\nexpect(b).toBe(2)\n'
+    const { hook, write } = recipe('weakened-tests')
+    async function noticed(content: string) {
+      const input = { file_path: write('a.test.js', OLD), content }
+      await hook(tool('Write', input))
+      write('a.test.js', content)
+      return (await hook(tool('Write', input, 'PostToolUse')))?.hookSpecificOutput.additionalContext
+    }
+    expect(await noticed('expect(a).toBe(3)\n')).toMatch(/a.test.js has fewer assertions/)
+    expect(await noticed('expect(a).toBe(3)\nexpect(b).toBe(4)\n')).toBeUndefined()
+    expect(await noticed(`it.skip('c')\n${OLD}`)).toMatch(/skips/)
+  })
+
   test.each(['SessionStart', 'UserPromptSubmit'])('context: the branch on %s', async (hook_event_name) => {
     const { hook, git } = recipe('context')
     git('init')

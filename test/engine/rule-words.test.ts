@@ -70,3 +70,11 @@ test('call.cwd is the folder of each matched command', async () => {
   const commands = ['make', 'cd web && make', '(cd web && make) && make', 'cd web && make && cd .. && ls']
   expect(await Promise.all(commands.map((command) => verdict(command)))).toEqual(['deny', 'pass', 'deny', 'pass'])
 })
+
+test.each([
+  ['{ event: PreToolUse, run: [x], when_done: true }', 'is for Stop'],
+  ['{ event: Stop, run: [x], when_done: true, then: deny }', 'takes no "then"'],
+])('%s is refused', async (rule, cause) => {
+  const { code, stdout, stderr } = await machine({ [PROJECT_RULES]: `rules: [${rule}]` }).run(['check'])
+  expect([code, stdout + stderr]).toEqual([1, expect.stringContaining(cause)])
+})

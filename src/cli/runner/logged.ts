@@ -87,7 +87,7 @@ function factOf(entry: LogEntry, name: string): unknown {
   const { facts = {}, effects } = entry.decision.trace
   if (name in facts || name === 'script' || LOSS_FACTS.includes(name)) return facts[name]
   if (name === 'losses') return []
-  if (/^(adds|removes) /.test(name)) return undefined
+  if (/^(adds|removes|fewer) /.test(name)) return undefined
   if (name === 'reaches') return effects?.hosts ?? []
   if (name === 'output_secrets') return secretsIn(plainText(entry.event.tool_response))
   if (name === 'secrets') return secretsIn(entry.event)

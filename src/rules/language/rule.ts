@@ -29,8 +29,10 @@ export interface Selectors {
 export const SELECTOR_KEYS = ['runs', 'unless', 'reads', 'writes', 'deletes'] as const
 
 /** The selectors that hold a regex for a line of a file. */
-export const LINE_KEYS = ['adds', 'removes'] as const
+export const LINE_KEYS = ['adds', 'removes', 'fewer'] as const
 export type LineKey = (typeof LINE_KEYS)[number]
+
+export const selectsLines = (rule: Rule): boolean => LINE_KEYS.some((key) => rule[key])
 
 /** A command or the event's main text, or event fields. */
 export type Example = string | Fields
@@ -48,6 +50,8 @@ export interface Rule extends Selectors {
   adds?: string
   /** The same, for a line that it removes. */
   removes?: string
+  /** The same, for lines of which a file ends with fewer than it had. */
+  fewer?: string
   /** `false`: the rule sees the call only as typed. */
   scripts?: boolean
   /** Host globs. */
@@ -72,6 +76,7 @@ export interface Rule extends Selectors {
   /** The words that take the place of those which `runs` matched. */
   with?: string[]
   max_blocks?: number
+  when_done?: boolean
   model?: string
   on_error?: OnError
   shadow?: boolean

@@ -44,6 +44,7 @@ const TYPED_AS_TEXT = new Set([
   'deletes',
   'adds',
   'removes',
+  'fewer',
   'reaches',
   'with',
 ])

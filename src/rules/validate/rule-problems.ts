@@ -105,6 +105,8 @@ function actionProblems(rule: Rule): Problem[] {
     ),
     ...at(['input'], rule.input && then !== 'rewrite' && '"input" goes with "then: rewrite"'),
     ...at(['max_blocks'], !!rule.max_blocks && !rule.event.some(isStop) && '"max_blocks" is for Stop and SubagentStop'),
+    ...at(['when_done'], rule.when_done && !rule.event.every(isStop) && '"when_done" is for Stop and SubagentStop'),
+    ...at(['when_done'], rule.when_done && then && '"when_done" only runs a program, so it takes no "then"'),
     ...at(['run_timeout_ms'], !!rule.run_timeout_ms && !rule.run && '"run_timeout_ms" goes with "run"'),
     ...at([idle ?? ''], idle && `"${idle}" never matches on ${rule.event[0]}, which has no tool call`),
   ]
