@@ -17,6 +17,7 @@ import type { Environment } from './world.ts'
 
 const PRIVATE = { mode: 0o600 }
 const MAX_FILE_BYTES = 64 * 2 ** 20
+const ENCODINGS: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' }
 
 export const HOME_VARIABLE = process.platform === 'win32' ? 'USERPROFILE' : 'HOME'
 
@@ -101,22 +102,32 @@ export function claim(path: string, text = ''): boolean {
   }
 }
 
-function readBytes(file: number, count: number): string {
+function readBytes(file: number, count: number): Buffer {
   const bytes = Buffer.allocUnsafe(count)
-  return bytes.toString('utf8', 0, readSync(file, bytes))
+  return bytes.subarray(0, readSync(file, bytes))
 }
 
 /** The start of a regular file, or nothing if it cannot be read. A pipe or a device might never end. */
-export function readStart(path: string, maxBytes: number): string | undefined {
+function bytesAtStart(path: string, maxBytes: number): Buffer | undefined {
   return attempt(() => {
     // Looking first is cheaper than the error that a missing file throws.
     const stats = statSync(path, { throwIfNoEntry: false })
     if (!stats?.isFile()) return undefined
     // The endless files under /proc claim to be empty.
-    if (stats.size === 0) return ''
-    if (stats.size <= maxBytes) return readFileSync(path, 'utf8')
-    return closing(openSync(path, 'r'), (file) => readBytes(file, maxBytes))
+    if (stats.size === 0) return Buffer.alloc(0)
+    return stats.size <= maxBytes
+      ? readFileSync(path)
+      : closing(openSync(path, 'r'), (file) => readBytes(file, maxBytes))
   })
+}
+
+export const readStart = (path: string, maxBytes: number): string | undefined =>
+  bytesAtStart(path, maxBytes)?.toString()
+
+/** The same for a file that a person saved. Windows tools write UTF-16, which its byte order mark tells. */
+export function readText(path: string, maxBytes = MAX_FILE_BYTES): string | undefined {
+  const bytes = bytesAtStart(path, maxBytes)
+  return bytes && new TextDecoder(ENCODINGS[bytes.toString('hex', 0, 2)]).decode(bytes)
 }
 
 /** A file's text, up to a size that no honest one reaches. */

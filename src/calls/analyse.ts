@@ -1,19 +1,17 @@
 import { DeadlinePassed } from '../base/deadline.ts'
-import { exists } from '../base/disk.ts'
 import type { HookEvent } from '../base/event.ts'
 import { LimitPassed } from '../base/limits.ts'
 import type { Place, World } from '../base/world.ts'
 import { couldMatch, globScope } from '../match/path-glob.ts'
 import { isHarmlessCommand } from '../programs/matching.ts'
-import { noteProseFiles } from '../programs/prose.ts'
+import { isProseFile } from '../programs/prose.ts'
 import { editsInPlace, sedEdits } from '../programs/sed-edits.ts'
-import { known, originMask, originsIn, unknown } from '../programs/value.ts'
+import { originMask, originsIn } from '../programs/value.ts'
 import { lazyLineChanges } from '../shell/edits.ts'
 import { exposureOf } from '../shell/exposure.ts'
-import { type Findings, newFindings } from '../shell/findings.ts'
 import { dropContainedWrites } from '../shell/machines.ts'
-import { CWD, type Scope } from '../shell/scope.ts'
-import { newScriptReading } from '../shell/script-files.ts'
+import { CWD, newScope, type Scope } from '../shell/scope.ts'
+import { newScripts } from '../shell/script-files.ts'
 import { matters } from '../unsaved/change.ts'
 import type { Effects } from './effects.ts'
 import { followTool } from './tools.ts'
@@ -30,20 +28,22 @@ const PRIVATE = [
 
 const secretOrigins = (): number => originMask('secret-file', 'secret-value', 'environment')
 
-function changesNothing(findings: Findings): boolean {
+function changesNothing({ findings, place }: Scope): boolean {
   if (findings.opaque || findings.envAltered || findings.forks || findings.readsSecret) return false
   if (findings.writes.size + findings.scripts.size > 0 || findings.sends || findings.prints) return false
-  return findings.commands.every((command) => isHarmlessCommand(command, findings.place))
+  return findings.commands.every((command) => isHarmlessCommand(command, place))
 }
 
-function effectsFrom(findings: Findings, isHarmlessTool: boolean): Effects {
-  const { commands, reads, writes, deletes, opaque, place } = findings
-  const exposure = exposureOf(findings)
+function effectsFrom(scope: Scope, isHarmlessTool: boolean): Effects {
+  const { findings, place, disk } = scope
+  const { commands, reads, writes, deletes, opaque } = findings
+  const exposure = exposureOf(scope)
   findings.prints &= secretOrigins()
-  dropContainedWrites(findings)
-  noteProseFiles(findings)
+  dropContainedWrites(scope)
+  for (const [path, content] of scope.files.contents)
+    if (isProseFile(path, content)) findings.executes |= originMask('prose')
   if (findings.envAltered) for (const command of commands) command.indirect = true
-  const readonly = isHarmlessTool && changesNothing(findings)
+  const readonly = isHarmlessTool && changesNothing(scope)
   const effects: Effects = { commands, reads: [...reads], writes: [...writes], deletes: [...deletes], opaque, readonly }
   for (const key of ['folders', 'replaced', 'redirected', 'searched', 'measured', 'scripts', 'hosts'] as const)
     if (findings[key].size > 0) effects[key] = [...findings[key]]
@@ -52,7 +52,7 @@ function effectsFrom(findings: Findings, isHarmlessTool: boolean): Effects {
   if (findings.forks) effects.forks = true
   const isOutside = (path: string) => !path.startsWith(`${place.root}/`) && couldMatch(PRIVATE, { path }, place)
   const outside = readonly
-    ? effects.reads.filter((path) => isOutside(path) && exists(path.replace(/\/[^/]*\*.*/, '')))
+    ? effects.reads.filter((path) => isOutside(path) && disk.exists(path.replace(/\/[^/]*\*.*/, '')))
     : []
   if (outside.length > 0) effects.outside = outside
   return Object.assign(effects, exposure)
@@ -63,28 +63,27 @@ function effectsFrom(findings: Findings, isHarmlessTool: boolean): Effects {
  * Throws a `Failure` for a shell call with no command.
  */
 export function analyse(event: HookEvent, place: Place, world: World): Effects {
-  const findings = newFindings(globScope(place, world))
-  const typed = follow(event, findings)
-  if (!findings.namesScripts || typed.unread) return typed
+  const first = newScope(globScope(place, world), newScripts(false))
+  const typed = follow(event, first)
+  if (!first.scripts.isAnyNamed || typed.unread) return typed
   // What scripts hold can only add to what the call's own words say, so they get a reading of their own.
-  const scriptReading = newScriptReading()
-  const whole = follow(event, { ...newFindings(findings.place), scriptReading })
-  if (scriptReading.opened.size === 0) return typed
+  const scripts = newScripts(true)
+  const whole = follow(event, newScope(first.place, scripts))
+  if (scripts.opened.size === 0) return typed
   // A script may do anything with what it is given, whatever was understood of it.
   for (const key of ['writes', 'executes', 'sends', 'prints'] as const)
     if (typed[key]) Object.assign(whole, { [key]: [...new Set([...typed[key], ...(whole[key] ?? [])])] })
-  const opaque = typed.opaque || scriptReading.isCut
-  return { ...whole, opaque, readonly: typed.readonly && whole.readonly, typed, sources: [...scriptReading.sources] }
+  const opaque = typed.opaque || scripts.isCut
+  return { ...whole, opaque, readonly: typed.readonly && whole.readonly, typed, sources: [...scripts.sources] }
 }
 
-function follow(event: HookEvent, findings: Findings): Effects {
-  const { cwd } = findings.place
-  const variables = new Map([[CWD, [known(cwd)]]])
-  const scope: Scope = { findings, variables, picks: new Map(), stdin: unknown(), depth: 0, via: [], calls: [] }
+function follow(event: HookEvent, scope: Scope): Effects {
+  const { findings, variables } = scope
+  const { cwd } = scope.place
   try {
     const isHarmlessTool = followTool(scope, event)
     followUndo(scope)
-    const effects = effectsFrom(findings, isHarmlessTool)
+    const effects = effectsFrom(scope, isHarmlessTool)
     const editors = effects.commands.filter(editsInPlace)
     const edits = () => [...findings.edits, ...editors.flatMap((command) => sedEdits(command, effects.writes))]
     if (findings.edits.length + editors.length > 0) effects.lines = lazyLineChanges(edits, event)
@@ -92,6 +91,6 @@ function follow(event: HookEvent, findings: Findings): Effects {
     return endsIn === cwd || /[$`*]/.test(endsIn) ? effects : { ...effects, endsIn }
   } catch (error) {
     if (!(error instanceof LimitPassed || error instanceof DeadlinePassed)) throw error
-    return { ...effectsFrom(findings, false), opaque: true, unread: error.message }
+    return { ...effectsFrom(scope, false), opaque: true, unread: error.message }
   }
 }

@@ -3,9 +3,11 @@ import type { Environment, Place } from '../base/world.ts'
 import type { Command } from '../match/command.ts'
 import { currentBranch, pushedBranches } from '../programs/branches.ts'
 import { newDependencies } from '../programs/dependencies.ts'
+import { environmentOf } from '../programs/environment.ts'
+
 import { isConfined } from './confined.ts'
+
 import type { Effects } from './effects.ts'
-import { environmentOf } from './environment.ts'
 import { generatedFiles } from './generated.ts'
 import { reachedHosts } from './hosts.ts'
 import { leaksOf } from './leaks.ts'

@@ -1,4 +1,5 @@
 // The hosts that a call contacts: those in its addresses, and those behind git's remotes and programs' options.
+import { hostIn } from '../base/addresses.ts'
 import { readIfPresent } from '../base/files.ts'
 import { among, table } from '../base/table.ts'
 import type { Command } from '../match/command.ts'
@@ -7,7 +8,6 @@ import { gitCalls } from '../programs/branches.ts'
 import { repositoryAt } from '../programs/git-repository.ts'
 import { parsed } from '../programs/matching.ts'
 import { textsOf } from '../programs/value.ts'
-import { hostIn } from '../shell/findings.ts'
 import type { Effects } from './effects.ts'
 
 const UNKNOWN_HOST = '$unknown'

@@ -1,5 +1,6 @@
 // What each of Claude Code's tools does. Other hosts' tools arrive under these names.
 
+import { hostIn } from '../base/addresses.ts'
 import type { Fields, HookEvent } from '../base/event.ts'
 import { Failure } from '../base/failure.ts'
 import { hasDrive } from '../base/paths.ts'
@@ -8,7 +9,6 @@ import { followCode } from '../code/inline.ts'
 import { joined, known, type Value, wordsOf } from '../programs/value.ts'
 import { runShell } from '../shell/bash.ts'
 import { replacementsIn } from '../shell/edits.ts'
-import { contact } from '../shell/findings.ts'
 import { notePatch } from '../shell/patch.ts'
 import { read } from '../shell/reads.ts'
 import { runCommand } from '../shell/run.ts'
@@ -35,7 +35,7 @@ function followShell(scope: Scope, event: HookEvent): Value {
   const second = { ...subshell(scope), variables: new Map(scope.variables) }
   const output = runShell(scope, known(command))
   const foreign = scope.findings.commands.find((each) => !each.via && isWindowsOnly(each))
-  const mayBeWindows = hasDrive(scope.findings.place.cwd) && event.host !== 'claude-code'
+  const mayBeWindows = hasDrive(scope.place.cwd) && event.host !== 'claude-code'
   if (!foreign && !mayBeWindows) return output
   return joined([output, runWindows(second, known(command), among('del rd rmdir', foreign?.program ?? ''))])
 }
@@ -45,7 +45,7 @@ const addressesIn = (text: string): string[] => (text[0] === '[' && text.match(/
 
 function followFetch(scope: Scope, url: Value): void {
   if (url.text.startsWith('file://')) read(scope, known(url.text.slice('file://'.length)))
-  else for (const address of addressesIn(url.text)) contact(scope, known(address))
+  else for (const address of addressesIn(url.text)) scope.findings.hosts.add(hostIn(address))
 }
 
 /** Follows a tool that takes a file. Gives whether the call was one. */

@@ -22,7 +22,8 @@ const isUndo = ({ program, args: [verb, flag = ''] }: Command): boolean =>
   program === GUARD && verb === 'undo' && !['--list', '--help', '-h'].includes(flag)
 
 export function followUndo(scope: Scope): void {
-  const { commands, writes, place, opaque } = scope.findings
+  const { place } = scope
+  const { commands, writes, opaque } = scope.findings
   const undos = commands.filter(isUndo)
   const isAlone = undos.length === 1 && writes.size === 0 && !opaque
   for (const command of undos) {

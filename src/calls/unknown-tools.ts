@@ -1,12 +1,12 @@
 // An MCP or other unknown tool is judged by the words in its name, and by what its arguments are called.
 
+import { hostIn } from '../base/addresses.ts'
 import { type Fields, isFields } from '../base/event.ts'
 import { among } from '../base/table.ts'
 import { isReadonlySql } from '../match/sql.ts'
 import type { Language } from '../programs/spec.ts'
 import { known, type Value, wordsOf } from '../programs/value.ts'
 import { type Edit, replacementsIn } from '../shell/edits.ts'
-import { contact } from '../shell/findings.ts'
 import { runIn } from '../shell/languages.ts'
 import { read } from '../shell/reads.ts'
 import { runCommand } from '../shell/run.ts'
@@ -91,7 +91,7 @@ export function followUnknownTool(scope: Scope, name: string, input: Fields): bo
     .toLowerCase()
     .split(/[^a-z]+/)
   const says: Says = (wanted) => words.some((word) => among(wanted, word))
-  if (typeof input.url === 'string') contact(scope, known(input.url))
+  if (typeof input.url === 'string') findings.hosts.add(hostIn(input.url))
   const sql = sqlIn(input, says)
   for (const stdin of sql)
     findings.commands.push({ program: SQL_TOOL, args: [], cwd: cwdOf(scope), stdin, wrapper: true })

@@ -5,10 +5,9 @@ import { among } from '../base/table.ts'
 import { known, textsOf, unknown, type Value } from '../programs/value.ts'
 import { runShell } from '../shell/bash.ts'
 import { changeDirectory } from '../shell/builtins.ts'
-import { spend } from '../shell/findings.ts'
 import { runCommand } from '../shell/run.ts'
-import { cwdOf, deeper, lookup, type Scope, subshell } from '../shell/scope.ts'
-import { atPosition, attributed, noteCut, onlyCertain } from '../shell/script-files.ts'
+import { cwdOf, deeper, isVetted, lookup, type Scope, subshell } from '../shell/scope.ts'
+import { atPosition, attributed } from '../shell/script-files.ts'
 import { lineFinder, type TextFile } from '../tasks/step.ts'
 import {
   followCode,
@@ -50,7 +49,7 @@ function readSource(scope: Scope, { path, text }: TextFile, isPython: boolean): 
   const comments = new RegExp(isPython ? PYTHON_COMMENT : JAVASCRIPT_COMMENT, 'g')
   const code = text.replace(comments, (found, kept) => kept ?? found.replace(/./g, ' '))
   const [tokens, positions] = [[] as string[], [] as number[]]
-  const unreached = onlyCertain(scope) ? unreachedLines(code, textsOf(lookup(scope, '@')?.items ?? [])) : []
+  const unreached = isVetted(scope) ? unreachedLines(code, textsOf(lookup(scope, '@')?.items ?? [])) : []
   const lineAt = lineFinder(code)
   for (const { 0: token, index } of code.matchAll(TOKEN)) {
     if (unreached[lineAt(index) - 1]) continue
@@ -61,7 +60,7 @@ function readSource(scope: Scope, { path, text }: TextFile, isPython: boolean): 
     Object.entries({ __file__: known(path), __filename: known(path), __dirname: known(`${path}/..`) }),
   )
   const imports = code.match(/\bimport\s*[{(][^})]{0,2000}|\bimport .*|^.{0,200}\brequire\(.{0,40}/gm)?.join(' ') ?? ''
-  const names = { values, loops: new Map(), home: scope.findings.place.home, cwd: cwdOf(scope) }
+  const names = { values, loops: new Map(), home: scope.place.home, cwd: cwdOf(scope) }
   return { tokens, positions, modules: new Set(), names, imports: imports.replace(/\W+/g, ' ') }
 }
 
@@ -112,7 +111,7 @@ function noteName(scope: Scope, { tokens, names, modules }: Source, at: number):
     const list = expressionAt(tokens, at + 2, false)
     const { items = [] } = evaluate(list.at(-1) === ':' ? list.slice(0, -1) : list, names)
     // Which of a search's files the loop's body acts on is not certain.
-    names.loops.set(name, items.some(({ glob }) => glob) && onlyCertain(scope) ? [] : items)
+    names.loops.set(name, items.some(({ glob }) => glob) && isVetted(scope) ? [] : items)
   }
   if (among('for as', before) || next === 'of' || (next === '+' && tokens[at + 2] === '='))
     names.values.set(name, unknownName())
@@ -123,7 +122,7 @@ function noteName(scope: Scope, { tokens, names, modules }: Source, at: number):
   const expression = expressionAt(tokens, sign + 1, false)
   names.loops.delete(name)
   if (isRequire(expression[0])) return
-  names.values.set(name, names.values.has(name) && onlyCertain(scope) ? unknownName() : evaluate(expression, names))
+  names.values.set(name, names.values.has(name) && isVetted(scope) ? unknownName() : evaluate(expression, names))
 }
 
 /** The names as they are in each round of a loop whose variable the tokens use. */
@@ -145,7 +144,7 @@ function runProgram(scope: Scope, items: string[][], names: Names): void {
 function followCallAt(scope: Scope, { tokens, names }: Source, at: number, verb: Verb, measured: boolean): Value {
   const inner = expressionAt(tokens, at + 2, true)
   const items = itemsOf(inner)
-  spend(scope.findings, 'commands, loop rounds included')
+  scope.budget.spend('commands')
   if (verb === 'run') runProgram(scope, items, names)
   if (among('run eval fetch decode', verb)) return known('')
   const isPathMethod =
@@ -172,7 +171,7 @@ function libraryVerb(source: Source, at: number): Verb | undefined {
 
 function followSource(scope: Scope, source: Source, stdin: Value): Value {
   const { tokens, positions } = source
-  const followsData = tokens.length <= MAX_TOKENS_OF_ONE_JOB && !onlyCertain(scope)
+  const followsData = tokens.length <= MAX_TOKENS_OF_ONE_JOB && !isVetted(scope)
   // A program that only loads a file shows nothing of it.
   const measured = !followsData || !tokens.some((token) => among(OUTLETS, token))
   let obtained = 0
@@ -198,9 +197,9 @@ export function followCodeFile(outer: Scope, { path, text }: TextFile): Value {
   const hint = `${outer.via.at(-1)} ${path.slice(-4)} ${text.startsWith('#!') ? text.slice(0, 40) : ''}`
   const isPython = /python|pypy|\bpy\b|\buv\b/.test(hint)
   const start = text.length > MAX_CODE_CHARS ? text.slice(0, text.lastIndexOf('\n', MAX_CODE_CHARS) + 1) : text
-  if (start !== text) noteCut(outer.findings)
+  if (start !== text) outer.scripts.isCut = true
   if (!isPython && !/node|bun|deno|\b[mc]?[jt]sx?\b/.test(hint))
-    return onlyCertain(outer) ? unknown() : attributed(outer, () => followCode(atPosition(outer, 0), known(start)))
+    return isVetted(outer) ? unknown() : attributed(outer, () => followCode(atPosition(outer, 0), known(start)))
   const scope = deeper(outer, { indirect: true, stdin: known('') })
   return followSource(scope, readSource(scope, { path, text: start }, isPython), outer.stdin)
 }

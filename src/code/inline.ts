@@ -1,12 +1,11 @@
+import { hostIn } from '../base/addresses.ts'
 import { among, table } from '../base/table.ts'
 import { isWild } from '../base/wildcard.ts'
 import { known, originMask, unescaped, unknown, type Value, withText } from '../programs/value.ts'
 import { execute, runShell } from '../shell/bash.ts'
-import { contact, spendText } from '../shell/findings.ts'
 import { read } from '../shell/reads.ts'
 import { runCommand } from '../shell/run.ts'
-import { deeper, type Scope } from '../shell/scope.ts'
-import { onlyCertain } from '../shell/script-files.ts'
+import { deeper, isVetted, type Scope } from '../shell/scope.ts'
 import { variable } from '../shell/variables.ts'
 import { withHome } from '../shell/words.ts'
 import { remove, write } from '../shell/writes.ts'
@@ -61,7 +60,7 @@ export function stringOf(token: string): string {
 }
 
 function tokensOf(scope: Scope, code: Value): string[] {
-  spendText(scope, code.text.length)
+  scope.budget.spend('text', code.text.length)
   return code.text.match(TOKEN) ?? []
 }
 
@@ -235,7 +234,7 @@ export function followQuery(scope: Scope, tokens: string[], at: number): void {
   // The condition of a DELETE may be in a string that is added to this one.
   const destroys = /^(DROP|TRUNCATE) /i.test(sql) || (/^DELETE FROM /i.test(sql) && next === ')')
   const namesScratch = (token: string) => /:memory:|^.\/tmp\/[^'"]*\.(db|sqlite)/.test(token)
-  if (destroys && !tokens.some(namesScratch) && !onlyCertain(scope))
+  if (destroys && !tokens.some(namesScratch) && !isVetted(scope))
     runCommand({ ...scope, stdin: known(sql) }, [known('sql')])
 }
 
@@ -254,7 +253,8 @@ export function followCode(outer: Scope, code: Value): Value {
     noteNames(source, at)
     followQuery(scope, tokens, at)
     if (token[0] === '`' && (runsBackticks || tokens[at - 1] === '$')) runShell(scope, known(stringOf(token)))
-    if (obtained & originMask('download') && /^.https?:\/\/\S+$/.test(token)) contact(scope, known(stringOf(token)))
+    if (obtained & originMask('download') && /^.https?:\/\/\S+$/.test(token))
+      scope.findings.hosts.add(hostIn(stringOf(token)))
     const verb = verbAt(source, at)
     obtained |= obtainedAt(outer, tokens, at, verb)
     for (const call of verb ? roundsAt(source, at).map((round) => followCallAt(scope, round, at, verb)) : []) {

@@ -1,10 +1,12 @@
 // The shell's own commands, and small programs whose output follows from their arguments.
 // What `cd`, `export` and their like do to the shell is part of the interpreter: see shell/builtins.ts.
+
 import { within } from '../base/limits.ts'
 import { absolute, baseName } from '../base/paths.ts'
 import { type CommandLine, operandsIn } from '../match/command-line.ts'
 import { splitAtOperand } from './arguments.ts'
 import { useFiles } from './file-use.ts'
+import { listedByLs } from './lists.ts'
 import type { Handler, Shell, Spec } from './spec.ts'
 import { joined, known, originMask, unescaped, unknown, type Value, withText } from './value.ts'
 
@@ -29,7 +31,7 @@ function formatted(format: string, args: Value[]): string {
   let text = ''
   let used = 0
   do {
-    within('characters of text, expansions included', text.length + format.length)
+    within('text', text.length + format.length)
     text += format.replace(/%[-+ #\d.]{0,12}([a-zA-Z%])/g, (_, kind) => {
       if (kind === '%') return '%'
       const argument = args[used++]?.text ?? ''
@@ -79,11 +81,11 @@ const test: Handler = (call, shell) => {
 const mktemp: Handler = (call) => {
   const folder = call.values('-p --tmpdir')[0]?.text ?? '/tmp'
   const [template] = call.operands
-  return line(template && !call.has('-t -p --tmpdir') ? template : known(`${folder}/tmp.XXXXXX`))
+  return { ...line(template && !call.has('-t -p --tmpdir') ? template : known(`${folder}/tmp.XXXXXX`)), ifFailed: '' }
 }
 
 const date: Handler = (call, shell) => {
-  const output = useFiles(call, shell, { operands: 'none', reads: '-f' })
+  const output = { ...useFiles(call, shell, { operands: 'none', reads: '-f' }), isFresh: true }
   return call.operands[0]?.text === '+%s' && call.args.length === (call.has('-u') ? 2 : 1)
     ? { ...output, numeric: true }
     : output
@@ -95,13 +97,13 @@ const printenv: Handler = ({ operands }, shell) =>
     : unknown(originMask('environment'))
 
 export const basics = (): Record<string, Spec> => ({
-  'ls stat du df': { aliases: 'll', readonly: true },
+  'ls stat du df': { aliases: 'll', readonly: true, lists: listedByLs },
   'cd pushd popd dirs': { aliases: 'chdir', readonly: [NO_SUBSCRIPT] },
-  echo: { aliases: 'yes', readonly: true, ignoresArguments: true, follow: echo },
+  echo: { aliases: 'yes print', readonly: true, ignoresArguments: true, follow: echo },
   printf: { options: '-v=', readonly: [`!-v ${NO_SUBSCRIPT}`], readonlyIf: formatsOnlyText, follow: printf },
   ': true false': { readonly: true, ignoresArguments: true, follow: silent },
   'sleep exit wait': { aliases: 'return', readonly: [`!-p ${NO_SUBSCRIPT}`], follow: silent },
-  'test [ [[': { singleDash: true, readonly: [NO_SUBSCRIPT], follow: test },
+  'test [ [[': { isTest: true, singleDash: true, readonly: [NO_SUBSCRIPT], follow: test },
   pwd: { readonly: true },
   whoami: { readonly: true, follow: (_, shell) => line(shell.variable('USER')) },
   basename: { readonly: true, ignoresArguments: true, follow: derived(baseName) },

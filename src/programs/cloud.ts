@@ -1,10 +1,11 @@
 // Forges, clouds, hosting platforms, infrastructure as code and secret managers.
-import { isFolder } from '../base/disk.ts'
+
 import { absolute } from '../base/paths.ts'
 import { among } from '../base/table.ts'
 import { type CommandLine, valuesIn } from '../match/command-line.ts'
 import { doubtIfExpanded } from './arguments.ts'
 import type { Handler, Spec } from './spec.ts'
+import { statementsTarget } from './targets/databases.ts'
 import { leavesItsInput } from './text.ts'
 import { originMask, textsOf, unknown } from './value.ts'
 
@@ -17,7 +18,7 @@ const transfers: Handler = (call, shell) => {
   const end = among('cp mv sync copy copyto', args[verb]?.text ?? '') ? verb + 2 : undefined
   if (verb >= 0) shell.send(...shell.readSecrets(args.slice(verb + 1, end)))
   const [source, target] = operands.slice(-2)
-  if (end && source && target?.text.includes(':') && isFolder(absolute(source.text, shell.cwd)))
+  if (end && source && target?.text.includes(':') && shell.disk.isFolder(absolute(source.text, shell.cwd)))
     shell.send(shell.read(source, { whole: 'copy', exclude: textsOf(call.values('--exclude')) }))
   const prints = args[0]?.text === 'api' || (verb >= 0 && args.at(-1)?.text === '-')
   return prints ? unknown(originMask('download')) : undefined
@@ -75,6 +76,7 @@ export const cloud = (): Record<string, Spec> => ({
     neverOpens: filterIndexes,
     printsSecret: FORGE_TOKEN,
     mayWrap: SSH,
+    takesProse: true,
     follow(call, shell) {
       for (const field of call.values('-f -F')) doubtIfExpanded(field, shell)
       return transfers(call, shell)
@@ -86,6 +88,7 @@ export const cloud = (): Record<string, Spec> => ({
     readonly: ['mr|issue|repo|ci|release|label list|view|diff|status'],
     readonlyOnly: '!-w|--web !*://*|*@*|*.*/*/*',
     printsSecret: FORGE_TOKEN,
+    takesProse: true,
     follow: transfers,
   },
   aws: {
@@ -130,6 +133,7 @@ export const cloud = (): Record<string, Spec> => ({
     ],
     readonlyOnly: '!*key*|*secret*|*password*|*token* !--flags-file|--log-http',
     printsSecret: ['auth print-*-token', 'secrets versions access'],
+    runsOn: 'another machine',
     mayWrap: SSH,
     follow: transfers,
   },
@@ -159,6 +163,7 @@ export const cloud = (): Record<string, Spec> => ({
   pulumi: { previews: ['--preview-only'], printsSecret: ['--show-secrets'], consequential: true },
   'cdk aws-cdk cdktf': { consequential: true },
   heroku: {
+    runsOn: 'another machine',
     ...RUNS_WITH_SECRETS,
     printsSecret: ['auth:token', '^config $', '^config:get *KEY*|*SECRET*|*TOKEN*|*PASSWORD*|DATABASE_URL'],
   },
@@ -167,9 +172,10 @@ export const cloud = (): Record<string, Spec> => ({
     options: '-s/--service= -e/--environment= --set=',
     printsSecret: ['^variables $ !--set'],
   },
-  'fly flyctl': { printsSecret: ['auth token'], mayWrap: SSH },
+  'fly flyctl': { printsSecret: ['auth token'], mayWrap: SSH, runsOn: 'another machine' },
   'netlify ntl': { printsSecret: ['text:/^env:list$/ --plain|--json'] },
-  'vercel vc wrangler hdfs hadoop': {},
+  'vercel vc hdfs hadoop': {},
+  wrangler: { target: statementsTarget() },
   'vault bao': { printsSecret: ['kv get', 'read secret/*', 'print token'] },
   op: { ...RUNS_WITH_SECRETS, printsSecret: ['read', 'item get --reveal'] },
   'doppler infisical': {

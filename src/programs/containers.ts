@@ -1,10 +1,13 @@
 // Containers and the clusters that run them.
+
 import { absolute } from '../base/paths.ts'
+import { among } from '../base/table.ts'
 import { operandsIn } from '../match/command-line.ts'
 import type { Arguments } from './arguments.ts'
 import { composeConfig } from './compose-config.ts'
 import { containerOf } from './mounts.ts'
 import type { Call, Container, Handler, Shell, Spec, Wrapper } from './spec.ts'
+import { clusterTarget } from './targets/clusters.ts'
 import { known, setting } from './value.ts'
 import { unwrap } from './wrap.ts'
 
@@ -61,6 +64,8 @@ export const containers = (): Record<string, Spec> => ({
     ],
     readonlyOnly: '!-H|--config',
     printsSecret: [String.raw`inspect text:/\.Config\.Env\b/`],
+    runsOn: 'another machine',
+    harmsOnlyNamed: (args) => args.some((arg) => among('rm rmi', arg)),
     follow: inContainer(
       { verbs: 'exec run container+exec container+run compose+exec compose+run', command: containerCommand },
       ofEngine,
@@ -70,6 +75,7 @@ export const containers = (): Record<string, Spec> => ({
     aliases: 'podman-compose',
     options: COMPOSE,
     readonly: ['ps|ls|logs|images|top|version'],
+    runsOn: 'another machine',
     follow: inContainer({ verbs: 'exec run', command: containerCommand }, ofEngine),
   },
   'kubectl oc': {
@@ -93,6 +99,8 @@ export const containers = (): Record<string, Spec> => ({
       '^create ^token',
       '^view-secret',
     ],
+    runsOn: 'another machine',
+    target: clusterTarget,
     follow: inContainer({ verbs: 'exec run debug rsh' }, ofPod),
   },
   'kind k3d minikube': {
@@ -103,6 +111,7 @@ export const containers = (): Record<string, Spec> => ({
     options: '-n/--namespace= --kube-context= --kubeconfig= -o/--output=',
     readonly: ['list|ls|history|version|search', 'repo|plugin|dependency list'],
     readonlyOnly: '!--kubeconfig|--kube-apiserver|--endpoint',
+    target: clusterTarget,
     consequential: true,
   },
 })

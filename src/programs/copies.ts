@@ -1,5 +1,3 @@
-// Programs that copy, move or link files, here or between machines.
-import { isFolder } from '../base/disk.ts'
 import { absolute, baseName, hasDrive } from '../base/paths.ts'
 import { among } from '../base/table.ts'
 import { isWild, matchesName } from '../base/wildcard.ts'
@@ -59,7 +57,7 @@ function changeAt(destination: Value, source: string, recursive: boolean | undef
 
 function place(source: Value, destination: Value, content: Value | undefined, shell: Shell, how: Copying): void {
   const from = absolute(source.text, shell.cwd)
-  const recursive = how.recursive && isFolder(from)
+  const recursive = how.recursive && shell.disk.isFolder(from)
   const path = absolute(destination.text, shell.cwd)
   shell.write(destination, content, recursive ? 'recursive' : undefined, changeAt(destination, from, recursive, how))
   if (how.moves && !how.sends) shell.note({ kind: 'move', path, source: from, uncertain: destination.unknown })
@@ -102,7 +100,7 @@ function copy(call: Call, shell: Shell, given: Copying): Value {
   const target = sends ? remotePath(last, shell) : last
   const isIntoFolder =
     !call.has('--no-target-directory') &&
-    (folder || sources.length > 1 || last.text.endsWith('/') || isFolder(absolute(target.text, shell.cwd)))
+    (folder || sources.length > 1 || last.text.endsWith('/') || shell.disk.isFolder(absolute(target.text, shell.cwd)))
   if (sends) shell.contact(last)
   // Moving to the null device, as people imagine it, is a way to destroy.
   const moved = target.text !== '/dev/null'

@@ -1,17 +1,29 @@
 // Clients of databases.
+
 import { type CommandLine, valuesIn } from '../match/command-line.ts'
 import { isReadonlySql } from '../match/sql.ts'
 import { doubtIfExpanded } from './arguments.ts'
 import type { Handler, Spec } from './spec.ts'
+import { LITTLE_KNOWN } from './spec.ts'
 import { onlyReadsDatabase } from './sqlite.ts'
-import { joined } from './value.ts'
+import { isScratchFile } from './targets/addresses.ts'
+import {
+  databaseTarget,
+  dropsScratchMysql,
+  isScratchMongo,
+  isScratchMysql,
+  isScratchPostgres,
+  isScratchSqlite,
+  isScratchSqlServer,
+  namesScratchPostgres,
+  restoresScratchMongo,
+  statementsTarget,
+} from './targets/databases.ts'
+import { hasOnlyScratchUrls } from './targets/orms.ts'
 
-const client: Handler = ({ args, command, values }, shell) => {
+const client: Handler = ({ args, values }, shell) => {
   for (const query of values('-c -e')) doubtIfExpanded(query, shell)
   shell.readSecrets(args)
-  // A file of statements that this call wrote is as good as their input.
-  const written = args.flatMap((arg) => (arg.text.includes(' ') ? [] : (shell.supplied(arg) ?? [])))
-  if (written.length > 0) command.stdin = joined([shell.stdin, ...written], ';\n').text
   return undefined
 }
 
@@ -35,6 +47,8 @@ const onlyQueries =
 const MYSQL = '-h/--host= -P/--port= -u/--user= -p/--password? -S/--socket='
 const POSTGRES = '-h/--host= -p/--port= -U/--username= --if-exists'
 
+const SQL: Spec = { family: 'sql', target: statementsTarget() }
+
 export const databases = (): Record<string, Spec> => ({
   psql: {
     aliases: 'pgcli ysqlsh',
@@ -43,6 +57,7 @@ export const databases = (): Record<string, Spec> => ({
       -o/--output= -q/--quiet -t/--tuples-only -A/--no-align -X/--no-psqlrc -w/--no-password -1/--single-transaction`,
     readonly: ['-c only:-d|-U|-p|-t|-A|-x|-q|-X|--csv|-h=localhost|127.0.0.1'],
     readonlyIf: onlyQueries('-c'),
+    target: statementsTarget(isScratchPostgres),
     follow: client,
   },
   mysql: {
@@ -51,6 +66,7 @@ export const databases = (): Record<string, Spec> => ({
     options: `-e/--execute= -D/--database= ${MYSQL}`,
     readonly: ['-e only:-D|-u|-P|-N|-B|-t|-h=localhost|127.0.0.1 !mysql'],
     readonlyIf: onlyQueries('-e'),
+    target: statementsTarget(isScratchMysql),
     follow: client,
   },
   sqlite3: {
@@ -63,25 +79,37 @@ export const databases = (): Record<string, Spec> => ({
       '* * $ only:-readonly|-safe|-batch|-bail|-header|-noheader|-json|-csv|-column|-line|-list|-table|-box|-markdown',
     ],
     readonlyIf: onlyReadsDatabase,
+    target: statementsTarget(isScratchSqlite),
     follow: sqlite,
   },
-  'sqlcmd osql isql invoke-sqlcmd sqlplus usql db2 vsql cqlsh snowsql snow dbsqlcli': { family: 'sql', follow: client },
-  'sql sqlite-utils clickhouse clickhouse-client cockroach trino presto beeline hive spark-sql impala-shell dolt hbase':
-    {
-      family: 'sql',
-    },
+  sqlcmd: { family: 'sql', target: statementsTarget(isScratchSqlServer), follow: client },
+  'osql isql invoke-sqlcmd sqlplus usql db2 vsql cqlsh snowsql snow dbsqlcli': { ...SQL, follow: client },
+  'sql clickhouse clickhouse-client cockroach trino presto beeline hive spark-sql impala-shell dolt hbase': SQL,
+  'sqlite-utils': {
+    family: 'sql',
+    target: statementsTarget((shell, { operands: [, file] }) => file !== undefined && isScratchFile(shell, file.text)),
+  },
   'mongosh mongo': {
     options: '--eval= --host= --port= -u/--username= -p/--password= --authenticationDatabase=',
+    target: statementsTarget(isScratchMongo),
     follow: client,
   },
   'redis-cli': {
     aliases: 'valkey-cli keydb-cli',
     options: '-h= -p= -a= -n= -u= -s= --user= --pass=',
     readonly: ['ping|info|dbsize|type|ttl|exists|PING|INFO|DBSIZE|TYPE|TTL|EXISTS only:-p|-n'],
+    target: statementsTarget(),
     consequential: true,
   },
-  dropdb: { options: `${POSTGRES} -f/--force`, consequential: true },
-  pg_restore: { options: `${POSTGRES} -d/--dbname= -C/--create` },
-  'mysqladmin mariadb-admin': { options: `${MYSQL} -f/--force` },
-  prisma: { consequential: true },
+  dropdb: {
+    options: `${POSTGRES} -f/--force --maintenance-db=`,
+    target: databaseTarget(namesScratchPostgres),
+    consequential: true,
+  },
+  pg_restore: { options: `${POSTGRES} -d/--dbname= -C/--create`, target: databaseTarget(namesScratchPostgres) },
+  'mysqladmin mariadb-admin': { options: `${MYSQL} -f/--force`, target: databaseTarget(dropsScratchMysql) },
+  mongorestore: { ...LITTLE_KNOWN, target: databaseTarget(restoresScratchMongo) },
+  prisma: { target: statementsTarget(hasOnlyScratchUrls), consequential: true },
+  'drizzle-kit diesel sqlx dbmate sea-orm-cli': { ...LITTLE_KNOWN, target: databaseTarget(hasOnlyScratchUrls) },
+  'turso supabase': { ...LITTLE_KNOWN, target: statementsTarget() },
 })

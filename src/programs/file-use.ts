@@ -1,3 +1,4 @@
+import { among } from '../base/table.ts'
 import type { LineFilter } from '../secrets/excerpt.ts'
 import { keepsAll } from '../secrets/filtering.ts'
 import { filtered, unshown } from './filtered.ts'
@@ -6,11 +7,12 @@ import { fromAll, joined, known, originMask, textsOf, unknown, type Value, withT
 
 function changeFiles(files: Value[], call: Call, shell: Shell, use: FileUse): void {
   const recursive = call.has(use.recursive)
-  const isWritten = use.operands === 'write' || call.has(use.inPlace)
+  const isWritten = use.operands === 'write' || use.operands === 'attributes' || call.has(use.inPlace)
   for (const file of files) {
     if (use.operands === 'delete') shell.remove(file, { recursive })
     else if (use.operands === 'empty') shell.write(file, known(''))
     else if (isWritten && recursive) shell.write(file, undefined, 'recursive')
+    else if (use.operands === 'attributes') shell.write(file, undefined, 'attributes')
     else if (isWritten) shell.write(file, undefined, use.operands === 'write' ? 'edit' : undefined)
   }
 }
@@ -51,7 +53,7 @@ export function useFiles(call: Call, shell: Shell, use: FileUse, operands = call
   if (use.script) for (const script of use.lead ? leads : [...call.args, shell.stdin]) use.script(script, call, shell)
   for (const code of call.values(use.code)) shell.run(code)
   changeFiles(files, call, shell, use)
-  if (use.operands === 'delete' || use.operands === 'write' || use.operands === 'empty') return known('')
+  if (among('delete write attributes empty', use.operands ?? '')) return known('')
 
   const targets = [...call.values(use.writes), ...(use.operands === 'in-out' ? files.splice(1) : [])]
   const inputs = readInputs(files, call, shell, use)

@@ -1,6 +1,7 @@
 // Programs that change or delete the files that they are given.
-import { isFolder } from '../base/disk.ts'
+
 import { absolute } from '../base/paths.ts'
+import { followReversedDiff } from './lists.ts'
 import type { Call, FileUse, Handler, Shell, Spec } from './spec.ts'
 import { known, type Value, withText } from './value.ts'
 
@@ -25,7 +26,8 @@ const tee: Handler = (call, shell) => {
 
 const mkdir: Handler = ({ operands }, shell) => {
   for (const folder of operands)
-    if (!isFolder(absolute(folder.text, shell.cwd))) shell.write(folder, undefined, 'edit', { kind: 'mkdir' })
+    if (!shell.disk.isFolder(absolute(folder.text, shell.cwd)))
+      shell.write(folder, undefined, 'edit', { kind: 'mkdir' })
   return known('')
 }
 
@@ -39,6 +41,7 @@ const rmdir: Handler = (call, shell) => {
 const patch: Handler = (call, shell) => {
   const [target, file = call.values('-i')[0]] = call.operands
   if (call.has('--dry-run')) return undefined
+  followReversedDiff(call, shell)
   const text = file ? shell.read(file) : shell.stdin
   if (target) shell.write(target, undefined, 'edit')
   else shell.run(text, 'patch')
@@ -70,11 +73,11 @@ export const files = (): Record<string, Spec> => ({
   // `-x` and its like are modes here.
   'chmod chattr': {
     options: '--reference= -R/--recursive',
-    files: { operands: 'write', lead: '--reference -r -w -x -i -a', recursive: '-R' },
+    files: { operands: 'attributes', lead: '--reference -r -w -x -i -a', recursive: '-R' },
   },
   'chown chgrp chflags': {
     options: '--reference= -R/--recursive',
-    files: { operands: 'write', lead: '--reference', recursive: '-R' },
+    files: { operands: 'attributes', lead: '--reference', recursive: '-R' },
   },
   setfacl: { options: '-m= -x= -R/--recursive', files: { operands: 'write', recursive: '-R' } },
   'dd gdd dcfldd': { follow: dd },

@@ -4,7 +4,7 @@ import { among } from '../base/table.ts'
 import type { ChangeDetails } from '../unsaved/change.ts'
 import { listAsWrapper, splitAtOperand } from './arguments.ts'
 import type { Handler, Shell, Spec } from './spec.ts'
-import { joined, known, originMask, pieces, textsOf, UNSEEN_ITEM, unknown, type Value, withText } from './value.ts'
+import { joined, known, originMask, pieces, textsOf, unknown, type Value, withText } from './value.ts'
 
 const NAME_TESTS = '-name -iname -path -ipath -wholename'
 const OTHER_TESTS = `-regex -iregex -size -mtime -mmin -atime -amin -ctime -cmin -newer -newermt -user -group -uid -gid
@@ -125,7 +125,7 @@ const fd: Handler = (call, shell) => {
 /** The items on a stream, with a stand-in if none is known. */
 function itemsOn(stream: Value, separator: RegExp): Value[] {
   const items = pieces(stream, separator)
-  return (items.length > 0 ? items : [unknown(stream.from, UNSEEN_ITEM)]).map(asInput)
+  return (items.length > 0 ? items : [{ ...unknown(stream.from, '$input'), printedBy: stream.printedBy }]).map(asInput)
 }
 
 const xargs: Handler = (call, shell) => {

@@ -1,11 +1,14 @@
 // Git, and the other version control systems.
+
 import { among } from '../base/table.ts'
 import { type CommandLine, operandsIn } from '../match/command-line.ts'
 import { commandKey } from '../unsaved/change.ts'
 import { type Arguments, restate, splitAtOperand } from './arguments.ts'
 import { gitActions, isFileToCheckOut, reachesFurther } from './git-actions.ts'
 import { hasCredentialInRemote, repositoryAt } from './git-repository.ts'
+import { followGitList, followReversedDiff } from './lists.ts'
 import type { Call, Handler, Shell, Spec } from './spec.ts'
+import { LITTLE_KNOWN } from './spec.ts'
 import {
   fromAll,
   joined,
@@ -32,7 +35,13 @@ const changesNothing = (call: Arguments): boolean => call.has('-n --dry-run --ca
 
 const showBlobs: Subcommand = ({ operands }, shell) => {
   const blobs = operands.filter(({ text }) => /^[^:]*:[^/]/.test(text))
-  return unknown(fromAll(blobs.map((blob) => shell.read(withText(blob, blob.text.slice(blob.text.indexOf(':') + 1))))))
+  return unknown(
+    fromAll(
+      blobs.map((blob) =>
+        shell.read(withText(blob, blob.text.slice(blob.text.indexOf(':') + 1)), { fromHistory: true }),
+      ),
+    ),
+  )
 }
 
 const showLines: Subcommand = (call, shell) => {
@@ -99,6 +108,7 @@ const subcommands = (): Record<string, Subcommand> => ({
     if (!changesNothing(call)) shell.readSecrets(call.operands)
   },
   apply(call, shell) {
+    followReversedDiff(call, shell)
     if (!changesNothing(call)) shell.run(call.operands[0] ? shell.read(call.operands[0]) : shell.stdin, 'patch')
   },
   rm(call, shell) {
@@ -243,9 +253,16 @@ export const versionControl = (): Record<string, Spec> => ({
     readonlyIf: hasHarmlessOwnOptions,
     neverOpens: namesOnlyListed,
     printsSecret: ['credential fill', 'credential-* get'],
+    takesProse: true,
+    harmsOnlyNamed: (args) => !args.includes('push'),
+    lists: followGitList,
     follow: git,
   },
-  hg: { readonly: ['status|log|diff|annotate|summary|branches|tags|heads !*://* only:-r|-l|-p|-v|--stat'] },
-  svn: { readonly: ['status|log|diff|info|list|blame !*://* only:-r|-l|-v|-c'] },
-  'jj dvc': {},
+  hg: {
+    takesProse: true,
+    readonly: ['status|log|diff|annotate|summary|branches|tags|heads !*://* only:-r|-l|-p|-v|--stat'],
+  },
+  svn: { takesProse: true, readonly: ['status|log|diff|info|list|blame !*://* only:-r|-l|-v|-c'] },
+  'jj dvc': { takesProse: true },
+  'hub tea': { ...LITTLE_KNOWN, takesProse: true },
 })

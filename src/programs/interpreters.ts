@@ -1,6 +1,6 @@
 // The interpreters of scripting languages.
-import { isFile } from '../base/disk.ts'
-import { absolute } from '../base/paths.ts'
+
+import { absolute, baseName } from '../base/paths.ts'
 import { among } from '../base/table.ts'
 import { operandsIn } from '../match/command-line.ts'
 import { type Arguments, splitAtOperand } from './arguments.ts'
@@ -9,6 +9,8 @@ import { GUARD } from './names.ts'
 import { packageSteps, runNamedScripts } from './package-scripts.ts'
 import { perlFilter } from './sed-filter.ts'
 import type { Call, Handler, Shell, Spec } from './spec.ts'
+import { databaseTarget } from './targets/databases.ts'
+import { isScratchLaravel } from './targets/orms.ts'
 import { runSteps } from './task-runners.ts'
 import { joined, known, originMask, unknown, type Value, withText } from './value.ts'
 
@@ -53,7 +55,7 @@ function interpret(call: Call, shell: Shell, options: Options): Value | undefine
   if (module?.value !== undefined) {
     const next = module.at + (call.args[module.at + 1]?.text === module.value ? 2 : 1)
     const file = `${module.value.replaceAll('.', '/')}.py`
-    if (isFile(absolute(file, shell.cwd))) inner.runFile(known(file), call.args.slice(next), 'code')
+    if (shell.disk.isFile(absolute(file, shell.cwd))) inner.runFile(known(file), call.args.slice(next), 'code')
     return inner.inner({ implied: true }).exec([...own.values(options.module).slice(0, 1), ...call.args.slice(next)])
   }
   return rest.length === 0 && own.has('-V -v --version -h --help --test') ? undefined : runProgram(rest, inner)
@@ -77,6 +79,7 @@ const runtime: Handler = (call, shell) => {
 
 const interpreter = (options: string, roles: Options): Spec => ({
   family: 'interpreter',
+  language: 'code',
   options,
   describesItself: true,
   runsTasks: true,
@@ -89,6 +92,11 @@ export const interpreters = (): Record<string, Spec> => ({
   'bun deno': { ...interpreter(NODE_OPTIONS, NODE), follow: runtime },
   ruby: interpreter('-e= -r= -I=', { code: '-e', loops: '-n -p -i' }),
   perl: interpreter('-e/-E= -M= -I=', { code: '-e', loops: '-n -p -i' }),
-  php: interpreter('-r= -d= -c=', { code: '-r' }),
+  php: {
+    ...interpreter('-r= -d= -c=', { code: '-r' }),
+    target: databaseTarget(
+      (shell, call) => baseName(call.args[0]?.text ?? '') === 'artisan' && isScratchLaravel(shell, call, []),
+    ),
+  },
   'lua luajit rscript julia osascript': { ...interpreter('-e= -l=', { code: '-e' }), describesItself: false },
 })

@@ -13,7 +13,7 @@ const CODE_FOLDER = /^\/(app|src|code|work|workspace|project|usr\/src\/app|var\/
 
 function mountOf(source: string, target: string, readOnly: boolean, folder: string, shell: Shell): Mount {
   const path = shell.withHome(known(source.replace(/^\$\{?PWD\b\}?/, '.'))).text
-  within('characters in one path', path.length)
+  within('pathLength', path.length)
   const isPath = /^([./\\]|[a-z]:)/i.test(path) && !path.includes('$')
   return {
     target: absolute(target, '/'),

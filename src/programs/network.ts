@@ -167,6 +167,7 @@ export const network = (): Record<string, Spec> => ({
   'ssh autossh mosh': {
     options:
       '-b= -B= -c= -D= -E= -e= -F= -I= -i= -J= -L= -l= -m= -O= -o= -p= -Q= -R= -S= -W= -w= -t -T -q -v -A -n -f -4 -6',
+    runsOn: 'another machine',
     wraps: { idle: '-V -G -N', skip: 1, joins: true, shell: true, kind: 'indirect', enter: logIn },
   },
   'ssh-keygen': {

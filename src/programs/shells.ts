@@ -65,6 +65,7 @@ export const shells = (): Record<string, Spec> => ({
   'sh bash zsh': {
     aliases: 'dash ash ksh ksh93 mksh rbash yash',
     options: OPTIONS,
+    language: 'sh',
     describesItself: true,
     runsTasks: true,
     follow: posixShell,
@@ -78,7 +79,7 @@ export const shells = (): Record<string, Spec> => ({
       return posixShell(call, shell)
     },
   },
-  'pwsh powershell': { describesItself: true, runsTasks: true, follow: powershell },
+  'pwsh powershell': { language: 'powershell', describesItself: true, runsTasks: true, follow: powershell },
   cmd: { follow: cmd },
   'remove-item rd del': { follow: removeItem },
   'get-childitem get-command get-content get-date get-item get-location get-process get-service': { readonly: true },

@@ -1,6 +1,7 @@
-import type { Environment, Place } from '../base/world.ts'
+import type { Disk, Environment } from '../base/world.ts'
 import type { Command } from '../match/command.ts'
 import type { CommandLine, Syntax } from '../match/command-line.ts'
+import type { GlobScope } from '../match/path-glob.ts'
 import type { Subject } from '../match/pattern.ts'
 import type { Excerpt, LineFilter } from '../secrets/excerpt.ts'
 import type { Step, TextFile } from '../tasks/step.ts'
@@ -43,15 +44,32 @@ export interface Spec extends Syntax {
   runsTasks?: boolean
   /** Whatever its arguments turn out to be, it only prints or compares them. */
   ignoresArguments?: boolean
+  /** Notes on the command what it is aimed at, such as a cluster or a database. It runs before the rest. */
+  target?(call: Call, shell: Shell): void
+  /** The files whose names it prints, for a command that deletes them. Nothing means that this form prints no names. */
+  lists?(call: Call, shell: Shell): Value[] | undefined
+  /** Where the commands run that it starts. Under `another root` they see another disk, but the scripts may be ours. */
+  runsOn?: 'another machine' | 'another root'
+  /** The language of the scripts that name it in their `#!` line. */
+  language?: Language
+  /** It takes messages for people, in which backticks are likely meant as Markdown. */
+  takesProse?: boolean
+  /** It fails in ordinary use, so what follows its `&&` may not run. */
+  isTest?: boolean
+  /** Whether this form only harms what its arguments or its folder pick out, so that it says little with those unknown. */
+  harmsOnlyNamed?(args: string[]): boolean
 }
+
+/** For a program that is listed for one fact, and is otherwise as good as unknown. */
+export const LITTLE_KNOWN: Spec = { mayWrap: [''] }
 
 /** Space-separated options; `true` means always. */
 export type When = string | true
 
 /** What a program does with its operands. Options are space-separated lists. */
 export interface FileUse {
-  /** The default is to read them; `in-out` reads the first and writes the rest. */
-  operands?: 'write' | 'empty' | 'delete' | 'none' | 'in-out'
+  /** The default is to read them; `attributes` changes no content; `in-out` reads the first and writes the rest. */
+  operands?: 'write' | 'attributes' | 'empty' | 'delete' | 'none' | 'in-out'
   /** The first operand is a pattern, a program or a mode, unless one of these options is given. */
   lead?: string
   /** Options whose value is a file read, a file written, or shell text. */
@@ -128,6 +146,8 @@ export interface ReadOptions {
   whole?: 'search' | 'copy'
   /** Only counted, hashed or tested, so that its content goes nowhere. */
   measured?: boolean
+  /** What is read is an earlier version, so the file on disk says nothing of it. */
+  fromHistory?: boolean
   /** Of what is beneath it, hidden files are passed over, or those that some globs do not or do name. */
   skipsHidden?: boolean
   skipsIgnored?: boolean
@@ -135,8 +155,8 @@ export interface ReadOptions {
   exclude?: string[]
 }
 
-/** An `edit` leaves the rest of the content, or all of it, as it is. */
-export type WriteMode = 'append' | 'recursive' | 'edit'
+/** An `edit` leaves the rest of the content as it is, and a change of `attributes` all of it. */
+export type WriteMode = 'append' | 'recursive' | 'edit' | 'attributes'
 
 export interface RemoveOptions {
   recursive?: boolean
@@ -161,6 +181,19 @@ export interface Container {
   isLocal: boolean
 }
 
+/** Where commands run. */
+export interface Machine {
+  /** In a container, or on another machine. */
+  isRemote: boolean
+  /** On this machine, or in a container on it. */
+  isLocal: boolean
+  /** The program that led there ran on this machine. */
+  startedHere?: boolean
+  hasOtherRoot?: boolean
+  /** With the working directory on the machine that runs it. */
+  container?: Container & { outerFolder: string }
+}
+
 /** How the shell of an inner command differs from its wrapper's. */
 export interface Inner {
   via?: string
@@ -180,7 +213,13 @@ export interface Inner {
 
 /** What a handler can ask of the interpreter, and tell it. */
 export interface Shell {
-  readonly place: Place
+  readonly place: GlobScope
+  /** This machine's disk, as it is before the call. */
+  readonly disk: Disk
+  readonly machine: Machine
+  /** The wrappers that the command runs under, and the commands of the call so far. */
+  readonly via: string[]
+  readonly commands: readonly Command[]
   readonly cwd: string
   /** The environment that the call starts with. */
   readonly environment: Environment
@@ -188,12 +227,16 @@ export interface Shell {
   /** A variable's value as far as known; and only if this call has set it. */
   variable(name: string): Value
   assigned(name: string): Value | undefined
+  /** The same, but not what was set outside the container or machine that the command runs in. */
+  assignedHere(name: string): Value | undefined
   /** All the variables, as `env` would list them. */
   variables(): Excerpt[]
   assign(name: string, value: Value): void
   /** The word with a leading `~` replaced, for a program that does so itself. */
   withHome(word: Value): Value
 
+  /** Where a name leads, through mounts and links, and whether that is on this disk and as yet unchanged by the call. */
+  locate(name: string): { path: string; isHere: boolean; isWritten: boolean }
   read(file: Value, options?: ReadOptions): Value
   /** Reads those of the words that name secrets, for a program whose other arguments need not be files. */
   readSecrets(words: Value[]): Value[]

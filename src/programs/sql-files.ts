@@ -1,19 +1,18 @@
 // The files of statements that a database's client is given.
+
 import { absolute } from '../base/paths.ts'
 import { among } from '../base/table.ts'
+import type { Command } from '../match/command.ts'
 import { includedBy, type Statement, statementsIn } from '../tasks/sql-file.ts'
 import { folderOf, type TextFile } from '../tasks/step.ts'
-import type { Call, Shell, Spec } from './spec.ts'
-import { textsOf } from './value.ts'
+import type { Call, Shell } from './spec.ts'
+import { joined, textsOf } from './value.ts'
 
 const MAX_STATEMENTS = 1000
 const MAX_STATEMENT_CHARS = 2000
 
 /** Clients of stores that have no SQL. */
 const BY_LINE = 'mongosh mongo redis-cli valkey-cli'
-
-export const takesSqlFiles = (program: string, spec?: Spec): boolean =>
-  spec?.family === 'sql' || among(`prisma wrangler turso supabase ${BY_LINE}`, program)
 
 /** The files that the command line names, and those that its statements have the client read. */
 function namedFiles(call: Call, shell: Shell): string[] {
@@ -48,12 +47,16 @@ function statementsFor(program: string, text: string): Statement[] {
 }
 
 /** Lists the command once more for each statement in its files, as if that were its input. */
-export function followSqlFiles(call: Call, shell: Shell): void {
+export function listSqlFiles(call: Call, shell: Shell): Command[] {
+  const { args, command } = call
+  // A file of statements that this call wrote is as good as their input.
+  const written = args.flatMap((arg) => (arg.text.includes(' ') ? [] : (shell.supplied(arg) ?? [])))
+  if (written.length > 0) command.stdin = joined([shell.stdin, ...written], ';\n').text
   const open = (name: string, folder = shell.cwd) => shell.open(absolute(name, folder)) ?? []
   const given = [shell.stdin, ...call.args].flatMap((value) => shell.filesIn(value.content ?? value))
   const files = new Map<string, TextFile>()
   for (const file of [...given, ...namedFiles(call, shell).flatMap((name) => open(name))]) files.set(file.path, file)
-  const listed = new Set<string>()
+  const listed = new Map<string, Command>()
   for (const { path, text } of files.values()) {
     for (const statement of statementsFor(call.program, text)) {
       const included = includedBy(statement.text)
@@ -63,8 +66,9 @@ export function followSqlFiles(call: Call, shell: Shell): void {
       // A long file still has its statements that may destroy something listed.
       const hasRoom = listed.size < MAX_STATEMENTS * (/^(drop|truncate|delete)\b/i.test(stdin) ? 2 : 1)
       if (hasRoom && !listed.has(stdin))
-        shell.list({ ...call.command, stdin, implied: true, source: `${path}:${statement.line}` })
-      if (hasRoom) listed.add(stdin)
+        listed.set(stdin, { ...command, stdin, implied: true, source: `${path}:${statement.line}` })
     }
   }
+  for (const each of listed.values()) shell.list(each)
+  return [...listed.values()]
 }

@@ -1,7 +1,10 @@
 // Programs that show or change the state of this machine, and the agents that run on it.
+
 import { type CommandLine, operandsIn } from '../match/command-line.ts'
 import { GUARD } from './names.ts'
 import type { Spec } from './spec.ts'
+import { LITTLE_KNOWN } from './spec.ts'
+import { processTarget } from './targets/processes.ts'
 
 /** In the old style, an `e` among the letters shows each process's environment. */
 const showsNoEnvironment = (line: CommandLine): boolean =>
@@ -22,7 +25,9 @@ export const system = (): Record<string, Spec> => ({
   tree: { readonly: ['!-o|-R'] },
   file: { readonly: ['!-C|--compile'] },
   man: { readonly: ['!*/* only:'] },
-  'kill pkill killall service say logger open code': {},
+  kill: { target: processTarget },
+  'stop-process spps': { ...LITTLE_KNOWN, target: processTarget },
+  'pkill killall service say logger open code': {},
   systemctl: { readonly: ['status|is-*|list-* !-H|--host'], consequential: true },
   launchctl: { readonly: ['list'] },
   journalctl: {

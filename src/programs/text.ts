@@ -1,10 +1,12 @@
 // Programs that read files and print something of them.
+
 import { among } from '../base/table.ts'
 import { type CommandLine, operandsIn } from '../match/command-line.ts'
 import { keepsAll } from '../secrets/filtering.ts'
 import { doubtIfExpanded } from './arguments.ts'
 import { useFiles } from './file-use.ts'
 import { awkFilter, cutFilter, endFilter, grepFilter, queryFilter } from './line-filters.ts'
+import { listedBySearch } from './lists.ts'
 import { sed } from './sed.ts'
 import type { FileUse, Handler, Spec } from './spec.ts'
 import { originMask, unknown } from './value.ts'
@@ -84,6 +86,8 @@ export const text = (): Record<string, Spec> => ({
     options: `${SEARCH_OPTIONS} -d= -D= --include= --exclude= --exclude-dir= --exclude-from= -r/--recursive
       -R/--dereference-recursive -L/--files-without-match`,
     readonly: true,
+    isTest: true,
+    lists: listedBySearch,
     files: GREP,
   },
   'rg ag': {
@@ -91,6 +95,7 @@ export const text = (): Record<string, Spec> => ({
     options: `${SEARCH_OPTIONS} -g/--glob= --iglob= -t/--type= -T/--type-not= -r/--replace= -j= -M= -E= --max-depth=
       --sort= --color= --ignore= --pre= --files -./--hidden -u/--unrestricted`,
     readonly: ['!--pre|--hostname-bin|--pager'],
+    lists: listedBySearch,
     files: RIPGREP,
   },
   sed,

@@ -3,6 +3,9 @@
 import { among } from '../base/table.ts'
 import { concurrently, packageSteps, runInWorkspaces, runNamedScripts } from './package-scripts.ts'
 import type { Handler, Spec, Wrapper } from './spec.ts'
+import { LITTLE_KNOWN } from './spec.ts'
+import { databaseTarget } from './targets/databases.ts'
+import { isScratchLaravel, isScratchRails } from './targets/orms.ts'
 import { JUST_OPTIONS, just, MAKE_OPTIONS, make, runSteps } from './task-runners.ts'
 import { known } from './value.ts'
 
@@ -37,6 +40,8 @@ const PYTHON_RUNNER: Spec = {
     ],
   },
 }
+
+const FRAMEWORK: Spec = { ...LITTLE_KNOWN, consequential: true, runsTasks: true }
 
 export const toolchains = (): Record<string, Spec> => ({
   npm: {
@@ -88,7 +93,7 @@ export const toolchains = (): Record<string, Spec> => ({
     readonly: ['list|show|freeze|check'],
     readonlyOnly: '!--log*|--python|-i|--index-url|--extra-index-url|-f|--find-links|--proxy',
   },
-  uv: { ...PYTHON_RUNNER, readonly: ['python|tool list|dir !-p|--*index*'] },
+  uv: { ...PYTHON_RUNNER, language: 'code', readonly: ['python|tool list|dir !-p|--*index*'] },
   'poetry pipenv pdm hatch rye pipx conda mamba micromamba pixi': PYTHON_RUNNER,
   gem: { readonly: ['list|contents !-s|--source'] },
   brew: {
@@ -115,12 +120,11 @@ export const toolchains = (): Record<string, Spec> => ({
     follow: concurrently,
     runsTasks: true,
   },
-  'rake mix task artisan sail console symfony manage.py django-admin flask': {
-    mayWrap: [''],
-    consequential: true,
-    runsTasks: true,
-  },
-  'rails ansible-vault': { printsSecret: ['^credentials:show|view'], consequential: true },
+  'mix task console symfony manage.py django-admin flask': FRAMEWORK,
+  'artisan sail': { ...FRAMEWORK, target: databaseTarget(isScratchLaravel) },
+  rake: { ...FRAMEWORK, target: databaseTarget(isScratchRails) },
+  rails: { printsSecret: ['^credentials:show'], target: databaseTarget(isScratchRails), consequential: true },
+  'ansible-vault': { printsSecret: ['^view'], consequential: true },
   'shellcheck tokei otool eza': { readonly: true },
   cloc: { readonly: ['only:'] },
   'nm objdump readelf': { readonly: ['!--plugin'] },

@@ -1,4 +1,5 @@
 import type { Excerpt } from '../secrets/excerpt.ts'
+import type { Call } from './spec.ts'
 
 /**
  * Where data can come from. A `secret-folder` is one with some secret file beneath it.
@@ -27,6 +28,10 @@ export interface Value {
   unknown?: boolean
   /** Though unknown, it holds only digits, so arithmetic on it runs nothing. */
   numeric?: boolean
+  /** It starts with a made-up name for a folder that a program would print. */
+  standsIn?: boolean
+  /** It holds the time or a random number, so no file has its name yet. */
+  isFresh?: boolean
   /** Its wildcards stand for file names. */
   glob?: boolean
   /** For a process substitution, what reading it gives. */
@@ -37,8 +42,12 @@ export interface Value {
   files?: string[]
   /** The lines of files with secrets that it consists of, for as long as it is passed on whole. */
   excerpts?: Excerpt[]
-  /** It holds the working directory, which is another if the `cd` before it failed. */
-  failedCd?: { meant: string; actual: string }
+  /** The commands of the pipeline that printed it, first to last. */
+  printedBy?: Call[]
+  /** What it is instead if a command failed that nothing checked, as `mktemp` and `cd` can. */
+  ifFailed?: string
+  /** The variables that stand in it as their source text, since their values are not known. */
+  unexpanded?: string[]
 }
 
 /** The set that holds these origins. */
@@ -62,9 +71,12 @@ export const withText = (value: Value, text: string): Value => ({
   text,
   from: value.from,
   unknown: value.unknown,
+  standsIn: value.standsIn,
+  isFresh: value.isFresh,
   glob: value.glob,
   files: value.files,
-  failedCd: value.failedCd,
+  printedBy: value.printedBy,
+  unexpanded: value.unexpanded,
 })
 
 /** Values end to end. */
@@ -75,9 +87,17 @@ export const joined = (values: Value[], between = ''): Value =>
         text: values.map((value) => value.text).join(between),
         from: fromAll(values),
         unknown: values.some((value) => value.unknown),
+        standsIn: values[0]?.standsIn,
+        isFresh: values.some((value) => value.isFresh),
         glob: values.some((value) => value.glob),
         files: values.some((value) => value.files) ? values.flatMap((value) => value.files ?? []) : undefined,
-        failedCd: values.find((value) => value.failedCd)?.failedCd,
+        printedBy: values.findLast((value) => value.printedBy)?.printedBy,
+        unexpanded: values.some((it) => it.unexpanded)
+          ? [...new Set(values.flatMap((it) => it.unexpanded ?? []))]
+          : undefined,
+        ifFailed: values.some((value) => value.ifFailed !== undefined)
+          ? values.map((value) => value.ifFailed ?? value.text).join(between)
+          : undefined,
       }
 
 /** The non-empty pieces of a value. */
@@ -91,8 +111,9 @@ export const wordsOf = (texts: string[]): Value[] => texts.map((text) => known(t
 
 export const textsOf = (values: Value[]): string[] => values.map((value) => value.text)
 
-/** Stands for an item that a command such as `xargs` reads as it runs. */
-export const UNSEEN_ITEM = '$input'
+/** Whether nothing at all is known of a word: it is one variable or substitution. */
+export const isWhollyUnknown = ({ unknown, text }: Value): boolean =>
+  unknown === true && /^(\$\{?[\w@*]+\}?|\$\(.*\)|`.*`)$/s.test(text)
 
 /** Stands for files with unknown names in a folder. */
 export const anyIn = (folder: Value): Value => ({ ...withText(folder, `${folder.text}/*`), glob: false })

@@ -1,8 +1,10 @@
 // Programs whose job is to start another.
+
 import { among } from '../base/table.ts'
 import type { Subject } from '../match/pattern.ts'
 import { splitAtOperand } from './arguments.ts'
 import type { Handler, Spec, Wrapper } from './spec.ts'
+import { LITTLE_KNOWN } from './spec.ts'
 import { joined, known, originMask, pieces, unknown } from './value.ts'
 import { unwrap } from './wrap.ts'
 
@@ -108,15 +110,17 @@ export const wrappers = (): Record<string, Spec> => ({
     options: '-s/--shell= -g= -u= -c/--command= -l',
     wraps: { ...INDIRECT, code: '-c', skip: 2, shell: true },
   },
-  'chroot gosu su-exec': { wraps: { ...INDIRECT, skip: 1, shell: true } },
-  nsenter: { options: '-t/--target= -a -m -u -i -n -p', wraps: INDIRECT },
+  chroot: { runsOn: 'another root', wraps: { ...INDIRECT, skip: 1, shell: true } },
+  'gosu su-exec': { wraps: { ...INDIRECT, skip: 1, shell: true } },
+  nsenter: { runsOn: 'another root', options: '-t/--target= -a -m -u -i -n -p', wraps: INDIRECT },
   unshare: { options: '-m -u -i -n -p -U -r -f', wraps: INDIRECT },
   'systemd-run': { options: '-u/--unit= -p/--property= --user --scope -t', wraps: INDIRECT },
-  wsl: { options: '-d/--distribution= -u/--user= -e/--exec', wraps: INDIRECT },
+  wsl: { runsOn: 'another root', options: '-d/--distribution= -u/--user= -e/--exec', wraps: INDIRECT },
   sshpass: { options: '-p= -f= -d= -e', wraps: INDIRECT },
   'fakeroot firejail proxychains proxychains4 torsocks': { wraps: INDIRECT },
-  'lxc incus multipass': { wraps: { ...INDIRECT, verbs: 'exec', skip: 1 } },
-  'salt salt-ssh': { wraps: { ...INDIRECT, skip: 2, joins: true } },
-  adb: { options: '-s=', wraps: { ...INDIRECT, verbs: 'shell', joins: true } },
+  'vagrant limactl': { ...LITTLE_KNOWN, runsOn: 'another machine' },
+  'lxc incus multipass': { runsOn: 'another machine', wraps: { ...INDIRECT, verbs: 'exec', skip: 1 } },
+  'salt salt-ssh': { runsOn: 'another root', wraps: { ...INDIRECT, skip: 2, joins: true } },
+  adb: { runsOn: 'another machine', options: '-s=', wraps: { ...INDIRECT, verbs: 'shell', joins: true } },
   'at batch': { options: '-q= -t=', wraps: { ...INDIRECT, idle: '-l -r -d -c -f', skip: Infinity, shell: true } },
 })

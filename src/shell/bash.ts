@@ -16,13 +16,13 @@ import { parse } from 'unbash'
 import { within } from '../base/limits.ts'
 import { among } from '../base/table.ts'
 import { numberGlobs } from '../base/wildcard.ts'
+import { programNamed } from '../programs/index.ts'
 import { joined, known, originMask, unknown, type Value } from '../programs/value.ts'
 import { certainArguments, jumpIn, noteJump, possibleArms, resume, truthOf } from './certainty.ts'
-import { spend, spendText } from './findings.ts'
 import { redirected, withZshTargets } from './redirections.ts'
 import { runCommand } from './run.ts'
-import { assign, deeper, eachReading, lookup, merge, type Scope, setArguments, subshell } from './scope.ts'
-import { atPosition, attributed, onlyCertain, repositioned } from './script-files.ts'
+import { assign, deeper, eachTry, isVetted, lookup, merge, type Scope, setArguments, subshell } from './scope.ts'
+import { atPosition, attributed, repositioned } from './script-files.ts'
 import { setVariable, withEnvironment } from './variables.ts'
 import { expandText, expandWord, substitutionsIn } from './words.ts'
 
@@ -31,7 +31,7 @@ const MAX_COUNTED_ROUNDS = 32
 /** Notes that a value is run as code. */
 export function execute(scope: Scope, code: Value): void {
   const { findings } = scope
-  const isOfInput = code.from & originMask('input') && onlyCertain(scope)
+  const isOfInput = code.from & originMask('input') && isVetted(scope)
   findings.executes |= isOfInput ? code.from & ~originMask('input') : code.from
   if (code.unknown || code.from & originMask('input')) findings.opaque = true
 }
@@ -43,13 +43,17 @@ const withoutZshSpellings = (text: string): string =>
 /** Follows shell text, and gives what it prints. */
 export function runShell(scope: Scope, code: Value): Value {
   execute(scope, code)
-  spendText(scope, code.text.length)
+  scope.budget.spend('text', code.text.length)
   const text = code.text.replaceAll('\r\n', '\n')
   const parsed = parse(text)
   const respelled = parsed.errors ? withoutZshSpellings(text) : text
-  const { traps } = scope.findings
+  const { traps } = scope.process
   const earlierTraps = traps.length
-  const output = walkScript(deeper(scope), respelled === text ? parsed : parse(respelled), respelled)
+  const output = walkScript(
+    deeper(scope, { replacedOutside: code.unexpanded }),
+    respelled === text ? parsed : parse(respelled),
+    respelled,
+  )
   // A trap expands its variables when it fires.
   for (const trap of traps.splice(earlierTraps)) {
     const inner = subshell(scope, { script: trap.script })
@@ -72,7 +76,7 @@ export function walkScript(scope: Scope, parsed: ParsedScript, text: string, off
     )
     const error = script.errors?.[0]
     if (!error) return joined(outputs)
-    if (script.errors?.some(({ message }) => message.includes('depth'))) within('levels of nesting', Infinity)
+    if (script.errors?.some(({ message }) => message.includes('depth'))) within('depth', Infinity)
     scope.findings.opaque = true
     // What follows an open quote was read as text, which it is.
     const end = error.message.startsWith('unterminated') ? (script.commands.at(-1)?.end ?? 0) : 0
@@ -81,8 +85,8 @@ export function walkScript(scope: Scope, parsed: ParsedScript, text: string, off
         ? rest.slice(end - start)
         : rest.slice(Math.max(0, error.pos - start)).replace(error.pos > start ? /^\W/ : /^(\w+|.)/s, '')
     if (!rest.trim()) return joined(outputs)
-    spend(scope.findings, 'commands, loop rounds included')
-    spendText(scope, rest.length)
+    scope.budget.spend('commands')
+    scope.budget.spend('text', rest.length)
     script = parse(rest)
   }
 }
@@ -133,12 +137,12 @@ function assigned(scope: Scope, { name, value, append, index }: Assignment): Val
   const added =
     value.type === 'Word' ? [expandText(scope, value)] : value.elements.flatMap((word) => expandWord(scope, word))
   const items = [...(before?.items ?? []), ...added]
-  spend(scope.findings, 'words', items.length)
+  scope.budget.spend('words', items.length)
   return { ...joined(items, ' '), items }
 }
 
 function callFunction(scope: Scope, name: string, args: Value[]): Value | undefined {
-  const defined = scope.findings.functions.get(name)
+  const defined = scope.process.functions.get(name)
   if (!defined) return undefined
   const running = scope.calls.find((call) => call.name === name)
   if (running) {
@@ -146,17 +150,16 @@ function callFunction(scope: Scope, name: string, args: Value[]): Value | undefi
     scope.findings.opaque = true
     return undefined
   }
-  spend(scope.findings, 'commands, loop rounds included')
+  scope.budget.spend('commands')
   const outer = lookup(scope, '@') ?? unknown()
   setArguments(scope, args)
   const calls = [...scope.calls, { name, forked: false }]
   const inner = deeper(scope, { calls, script: defined.script, picks: scope.script ? new Map() : scope.picks })
   const output = walk(inner, defined.body)
   assign(scope, '@', outer)
-  resume(scope, onlyCertain(scope) ? 'return' : undefined)
+  resume(scope, isVetted(scope) ? 'return' : undefined)
   // The definition may have been skipped or undone, and then the program of that name runs.
-  if (!onlyCertain(scope) || !onlyCertain(inner))
-    runCommand(subshell(scope, { indirect: true }), [known(name), ...args])
+  if (!isVetted(scope) || !isVetted(inner)) runCommand(subshell(scope, { indirect: true }), [known(name), ...args])
   return output
 }
 
@@ -176,7 +179,7 @@ function simple(scope: Scope, written: Command): Value {
   return redirected(scope, node.redirects, (inner) => {
     const [name, ...args] = argv
     // With no command, as in `$(<file)`, the input is the output.
-    if (!name) spend(scope.findings, 'commands, loop rounds included')
+    if (!name) scope.budget.spend('commands')
     if (!name) return node.redirects[0]?.operator === '<' ? inner.stdin : known('')
     // `IFS= read line` must set its variable in this shell.
     const ready = name.text === 'read' ? inner : withEnvironment(inner, settings)
@@ -218,7 +221,8 @@ function andOr(scope: Scope, { commands, operators }: Pick<AndOr, 'commands' | '
   // Whether a script ends must not rest on a command that is only taken to succeed.
   const jumps = (node: SyntaxNode | undefined) =>
     scope.script && among('exit return break continue exec BraceGroup', nameOf(node))
-  const isTest = (node?: SyntaxNode) => among('[ test false grep TestCommand ArithmeticCommand', nameOf(node))
+  const isTest = (node?: SyntaxNode) =>
+    among('false TestCommand ArithmeticCommand', nameOf(node)) || programNamed(nameOf(node))?.spec.isTest
   const doubt = operators.findIndex((operator, i) => operator === '||' || isTest(commands[i]) || jumps(commands[i + 1]))
   if (doubt < 0) return all(scope, commands)
   const sure = all(scope, commands.slice(0, doubt + 1))
@@ -246,7 +250,7 @@ function round(scope: Scope, body: CompoundList): Value {
   return output
 }
 
-/** In a settled script, a loop over its arguments is followed round by round. */
+/** In a vetted script, a loop over its arguments is followed round by round. */
 function whileLoop(scope: Scope, { kind, clause, body }: While): Value {
   scope.findings.forks ||= floods(body) && isConstant(clause, kind === 'while' ? 'true :' : 'false')
   const outputs: Value[] = []
@@ -259,9 +263,9 @@ function whileLoop(scope: Scope, { kind, clause, body }: While): Value {
 
 function forLoop(scope: Scope, { name, wordlist, body }: For | Select): Value {
   const items = wordlist
-    ? eachReading(scope, (reading) => wordlist.flatMap((word) => expandWord(reading, word))).flat()
+    ? eachTry(scope, (reading) => wordlist.flatMap((word) => expandWord(reading, word))).flat()
     : lookup(scope, '@')?.items
-  const rounds = items?.length === 0 && onlyCertain(scope) ? [] : roundsFor(items)
+  const rounds = items?.length === 0 && isVetted(scope) ? [] : roundsFor(items)
   const outputs = rounds.map((item) => {
     setVariable(scope, name.value, item)
     return round(scope, body)
@@ -274,7 +278,7 @@ function walk(scope: Scope, node: SyntaxNode): Value {
   switch (node.type) {
     case 'Command': {
       const here = atPosition(scope, node.pos)
-      return attributed(here, () => joined(eachReading(here, (reading) => simple(reading, node))))
+      return attributed(here, () => joined(eachTry(here, (reading) => simple(reading, node))))
     }
     case 'Statement':
       return walk(node.background ? forked(scope) : scope, node.command)
@@ -312,15 +316,16 @@ function walk(scope: Scope, node: SyntaxNode): Value {
       for (const part of [node.initialize, node.test, node.update]) if (part) substitutionsIn(scope, part)
       return branches(scope, [[node.body]])
     case 'Function':
-      scope.findings.functions.set(node.name.value, { body: node.body, script: scope.script })
+      scope.process.functions.set(node.name.value, { body: node.body, script: scope.script })
       // A trap, an export or a later call may run it, so its body counts even with no call in sight.
-      if (scope.calls.length === 0 && !onlyCertain(scope)) {
+      if (scope.calls.length === 0 && !isVetted(scope)) {
         const inner = subshell(scope, { calls: [{ name: node.name.value, forked: false }] })
         assign(inner, '@', unknown())
         walk(inner, node.body)
       }
       return known('')
     default:
+      scope.process.checksErrors ||= node.type === 'TestCommand' && scope.isChecked
       substitutionsIn(scope, node)
       return known('')
   }

@@ -1,19 +1,26 @@
 // The shell's own commands that change its state or run text.
 
 import { within } from '../base/limits.ts'
-import { absolute, anchored } from '../base/paths.ts'
+import { absolute, baseName } from '../base/paths.ts'
 import { table } from '../base/table.ts'
 import { isWild } from '../base/wildcard.ts'
 import { listAsWrapper, splitAtOperand } from '../programs/arguments.ts'
 import type { Call } from '../programs/spec.ts'
-import { joined, known, originMask, pieces, setting, unknown, type Value } from '../programs/value.ts'
+import {
+  joined,
+  known,
+  originMask,
+  pieces,
+  setting,
+  textsOf,
+  unknown,
+  type Value,
+  withText,
+} from '../programs/value.ts'
 import { runShell } from './bash.ts'
-import { isInUnknownFolder } from './certainty.ts'
-import { workingFolder } from './failed-cd.ts'
-import { spend } from './findings.ts'
 import { runIn } from './languages.ts'
-import { assign, CWD, cwdOf, lookup, type Scope, setArguments, subshell, UNKNOWN_FOLDER } from './scope.ts'
-import { onlyCertain } from './script-files.ts'
+import { isUnknownPath, locate } from './paths.ts'
+import { assign, CWD, isGuarded, isVetted, lookup, type Scope, setArguments, subshell, workingFolder } from './scope.ts'
 import { sourceFile } from './scripts.ts'
 import { setVariable, variable } from './variables.ts'
 
@@ -22,14 +29,24 @@ type Builtin = (call: Call, scope: Scope) => Value | undefined
 const MAX_LINES_APART = 16
 
 /** Moves a scope to another directory. */
-export function changeDirectory(scope: Scope, target: Value): void {
-  if (target.unknown || (target.glob && isWild(target.text))) scope.findings.opaque = true
-  const from = cwdOf(scope)
-  within('characters in one path', from.length + target.text.length)
-  spend(scope.findings, 'words', from.length >> 4)
-  assign(scope, 'OLDPWD', known(from))
-  const isLost = (target.unknown || target.glob || isInUnknownFolder(anchored(target.text, from))) && onlyCertain(scope)
-  assign(scope, CWD, known(isLost ? UNKNOWN_FOLDER : absolute(target.text, from)))
+export function changeDirectory(scope: Scope, target: Value, ifFailed?: string): void {
+  const isWildcard = target.glob && isWild(target.text)
+  if (target.unknown || isWildcard) scope.findings.opaque = true
+  const from = workingFolder(scope)
+  within('pathLength', from.text.length + target.text.length)
+  scope.budget.spend('words', from.text.length >> 4)
+  assign(scope, 'OLDPWD', from)
+  const isLost = (isWildcard || isUnknownPath(scope, target)) && isVetted(scope)
+  assign(scope, CWD, { ...known(absolute(target.text, from.text)), unknown: isLost, ifFailed })
+}
+
+/** Commands are taken to succeed, but a `cd` may fail if its folder is neither there nor named by an earlier command. */
+function mayFail(scope: Scope, target: Value): boolean {
+  if (isGuarded(scope) || target.unknown || target.glob) return false
+  if (target.ifFailed === '') return true
+  const { path, isHere } = locate(scope, target.text)
+  if (!isHere || scope.disk.isFolder(path)) return false
+  return !scope.findings.commands.slice(0, -1).some(({ args }) => args.some((arg) => arg.includes(baseName(path))))
 }
 
 function destination({ program, operands: [target] }: Call, scope: Scope): Value {
@@ -39,15 +56,15 @@ function destination({ program, operands: [target] }: Call, scope: Scope): Value
 }
 
 const cd: Builtin = (call, scope) => {
-  const here = known(cwdOf(scope))
+  const here = workingFolder(scope)
   if (call.program === 'pushd') assign(scope, 'DIRSTACK', { ...here, content: lookup(scope, 'DIRSTACK') })
   const target = destination(call, scope)
   if (call.program === 'popd') assign(scope, 'DIRSTACK', target.content ?? unknown())
-  changeDirectory(scope, target)
+  changeDirectory(scope, target, mayFail(scope, target) ? here.text : undefined)
   // With a variable that turns out to be empty, `cd` succeeds and stays where it is.
   const name = target.unknown ? /^\$\{?([A-Za-z_]\w*)\}?$/.exec(target.text)?.[1] : undefined
   const mayBeEmpty = name !== undefined && target === call.operands[0] && !lookup(scope, name)
-  if (mayBeEmpty && !scope.findings.place.world.env[name] && !onlyCertain(scope)) scope.variables.get(CWD)?.push(here)
+  if (mayBeEmpty && !scope.place.world.env[name] && !isVetted(scope)) scope.variables.get(CWD)?.push(here)
   return known('')
 }
 
@@ -62,9 +79,9 @@ const declare: Builtin = (call, scope) => {
   for (const operand of operands) {
     const [name, value] = setting(operand) ?? [operand.text]
     if (value) setVariable(scope, name, value, exports)
-    else if (program === 'local' && onlyCertain(scope)) assign(scope, name, unknown(0, `$${name}`))
+    else if (program === 'local' && isVetted(scope)) assign(scope, name, unknown(0, `$${name}`))
     else if (exports) findings.envAltered = true
-    if (exports) findings.exported.add(name)
+    if (exports) scope.process.exported.add(name)
   }
   return known('')
 }
@@ -72,10 +89,16 @@ const declare: Builtin = (call, scope) => {
 const readInto: Builtin = (call, scope) => {
   const { program, operands } = call
   const [descriptor] = call.values('-u')
-  const input = descriptor ? (lookup(scope, `&${descriptor.text}`) ?? unknown()) : scope.stdin
+  const input = descriptor ? (lookup(scope, Number(descriptor.text)) ?? unknown()) : scope.stdin
   // Trimming and backslashes may change a line, so only the names that a search found count as known.
   const lines = pieces({ ...input, unknown: input.unknown || !input.glob || call.options.length > 1 }, /[\n\0]/)
-  const whole = { ...joined(lines, ' '), from: input.from, unknown: true, items: lines.length > 0 ? lines : undefined }
+  const whole = {
+    ...withText(input, joined(lines, ' ').text),
+    files: undefined,
+    glob: joined(lines).glob,
+    unknown: true,
+    items: lines.length > 0 ? lines : undefined,
+  }
   const takesLinesInTurn = program === 'read' && operands.length === 1 && lines.length <= MAX_LINES_APART
   for (const { text: name } of operands) {
     setVariable(scope, name, whole)
@@ -95,6 +118,7 @@ export const builtinNamed = table<Builtin>(() => ({
   },
   set(call, scope) {
     const { rest } = splitAtOperand(call)
+    scope.process.checksErrors ||= call.has('-e') || textsOf(call.values('-o')).includes('errexit')
     if (rest.length > 0 && rest[0]?.text[0] !== '+') setArguments(scope, rest)
     return call.args.length === 0 ? unknown(originMask('environment')) : known('')
   },
@@ -103,9 +127,9 @@ export const builtinNamed = table<Builtin>(() => ({
     if (items) setArguments(scope, items.slice(Number(args[0]?.text ?? 1)))
     return known('')
   },
-  alias({ args }, { findings }) {
-    for (const pair of args.map(setting)) if (pair) findings.aliases.set(...pair)
-    findings.envAltered ||= args.length > 0
+  alias({ args }, scope) {
+    for (const pair of args.map(setting)) if (pair) scope.process.aliases.set(...pair)
+    scope.findings.envAltered ||= args.length > 0
     return undefined
   },
   eval(call, scope) {
@@ -114,7 +138,7 @@ export const builtinNamed = table<Builtin>(() => ({
   },
   trap({ operands: [code, signal] }, scope) {
     if (!code || !signal || code.text === '-') return undefined
-    scope.findings.traps.push({ code, script: scope.script })
+    scope.process.traps.push({ code, script: scope.script })
     return runShell(subshell(scope), code)
   },
   'source .': ({ args: [file, ...args] }, scope) => file && sourceFile(scope, file, args),

@@ -1,24 +1,15 @@
-// In a settled script only what is certain counts: no unknown value, and no branch that is ruled out.
+// In a vetted script only what is certain counts: no unknown value, and no branch that is ruled out.
 
 import type { Case, CaseItem, Command as CommandNode, SyntaxNode, TestExpression, Word } from 'unbash'
-import { isFile, isFolder } from '../base/disk.ts'
 import { absolute } from '../base/paths.ts'
 import { among } from '../base/table.ts'
 import { matchesName } from '../base/wildcard.ts'
-import type { Command } from '../match/command.ts'
 import { known, unknown, type Value } from '../programs/value.ts'
-import { isRemote } from './machines.ts'
-import { assign, cwdOf, lookup, type Scope } from './scope.ts'
-import { onlyCertain } from './script-files.ts'
+import { assign, cwdOf, isVetted, lookup, type Scope } from './scope.ts'
 import { expandText } from './words.ts'
 
-/** Holds `exit`, `return`, `break` or `continue` once that has surely run, under a name that no script can assign. */
-const JUMP = '^'
-/** Stands for an unknown variable in an argument. */
-const HIDDEN = '…'
-
-/** Whether a path rests on a folder that stands for an unknown one. */
-export const isInUnknownFolder = (path: string): boolean => path.includes('/<')
+/** Holds `exit`, `return`, `break` or `continue` once that has surely run. */
+const JUMP = Symbol('jump')
 
 export function jumpIn(scope: Scope): string | undefined {
   const jump = scope.script && lookup(scope, JUMP)
@@ -26,7 +17,7 @@ export function jumpIn(scope: Scope): string | undefined {
 }
 
 export function noteJump(scope: Scope, jump: string): void {
-  if (onlyCertain(scope)) assign(scope, JUMP, known(jump))
+  if (isVetted(scope)) assign(scope, JUMP, known(jump))
 }
 
 /** Goes on after one of some jumps, or after any. */
@@ -38,26 +29,7 @@ export function resume(scope: Scope, jumps = 'exit return break continue'): void
 export function forgetEmptyVariables(scope: Scope): void {
   for (let level: Scope | undefined = scope; level; level = level.parent)
     for (const name of level.variables.keys())
-      if (/^\w/.test(name) && lookup(scope, name)?.text === '') assign(scope, name, unknown(0, `$${name}`))
-}
-
-/** Whether these are harmless or not is all in which checkout, file, ref or container they are given. */
-function restsOnUnknown({ program, args, cwd }: Command): boolean {
-  const hasUnknown = args.some((arg) => arg.includes(HIDDEN))
-  if (among('docker podman', program)) return hasUnknown && args.some((arg) => among('rm rmi', arg))
-  if (program !== 'git' || args.includes('push')) return false
-  const isElsewhere = isInUnknownFolder(cwd) || (args[0] === '-C' && args[1]?.includes(HIDDEN) === true)
-  return isElsewhere || (hasUnknown && !args.includes('reset'))
-}
-
-/** Leaves a rule nothing to read into a command's unknown variables. */
-export function keepToCertain(command: Command, args: Value[]): void {
-  // What a git command would lose is found by its arguments, and is known even for an unknown ref.
-  if (command.program === 'git' && command.args[0] === 'reset' && !isInUnknownFolder(command.cwd)) return
-  command.args = command.args.map((text, at) =>
-    args[at]?.unknown ? text.replace(/\$\{.*\}|\$[\w@*]+/gs, HIDDEN) : text,
-  )
-  if (restsOnUnknown(command)) command.unsure = true
+      if (typeof name === 'string' && lookup(scope, name)?.text === '') assign(scope, name, unknown(0, `$${name}`))
 }
 
 /** A script's arguments, if it is known how many there are. */
@@ -80,16 +52,16 @@ const not = (truth: boolean | undefined): boolean | undefined => (truth === unde
 function compared(left: string | undefined, operator: string, right: string | undefined): boolean | undefined {
   if (left === undefined || right === undefined) return undefined
   if (among('= == !=', operator)) return (left === right) === (operator !== '!=')
-  if (!/^\d+ \d+$/.test(`${left} ${right}`) || !among('-eq -ne -lt -le -gt -ge', operator)) return undefined
-  const holding = ['-lt -le -ne', '-eq -le -ge', '-gt -ge -ne'][Math.sign(Number(left) - Number(right)) + 1]
-  return among(holding ?? '', operator)
+  if (!/^\d+ \d+$/.test(`${left} ${right}`)) return undefined
+  const [a, b] = [Number(left), Number(right)]
+  return { '-eq': a === b, '-ne': a !== b, '-lt': a < b, '-le': a <= b, '-gt': a > b, '-ge': a >= b }[operator]
 }
 
 /** A file that is there stays there, unless the call changes it. One that is missing may be made by anything. */
 function surelyExists(scope: Scope, operator: string, name: string): true | undefined {
   const path = absolute(name, cwdOf(scope))
-  const isThere = (operator !== '-d' && isFile(path)) || (operator !== '-f' && isFolder(path))
-  return (isThere && !isRemote(scope) && !scope.findings.writes.has(path)) || undefined
+  const isThere = (operator !== '-d' && scope.disk.isFile(path)) || (operator !== '-f' && scope.disk.isFolder(path))
+  return (isThere && !scope.machine.isRemote && !scope.findings.writes.has(path)) || undefined
 }
 
 function truthOfWords(scope: Scope, words: (string | undefined)[]): boolean | undefined {
@@ -139,7 +111,7 @@ function truthOfTest(scope: Scope, test: TestExpression): boolean | undefined {
 
 function truthOfCommand(scope: Scope, { name, args }: CommandNode): boolean | undefined {
   const mayBeTest = name && (among('[ test true false : getopts', name.value) || name.text.includes('$'))
-  if (!mayBeTest || !onlyCertain(scope)) return undefined
+  if (!mayBeTest || !isVetted(scope)) return undefined
   const program = textOf(scope, name) ?? ''
   if (among('true false :', program)) return program !== 'false'
   if (program === 'getopts')
@@ -149,7 +121,7 @@ function truthOfCommand(scope: Scope, { name, args }: CommandNode): boolean | un
   return truthOfWords(scope, program === '[' ? words.slice(0, -1) : words)
 }
 
-/** Whether a condition holds, if this is a settled script and that is certain. */
+/** Whether a condition holds, if this is a vetted script and that is certain. */
 export function truthOf(scope: Scope, node: SyntaxNode | undefined): boolean | undefined {
   if (!scope.script) return undefined
   switch (node?.type) {
@@ -166,7 +138,7 @@ export function truthOf(scope: Scope, node: SyntaxNode | undefined): boolean | u
       return rest.reduce((truth, next, at) => combined([truth, next], node.operators[at] as string), first)
     }
     case 'TestCommand':
-      return onlyCertain(scope) ? truthOfTest(scope, node.expression) : undefined
+      return isVetted(scope) ? truthOfTest(scope, node.expression) : undefined
     case 'Command':
       return truthOfCommand(scope, node)
     default:
@@ -177,7 +149,7 @@ export function truthOf(scope: Scope, node: SyntaxNode | undefined): boolean | u
 /** The arms of a `case` that may run, and whether one of them must. */
 export function possibleArms(scope: Scope, { word, items }: Case): { arms: readonly CaseItem[]; exhaustive: boolean } {
   const fallsThrough = items.some(({ terminator }) => terminator?.endsWith('&'))
-  if (fallsThrough || !onlyCertain(scope)) return { arms: items, exhaustive: false }
+  if (fallsThrough || !isVetted(scope)) return { arms: items, exhaustive: false }
   const text = textOf(scope, word)
   const truths = items.map(({ pattern }) =>
     combined(

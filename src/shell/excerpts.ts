@@ -1,7 +1,4 @@
-// Opens the files that may hold secrets, so that a read is judged by the values that it would show.
-import { attempt, readStart } from '../base/files.ts'
 import { baseName } from '../base/paths.ts'
-import { among } from '../base/table.ts'
 import { isWild } from '../base/wildcard.ts'
 import type { Command } from '../match/command.ts'
 import { inSet } from '../match/path-glob.ts'
@@ -9,8 +6,6 @@ import { generatedSecretsOn, secretsOn } from '../secrets/credentials.ts'
 import { type Excerpt, linesOf } from '../secrets/excerpt.ts'
 import { ENVIRONMENT } from '../secrets/filtering.ts'
 import { isConfigName, isEnvFile, isPublicPem, mixesSettings } from '../secrets/settings.ts'
-import { isCommittedUnchanged, isTracked } from '../unsaved/tracked.ts'
-import { isRemote } from './machines.ts'
 import type { Scope } from './scope.ts'
 
 const MAX_BYTES = 2 ** 22
@@ -32,6 +27,18 @@ export interface Reading extends Excerpt {
   isUsed?: boolean
 }
 
+/** The reads of files that may hold secrets, and the variables that were loaded from them. */
+export interface SecretReads {
+  readings: Reading[]
+  loaded: Map<string, { line: string; isSecret(): boolean }>
+}
+
+interface Opening {
+  isSecret: boolean
+  isUnnamed?: boolean
+  fromHistory?: boolean
+}
+
 const none = (): string[] => []
 
 /** Judges each line once. */
@@ -43,82 +50,77 @@ function remembered(judge: (line: string) => string[]): Excerpt['secretsOn'] {
   }
 }
 
-/** A test that is made at most once, and fails if the disk does. */
+/** A test that is made at most once. */
 function lazily(test: () => boolean): () => boolean {
   let answer: boolean | undefined
   return () => {
-    answer ??= attempt(test) ?? false
+    answer ??= test()
     return answer
   }
 }
 
-/** Whether the command at hand reads the file on this disk, and not one elsewhere or in git's history. */
-function readsDisk(scope: Scope): boolean {
-  const command = scope.findings.commands.at(-1)
-  return (
-    !isRemote(scope) && !(command?.program === 'git' && command.args.some((arg) => among('show log cat-file', arg)))
-  )
-}
-
-function textOf(scope: Scope, path: string, maxBytes = MAX_BYTES): string | undefined {
-  if (!readsDisk(scope) || scope.findings.readings.length >= MAX_OPENED) return undefined
-  const text = readStart(path, maxBytes + 1)
-  const isWhole = text !== undefined && Buffer.byteLength(text) <= maxBytes && !text.includes('\0')
-  return isWhole ? text.replace('\uFEFF', '') : undefined
+function textOf(scope: Scope, path: string, { fromHistory }: Opening, maxBytes = MAX_BYTES): string | undefined {
+  if (fromHistory || scope.machine.isRemote || scope.secrets.readings.length >= MAX_OPENED) return undefined
+  const text = scope.disk.readText(path, maxBytes + 1)
+  return text !== undefined && Buffer.byteLength(text) <= maxBytes && !text.includes('\0') ? text : undefined
 }
 
 /** In a committed file, a plain word under a secret's name is a default that everyone has. */
-function judgeOfSettings(path: string): Excerpt['secretsOn'] {
-  const isShared = lazily(() => isCommittedUnchanged(path))
+function judgeOfSettings({ disk }: Scope, path: string): Excerpt['secretsOn'] {
+  const isShared = lazily(() => disk.isCommitted(path))
   return remembered((line) => {
     const secrets = secretsOn(line)
     return secrets.length > 0 && isShared() ? generatedSecretsOn(line) : secrets
   })
 }
 
-function secretFile(scope: Scope, path: string, isUnnamed: boolean): Reading {
+function secretFile(scope: Scope, path: string, how: Opening): Reading {
+  const { isUnnamed } = how
   const name = baseName(path)
-  const isManifest = name.startsWith('secrets.') && attempt(() => isCommittedUnchanged(path))
+  const isManifest = name.startsWith('secrets.') && scope.disk.isCommitted(path)
   const isSettings = mixesSettings(path) || isManifest
-  const text = isSettings || isUnnamed || name.endsWith('.pem') ? textOf(scope, path) : undefined
+  const text = isSettings || isUnnamed || name.endsWith('.pem') ? textOf(scope, path, how) : undefined
   const byName: Reading = { path, set: 'secrets', secretsOn: none }
   if (text === undefined) return { ...byName, isUnseenEnv: isEnvFile(path) }
-  if (isSettings) return { ...byName, lines: linesOf(text), secretsOn: judgeOfSettings(path) }
+  if (isSettings) return { ...byName, lines: linesOf(text), secretsOn: judgeOfSettings(scope, path) }
   if (isPublicPem(text)) return { ...byName, lines: [] }
   // A word that a search looks for may well be in a key by chance, or in its armour.
   const secretsInKey = (line: string) => (/^[\w+/=]+$/.test(line) ? [line] : secretsOn(line))
   return isUnnamed ? { ...byName, lines: linesOf(text), secretsOn: secretsInKey } : byName
 }
 
-function configFile(scope: Scope, path: string, isUnnamed: boolean): Reading | undefined {
-  if (inSet('secret-configs', path, scope.findings.place)) {
-    const text = textOf(scope, path)
+function configFile(scope: Scope, path: string, how: Opening): Reading | undefined {
+  if (inSet('secret-configs', path, scope.place)) {
+    const text = textOf(scope, path, how)
     const lines = text === undefined ? undefined : linesOf(text)
-    return { path, set: 'secret-configs', lines, secretsOn: judgeOfSettings(path) }
+    return { path, set: 'secret-configs', lines, secretsOn: judgeOfSettings(scope, path) }
   }
   if (!isConfigName(baseName(path)) || isWild(baseName(path)) || NOT_OWN.some((part) => path.includes(part)))
     return undefined
-  const isShared = lazily(() => isTracked(path))
+  const isShared = lazily(() => scope.disk.isTracked(path))
   // A search mostly finds nothing in a file, and then git need not be asked.
-  const text = isUnnamed || !isShared() ? textOf(scope, path, MAX_CONFIG_BYTES) : undefined
+  const text = how.isUnnamed || !isShared() ? textOf(scope, path, how, MAX_CONFIG_BYTES) : undefined
   if (!text) return undefined
   return { path, lines: linesOf(text), secretsOn: remembered((line) => (isShared() ? [] : generatedSecretsOn(line))) }
 }
 
 /** The reading of a file, if it may hold secrets. */
-export function openReading(scope: Scope, path: string, isSecret: boolean, isUnnamed = false): Reading | undefined {
-  const reading = isSecret ? secretFile(scope, path, isUnnamed) : configFile(scope, path, isUnnamed)
+export function openReading(scope: Scope, path: string, how: Opening): Reading | undefined {
+  const reading = how.isSecret ? secretFile(scope, path, how) : configFile(scope, path, how)
   if (!reading) return undefined
-  if (isUnnamed) Object.assign(reading, { isUnnamed, isUnsearched: true })
+  if (how.isUnnamed) Object.assign(reading, { isUnnamed: true, isUnsearched: true })
   reading.command = scope.findings.commands.at(-1)
-  scope.findings.readings.push(reading)
+  scope.secrets.readings.push(reading)
   return reading
 }
 
 /** The variables that a command would list: those that can be seen, and whatever else the agent's shell has. */
 export function environmentExcerpts(scope: Scope): Excerpt[] {
-  const { place, loaded } = scope.findings
-  const inherited = isRemote(scope) ? [] : Object.entries(place.world.env).map(([name, value]) => `${name}=${value}`)
+  const { place } = scope
+  const { loaded } = scope.secrets
+  const inherited = scope.machine.isRemote
+    ? []
+    : Object.entries(place.world.env).map(([name, value]) => `${name}=${value}`)
   const lines = linesOf([...inherited, ...[...loaded.values()].map(({ line }) => line)].join('\n'))
   return [
     { path: ENVIRONMENT, secretsOn: none, isUnseenEnv: true },

@@ -8,7 +8,6 @@ import { originMask, type Value } from '../programs/value.ts'
 import { readSetting } from '../secrets/credentials.ts'
 import { holdsSecret } from '../secrets/excerpt.ts'
 import type { Reading } from './excerpts.ts'
-import type { Findings } from './findings.ts'
 import type { Scope } from './scope.ts'
 
 /** The commands that take part in loading a file, and so are not the program that it is loaded for. */
@@ -19,7 +18,7 @@ const carriesSecret = ({ from }: Value): boolean => Boolean(from & originMask('s
 /** Whether a reading may be of settings at all. A key is not, whatever is done with it. */
 const isSettings = ({ lines, isUnseenEnv, set }: Reading): boolean => Boolean(lines || isUnseenEnv || set !== 'secrets')
 
-function load({ loaded }: Findings, reading: Reading): void {
+function load({ secrets: { loaded } }: Scope, reading: Reading): void {
   reading.isUsed = true
   for (const { source } of reading.lines ?? []) {
     const name = source.trimStart()[0] === '#' ? undefined : readSetting(source)?.name
@@ -28,64 +27,64 @@ function load({ loaded }: Findings, reading: Reading): void {
   }
 }
 
-const settingsReadBy = ({ readings }: Findings, command: Command | undefined): Reading[] =>
+const settingsReadBy = ({ secrets: { readings } }: Scope, command: Command | undefined): Reading[] =>
   readings.filter((reading) => reading.command === command && isSettings(reading))
 
-const latestSettings = (findings: Findings): Reading[] => settingsReadBy(findings, findings.readings.at(-1)?.command)
+const latestSettings = (scope: Scope): Reading[] => settingsReadBy(scope, scope.secrets.readings.at(-1)?.command)
 
 /** Notes the settings that a command takes into variables. Their values are never kept as text. */
-function noteLoading(findings: Findings, { program, args, command }: Call): void {
+function noteLoading(scope: Scope, { program, args, command }: Call): void {
   const last = args.at(-1)
   if (program === 'env' && last && (carriesSecret(last) || among('env printenv', last.text))) return
   const isGiven = args.some((arg) => carriesSecret(arg.content ?? arg) && !/^\w+=/.test(arg.text))
-  const sourced = among('source .', program) ? settingsReadBy(findings, command) : []
-  const given = isGiven ? latestSettings(findings) : sourced
+  const sourced = among('source .', program) ? settingsReadBy(scope, command) : []
+  const given = isGiven ? latestSettings(scope) : sourced
   // What `eval` is given is followed a second time, as its code.
   const isRepeat = ({ path }: Reading) => program === 'eval' && given.some((reading) => reading.path === path)
-  for (const reading of [...findings.readings.filter(isRepeat), ...given]) load(findings, reading)
+  for (const reading of [...scope.secrets.readings.filter(isRepeat), ...given]) load(scope, reading)
 }
 
 /** The settings of which one line was just looked up. */
-function lookedUp(findings: Findings): Reading[] {
-  const readings = latestSettings(findings)
+function lookedUp(scope: Scope): Reading[] {
+  const readings = latestSettings(scope)
   return readings.every(({ isPicked, lines = [] }) => isPicked && lines.length <= 1) ? readings : []
 }
 
 /** Notes that a command is handed one setting, as it could be a variable. If it prints that, its output says so. */
-function noteHandedOver(findings: Findings, { args }: Call, stdin: Value): void {
+function noteHandedOver(scope: Scope, { args }: Call, stdin: Value): void {
   const logsIn = args.some(({ text }) => among('--with-token --password-stdin', text))
   if (!args.some(carriesSecret) && !(logsIn && carriesSecret(stdin))) return
-  for (const reading of lookedUp(findings)) reading.isUsed = reading.set === 'secrets'
+  for (const reading of lookedUp(scope)) reading.isUsed = reading.set === 'secrets'
 }
 
 /** Notes what a command does with the settings that were read for it. */
-export function noteUse({ findings, stdin }: Scope, call: Call): void {
-  if (findings.readings.length === 0) return
-  if (among('source . export eval env', call.program)) noteLoading(findings, call)
-  else noteHandedOver(findings, call, stdin)
+export function noteUse(scope: Scope, call: Call): void {
+  if (scope.secrets.readings.length === 0) return
+  if (among('source . export eval env', call.program)) noteLoading(scope, call)
+  else noteHandedOver(scope, call, scope.stdin)
 }
 
 /** A variable that is given one line of a settings file holds a secret like any other. */
-export function asVariable(findings: Findings, value: Value): Value {
-  const readings = carriesSecret(value) ? lookedUp(findings) : []
+export function asVariable(scope: Scope, value: Value): Value {
+  const readings = carriesSecret(value) ? lookedUp(scope) : []
   if (readings.length === 0) return value
   for (const reading of readings) reading.isUsed = true
   return { ...value, from: (value.from & ~originMask('secret-text', 'secret-file')) | originMask('secret-value') }
 }
 
 /** Whether a copy is as well guarded as its original by its name, or is plainly its backup. */
-function isBackup(copy: string, { path, lines }: Reading, { place }: Findings): boolean {
+function isBackup(copy: string, { path, lines }: Reading, { place }: Scope): boolean {
   const isNamedSo = copy.startsWith(path) && /bak|backup|orig|old|save|tmp|~|\d/.test(copy.slice(path.length))
   return lines !== undefined && (isNamedSo || inSet('secrets', copy, place))
 }
 
 /** Marks what is only backed up, and gives the other files in which a secret from a file is put. */
-function noteCopies(findings: Findings): string[] {
+function noteCopies(scope: Scope): string[] {
   const copies: string[] = []
-  for (const [copy, content] of findings.contents) {
+  for (const [copy, content] of scope.files.contents) {
     if (!carriesSecret(content)) continue
     const readings: Reading[] = content.excerpts ?? []
-    if (readings.length > 0 && readings.every((reading) => isBackup(copy, reading, findings)))
+    if (readings.length > 0 && readings.every((reading) => isBackup(copy, reading, scope)))
       for (const reading of readings) reading.isUsed = true
     else copies.push(copy)
   }
@@ -93,8 +92,10 @@ function noteCopies(findings: Findings): string[] {
 }
 
 /** The readings whose secrets reach the agent, a file or a program that could do anything with them. */
-function revealedReadings(findings: Findings, isCopied: boolean): Reading[] {
-  const { readings, commands } = findings
+function revealedReadings(scope: Scope, isCopied: boolean): Reading[] {
+  const { findings } = scope
+  const { commands } = findings
+  const { readings } = scope.secrets
   const isTraced = commands.some(({ program, args }) => among('set bash sh zsh', program) && args.some(isTraceOption))
   const isPrinted = Boolean(findings.prints & originMask('secret-text'))
   // What an unseen file leaves in the shell for later calls cannot be followed there.
@@ -112,7 +113,7 @@ function revealedReadings(findings: Findings, isCopied: boolean): Reading[] {
 const isTraceOption = (arg: string): boolean => /^-[a-z]*[xv][a-z]*$|^(?:xtrace|verbose)$/.test(arg)
 
 /** The files in which the call puts a secret, other than those that are meant for it. */
-function secretWrites({ contents, place }: Findings, copies: string[]): string[] {
+function secretWrites({ files: { contents }, place }: Scope, copies: string[]): string[] {
   const filled = [...contents].filter(([, { from }]) => from & originMask('secret-value', 'environment'))
   return [...copies, ...filled.map(([path]) => path)].filter((path) => !inSet('secrets', path, place))
 }
@@ -125,9 +126,10 @@ function barsApproval(reading: Reading): boolean {
 }
 
 /** Settles which reads show a secret, once the whole call is followed. */
-function settleReadings(findings: Findings, isCopied: boolean): Pick<Effects, 'revealed' | 'concealed'> {
-  const { readings } = findings
-  const revealed = new Set(readings.length > 0 ? revealedReadings(findings, isCopied).map(({ path }) => path) : [])
+function settleReadings(scope: Scope, isCopied: boolean): Pick<Effects, 'revealed' | 'concealed'> {
+  const { findings } = scope
+  const { readings } = scope.secrets
+  const revealed = new Set(readings.length > 0 ? revealedReadings(scope, isCopied).map(({ path }) => path) : [])
   const isPrinted = findings.prints & originMask('secret-text')
   findings.prints = (findings.prints & ~originMask('secret-file')) | (isPrinted ? originMask('secret-file') : 0)
   for (const key of ['executes', 'sends', 'prints'] as const) findings[key] &= ~originMask('secret-text')
@@ -144,8 +146,8 @@ function settleReadings(findings: Findings, isCopied: boolean): Pick<Effects, 'r
 }
 
 /** What the call does with secrets. It also settles the origins that only matter while the call is followed. */
-export function exposureOf(findings: Findings): Pick<Effects, 'revealed' | 'concealed' | 'secretWrites'> {
-  const copies = noteCopies(findings)
-  const filled = secretWrites(findings, copies)
-  return { ...settleReadings(findings, copies.length > 0), ...(filled.length > 0 && { secretWrites: filled }) }
+export function exposureOf(scope: Scope): Pick<Effects, 'revealed' | 'concealed' | 'secretWrites'> {
+  const copies = noteCopies(scope)
+  const filled = secretWrites(scope, copies)
+  return { ...settleReadings(scope, copies.length > 0), ...(filled.length > 0 && { secretWrites: filled }) }
 }

@@ -1,14 +1,10 @@
 // Which machine a command runs on, and whose disk a path is on.
-import { absolute, isAtOrInside, isInside } from '../base/paths.ts'
-import { among } from '../base/table.ts'
-import type { Container, Mount } from '../programs/spec.ts'
-import { known } from '../programs/value.ts'
-import type { Findings } from './findings.ts'
-import { assign, CWD, cwdOf, type Scope } from './scope.ts'
 
-const CONTAINER_TOOLS = 'docker podman nerdctl finch docker-compose podman-compose kubectl oc k kubecolor'
-/** What these run finds its files on another machine. */
-const REMOTE = `${CONTAINER_TOOLS} ssh autossh mosh heroku fly flyctl gcloud vagrant multipass limactl lxc incus adb`
+import { absolute, isAtOrInside, isInside } from '../base/paths.ts'
+import { programNamed } from '../programs/index.ts'
+import type { Container, Machine, Mount } from '../programs/spec.ts'
+import { known } from '../programs/value.ts'
+import { assign, CWD, cwdOf, type Scope } from './scope.ts'
 
 /** Stands for the folder in which an image starts its commands. */
 const IMAGE_FOLDER = '/<workdir>'
@@ -19,26 +15,20 @@ const MADE_AGAIN = /\/(te?mp|\.?caches?|node_modules|__pycache__|dist|build|logs
 /** The root, a folder right in it, a home or the system's programs: alone, or as all that they hold. */
 const MAJOR_FOLDER = /^(\/[^/]*|\/home\/[^/]+|\/usr\/(s?bin|lib|local|share)|\/var\/lib)(\/\*\*?)*$|^\/\*/
 
-/** A container that is being followed, and the working directory on the machine that runs it. */
-export interface Entered extends Container {
-  outerFolder: string
-}
-
 /** Why a path is not one of this machine's to change. */
 export type Containment = 'own' | 'volume' | 'read-only'
 
-export const isRemoteWrapper = (program: string): boolean => among(REMOTE, program)
+/** Where the commands run that a program starts. */
+export function machineBehind({ machine }: Scope, program: string): Machine {
+  const runsOn = programNamed(program)?.spec.runsOn
+  if (runsOn === 'another root') return { ...machine, hasOtherRoot: true }
+  return runsOn ? { isRemote: true, isLocal: false, startedHere: !machine.isRemote } : machine
+}
 
-/** Whether commands run in a container or on another machine. */
-export const isRemote = ({ via }: Scope): boolean => via.some(isRemoteWrapper)
-
-/** Whether they run on this machine, or in a container on it. */
-export const isOnThisMachine = (scope: Scope): boolean => scope.container?.isLocal ?? !isRemote(scope)
-
-/** Moves a new scope into a container. The last of its wrappers is the one that starts it. */
+/** Moves a new scope into a container. */
 export function enterContainer(scope: Scope, container: Container): void {
-  const isLocal = container.isLocal && !scope.via.slice(0, -1).some(isRemoteWrapper)
-  scope.container = { ...container, isLocal, outerFolder: cwdOf(scope) }
+  const isLocal = container.isLocal && scope.machine.startedHere === true
+  scope.machine = { isRemote: true, isLocal, container: { ...container, outerFolder: cwdOf(scope) } }
   assign(scope, CWD, known(absolute(container.workdir ?? '.', IMAGE_FOLDER)))
 }
 
@@ -50,24 +40,24 @@ const mountAround = ({ mounts }: Container, path: string): Mount | undefined =>
     .at(-1)
 
 /** Where an anchored path leads through a bind mount. Any other stays as it is. */
-export function throughMounts({ container }: Scope, spelled: string): string {
+export function throughMounts({ machine: { container } }: Scope, spelled: string): string {
   if (!container) return spelled
   const path = absolute(spelled, '/')
   const mount = mountAround(container, path)
   return mount?.source ? absolute(`./${path.slice(mount.target.length)}`, mount.source) : path
 }
 
-const bindsOf = ({ container }: Scope, path: string): Mount[] =>
+const bindsOf = ({ machine: { container } }: Scope, path: string): Mount[] =>
   container?.mounts.filter(({ source }) => source && isAtOrInside(path, source)) ?? []
 
 /** Whether this disk can tell nothing of what a command does to a path that `pathsOf` gave. */
 export const isElsewhere = (scope: Scope, path: string): boolean =>
-  isRemote(scope) && !(scope.container?.isLocal && bindsOf(scope, path).some(({ readOnly }) => !readOnly))
+  scope.machine.isRemote && !(scope.machine.isLocal && bindsOf(scope, path).some(({ readOnly }) => !readOnly))
 
 /** The working directory as a folder of this machine. */
 export function localFolder(scope: Scope): string {
   const folder = throughMounts(scope, cwdOf(scope))
-  return scope.container && isElsewhere(scope, folder) ? scope.container.outerFolder : folder
+  return scope.machine.container && isElsewhere(scope, folder) ? scope.machine.container.outerFolder : folder
 }
 
 function containmentOf(scope: Scope, container: Container, path: string): Containment | undefined {
@@ -78,7 +68,8 @@ function containmentOf(scope: Scope, container: Container, path: string): Contai
 
 /** Notes a path that is elsewhere. With `whole`, also gives the folders that are mounted beneath it. */
 export function pathsElsewhere(scope: Scope, path: string, whole: boolean): string[] {
-  const { container, findings } = scope
+  const { findings } = scope
+  const { container } = scope.machine
   const containment = container && containmentOf(scope, container, path)
   if (!containment) findings.contained.delete(path)
   else if (!findings.writes.has(path)) findings.contained.set(path, containment)
@@ -87,16 +78,16 @@ export function pathsElsewhere(scope: Scope, path: string, whole: boolean): stri
   return [path, ...(beneath ?? []).flatMap(({ source }) => source ?? [])]
 }
 
-function isWorthGuarding({ deletes, place }: Findings, path: string, containment: Containment): boolean {
+function isWorthGuarding({ findings: { deletes }, place }: Scope, path: string, containment: Containment): boolean {
   if (containment === 'read-only' || MADE_AGAIN.test(path)) return false
   if (path === '/' || path === place.home || DATA.test(path)) return true
   return deletes.has(path) && (containment === 'volume' || MAJOR_FOLDER.test(path))
 }
 
 /** A container's files are its own to change, short of its data and of a wipe. */
-export function dropContainedWrites(findings: Findings): void {
-  const { writes, deletes, folders, replaced, redirected } = findings
-  for (const [path, containment] of findings.contained)
-    if (!isWorthGuarding(findings, path, containment))
+export function dropContainedWrites(scope: Scope): void {
+  const { writes, deletes, folders, replaced, redirected, contained } = scope.findings
+  for (const [path, containment] of contained)
+    if (!isWorthGuarding(scope, path, containment))
       for (const paths of [writes, deletes, folders, replaced, redirected]) paths.delete(path)
 }

@@ -5,7 +5,6 @@ import type { ReadOptions } from '../programs/spec.ts'
 import { known, originMask, unknown, type Value, withText } from '../programs/value.ts'
 import { type Excerpt, holdsSecret } from '../secrets/excerpt.ts'
 import { openReading } from './excerpts.ts'
-import { spend, spendText } from './findings.ts'
 import { isElsewhere } from './machines.ts'
 import { contentOf, pathsOf, streamOf } from './paths.ts'
 import { cwdOf, type Scope } from './scope.ts'
@@ -26,17 +25,16 @@ const together = (yields: Yield[]): Yield => ({
 const sealed = (path: string): Excerpt => ({ path, secretsOn: () => [] })
 
 /** Notes that one path is read. */
-function notePath(scope: Scope, path: string, { whole, measured }: ReadOptions): Yield {
-  const { findings } = scope
-  const { place } = findings
+function notePath(scope: Scope, path: string, { whole, measured, fromHistory }: ReadOptions): Yield {
+  const { findings, place } = scope
   if (!measured) findings.measured.delete(path)
   else if (!findings.reads.has(path)) findings.measured.add(path)
   findings.reads.add(path)
   if (whole) findings.searched.add(path)
   const isSecret = inSet('secrets', path, place, whole !== undefined)
   if (measured) findings.readsSecret ||= isSecret || inSet('secret-configs', path, place)
-  const put = (contentOf(findings, path)?.from ?? 0) | ((whole && findings.originsBeneath.get(path)) || 0)
-  const reading = measured ? undefined : openReading(scope, path, isSecret)
+  const put = (contentOf(scope, path)?.from ?? 0) | ((whole && scope.files.originsBeneath.get(path)) || 0)
+  const reading = measured ? undefined : openReading(scope, path, { isSecret, fromHistory })
   const own = reading && (isSecret || reading.lines) ? [reading] : []
   const isPut = put & originMask('secret-text', 'secret-value', 'environment')
   const from = (isSecret ? originMask('secret-file') : 0) | (own.some(holdsSecret) ? originMask('secret-text') : 0)
@@ -50,15 +48,17 @@ function noteUnnamed(scope: Scope, path: string, word: Value, options: ReadOptio
   if (options.measured || !(isGlob || options.whole) || isElsewhere(scope, path)) return together([])
   const isFound = Boolean(word.from & originMask('input'))
   const { found, configs, complete } = isGlob
-    ? secretsMatching(path, findings.place, !isFound && !baseName(path).startsWith('.'))
-    : secretsBeneath(path, findings.place, options)
+    ? secretsMatching(path, scope.place, !isFound && !baseName(path).startsWith('.'))
+    : secretsBeneath(path, scope.place, options)
   if (isGlob && !isFound) return together(found.map((secret) => notePath(scope, secret, {})))
   // Searching or copying a folder is everyday work. A secret in it counts once it is sent away, or a search hits it.
   const from = found.length > 0 ? originMask('secret-folder') : 0
   const isCopied = options.whole === 'copy'
   findings.readsSecret ||= !complete || (isCopied && found.length > 0)
   const met = isCopied ? [] : [...found, ...configs]
-  const readings = met.flatMap((file, at) => openReading(scope, file, at < found.length, true) ?? [])
+  const readings = met.flatMap(
+    (file, at) => openReading(scope, file, { isSecret: at < found.length, isUnnamed: true }) ?? [],
+  )
   return { from, excerpts: readings.filter(({ lines }) => lines) }
 }
 
@@ -69,8 +69,8 @@ function readPaths(scope: Scope, word: Value, options: ReadOptions, aimed: Yield
   const yields = paths.flatMap((path) => [notePath(scope, path, options), noteUnnamed(scope, path, word, options)])
   const { from: origins, excerpts } = together([...yields, ...aimed])
   const from = origins | originMask('file')
-  const content = contentOf(scope.findings, last)
-  spendText(scope, content?.text.length ?? 0)
+  const content = contentOf(scope, last)
+  scope.budget.spend('text', content?.text.length ?? 0)
   return content ? { ...content, from, excerpts } : { ...unknown(from), files: word.glob ? paths : [last], excerpts }
 }
 
@@ -78,7 +78,7 @@ function readPaths(scope: Scope, word: Value, options: ReadOptions, aimed: Yield
 export function read(scope: Scope, word: Value, options: ReadOptions = {}): Value {
   const stream = streamOf(scope, word)
   if (stream) return stream
-  const names = (options.include ?? []).flatMap((glob) => expandBraces(glob, () => spend(scope.findings, 'words')))
+  const names = (options.include ?? []).flatMap((glob) => expandBraces(glob, () => scope.budget.spend('words')))
   const aimedAt = names.flatMap((name) => pathsOf(scope, withText(word, `${word.text}/**/${baseName(name)}`)))
   const aimed = aimedAt.map((path) => notePath(scope, path, { measured: options.measured }))
   return readPaths(scope, word, options, aimed)
@@ -87,7 +87,5 @@ export function read(scope: Scope, word: Value, options: ReadOptions = {}): Valu
 /** Reads those of the words that name secrets, for a program whose other arguments need not be files. */
 export const readSecrets = (scope: Scope, words: Value[]): Value[] =>
   words
-    .filter(
-      ({ text }) => text.length < 1024 && inSet('secrets', absolute(text, cwdOf(scope)), scope.findings.place, true),
-    )
+    .filter(({ text }) => text.length < 1024 && inSet('secrets', absolute(text, cwdOf(scope)), scope.place, true))
     .map((word) => read(scope, word, { whole: 'copy' }))

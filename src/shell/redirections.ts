@@ -1,11 +1,11 @@
 import type { Command, HereDoc, Redirection } from 'unbash'
+import { hostIn } from '../base/addresses.ts'
 import { among } from '../base/table.ts'
 import { takeExcerpts, unshown } from '../programs/filtered.ts'
 import { joined, known, originMask, type Value, withText } from '../programs/value.ts'
-import { contact } from './findings.ts'
 import { read } from './reads.ts'
 import { runCommand } from './run.ts'
-import { assign, CWD, cwdOf, lookup, type Scope } from './scope.ts'
+import { assign, CWD, lookup, type Scope, workingFolder } from './scope.ts'
 import { setVariable } from './variables.ts'
 import { expandParts, expandText, expandWord, withHome } from './words.ts'
 import { write } from './writes.ts'
@@ -45,16 +45,15 @@ function descriptorOf({ descriptor }: Redirection): number | undefined {
   return descriptor && (descriptor.type === 'FileDescriptor' ? descriptor.value : 10)
 }
 
-/** What a descriptor other than standard input holds is kept as a variable such as `&3`. */
 function feed(scope: Scope, streams: Streams, redirect: Redirection, input: Value): void {
   const descriptor = descriptorOf(redirect)
-  if (descriptor) assign(scope, `&${descriptor}`, input)
+  if (descriptor) assign(scope, descriptor, input)
   else streams.stdin = input
 }
 
 function openSocket(scope: Scope, streams: Streams, redirect: Redirect, target: Value): void {
   const { findings } = scope
-  contact(scope, known(target.text.split('/')[3] as string))
+  scope.findings.hosts.add(hostIn(target.text.split('/')[3] as string))
   findings.opaque = true
   streams.stdin = { ...streams.stdin, from: streams.stdin.from | originMask('download'), unknown: true }
   feed(scope, streams, redirect, streams.stdin)
@@ -67,7 +66,7 @@ function openOutput(scope: Scope, streams: Streams, redirect: Redirect, target: 
   const { operator } = redirect
   const isOutput = operator[0] !== '<' && (descriptorOf(redirect) ?? 1) === 1
   // The shell opens files before the command can change directory.
-  const opened = { ...scope, parent: scope, variables: new Map([[CWD, [known(cwdOf(scope))]]]) }
+  const opened = { ...scope, parent: scope, variables: new Map([[CWD, [workingFolder(scope)]]]) }
   // To zsh, `>!FILE` is the file without its mark.
   const files = target.text[0] === '!' ? [target, withHome(scope, withText(target, target.text.slice(1)))] : [target]
   streams.isDiverted ||= isOutput && !among('/dev/stdout /dev/stderr /dev/tty /dev/fd/1 /dev/fd/2', target.text)
@@ -87,7 +86,7 @@ function open(scope: Scope, streams: Streams, redirect: Redirect, target: Value)
     // What goes to another descriptor passes by the filters of a pipeline.
     if (operator === '>&' && (descriptorOf(redirect) ?? 1) === 1) streams.sinks.push(takeExcerpts)
     if (operator === '<&')
-      feed(scope, streams, redirect, lookup(scope, `&${target.text}`) ?? { ...streams.stdin, unknown: true })
+      feed(scope, streams, redirect, lookup(scope, Number(target.text)) ?? { ...streams.stdin, unknown: true })
   } else if (among('/dev/tcp/ /dev/udp/', target.text.slice(0, 9))) openSocket(scope, streams, redirect, target)
   else {
     if (operator[0] === '<') feed(scope, streams, redirect, read(scope, target))

@@ -6,34 +6,28 @@ import type { Command } from '../match/command.ts'
 import { argumentsFrom } from '../programs/arguments.ts'
 import { useFiles } from '../programs/file-use.ts'
 import { programNamed } from '../programs/index.ts'
-import { followReversedDiff } from '../programs/lists.ts'
 import { fitsAny, parsed } from '../programs/matching.ts'
 import { programName } from '../programs/names.ts'
-import { noteProse } from '../programs/prose.ts'
-import type { Call, Spec } from '../programs/spec.ts'
-import { followSqlFiles, takesSqlFiles } from '../programs/sql-files.ts'
-import { followCluster } from '../programs/targets/clusters.ts'
-import { followTarget } from '../programs/targets/index.ts'
+import { isGivenProse } from '../programs/prose.ts'
+import type { Call, Shell, Spec } from '../programs/spec.ts'
 import { fromAll, joined, known, originMask, textsOf, unknown, type Value } from '../programs/value.ts'
 import { unwrap } from '../programs/wrap.ts'
 import { execute, runShell } from './bash.ts'
 import { builtinNamed } from './builtins.ts'
-import { isInUnknownFolder, keepToCertain } from './certainty.ts'
 import { noteUse } from './exposure.ts'
-import { spend, spendText } from './findings.ts'
 import { localFolder } from './machines.ts'
 import { filesMatching, pathsOf } from './paths.ts'
-import { cwdOf, deeper, type Scope } from './scope.ts'
-import { onlyCertain, sourceOf } from './script-files.ts'
+import { cwdOf, deeper, isVetted, type Scope, workingFolder } from './scope.ts'
+import { sourceOf } from './script-files.ts'
 import { runFile } from './scripts.ts'
 import { ScopedShell } from './shell.ts'
-import { guessInner, noteGuardFiles, noteOutputFiles } from './unknown-programs.ts'
+import { guardFilesNamed, guessInner, noteOutputFiles } from './unknown-programs.ts'
 import { environmentIn } from './variables.ts'
 
 const SYSTEM_FOLDER = /^(\/usr(\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$|^[a-z]:\/(windows|program files)/i
 
 function expandAlias(scope: Scope, name: Value, args: Value[]): void {
-  const alias = scope.findings.aliases.get(name.text)
+  const alias = scope.process.aliases.get(name.text)
   if (!alias || scope.via.includes(name.text)) return
   const quoted = args.map((arg) => ({ ...arg, text: singleQuoted(arg.text) }))
   runShell({ ...scope, via: [...scope.via, name.text] }, joined([alias, ...quoted], ' '))
@@ -42,7 +36,7 @@ function expandAlias(scope: Scope, name: Value, args: Value[]): void {
 /** A file named like an option becomes one when a bare glob matches it. */
 const mayGainOptions = (scope: Scope, args: Value[]): boolean =>
   args.some((arg) => arg.glob && '*?[-'.includes(arg.text[0] ?? '/')) &&
-  filesMatching(scope.findings, `${cwdOf(scope)}/-*`)?.length !== 0
+  filesMatching(scope, `${cwdOf(scope)}/-*`)?.length !== 0
 
 function listCommand(scope: Scope, name: Value, args: Value[]): Command {
   // zsh spells a program's full path as `=name`.
@@ -60,14 +54,16 @@ function listCommand(scope: Scope, name: Value, args: Value[]): Command {
   if (scope.script) command.source = sourceOf(scope.script)
   if (scope.stdin.text) command.stdin = scope.stdin.text
   if (path && !SYSTEM_FOLDER.test(path)) command.path = path
-  if (scope.isChecked) scope.findings.checked.add(command)
   scope.findings.commands.push(command)
   return command
 }
 
 /** Gives the program's output if its spec accounts for what it does with its arguments. */
-function follow(call: Call, scope: Scope, spec: Spec): Value | undefined {
-  const shell = new ScopedShell(scope)
+function follow(call: Call, scope: Scope, shell: Shell, spec: Spec): Value | undefined {
+  spec.target?.(call, shell)
+  if (spec.takesProse && isGivenProse(call, scope.stdin) && !isVetted(scope))
+    scope.findings.executes |= originMask('prose')
+  if (spec.isTest && call.args.some((arg) => arg.ifFailed !== undefined)) scope.process.checksErrors = true
   if (spec.follow) return spec.follow(call, shell)
   if (spec.files) return useFiles(call, shell, spec.files)
   return spec.wraps ? unwrap(call, shell, spec.wraps) : builtinNamed(call.program)?.(call, scope)
@@ -76,43 +72,53 @@ function follow(call: Call, scope: Scope, spec: Spec): Value | undefined {
 /** What a command is known to print although it cannot be worked out: a credential, or some absolute path. */
 function knownOutput(command: Command, spec: Spec | undefined): Value | undefined {
   if (fitsAny(spec?.printsSecret, command)) return unknown(originMask('secret-value'))
-  return fitsAny(spec?.printsFolder, command) ? known(`/<${command.program}>\n`) : undefined
+  return fitsAny(spec?.printsFolder, command) ? { ...known(`/<${command.program}>\n`), standsIn: true } : undefined
 }
 
 /** A program named by its path may be a script, or a link to or a copy of another program. */
 function followProgramFile(scope: Scope, name: Value, { program, args }: Call, path: string): Value | undefined {
   const output = runFile(scope, name, args)
-  const original = programName(scope.findings.originals.get(path) ?? pathsOf(scope, name).at(-1) ?? program)
+  const original = programName(scope.files.originals.get(path) ?? pathsOf(scope, name).at(-1) ?? program)
   if (original !== program) runCommand(deeper(scope, { implied: true }), [known(original), ...args])
   return output
+}
+
+/** In a vetted script, leaves a rule nothing to read into what is not known of a command. */
+function hideUnknown(scope: Scope, { command, args }: Call, spec: Spec | undefined): void {
+  if (!(args.some((arg) => arg.unknown) || workingFolder(scope).unknown) || !isVetted(scope)) return
+  if (spec?.harmsOnlyNamed?.(command.args)) command.unsure = true
+  else
+    command.args = command.args.map((text, at) =>
+      args[at]?.unknown ? text.replace(/\$\{.*\}|\$[\w@*]+/gs, '…') : text,
+    )
 }
 
 /** Lists a command and follows what it does. Gives what it prints. */
 export function runCommand(scope: Scope, [name, ...args]: Value[]): Value {
   if (!name) return known('')
-  const { findings, stdin } = scope
-  spend(findings, 'commands, loop rounds included')
-  spend(findings, 'words', args.length)
-  for (const { text } of [stdin, ...args]) spendText(scope, text.length)
+  const { stdin } = scope
+  scope.budget.spend('commands')
+  scope.budget.spend('words', args.length)
+  for (const { text } of [stdin, ...args]) scope.budget.spend('text', text.length)
   expandAlias(scope, name, args)
   execute(scope, name.glob ? { ...name, unknown: true } : name)
 
   const command = listCommand(scope, name, args)
   const call: Call = { ...argumentsFrom(args, parsed(command)), program: command.program, command }
   const spec = programNamed(command.program)?.spec
-  followCluster(scope, call)
-  noteProse(scope, call)
-  followReversedDiff(scope, call)
-  const output = spec && follow(call, scope, spec)
+  const shell = new ScopedShell(scope)
+  const followed = spec && follow(call, scope, shell, spec)
   noteUse(scope, call)
-  const guessed = !spec || fitsAny(spec.mayWrap, command) ? guessInner(call, new ScopedShell(scope)) : undefined
-  if (!output) noteGuardFiles(findings, command)
-  if (!spec?.files && !spec?.wraps) noteOutputFiles(call, new ScopedShell(scope))
+  const guessed = !spec || fitsAny(spec.mayWrap, command) ? guessInner(call, shell) : undefined
+  if (!followed)
+    for (const path of guardFilesNamed(command, scope.place))
+      if (!scope.findings.reads.has(path)) scope.findings.writes.add(path)
+  if (!spec?.files && !spec?.wraps) noteOutputFiles(call, shell)
   const scripted = command.path ? followProgramFile(scope, name, call, command.path) : undefined
-  if (takesSqlFiles(command.program, spec)) followSqlFiles(call, new ScopedShell(scope))
-  followTarget(scope, call)
-  const hasUnknown = () => args.some((arg) => arg.unknown) || isInUnknownFolder(command.cwd)
-  if (scope.script && hasUnknown() && onlyCertain(scope)) keepToCertain(command, args)
+  if (scope.script) hideUnknown(scope, call, spec)
   const passedOn = (stdin.from | fromAll(args)) & originMask('download', 'decoded')
-  return knownOutput(command, spec) ?? output ?? guessed ?? unknown(passedOn | (scripted?.from ?? 0))
+  const output = knownOutput(command, spec) ?? followed ?? guessed ?? unknown(passedOn | (scripted?.from ?? 0))
+  // What a wrapper's command printed, or a word that is echoed, has its own pipeline already.
+  const isOwn = !output.printedBy || output.printedBy === stdin.printedBy
+  return isOwn ? { ...output, printedBy: [...(stdin.printedBy ?? []), call] } : output
 }

@@ -1,44 +1,116 @@
-import { within } from '../base/limits.ts'
+import type { Function as ShellFunction } from 'unbash'
+import { Budget, within } from '../base/limits.ts'
+import type { Disk } from '../base/world.ts'
+import type { GlobScope } from '../match/path-glob.ts'
+import type { Machine } from '../programs/spec.ts'
 import { fromAll, known, unknown, type Value } from '../programs/value.ts'
+import type { SecretReads } from './excerpts.ts'
 import type { Findings } from './findings.ts'
-import type { Entered } from './machines.ts'
-import type { Script } from './script-files.ts'
+import { newFindings } from './findings.ts'
+import type { Script, Scripts } from './script-files.ts'
 
-/** The variable that holds the working directory, under a name that no script can assign. */
-export const CWD = '.'
+/** Besides variables, branches can change the working directory and the open descriptors, which go by number. */
+export type Slot = string | number | symbol
+export const CWD = Symbol('working directory')
 
-/** In a settled script, a working directory that is not known. It is deep, so that the folders above it are not either. */
-export const UNKNOWN_FOLDER = '/<unknown>/<unknown>/<unknown>/<unknown>'
-
+const UNKNOWN_FOLDER = unknown(0, '/$PWD')
 const FEW_VALUES = 8
 /** A long script has many branches, and trying all their values together would leave its end unread. */
-const MAX_SCRIPT_READINGS = 8
+const MAX_SCRIPT_TRIES = 8
 
-/** The state of the shell at one point. It holds its own changes, and looks to its parent for the rest. */
+/** What one shell process has defined. */
+interface Process {
+  functions: Map<string, { body: ShellFunction['body']; script?: Script }>
+  aliases: Map<string, Value>
+  exported: Set<string>
+  /** Shell text that runs when the text that set it ends. */
+  traps: { code: Value; script?: Script }[]
+  /** It stops at an error, or has tested what a command that may fail gave it. */
+  checksErrors?: boolean
+}
+
+/** What the call has done to the disk so far, for the commands that follow. */
+interface Files {
+  /** What it has put in files, and the origins of that by each folder above. */
+  contents: Map<string, Value>
+  originsBeneath: Map<string, number>
+  /** Those whose content may have changed, which a change of mode does not do. */
+  rewritten: Set<string>
+  /** Where each new link leads, and the file that each copy was made from. */
+  links: Map<string, string>
+  originals: Map<string, string>
+}
+
+/** The shell at one point of a call. It holds its own changes to variables, and looks to its parent for the rest. */
 export interface Scope {
-  findings: Findings
+  readonly place: GlobScope
+  readonly disk: Disk
+  readonly findings: Findings
+  readonly files: Files
+  readonly secrets: SecretReads
+  readonly scripts: Scripts
+  /** A script file has a budget and a process of its own. */
+  budget: Budget
+  process: Process
+
   parent?: Scope
   /** Each variable's possible values: several after a branch that may not have run. */
-  variables: Map<string, Value[]>
-  /** Which of its possible values each variable has in this reading of the current command. */
-  picks: Map<string, { index: number; of: number }>
+  variables: Map<Slot, Value[]>
+  /** Which of its possible values each variable has in this try of the current command. */
+  picks: Map<Slot, { index: number; of: number }>
+  /** The variables that are set for the current command alone. */
   env?: Record<string, string>
+  /** Variables that an outer shell has replaced in this text, with values that are not known. */
+  replacedOutside?: string[]
   stdin: Value
   depth: number
-  via: string[]
-  container?: Entered
-  indirect?: boolean
-  implied?: boolean
+  /** The functions being run, each with whether a process was forked since it began. */
+  calls: { name: string; forked: boolean }[]
   /** Its commands are tested by `if`, `&&` or `||`. */
   isChecked?: boolean
   script?: Script
-  /** The functions being run, each with whether a process was forked since it began. */
-  calls: { name: string; forked: boolean }[]
+  machine: Machine
+  /** As in a `Command`. */
+  via: string[]
+  indirect?: boolean
+  implied?: boolean
 }
+
+export const newProcess = (parent?: Process): Process => ({
+  functions: new Map(parent?.functions),
+  aliases: new Map(),
+  exported: new Set(parent?.exported),
+  traps: [],
+})
+
+/** The shell in which a call starts. */
+export const newScope = (place: GlobScope, scripts: Scripts): Scope => ({
+  place,
+  disk: place.world.disk,
+  findings: newFindings(),
+  files: {
+    contents: new Map(),
+    originsBeneath: new Map(),
+    rewritten: new Set(),
+    links: new Map(),
+    originals: new Map(),
+  },
+  secrets: { readings: [], loaded: new Map() },
+  scripts,
+  budget: new Budget(),
+  process: newProcess(),
+  variables: new Map([[CWD, [known(place.cwd)]]]),
+  picks: new Map(),
+  stdin: unknown(),
+  depth: 0,
+  calls: [],
+  machine: { isRemote: false, isLocal: true },
+  via: [],
+})
 
 /** One level further in, sharing the variables. */
 export function deeper(scope: Scope, changes?: Partial<Scope>): Scope {
-  within('levels of nesting', scope.depth + 1)
+  within('depth', scope.depth + 1)
   return { ...scope, depth: scope.depth + 1, ...changes }
 }
 
@@ -46,23 +118,27 @@ export function deeper(scope: Scope, changes?: Partial<Scope>): Scope {
 export const subshell = (scope: Scope, changes?: Partial<Scope>): Scope =>
   deeper(scope, { parent: scope, variables: new Map(), ...changes })
 
-function possible(scope: Scope | undefined, name: string): Value[] | undefined {
+function possible(scope: Scope | undefined, name: Slot): Value[] | undefined {
   return scope && (scope.variables.get(name) ?? possible(scope.parent, name))
 }
 
-/** A variable's value in this reading, if the call has set it. */
-export function lookup(scope: Scope, name: string): Value | undefined {
+/** A variable's value in this try, if the call has set it. */
+export function lookup(scope: Scope, name: Slot): Value | undefined {
   const values = possible(scope, name)
   if (!values || values.length === 1) return values?.[0]
   if (!scope.picks.has(name)) scope.picks.set(name, { index: 0, of: values.length })
   return values[scope.picks.get(name)?.index ?? 0] ?? values[0]
 }
 
-export const cwdOf = (scope: Scope): string => (lookup(scope, CWD) as Value).text
+export const workingFolder = (scope: Scope): Value => lookup(scope, CWD) as Value
+export const cwdOf = (scope: Scope): string => workingFolder(scope).text
 
-export function assign(scope: Scope, name: string, value: Value): void {
+export function assign(scope: Scope, name: Slot, value: Value): void {
   scope.variables.set(name, [value])
 }
+
+/** Whether it would be noticed if the current command failed. */
+export const isGuarded = ({ isChecked, process }: Scope): boolean => Boolean(isChecked || process.checksErrors)
 
 /** Sets `$1`, `$2` and so on. */
 export const setArguments = (scope: Scope, items: Value[]): void => assign(scope, '@', { ...known(''), items })
@@ -77,8 +153,8 @@ export function merge(scope: Scope, branches: Scope[], exhaustive = false): void
     const all = (exhaustive ? branches : [scope, ...branches]).flatMap((branch) => possible(branch, name) ?? [])
     let values = [...new Map(all.map((value) => [identityOf(value), value])).values()]
     const mayBeUnset = () => (exhaustive ? branches : [scope]).some((branch) => !possible(branch, name))
-    if (scope.script && (values.length > 1 || mayBeUnset()) && scope.script.isSettled())
-      values = [name === CWD ? known(UNKNOWN_FOLDER) : unknown(fromAll(values), `$${name}`)]
+    if (scope.script && (values.length > 1 || mayBeUnset()) && isVetted(scope))
+      values = [name === CWD ? UNKNOWN_FOLDER : unknown(fromAll(values), `$${String(name)}`)]
     // A list that branches add to doubles its values each time. The fullest of them hold all its words.
     if (values.length > FEW_VALUES && values.length < FEW_VALUES ** 2 * 2 && name !== CWD) {
       const isIn = (part: string, text: string) =>
@@ -89,26 +165,32 @@ export function merge(scope: Scope, branches: Scope[], exhaustive = false): void
       values = fullest
     }
     if (scope.script) values = values.slice(-FEW_VALUES)
-    within('possible values of one variable', values.length)
+    within('values', values.length)
     scope.variables.set(name, values)
   }
 }
 
-/** Reads a command once for each combination of the possible values that it turns out to use. */
-export function eachReading<T>(scope: Scope, read: (scope: Scope) => T): T[] {
+/** Tries a command once for each combination of the possible values that it turns out to use. */
+export function eachTry<T>(scope: Scope, read: (scope: Scope) => T): T[] {
   const picks: Scope['picks'] = new Map()
   const advance = () =>
     [...picks.values()].some((pick) => {
       pick.index = (pick.index + 1) % pick.of
       return pick.index > 0
     })
-  const readings: Scope[] = []
+  const tries: Scope[] = []
   const outputs: T[] = []
   do {
-    const reading = { ...scope, parent: scope, variables: new Map(), picks }
-    readings.push(reading)
-    outputs.push(read(reading))
-  } while (picks.size > 0 && advance() && (!scope.script || readings.length < MAX_SCRIPT_READINGS))
-  if (readings.some((reading) => reading.variables.size > 0)) merge(scope, readings, true)
+    const tried = { ...scope, parent: scope, variables: new Map(), picks }
+    tries.push(tried)
+    outputs.push(read(tried))
+  } while (picks.size > 0 && advance() && (!scope.script || tries.length < MAX_SCRIPT_TRIES))
+  if (tries.some((tried) => tried.variables.size > 0)) merge(scope, tries, true)
   return outputs
 }
+
+/**
+ * Whether a script is being followed that people have had the chance to look at: it is committed and unchanged, or installed.
+ * There only what is certain counts. This may start git, so ask it last.
+ */
+export const isVetted = ({ script }: Scope): boolean => script?.isVetted() ?? false

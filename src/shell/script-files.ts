@@ -1,21 +1,15 @@
 // Finding the text of a script, and keeping track of the script that is being followed.
 
 import { DeadlinePassed, timeBudget } from '../base/deadline.ts'
-import { realpath } from '../base/disk.ts'
-import { attempt, readStart } from '../base/files.ts'
-import { LIMITS, LimitPassed } from '../base/limits.ts'
-import { absolute, baseName, isInside } from '../base/paths.ts'
+import { Budget, LimitPassed } from '../base/limits.ts'
+import { baseName, isInside } from '../base/paths.ts'
 import { inSet } from '../match/path-glob.ts'
 import { originMask, unknown, type Value } from '../programs/value.ts'
 import { lineFinder, type TextFile } from '../tasks/step.ts'
-import { isCommittedUnchanged } from '../unsaved/tracked.ts'
-import type { Findings } from './findings.ts'
-import { isRemote } from './machines.ts'
 import type { Scope } from './scope.ts'
 
 const MAX_SCRIPT_BYTES = 2 ** 20
 const MAX_SCRIPT_COMMANDS = 5000
-const COMMANDS = 'commands, loop rounds included'
 const MAX_FILES = 200
 const MAX_NESTED_SCRIPTS = 10
 /** For all the scripts of a call. One of them may take half of what is left. */
@@ -30,85 +24,74 @@ const INSTALLED = /\/(node_modules|\.?venv|site-packages)\/|^\/(usr|opt|etc|nix|
 export interface Script {
   path: string
   line: number
-  /** Whether it is committed and unchanged, or installed. Git's index is read only if that matters. */
-  isSettled(): boolean
+  isVetted(): boolean
   /** The line of each position, while the text being followed is the file's own. */
   lineAt?(position: number): number
   /** The scripts that led to it, and itself. */
   chain: string[]
 }
 
-/** What is kept while the scripts of one call are read. */
-export const newScriptReading = () => ({
-  opened: new Map<string, TextFile>(),
-  settled: new Map<string, boolean>(),
-  timed: timeBudget(MAX_SCRIPTS_MS),
+/** The script files of one call. They are only read if `isReading`, and otherwise just found to be there. */
+export const newScripts = (isReading: boolean) => ({
+  isReading,
+  isAnyNamed: false,
   /** A script was past a limit. */
   isCut: false,
+  opened: new Map<string, TextFile>(),
+  committed: new Map<string, boolean>(),
+  timed: timeBudget(MAX_SCRIPTS_MS),
   /** Where each finding was first made. See `Effects.sources`. */
   sources: new Map<string, string>(),
 })
 
-/** Whether only what is certain counts here. */
-export const onlyCertain = ({ script }: Scope): boolean => script?.isSettled() ?? false
+export type Scripts = ReturnType<typeof newScripts>
 
-export function noteCut({ scriptReading }: Findings): void {
-  if (scriptReading) scriptReading.isCut = true
-}
-
-function readText(findings: Findings, path: string): string | undefined {
+function readScript({ place, disk, scripts }: Scope, path: string): string | undefined {
   // Its values would end up in reasons and in the log.
-  if (inSet('secrets', path, findings.place)) return undefined
-  if (!baseName(path).includes('.') && readStart(path, HEADER_BYTES)?.includes('\0')) return undefined
-  const text = readStart(path, MAX_SCRIPT_BYTES)
+  if (inSet('secrets', path, place)) return undefined
+  if (!baseName(path).includes('.') && disk.readText(path, HEADER_BYTES)?.includes('\0')) return undefined
+  const text = disk.readText(path, MAX_SCRIPT_BYTES)
   if (text === undefined || text.slice(0, HEADER_BYTES).includes('\0')) return undefined
-  const isCut = Buffer.byteLength(text) >= MAX_SCRIPT_BYTES
-  if (isCut) noteCut(findings)
+  // In UTF-16 a file of that size has half as many characters.
+  const isCut =
+    Buffer.byteLength(text) >= MAX_SCRIPT_BYTES / 2 - 1 && disk.readText(path, MAX_SCRIPT_BYTES + 2) !== text
+  scripts.isCut ||= isCut
   // Half a line could mean something else.
-  const whole = isCut ? text.slice(0, text.lastIndexOf('\n') + 1) : text
-  return whole.replace('\uFEFF', '').replaceAll('\r\n', '\n')
+  return (isCut ? text.slice(0, text.lastIndexOf('\n') + 1) : text).replaceAll('\r\n', '\n')
 }
 
-/** A text file as it is on disk. The first reading of a call only notes that there is something to open. */
-export function openOnDisk(findings: Findings, path: string): TextFile | undefined {
-  findings.namesScripts = true
-  const opened = findings.scriptReading?.opened
-  if (opened?.size === MAX_FILES) noteCut(findings)
-  else if (opened && !opened.has(path)) {
-    const text = readText(findings, path)
-    if (text !== undefined) opened.set(path, { path, text })
+/** A text file as it is on disk. */
+export function openOnDisk(scope: Scope, path: string): TextFile | undefined {
+  const { scripts } = scope
+  scripts.isAnyNamed = true
+  if (scripts.opened.size === MAX_FILES) scripts.isCut = true
+  else if (scripts.isReading && !scripts.opened.has(path)) {
+    const text = readScript(scope, path)
+    if (text !== undefined) scripts.opened.set(path, { path, text })
   }
-  return opened?.get(path)
+  return scripts.opened.get(path)
 }
 
 /** The files whose content a value is, such as the output of `cat` or a copy that the call has made. */
-export function filesIn({ findings }: Scope, { files, text }: Value): TextFile[] {
+export function filesIn(scope: Scope, { files, text }: Value): TextFile[] {
   const isWhole = files !== undefined && /^(\$\(.*\)|`.*`)?$/s.test(text.trim())
-  return isWhole ? files.flatMap((path) => openOnDisk(findings, path) ?? []) : []
+  return isWhole ? files.flatMap((path) => openOnDisk(scope, path) ?? []) : []
 }
 
 /** A text file as the call would find it at this point. */
 export function openFile(scope: Scope, path: string): TextFile | undefined {
-  const written = scope.findings.contents.get(path)
+  const written = scope.files.contents.get(path)
   if (written?.text) return { path, text: written.text }
   if (written) return filesIn(scope, written)[0]
-  return isRemote(scope) ? undefined : openOnDisk(scope.findings, path)
+  return scope.machine.isRemote ? undefined : openOnDisk(scope, path)
 }
 
-/** Whether the call itself changes a file before running it. A change of mode leaves the text as it was. */
-function isRewritten({ writes, contents, commands }: Findings, path: string): boolean {
-  if (!writes.has(path)) return false
-  const naming = commands.slice(0, -1).filter(({ args, cwd }) => args.some((arg) => absolute(arg, cwd) === path))
-  return contents.has(path) || naming.length === 0 || naming.some(({ program }) => program !== 'chmod')
-}
-
-function isSettled({ place, scriptReading }: Findings, path: string): boolean {
+function isCommittedOrInstalled({ place, disk, scripts }: Scope, path: string): boolean {
   const isOwn = isInside(path, place.root)
   const isInstalled = INSTALLED.test(isOwn ? `.${path.slice(place.root.length)}` : path)
   if (isInstalled || (!isOwn && path.startsWith(`${place.home}/.`))) return true
-  const known = scriptReading?.settled.get(path) ?? attempt(() => isCommittedUnchanged(absolute(realpath(path), '/')))
-  scriptReading?.settled.set(path, known ?? false)
-  return known ?? false
+  if (!scripts.committed.has(path)) scripts.committed.set(path, disk.isCommitted(path))
+  return scripts.committed.get(path) as boolean
 }
 
 /** The scope of the command at a position in the text being followed. */
@@ -129,8 +112,8 @@ export const sourceOf = ({ path, line }: Pick<Script, 'path' | 'line'>): string 
 /** Follows one command of a script, and notes its line for whatever it is the first to do. */
 export function attributed(scope: Scope, follow: () => Value): Value {
   const { findings, script } = scope
-  const sources = findings.scriptReading?.sources
-  if (!script || !sources) return follow()
+  const { sources } = scope.scripts
+  if (!script) return follow()
   const sizes = { reads: findings.reads.size, writes: findings.writes.size, deletes: findings.deletes.size }
   const facts = { executes: findings.executes, sends: findings.sends, forks: findings.forks }
   const output = follow()
@@ -145,22 +128,16 @@ export function attributed(scope: Scope, follow: () => Value): Value {
 }
 
 /** A script has limits of its own. Past one, what was found stands and the call goes on. */
-function withinOwnLimits(outer: Scope, follow: () => Value): Value {
-  const { findings } = outer
-  const { spent, scriptReading, traps } = findings
-  const earlierTraps = traps.length
-  // Text that the call itself supplies is held to the call's limits.
-  if (!scriptReading) return follow()
-  if (!outer.script) findings.spent = { [COMMANDS]: LIMITS[COMMANDS] - MAX_SCRIPT_COMMANDS }
+function withinOwnLimits(scope: Scope, follow: (scope: Scope) => Value): Value {
+  const { scripts, process } = scope
+  const earlierTraps = process.traps.length
   try {
-    return outer.script ? follow() : scriptReading.timed(follow)
+    return scripts.timed(() => follow({ ...scope, budget: new Budget(MAX_SCRIPT_COMMANDS) }))
   } catch (error) {
     if (!(error instanceof LimitPassed || error instanceof DeadlinePassed)) throw error
-    noteCut(findings)
-    traps.length = earlierTraps
+    scripts.isCut = true
+    process.traps.length = earlierTraps
     return unknown()
-  } finally {
-    findings.spent = spent
   }
 }
 
@@ -171,20 +148,21 @@ export function inScript(
   args: Value[],
   follow: (scope: Scope) => Value,
 ): Value {
-  const { findings } = outer
   const key = [path, line, text.length, ...args.map((arg) => arg.text)].join('\0')
   const chain = outer.script?.chain ?? []
-  if (chain.length >= MAX_NESTED_SCRIPTS) noteCut(findings)
+  if (chain.length >= MAX_NESTED_SCRIPTS) outer.scripts.isCut = true
   if (chain.includes(key) || chain.length >= MAX_NESTED_SCRIPTS) return unknown()
-  const isChanged = isRewritten(findings, path)
+  const isChanged = outer.files.rewritten.has(path)
   const lineIn = lineFinder(text)
   const script: Script = {
     path,
     line,
-    isSettled: () => !isChanged && isSettled(findings, path),
+    isVetted: () => !isChanged && isCommittedOrInstalled(outer, path),
     lineAt: (position) => line - 1 + lineIn(position),
     chain: [...chain, key],
   }
   // The script's own variables are no reason to read the command that runs it again.
-  return withinOwnLimits(outer, () => follow({ ...outer, script, picks: new Map() }))
+  const scope = { ...outer, script, picks: new Map() }
+  // Text that the call itself supplies is held to the call's limits.
+  return outer.script || !outer.scripts.isReading ? follow(scope) : withinOwnLimits(scope, follow)
 }

@@ -3,6 +3,7 @@
 import { baseName } from '../base/paths.ts'
 import { table } from '../base/table.ts'
 import { followCodeFile } from '../code/follow.ts'
+import { programNamed } from '../programs/index.ts'
 import type { Language } from '../programs/spec.ts'
 import { fromAll, joined, known, unknown, type Value, wordsOf } from '../programs/value.ts'
 import type { Step, TextFile } from '../tasks/step.ts'
@@ -12,23 +13,31 @@ import { runIn } from './languages.ts'
 import { isElsewhere } from './machines.ts'
 import { contentOf, pathsOf, streamOf } from './paths.ts'
 import { read } from './reads.ts'
-import { assign, CWD, cwdOf, lookup, type Scope, setArguments, subshell, UNKNOWN_FOLDER } from './scope.ts'
-import { filesIn, inScript, onlyCertain, openOnDisk } from './script-files.ts'
+import {
+  assign,
+  CWD,
+  isVetted,
+  lookup,
+  newProcess,
+  type Scope,
+  setArguments,
+  subshell,
+  workingFolder,
+} from './scope.ts'
+import { filesIn, inScript, openOnDisk } from './script-files.ts'
 import { withEnvironment } from './variables.ts'
 
-/** By the name of an interpreter, or by a file's extension. */
-const languages = table<Language>(() => ({
-  'sh bash zsh dash ash ksh mksh': 'sh',
-  'pwsh powershell ps1': 'powershell',
+const byExtension = table<Language>(() => ({
+  ps1: 'powershell',
   'bat cmd': 'cmd',
-  'python pypy uv py node nodejs bun deno tsx ts-node js mjs cjs ts mts ruby rb perl pl php': 'code',
+  'py js mjs cjs ts mts rb pl php': 'code',
 }))
 
 /** The language of a file that is run as a program. The system gives one with no `#!` to the shell. */
 function languageOf({ path, text }: TextFile): Language | undefined {
-  if (!text.startsWith('#!')) return languages(path.slice(path.lastIndexOf('.') + 1).toLowerCase()) ?? 'sh'
+  if (!text.startsWith('#!')) return byExtension(path.slice(path.lastIndexOf('.') + 1).toLowerCase()) ?? 'sh'
   const words = text.slice(2, 200).split('\n', 1)[0]?.split(' ') ?? []
-  return words.map((word) => languages(baseName(word).replace(/[\d.]+$/, ''))).find(Boolean)
+  return words.map((word) => programNamed(baseName(word))?.spec.language).find(Boolean)
 }
 
 function followText(scope: Scope, file: TextFile, language: Language | undefined): Value {
@@ -37,16 +46,8 @@ function followText(scope: Scope, file: TextFile, language: Language | undefined
 }
 
 /** Follows a script in a process of its own, and gives the origins of what it prints. */
-function runApart(scope: Scope, follow: (inner: Scope) => Value): Value {
-  const { findings } = scope
-  const { functions, aliases, exported } = findings
-  Object.assign(findings, { functions: new Map(functions), aliases: new Map(), exported: new Set(exported) })
-  try {
-    return unknown(follow(subshell(scope, { calls: [] })).from)
-  } finally {
-    Object.assign(findings, { functions, aliases, exported })
-  }
-}
+const runApart = (scope: Scope, follow: (inner: Scope) => Value): Value =>
+  unknown(follow(subshell(scope, { calls: [], process: newProcess(scope.process) })).from)
 
 function runOpened(outer: Scope, file: TextFile, args: Value[], language = languageOf(file)): Value {
   return inScript(outer, file, args, (scope) =>
@@ -83,11 +84,11 @@ export function runStep(outer: Scope, step: Step): Value {
 function scriptText(scope: Scope, file: Value): { supplied?: Value; onDisk?: TextFile } {
   const { findings } = scope
   const path = pathsOf(scope, file).at(-1)
-  const supplied = streamOf(scope, file) ?? (path ? contentOf(findings, path) : undefined)
+  const supplied = streamOf(scope, file) ?? (path ? contentOf(scope, path) : undefined)
   if (path) findings.scripts.add(path)
   if (!supplied && !path) findings.opaque = true
   const isThere = path !== undefined && !findings.replaced.has(path) && !isElsewhere(scope, path)
-  return { supplied, onDisk: isThere ? openOnDisk(findings, path) : undefined }
+  return { supplied, onDisk: isThere ? openOnDisk(scope, path) : undefined }
 }
 
 function runSupplied(scope: Scope, text: Value, args: Value[], language?: Language): Value | undefined {
@@ -110,14 +111,14 @@ export function runFile(scope: Scope, file: Value, args: Value[], language?: Lan
 }
 
 function sourceOpened(outer: Scope, file: TextFile, args: Value[]): Value {
-  const [cwd, caller] = [cwdOf(outer), lookup(outer, 'BASH_SOURCE') ?? unknown()]
+  const [cwd, caller] = [workingFolder(outer), lookup(outer, 'BASH_SOURCE') ?? unknown()]
   assign(outer, 'BASH_SOURCE', known(file.path))
   const output = inScript(outer, file, args, (scope) =>
     runIn(file.path.endsWith('.ps1') ? 'powershell' : 'sh', scope, known(file.text)),
   )
   assign(outer, 'BASH_SOURCE', caller)
-  resume(outer, onlyCertain(outer) ? 'return' : undefined)
-  if (!onlyCertain(outer) && cwdOf(outer) === UNKNOWN_FOLDER) assign(outer, CWD, known(cwd))
+  resume(outer, isVetted(outer) ? 'return' : undefined)
+  if (!isVetted(outer) && workingFolder(outer).unknown) assign(outer, CWD, cwd)
   return unknown(output.from)
 }
 
@@ -125,11 +126,11 @@ function sourceOpened(outer: Scope, file: TextFile, args: Value[]): Value {
 export function sourceFile(scope: Scope, file: Value, args: Value[]): Value | undefined {
   const { supplied, onDisk } = scriptText(scope, file)
   if (!streamOf(scope, file)) {
-    if (!onlyCertain(scope)) read(scope, file)
+    if (!isVetted(scope)) read(scope, file)
     scope.findings.envAltered = true
   }
   if ((supplied || onDisk) && args.length > 0) setArguments(scope, args)
-  if (!supplied && !onDisk && onlyCertain(scope)) forgetEmptyVariables(scope)
+  if (!supplied && !onDisk && isVetted(scope)) forgetEmptyVariables(scope)
   const output = onDisk && sourceOpened(scope, onDisk, args)
   return supplied ? runIn('sh', scope, supplied) : output
 }

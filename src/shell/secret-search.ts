@@ -1,12 +1,9 @@
-// Finds the secret files beneath a folder that is read, copied or deleted as a whole.
-import { walk } from '../base/disk.ts'
 import { among } from '../base/table.ts'
 import { expandBraces, isWild, matchesName } from '../base/wildcard.ts'
 import type { World } from '../base/world.ts'
 import { type GlobScope, inSet, surelyMatches } from '../match/path-glob.ts'
 import type { ReadOptions } from '../programs/spec.ts'
 import { isConfigName } from '../secrets/settings.ts'
-import { isIgnored } from '../unsaved/ignore.ts'
 
 const MAX_ENTRIES = 20_000
 const MAX_CONFIGS = 24
@@ -44,11 +41,12 @@ const isNamedBy = (globs: string[], name: string): boolean =>
 /** The secret files beneath a folder, and the nearest settings. It is not `complete` if the folder is too large. */
 export function secretsBeneath(folder: string, place: GlobScope, options: ReadOptions) {
   const { skipsHidden, skipsIgnored, include = [], exclude = [] } = options
+  const { disk } = place.world
   const [found, configs] = [[] as string[], [] as string[]]
   // A name that is asked for is searched even if it is ignored.
   const isTaken = (path: string, name: string) =>
-    include.length > 0 ? isNamedBy(include, name) : !(skipsIgnored && isIgnored(path))
-  const complete = walk(
+    include.length > 0 ? isNamedBy(include, name) : !(skipsIgnored && disk.isIgnored(path))
+  const complete = disk.walk(
     folder,
     (path, entry) => {
       const { name } = entry

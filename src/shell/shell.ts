@@ -1,5 +1,6 @@
 // The interpreter as a program's handler sees it.
 
+import { hostIn } from '../base/addresses.ts'
 import type { Command } from '../match/command.ts'
 import type { Inner, Language, ReadOptions, Shell } from '../programs/spec.ts'
 import { fromAll, originMask, unknown, type Value } from '../programs/value.ts'
@@ -9,14 +10,13 @@ import { execute } from './bash.ts'
 import { changeDirectory } from './builtins.ts'
 import { noteChange } from './changes.ts'
 import { environmentExcerpts } from './excerpts.ts'
-import { contact } from './findings.ts'
 import { runIn } from './languages.ts'
-import { enterContainer, isRemoteWrapper } from './machines.ts'
-import { matching, supplied } from './paths.ts'
+import { enterContainer, machineBehind } from './machines.ts'
+import { locate, matching, supplied } from './paths.ts'
 import { read, readSecrets } from './reads.ts'
 import { runCommand } from './run.ts'
-import { assign, cwdOf, deeper, lookup, type Scope, setArguments, subshell } from './scope.ts'
-import { filesIn, onlyCertain, openFile } from './script-files.ts'
+import { assign, cwdOf, deeper, isVetted, lookup, type Scope, setArguments, subshell } from './scope.ts'
+import { filesIn, openFile } from './script-files.ts'
 import { runFile, runStep } from './scripts.ts'
 import { setVariable, variable, withEnvironment } from './variables.ts'
 import { withHome } from './words.ts'
@@ -29,7 +29,7 @@ export function innerScope(outer: Scope, { via, shared, cd = [], env = [], ...ch
     indirect: outer.indirect || changes.indirect,
     implied: outer.implied || changes.implied,
     stdin: changes.stdin ?? outer.stdin,
-    container: via && isRemoteWrapper(via) ? undefined : outer.container,
+    machine: via ? machineBehind(outer, via) : outer.machine,
   }
   const scope = withEnvironment(shared ? deeper(outer, marks) : subshell(outer, marks), env)
   if (changes.container) enterContainer(scope, changes.container)
@@ -47,10 +47,22 @@ export class ScopedShell implements Shell {
   }
 
   get place() {
-    return this.#scope.findings.place
+    return this.#scope.place
+  }
+  get disk() {
+    return this.#scope.disk
+  }
+  get machine() {
+    return this.#scope.machine
+  }
+  get via() {
+    return this.#scope.via
+  }
+  get commands() {
+    return this.#scope.findings.commands
   }
   get environment() {
-    return this.#scope.findings.place.world.env
+    return this.#scope.place.world.env
   }
   get cwd() {
     return cwdOf(this.#scope)
@@ -64,6 +76,12 @@ export class ScopedShell implements Shell {
   assigned(name: string) {
     return lookup(this.#scope, name)
   }
+  assignedHere(name: string) {
+    const { machine } = this.#scope
+    for (let level: Scope | undefined = this.#scope; level?.machine === machine; level = level.parent)
+      if (level.variables.has(name)) return this.assigned(name)
+    return undefined
+  }
   variables() {
     return environmentExcerpts(this.#scope)
   }
@@ -74,6 +92,9 @@ export class ScopedShell implements Shell {
     return withHome(this.#scope, word)
   }
 
+  locate(name: string) {
+    return locate(this.#scope, name)
+  }
   read(file: Value, options?: ReadOptions) {
     return read(this.#scope, file, options)
   }
@@ -96,11 +117,11 @@ export class ScopedShell implements Shell {
     noteChange(this.#scope, change)
   }
   copied(from: string, to: string, linkedTo?: string) {
-    copied(this.#scope.findings, from, to, linkedTo)
+    copied(this.#scope, from, to, linkedTo)
   }
 
   contact(address: Value) {
-    contact(this.#scope, address)
+    this.#scope.findings.hosts.add(hostIn(address.text))
   }
   send(...data: Value[]) {
     this.#scope.findings.sends |= fromAll(data) & ~originMask('input', 'download', 'decoded')
@@ -128,7 +149,7 @@ export class ScopedShell implements Shell {
     this.#scope.findings.commands.push(command)
   }
   relays(command: Command) {
-    if (this.#scope.script?.path.endsWith('/package.json') || onlyCertain(this.#scope)) command.relays = true
+    if (this.#scope.script?.path.endsWith('/package.json') || isVetted(this.#scope)) command.relays = true
   }
   runUnknown(code = unknown()) {
     execute(this.#scope, { ...code, unknown: true })

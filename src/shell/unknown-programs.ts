@@ -1,15 +1,15 @@
 // What can be told of a program that no spec describes.
-import { isFile } from '../base/disk.ts'
+
 import { absolute, baseName, fileNamedBy, isInside } from '../base/paths.ts'
 import { among } from '../base/table.ts'
 import type { Command } from '../match/command.ts'
+import type { GlobScope } from '../match/path-glob.ts'
 import { inSet } from '../match/path-glob.ts'
 import { programNamed } from '../programs/index.ts'
 import { isReadonlyCommand } from '../programs/matching.ts'
 import { GUARD, programName } from '../programs/names.ts'
 import type { Call, Shell } from '../programs/spec.ts'
 import { joined, known, originMask, textsOf, unknown, type Value } from '../programs/value.ts'
-import type { Findings } from './findings.ts'
 
 /** Among another program's arguments, these are more likely words than programs. */
 const COMMON_WORDS = '. : [ [[ test install del make age task mix console'
@@ -58,15 +58,15 @@ export function noteOutputFiles({ program, args }: Call, shell: Shell): void {
   )
   if (among(CONVERTERS, program) || texts.slice(0, 2).includes('cp')) outputs.push(...texts.slice(-1))
   for (const path of outputs.map((text) => absolute(text, shell.cwd)))
-    if (baseName(path).includes('.') && isFile(path)) shell.note({ kind: 'unseen', path })
+    if (baseName(path).includes('.') && shell.disk.isFile(path)) shell.note({ kind: 'unseen', path })
 }
 
 /** Nobody knows what such a command does with the files that it names, so the guard's own are taken to be changed. */
-export function noteGuardFiles({ place, reads, writes }: Findings, command: Command): void {
-  for (const arg of among(`${GUARD} ll`, command.program) ? [] : command.args) {
-    const path = arg.includes('.') ? fileNamedBy(arg, command.cwd) : place.root
-    if (path === place.root || (isInside(path, place.root) && !path.includes('/.', place.root.length))) continue
-    const isOwn = inSet('guard', path, place) || inSet('hosts', path, place)
-    if (isOwn && !reads.has(path) && !isReadonlyCommand(command)) writes.add(path)
-  }
+export function guardFilesNamed(command: Command, place: GlobScope): string[] {
+  const named = among(`${GUARD} ll`, command.program) ? [] : command.args.filter((arg) => arg.includes('.'))
+  const isOrdinary = (path: string) =>
+    path === place.root || (isInside(path, place.root) && !path.includes('/.', place.root.length))
+  const paths = named.map((arg) => fileNamedBy(arg, command.cwd))
+  const own = paths.filter((path) => !isOrdinary(path) && (inSet('guard', path, place) || inSet('hosts', path, place)))
+  return own.length > 0 && isReadonlyCommand(command) ? [] : own
 }

@@ -5,10 +5,7 @@ import { isSecretName } from '../secrets/names.ts'
 import { runShell } from './bash.ts'
 import { certainArguments } from './certainty.ts'
 import { asVariable } from './exposure.ts'
-import { workingFolder } from './failed-cd.ts'
-import { isRemote } from './machines.ts'
-import { assign, lookup, type Scope } from './scope.ts'
-import { onlyCertain } from './script-files.ts'
+import { assign, isVetted, lookup, type Scope, workingFolder } from './scope.ts'
 
 const HARMLESS = `LANG LANGUAGE LC_ALL LC_CTYPE LC_COLLATE TZ TERM COLUMNS LINES NO_COLOR FORCE_COLOR CLICOLOR CI DEBUG
   NODE_ENV RAILS_ENV RUST_LOG RUST_BACKTRACE CGO_ENABLED GOOS GOARCH GOCACHE GOMODCACHE GOWORK PYTHONUNBUFFERED
@@ -21,7 +18,7 @@ const INHERITED =
 
 /** The value of a variable that the call has not set, if it is the same in any shell. */
 function inherited(scope: Scope, name: string): string | undefined {
-  const { home, root } = scope.findings.place
+  const { home, root } = scope.place
   if (among('? $ ! # RANDOM SECONDS LINENO PPID UID PIPESTATUS', name)) return '0'
   if (among('TMPDIR TMP TEMP', name)) return '/tmp'
   if (among('HOME USERPROFILE HOMEPATH', name)) return home
@@ -42,9 +39,9 @@ function inherited(scope: Scope, name: string): string | undefined {
 
 /** By its value where that can be seen, in a loaded file or in the environment, and otherwise by its name. */
 function isSecretVariable(scope: Scope, name: string): boolean {
-  const { loaded, place } = scope.findings
-  if (isRemote(scope)) return isSecretName(name)
-  const setting = loaded.get(name)
+  const { place, secrets } = scope
+  if (scope.machine.isRemote) return isSecretName(name)
+  const setting = secrets.loaded.get(name)
   if (setting) return setting.isSecret()
   const value = place.world.env[name]
   if (!value) return isSecretName(name)
@@ -54,16 +51,16 @@ function isSecretVariable(scope: Scope, name: string): boolean {
 
 /** A variable's value, or its `source` text where that is unknown. */
 export function variable(scope: Scope, name: string, source: string): Value {
+  if (scope.replacedOutside?.includes(name)) return { ...unknown(0, source), unexpanded: [name] }
   const set = /^[1-9]/.test(name) ? lookup(scope, '@')?.items?.[Number(name) - 1] : lookup(scope, name)
   if (set) return set.unknown && !set.text ? { ...set, text: source } : set
   if (name === 'PWD') return workingFolder(scope)
   const count = name === '#' && scope.script ? certainArguments(scope)?.length : undefined
   const text = count?.toString() ?? inherited(scope, name)
   const isGuess = text === undefined || (text === '0' && count === undefined)
-  if (isGuess && onlyCertain(scope)) return unknown(0, source)
-  return text === undefined
-    ? unknown(isSecretVariable(scope, name) ? originMask('secret-value') : 0, source)
-    : known(text)
+  if (isGuess && isVetted(scope)) return unknown(0, source)
+  if (text !== undefined) return known(text)
+  return { ...unknown(isSecretVariable(scope, name) ? originMask('secret-value') : 0, source), unexpanded: [name] }
 }
 
 /** Whether a plain assignment reaches programs, since the variable is likely to be exported already. */
@@ -79,8 +76,8 @@ export function setVariable(scope: Scope, name: string, value: Value, exported =
     findings.opaque = true
     return
   }
-  assign(scope, name, asVariable(findings, value))
-  if (findings.place.world.env[name] !== undefined) findings.exported.add(name)
+  assign(scope, name, asVariable(scope, value))
+  if (scope.place.world.env[name] !== undefined) scope.process.exported.add(name)
   const holdsCommand = among(COMMAND_HOLDERS, name)
   if (holdsCommand && among('cat true', value.text || 'cat')) return
   if (holdsCommand) runShell({ ...scope, implied: true }, value)
@@ -90,8 +87,8 @@ export function setVariable(scope: Scope, name: string, value: Value, exported =
 
 /** The variables that the call has exported so far, and those that it sets for this command. */
 export function environmentIn(scope: Scope): Record<string, string> | undefined {
-  if (scope.findings.exported.size === 0) return scope.env
-  const exported = [...scope.findings.exported].flatMap((name) => {
+  if (scope.process.exported.size === 0) return scope.env
+  const exported = [...scope.process.exported].flatMap((name) => {
     const value = lookup(scope, name)
     return value ? [[name, value.text]] : []
   })

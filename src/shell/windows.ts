@@ -1,15 +1,13 @@
 // PowerShell and cmd. Their file commands are restated as the POSIX command that does the same.
 
-import { isFile } from '../base/disk.ts'
 import { among, table } from '../base/table.ts'
 import type { Command } from '../match/command.ts'
 import { programName } from '../programs/names.ts'
 import { fromAll, joined, known, originMask, unknown, type Value, withText, wordsOf } from '../programs/value.ts'
 import { execute } from './bash.ts'
-import { spend, spendText } from './findings.ts'
 import { runCommand } from './run.ts'
-import { assign, cwdOf, deeper, type Scope } from './scope.ts'
-import { atPosition, attributed, onlyCertain, repositioned } from './script-files.ts'
+import { assign, cwdOf, deeper, isVetted, type Scope } from './scope.ts'
+import { atPosition, attributed, repositioned } from './script-files.ts'
 import { runFile } from './scripts.ts'
 import { variable } from './variables.ts'
 import { withHome } from './words.ts'
@@ -145,7 +143,7 @@ function statement(scope: Scope, words: Value[], isCmd: boolean): Value {
     return unknown(origin | fromAll(words))
   }
   // cmd looks in the working directory first.
-  if (isCmd && /^[^/]+\.(bat|cmd)$/i.test(name.text) && isFile(`${cwdOf(scope)}/${name.text}`))
+  if (isCmd && /^[^/]+\.(bat|cmd)$/i.test(name.text) && scope.disk.isFile(`${cwdOf(scope)}/${name.text}`))
     runFile(scope, name, args)
   if (!equivalent) return runCommand(scope, words)
   const { commands } = scope.findings
@@ -191,7 +189,7 @@ function addToken(scope: Scope, current: Statement, token: string, tokens: strin
     // Script blocks and method calls can do anything, so only their plain commands are followed.
     scope.findings.opaque = true
     const inner = deeper(scope, { stdin: unknown() })
-    if (current.stdin.text) assign(inner, '_', current.stdin)
+    if (current.stdin.text || current.stdin.printedBy) assign(inner, '_', current.stdin)
     current.isLiteral ||= isFirst
     current.words.push(block(inner, tokens, isCmd))
   } else if (/^[\d*]?>/.test(token)) current.files.push(word(current.scope, tokens.pop() ?? '', isCmd))
@@ -224,7 +222,7 @@ function block(scope: Scope, tokens: string[], isCmd: boolean): Value {
   let current = next()
   for (;;) {
     const token = tokens.pop() ?? ')'
-    spend(scope.findings, 'words')
+    scope.budget.spend('words')
     if (/^(<#|#|`\r?\n|,$|[\d*]?>&)/.test(token)) continue
     if (current.words.length === 0 && (token === '&' || token === '.')) {
       // The call operator: what follows names a program, however it is quoted.
@@ -258,7 +256,7 @@ function withoutUnusedFunctions(found: RegExpExecArray[]): RegExpExecArray[] {
 /** Follows PowerShell text or, with `isCmd`, that of cmd. */
 export function runWindows(scope: Scope, code: Value, isCmd = false): Value {
   execute(scope, code)
-  spendText(scope, code.text.length)
+  scope.budget.spend('text', code.text.length)
   // PowerShell takes typographic quotes and dashes for plain ones, and a lone CR for a line's end.
   const plain = isCmd
     ? code.text
@@ -268,7 +266,7 @@ export function runWindows(scope: Scope, code: Value, isCmd = false): Value {
         .replace(/[–—―]/g, '-')
         .replace(/\r(?!\n)/g, '\n')
   const all = [...plain.matchAll(isCmd ? CMD_TOKEN : POWERSHELL_TOKEN)]
-  const found = (onlyCertain(scope) ? withoutUnusedFunctions(all) : all).reverse()
+  const found = (isVetted(scope) ? withoutUnusedFunctions(all) : all).reverse()
   const tokens = found.map(([token]) => token)
   // Here a position is the number of tokens that are left.
   const inner = deeper(repositioned(scope, (left) => found[left - 1]?.index ?? 0))

@@ -5,9 +5,7 @@ import { markBackticks } from '../programs/prose.ts'
 import { joined, known, originMask, unknown, type Value, withText } from '../programs/value.ts'
 import { walkScript } from './bash.ts'
 import { certainArguments } from './certainty.ts'
-import { spend, spendText } from './findings.ts'
-import { cwdOf, deeper, lookup, type Scope, subshell } from './scope.ts'
-import { onlyCertain } from './script-files.ts'
+import { cwdOf, deeper, isGuarded, isVetted, lookup, type Scope, subshell } from './scope.ts'
 import { setVariable, variable } from './variables.ts'
 
 const LONGEST_TRIMMED = 1024
@@ -74,7 +72,7 @@ function withDefault(scope: Scope, name: string, value: Value, operation: Operat
   const operand = expandText(scope, operation.operand)
   const kind = operation.operator.at(-1)
   if (kind === '+') return value.text ? { ...operand, unknown: operand.unknown || value.unknown } : known('')
-  if (kind === '?' || (value.text && !value.unknown)) return value
+  if (kind === '?' || (value.text && !value.unknown)) return { ...value, ifFailed: undefined }
   if (scope.script && Number(name) > (certainArguments(scope)?.length ?? Infinity)) return operand
   // An inherited variable may well be unset, so the default is the one value that can be judged.
   const result = value.unknown
@@ -88,7 +86,7 @@ function withDefault(scope: Scope, name: string, value: Value, operation: Operat
 function edited(scope: Scope, value: Value, operation: Operation): Value | undefined {
   if (value.unknown || value.glob || value.text.length >= LONGEST_TRIMMED) return undefined
   if (operation.type === 'Remove') {
-    spendText(scope, value.text.length ** 2)
+    scope.budget.spend('text', value.text.length ** 2)
     const pattern = expandText(scope, operation.operand)
     const isRough = pattern.unknown || /[[(\\'"]/.test(operation.operand.text)
     return { ...withText(value, trimmed(value.text, operation.operator, pattern.text)), unknown: isRough }
@@ -139,13 +137,14 @@ function partValue(scope: Scope, part: WordPart): Value {
     case 'CommandExpansion': {
       const output = substitute(scope, part)
       const text = output.text.trimEnd() || (output.unknown ? part.text : '')
-      return { ...withText(output, text), numeric: output.numeric }
+      const ifFailed = isGuarded(scope) ? undefined : output.ifFailed?.trimEnd()
+      return { ...withText(output, text), numeric: output.numeric, ifFailed }
     }
     case 'ProcessSubstitution':
       return { ...known('/dev/fd/63'), content: substitute(scope, part) }
     case 'ArithmeticExpansion':
       substitutionsIn(scope, part)
-      return onlyCertain(scope) ? unknown(0, '0') : known('0')
+      return isVetted(scope) ? unknown(0, '0') : known('0')
     default:
       // zsh reads these brackets as qualifiers, which can run code, and a range that is left was not understood.
       if (part.type === 'ExtendedGlob' || (part.type === 'BraceExpansion' && part.text.includes('..')))
@@ -157,7 +156,7 @@ function partValue(scope: Scope, part: WordPart): Value {
 
 function counted(scope: Scope, part: WordPart): Value {
   const value = partValue(scope, part)
-  spendText(scope, 'value' in part ? 0 : value.text.length)
+  scope.budget.spend('text', 'value' in part ? 0 : value.text.length)
   return value.items ? { ...joined(value.items, ' '), items: value.items } : value
 }
 
@@ -169,7 +168,7 @@ export const expandParts = (scope: Scope, parts: readonly WordPart[]): Value =>
 export function withHome(scope: Scope, value: Value): Value {
   const user = value.text[0] === '~' ? /^~([\w.+-]*)(?=[/\\]|$)/.exec(value.text)?.[1] : undefined
   if (user === undefined) return value
-  const { home } = scope.findings.place
+  const { home } = scope.place
   const own = lookup(scope, 'HOME')?.text ?? home
   const folder = user === '+' ? cwdOf(scope) : user === 'root' ? '/root' : user ? `${home}/../${user}` : own
   return withText(value, folder + value.text.slice(user.length + 1))
@@ -187,8 +186,8 @@ function withoutBraces(scope: Scope, word: Word): readonly Word[] {
   const { parts } = word
   const outline = parts.map((part, i) => (part.type === 'BraceExpansion' ? part.text : `\0${i}\0`)).join('')
   const spelled = expandBraces(outline, (result) => {
-    spend(scope.findings, 'words')
-    spendText(scope, result.length + word.text.length)
+    scope.budget.spend('words')
+    scope.budget.spend('text', result.length + word.text.length)
   })
   const line = spelled.join(' ').replace(/\0(\d+)\0/g, (_, i) => parts[Number(i)]?.text ?? '')
   const { commands, errors } = parse(`: ${line}`)
@@ -208,7 +207,9 @@ function fields(scope: Scope, word: Word): Value[] {
     if (part.type === 'CommandExpansion' && !value.unknown && !value.glob && value.text[0] !== '/')
       scope.findings.opaque = true
     const split = () =>
-      value.text.split(/[ \t\n]+/).map((text) => ({ ...withText(value, text), glob: isWild(text) && text !== '[' }))
+      value.text
+        .split(/[ \t\n]+/)
+        .map((text) => ({ ...withText(value, text), ifFailed: value.ifFailed, glob: isWild(text) && text !== '[' }))
     const listed = value.items && !/\*\}?"?$/.test(part.text) ? value.items : undefined
     for (const [i, piece] of (splits ? split() : (listed ?? [value])).entries()) {
       if (i > 0) done.push([])
@@ -222,6 +223,8 @@ function fields(scope: Scope, word: Word): Value[] {
 /** The arguments that a word becomes. Globs stay as patterns until something uses them as paths. */
 export function expandWord(scope: Scope, word: Word): Value[] {
   const values = withoutBraces(scope, word).flatMap((each) => fields(scope, each))
-  spend(scope.findings, 'words', values.length)
-  return values
+  scope.budget.spend('words', values.length)
+  // `"$D"/*` is the root of the disk if the command that set the variable failed, so it counts as not known.
+  const mayBeRoot = ({ ifFailed }: Value) => (ifFailed === '/' || ifFailed === '/*') && !scope.process.checksErrors
+  return values.map((value) => (mayBeRoot(value) ? unknown(value.from, word.text.replaceAll('"', '')) : value))
 }

@@ -1,21 +1,23 @@
-import { exists, isFile, isFolder } from '../base/disk.ts'
-import { baseName } from '../base/paths.ts'
+import { absolute, baseName } from '../base/paths.ts'
 import { isWild } from '../base/wildcard.ts'
-import { followList } from '../programs/lists.ts'
+import { listedFiles } from '../programs/lists.ts'
 import type { RemoveOptions, WriteMode } from '../programs/spec.ts'
-import { joined, originMask, UNSEEN_ITEM, type Value, withText } from '../programs/value.ts'
+import { isWhollyUnknown, joined, originMask, type Value, withText } from '../programs/value.ts'
 import type { ChangeDetails, FileChange } from '../unsaved/change.ts'
 import { isBulk, isUnseenList, noteChange, noteChanges } from './changes.ts'
 import type { Edit } from './edits.ts'
-import { targetIfCdFailed } from './failed-cd.ts'
-import type { Findings } from './findings.ts'
 import { isElsewhere } from './machines.ts'
 import { parentOf, pathsOf } from './paths.ts'
-import { cwdOf, type Scope } from './scope.ts'
-import { onlyCertain } from './script-files.ts'
+import { cwdOf, isVetted, type Scope, workingFolder } from './scope.ts'
 import { secretsMatching } from './secret-search.ts'
+import { ScopedShell } from './shell.ts'
 
-function noteContent({ contents, originsBeneath }: Findings, path: string, content: Value, appends: boolean): void {
+function noteContent(
+  { files: { contents, originsBeneath } }: Scope,
+  path: string,
+  content: Value,
+  appends: boolean,
+): void {
   const before = contents.get(path)
   const after = before && appends ? joined([before, content]) : content
   // Earlier origins stay, since this write may be in a branch that does not run.
@@ -38,13 +40,15 @@ export function write(scope: Scope, word: Value, content?: Value, how?: WriteMod
   noteChanges(scope, word, paths, { kind: kindOfWrite(word, content, how), ...change })
   for (const path of paths) {
     findings.writes.add(path)
+    if (how !== 'attributes') scope.files.rewritten.add(path)
     if (how === 'recursive') findings.folders.add(path)
     if (!content) continue
     const isEmptied = !content.text && !content.unknown
     // A file whose path is not known may well exist, unless it is named after the time.
-    const mayExist = word.unknown && !/(\$\(|`)date\b/.test(baseName(path))
-    if (!how && (isEmptied || mayExist || (!isElsewhere(scope, path) && exists(path)))) findings.replaced.add(path)
-    noteContent(findings, path, content, how === 'append')
+    const mayExist = word.unknown && !word.isFresh
+    if (!how && (isEmptied || mayExist || (!isElsewhere(scope, path) && scope.disk.exists(path))))
+      findings.replaced.add(path)
+    noteContent(scope, path, content, how === 'append')
     if (content.text || isEmptied)
       findings.edits.push({ path, text: content.text, replaces: how ? undefined : 'whole' })
   }
@@ -59,9 +63,22 @@ export function edit(scope: Scope, word: Value, edits: Omit<Edit, 'path'>[], how
 
 /** Where a list comes from says what it is likely to name, but it could be anything in the working directory. */
 function removeListed(scope: Scope, list: Value, recursive: boolean): void {
-  if (onlyCertain(scope)) return
-  for (const item of followList(scope, list)) remove(scope, item, { recursive })
+  if (isVetted(scope)) return
+  const listed = listedFiles(list, new ScopedShell(scope))
+  // Whole folders from a list that says nothing of them are as good as a search.
+  const anything = recursive && isBulk(list) && isWhollyUnknown(list) ? [withText(list, '**/?*')] : []
+  for (const item of listed ?? anything) remove(scope, item, { recursive })
   noteChange(scope, { kind: 'unseen', path: cwdOf(scope) })
+}
+
+/** What a delete of a whole folder takes instead, if that is a working directory which a failed `cd` never reached. */
+function folderIfFailed(scope: Scope, word: Value): Value | undefined {
+  const here = workingFolder(scope)
+  if (here.ifFailed === undefined || word.unknown) return undefined
+  const isOfHere = /^(\.\/?|(\.\/)?\*)$/.test(word.text)
+  const instead = isOfHere ? absolute(word.text, here.ifFailed) : word.ifFailed?.replace(/\/$/, '')
+  const isWhole = instead === here.ifFailed || instead === `${here.ifFailed}/*`
+  return isWhole && !isVetted(scope) ? withText(word, instead) : undefined
 }
 
 /** Notes that a path is deleted or, if `moved`, only taken from its place. */
@@ -71,29 +88,30 @@ export function remove(
   { recursive = false, moved = false, change }: RemoveOptions = {},
 ): void {
   const { findings } = scope
-  // A list of folders that only another program knows could name any of them.
-  const target = recursive && word.text === UNSEEN_ITEM ? withText(word, '**/*') : word
-  const paths = pathsOf(scope, target, false)
+  const paths = pathsOf(scope, word, false)
   // The shell's glob stays as one only if it matches nothing, or too much to spell out.
   const [glob] = word.glob && !(word.from & originMask('input')) && paths.length === 1 ? paths.filter(isWild) : []
   if (glob && !isElsewhere(scope, glob))
-    paths.push(...secretsMatching(glob, findings.place, !baseName(glob).startsWith('.')).found)
-  if (!moved) noteChanges(scope, target, paths, { kind: 'delete', recursive, ...change })
-  if (!moved && !change && !paths.some(isWild) && isUnseenList(scope, word)) removeListed(scope, word, recursive)
-  const instead = recursive ? targetIfCdFailed(scope, word) : undefined
+    paths.push(...secretsMatching(glob, scope.place, !baseName(glob).startsWith('.')).found)
+  if (!moved) noteChanges(scope, word, paths, { kind: 'delete', recursive, ...change })
+  if (!moved && !change && !paths.some(isWild) && isUnseenList(word)) removeListed(scope, word, recursive)
+  const instead = recursive ? folderIfFailed(scope, word) : undefined
   if (instead) remove(scope, instead, { recursive, moved, change })
   for (const path of paths) {
     // What the call has deleted as a single file is no folder that a move could take along.
     const mayBeFolder =
-      moved && findings.deletes.has(path) ? isFolder(path) : recursive && (isElsewhere(scope, path) || !isFile(path))
+      moved && findings.deletes.has(path)
+        ? scope.disk.isFolder(path)
+        : recursive && (isElsewhere(scope, path) || !scope.disk.isFile(path))
     if (mayBeFolder || path.includes('/**') || path.endsWith('/*')) findings.folders.add(path)
     findings.writes.add(path)
+    scope.files.rewritten.add(path)
     if (!moved) findings.deletes.add(path)
   }
 }
 
 /** Notes that one path is now a copy of another, or a link that leads to `linkedTo`. */
-export function copied({ originals, links }: Findings, from: string, to: string, linkedTo?: string): void {
+export function copied({ files: { originals, links } }: Scope, from: string, to: string, linkedTo?: string): void {
   originals.set(to, originals.get(from) ?? from)
   if (linkedTo) links.set(to, linkedTo)
 }

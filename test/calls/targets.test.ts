@@ -50,14 +50,14 @@ describe('a database', () => {
     expect(await verdict('dropdb app_test', { env: { PGHOST: 'db.example.com' } })).toBe('ask')
   })
 
-  test("is the one that Prisma's schema and env files name", async () => {
-    const { verdict, write } = machine({ '.env': `DATABASE_URL="${TEST_URL}"\nDIRECT_URL=${REAL_URL}\n` })
+  test('is scratch for Prisma only if every address in its settings is', async () => {
+    const { verdict, write } = machine({ '.env': `DATABASE_URL="${TEST_URL}"\n` })
     const reset = 'npx prisma migrate reset'
     expect(await verdict(reset)).toBe('pass')
     expect(await verdict(reset, { env: { DATABASE_URL: REAL_URL } })).toBe('ask')
     write('ci.vars', `DATABASE_URL=${REAL_URL}\n`)
     expect(await verdict(`dotenv -e ci.vars -- ${reset}`)).toBe('ask')
-    write('prisma/schema.prisma', 'datasource db {\n  url = env("DATABASE_URL")\n  directUrl = env("DIRECT_URL")\n}\n')
+    write('.env.local', `DIRECT_URL=${REAL_URL}\n`)
     expect(await verdict(reset)).toBe('ask')
   })
 

@@ -1,11 +1,11 @@
 // The options and environment variables that tell a program where its target is.
+
 import { baseName } from '../../base/paths.ts'
 import { among } from '../../base/table.ts'
-import { environmentOf } from '../../calls/environment.ts'
 import type { Command } from '../../match/command.ts'
-import { isRemote, isRemoteWrapper } from '../../shell/machines.ts'
-import { lookup, type Scope } from '../../shell/scope.ts'
-import type { Call } from '../spec.ts'
+import { environmentOf } from '../environment.ts'
+import { programNamed } from '../index.ts'
+import type { Call, Shell } from '../spec.ts'
 import { known, unknown, type Value } from '../value.ts'
 
 /** Stands for a value that cannot be told. */
@@ -20,34 +20,26 @@ const loadsSettings = ({ program, args }: Command): boolean =>
   (program === 'export' && args.some((arg) => /^[$`]/.test(arg)))
 
 /** Whether something earlier in the call, or a wrapper, may have set variables that cannot be seen. */
-export const hasHiddenSettings = ({ via, findings }: Scope, except = ''): boolean =>
-  via.some((name) => !among(PLAIN_WRAPPERS, name) && !isRemoteWrapper(name) && name !== except) ||
-  findings.commands.some(loadsSettings)
+export const hasHiddenSettings = ({ via, commands }: Shell): boolean =>
+  via.some((name) => !among(PLAIN_WRAPPERS, name) && !programNamed(name)?.spec.runsOn) || commands.some(loadsSettings)
 
 /** A word, or the value that it has if it is one inherited variable. */
-export function resolved(scope: Scope, word: Value): Value {
+export function resolved(shell: Shell, word: Value): Value {
   const name = word.unknown ? /^\$\{?(\w+)\}?$/.exec(word.text)?.[1] : undefined
-  const isInherited = name !== undefined && !lookup(scope, name) && !isRemote(scope) && !hasHiddenSettings(scope)
-  const text = isInherited ? scope.findings.place.world.env[name] : undefined
+  const isInherited =
+    name !== undefined && !shell.assigned(name) && !shell.machine.isRemote && !hasHiddenSettings(shell)
+  const text = isInherited ? shell.environment[name] : undefined
   return text ? known(text) : word
 }
 
-/** What the call sets around a container does not reach the commands in it. */
-function isSetInside(scope: Scope, name: string): boolean {
-  for (let level: Scope | undefined = scope; level && level.container === scope.container; level = level.parent)
-    if (level.variables.has(name)) return true
-  return false
-}
-
 /** A variable as the command would get it. One that is assigned but not exported may not reach it, so is unknown. */
-export function settingOf(scope: Scope, command: Command, name: string): Value | undefined {
-  const { findings } = scope
-  const assigned = isSetInside(scope, name) ? lookup(scope, name) : undefined
-  if (isRemote(scope) && !assigned) return undefined
-  const passed = environmentOf(command, findings, findings.place.world.env)[name]
+export function settingOf(shell: Shell, command: Command, name: string): Value | undefined {
+  const assigned = shell.assignedHere(name)
+  if (shell.machine.isRemote && !assigned) return undefined
+  const passed = environmentOf(command, shell, shell.environment)[name]
   if (!assigned) return passed ? known(passed) : undefined
   if (!assigned.text && !assigned.unknown) return undefined
-  return passed ? resolved(scope, assigned) : unknown(0, assigned.text)
+  return passed ? resolved(shell, assigned) : unknown(0, assigned.text)
 }
 
 /** The value of an option that the program's spec need not list. */

@@ -1,8 +1,7 @@
 import type { Environment } from '../base/world.ts'
 import type { Command } from '../match/command.ts'
-import type { Effects } from './effects.ts'
 
-type Listed = Pick<Effects, 'commands'>
+type Listed = { commands: readonly Command[] }
 
 /** What is left of the environment under an `env -i` or `env -u NAME` that starts the command. */
 function passedOn(command: Command, { commands }: Listed, env: Environment): Environment {
