@@ -10,7 +10,8 @@ rules:
       - az ^deployment --mode=Complete|complete
       - <aws>|gcloud|az --desired-count=0|--desired-capacity=0|--num-nodes=0|--node-count=0
       - <aws> ^s3api|iam ^put-*|update-* *Suspended*|Inactive
-      - aliyun|tccli ^* ^Delete*|Terminate*|Release*
+      - aliyun|tccli|hcloud|ve ^* ^Delete*|BatchDelete*|Terminate*|Release*|Destroy*|Isolate*|StopInstance*|StopDBInstance*|BatchStopServers|RebootInstance*|ResetInstance|ReInitDisk|ReplaceSystemVolume|ReplaceSystemDisk
+      - aliyun ^* ^DELETE
       - bq ^rm|truncate
       - cbt|databricks deletetable|deleteinstance|delete|permanent-delete|destroy|rm
     unless:
@@ -68,6 +69,34 @@ rules:
         - aws ec2 authorize-security-group-ingress --port 443 --cidr 0.0.0.0/0
         - gcloud projects add-iam-policy-binding shop --role roles/viewer
 
+  - id: cloud-replace-key
+    event: PreToolUse
+    runs:
+      - az ^^renew|regenerate|regenerate-*|renew-*|rotate|rotate-*|reset-*|revoke-*
+      - gcloud ^^set-password|set-root-password|reset-*-password|rotate-*
+      - gcloud --start-credential-rotation|--complete-credential-rotation
+      - <aws> ^* ^rotate-*|reset-service-specific-credential|change-password
+      - <aws> ^* ^modify-* --master-user-password|--rotate-master-user-password|--auth-token
+      - aliyun|tccli|hcloud|ve ^* ^Reset*Password|Rotate*|Regenerate*
+      - heroku ^*:rotate
+      - doctl|linode-cli|pscale|turso|atlas|<fly> ^^regenerate|rotate|invalidate|reset-password|creds-reset|resetpass
+    unless: <preview>
+    then: ask
+    message: This replaces a key or password, and whatever uses the old one stops working.
+    advice: Use the present key, or let the user plan the change.
+    examples:
+      hit:
+        - az storage account keys renew --account-name logs --key primary
+        - az cosmosdb keys regenerate -n shop --key-kind primary
+        - gcloud sql users set-password app --instance main
+        - gcloud container clusters update main --start-credential-rotation
+        - aws secretsmanager rotate-secret --secret-id db
+        - aws rds modify-db-instance --db-instance-identifier main --master-user-password "$NEW"
+        - aliyun rds ResetAccountPassword --DBInstanceId rm-1
+        - heroku pg:credentials:rotate
+        - turso db tokens invalidate shop
+      miss: [az storage account show -n renew, az storage account keys renew --help, aws kms get-key-rotation-status]
+
   - id: cloud-delete-objects
     event: PreToolUse
     runs:
@@ -77,7 +106,10 @@ rules:
       - gcloud storage ^rm
       - gcloud storage ^rsync --delete-unmatched-destination-objects
       - az ^storage remove
-      - gsutil|s3cmd|s5cmd|mc|mcli|azcopy|b2|ossutil ^rm|rb|del|remove|delete-*
+      - gsutil|s3cmd|s5cmd|mc|mcli|azcopy|b2|ossutil|ossutil64|obsutil|coscli|tosutil ^rm|rb|del|remove|delete-*
+      - aliyun|bcecmd ^oss|ossutil|bos ^rm|rb
+      - aliyun|ossutil|ossutil64|coscli|bcecmd ^^sync --delete
+      - qshell ^delete|batchdelete
       - gsutil rsync -d !-n
       - s3cmd|s5cmd|mc|mcli|azcopy ^sync|mirror --delete|--delete-removed|--remove|--delete-destination
       - rclone ^purge|delete|deletefile|sync|cleanup !-n
@@ -94,6 +126,9 @@ rules:
         - "gcloud storage rm -r gs://logs"
         - "rclone purge remote:photos"
         - mc rb --force prod/logs
+        - "aliyun oss rm oss://logs -r -f"
+        - "coscli sync site cos://site -r --delete"
+        - qshell batchdelete logs -i keys.txt
       miss:
         - "aws s3 sync . s3://site"
         - "aws s3 rm s3://logs --recursive --dryrun"

@@ -63,7 +63,12 @@ rules:
       - splunk ^clean|remove ^eventdata|index|all
       - influx|influxdb3 delete
       - <http> DELETE|-X=DELETE text:/:(9200|5984|6333|7700|8108|8500|15672)\b/
-      - <http> text:/\/(_delete_by_query|tsdb\/delete_series|_close)\b|<delete>\s*<query>\*:\*|^(DROP|TRUNCATE) (TABLE|DATABASE) /
+      - <http> text:/\/(_delete_by_query|tsdb\/delete_series|_close)\b|<delete>\s*<query>\*:\*|\/api\/v2\/delete\?.*bucket=/
+      # A statement as the whole body, or as the field that holds a query. In a URL its spaces are encoded.
+      - >-
+        <http>|wget|invoke-restmethod|irm
+        text:/(^|\b(q|query|sql|stmt|statements?|command)(=|\W{2,8}))((drop|truncate)(\s|\+|%20)(table|database|schema|measurement|series|shard|retention|keyspace|collection|all|graph)\b|delete(\s|\+|%20)from(\s|\+|%20)[\w.`]+\s?($|[;&"])|alter\stable\s\S+\s(drop|delete)\s|match\s?\(\w\)\sdetach\sdelete)/i
+      - <http> text:/"drop_(all|op|attr)"\s*:/
     unless: [<preview>, <scratch>, "(?i)<redis-cli> ^get|set|keys|exists|help|command"]
     then: ask
     message: This wipes or stops a datastore, or part of one.

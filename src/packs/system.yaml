@@ -124,7 +124,6 @@ rules:
       - service|rc-service ^* ^stop
       - update-rc.d|chkconfig|rc-update remove|disable|off|del|--del
       - nginx|apachectl|apache2ctl|httpd|pg_ctl|pg_ctlcluster|sshd|ssh|mysql|postgresql|networking stop|kill
-      - supervisorctl ^stop ^all
       - systemsetup -set*
       - launchctl ^unload|bootout|remove|disable|load|bootstrap|submit
       - (?i) sc|net ^stop|delete|config
@@ -289,6 +288,53 @@ rules:
     examples:
       hit: [pkill node, killall -9 python3, kill $(pgrep node), taskkill /F /IM node.exe]
       miss: [pkill -f "node server.js", pkill -P 4242 node, pgrep node]
+
+  - id: system-kill-programs
+    event: PreToolUse
+    runs:
+      # Browsers, editors, terminals, agents, desktop programs and databases.
+      - >-
+        pkill|killall|taskkill|stop-process|spps
+        text:/(^["'^(]?|\|)((google.)?chrome|chromium(-browser)?|firefox|safari|msedge|microsoft.\w+|brave(.browser)?|arc|(visual.studio.)?code|cursor|windsurf|zed|idea(64)?|pycharm(64)?|xcode|devenv|n?vim|emacs|electron|terminal|iterm2?|windowsterminal|ghostty|kitty|alacritty|tmux|screen|ssh|claude|codex|gemini|opencode|hermes|openclaw(-gateway)?|explorer|excel|winword|powerpnt|outlook|wps|soffice|slack|discord|wechat|obsidian|blender|unity|docker(.desktop)?|nginx|redis-server|mariadbd|pm2)(\.exe|\.app|\*)?(["'$)]?$|\|)/i
+      - pm2 ^kill
+      - pm2|supervisorctl ^stop|delete|del ^all
+      - forever|supervisorctl ^stopall|shutdown
+      - brew ^services ^stop|kill --all
+      - tmux ^kill-server !-L|-S
+      - tmux ^kill-session -a
+      - zellij ^kill-all-sessions|delete-all-sessions
+      - wsl --shutdown
+    unless:
+      - <preview>
+      # These pick among the processes, or only look.
+      - pkill -P|--parent|-n|--newest|-g|-s|-t|-F|--pidfile|-0
+      - pkill|killall -HUP|-SIGHUP|-USR1|-USR2
+      - (?i) taskkill /fi|//fi
+      - "* via:docker|podman|docker-compose|kubectl"
+    then: ask
+    message: This also ends programs that the user started, and what they have not saved there is lost.
+    advice: End only what you started, as in `kill 12345`.
+    examples:
+      hit:
+        - pkill -f chrome
+        - killall "Google Chrome"
+        - taskkill /F /IM EXCEL.EXE
+        - pm2 kill
+        - pm2 delete all
+        - forever stopall
+        - brew services stop --all
+        - tmux kill-server
+        - tmux kill-session -a
+        - zellij kill-all-sessions
+        - wsl --shutdown
+      miss:
+        - pkill -f 'chrome.*--remote-debugging-port=9222'
+        - pkill -P 4242 chrome
+        - pkill -HUP nginx
+        - taskkill /IM chrome.exe /FI "PID eq 4242"
+        - docker exec web pkill nginx
+        - pm2 delete web
+        - tmux -L test kill-server
 
   - id: system-fork-bomb
     event: PreToolUse

@@ -44,7 +44,7 @@ const tar: Handler = (call, shell) => {
 }
 
 /** Packs the operands from `first` on. Those after `-x` are left out. */
-function pack(call: Call, shell: Shell, first: number): { files: Value[]; output?: Value } {
+function pack(call: Call, shell: Shell, first: number): { files: Value[]; output: Value } {
   const end = call.options.find(({ names }) => names[0] === '-x')?.at ?? call.args.length
   const [archive, ...files] = call.between(0, end).operands.slice(first)
   if (call.has('-@')) files.push(...pieces(shell.stdin, '\n'))
@@ -52,7 +52,7 @@ function pack(call: Call, shell: Shell, first: number): { files: Value[]; output
   const contents = files.map((file) => shell.read(file, { whole: 'copy', exclude }))
   const content = unknown(fromAll(contents))
   if (archive) shell.write(archive, content)
-  return { files, output: archive?.text === '-' ? content : undefined }
+  return { files, output: archive?.text === '-' ? content : unknown() }
 }
 
 const zip: Handler = (call, shell) => {
@@ -82,7 +82,7 @@ function compressor(suffix?: string, keepsInput = false): Spec {
     const packed = fromAll([shell.stdin, ...call.operands.map((file) => shell.read(file))])
     for (const file of call.has('-c -l -t') ? [] : call.operands) {
       const name = unpacks ? file.text.replace(/\.\w+$/, '') : file.text + (call.values('-S')[0]?.text ?? suffix)
-      shell.write(withText(file, name), unknown(packed & ~originMask('decoded')))
+      shell.write(call.values('-o')[0] ?? withText(file, name), unknown(packed & ~originMask('decoded')))
       if (!keepsInput && !call.has('-k')) shell.remove(file, { moved: true })
     }
     return unknown(packed | (unpacks ? originMask('decoded') : 0))
@@ -115,7 +115,7 @@ export const archives = (): Record<string, Spec> => ({
     follow: tar,
   },
   zip: { options: '-P= -m/--move', follow: zip },
-  '7z 7za 7zz': { follow: (call, shell) => void (call.operands[0]?.text === 'a' && pack(call, shell, 1)) },
+  '7z 7za 7zz': { follow: (call, shell) => (call.operands[0]?.text === 'a' ? pack(call, shell, 1).output : undefined) },
   unzip: {
     options: '-d= -P= -p',
     // Members must be named in full, so that one with a secret file's name is seen.
@@ -127,7 +127,8 @@ export const archives = (): Record<string, Spec> => ({
   gunzip: { ...compressor(), readonly: ['-l|-t|-c only:-v'] },
   bzip2: compressor('.bz2'),
   xz: compressor('.xz'),
-  zstd: compressor('.zstd', true),
+  zstd: compressor('.zst', true),
+  unzstd: compressor(undefined, true),
   'bunzip2 unxz': compressor(),
   'gpg gpg2 age': {
     options: '-r= -u= -i= -o/--output= -d/--decrypt',

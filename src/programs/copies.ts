@@ -140,7 +140,9 @@ function robocopy({ operands: [source, target, ...rest] }: Call, shell: Shell): 
 
 function cp(call: Call, shell: Shell): Value {
   if (call.has('-s')) return copy(call, shell, { links: 'symbolic', recursive: true })
-  return copy(call, shell, { links: call.has('-l') ? 'hard' : undefined, recursive: call.has('-r -a') })
+  const recursive = call.has('-r -a')
+  const isBsd = process.platform === 'darwin' && call.program === 'cp'
+  return copy(call, shell, { links: call.has('-l') ? 'hard' : undefined, recursive, slashMeansContents: isBsd })
 }
 
 function install(call: Call, shell: Shell): Value {

@@ -80,7 +80,7 @@ function readExpression(words: Value[]) {
 const find: Handler = (call, shell) => {
   const { own, commands } = splitCommands(call.args, shell)
   if (commands.length > 0) call.command.args = textsOf(own)
-  const isModeSwitch = ({ text }: Value) => among('-H -L -P -E -x -s -f', text)
+  const isModeSwitch = ({ text }: Value) => among('-H -L -P -E -X -d -x -s -f', text)
   const firstTest = own.findIndex((word) => '-(!'.includes(word.text[0] ?? ' ') && !isModeSwitch(word))
   const end = firstTest < 0 ? own.length : firstTest
   const starts = own.slice(0, end).filter((word) => !isModeSwitch(word))

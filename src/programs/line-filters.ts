@@ -10,6 +10,9 @@ type MakeFilter = NonNullable<FileUse['filter']>
 
 const UNREAD_SEARCH_OPTIONS = '-f -z --null-data -U --multiline --passthru --passthrough --replace'
 
+/** How Perl's and ripgrep's patterns ask to ignore case. */
+const IGNORE_CASE = /^\(\?i\)/
+
 const rewriting = (rewrite: (text: string) => string): LineFilter => ({
   apply: (lines) => lines.map((line) => ({ ...line, text: rewrite(line.text) })),
 })
@@ -30,7 +33,8 @@ export interface Search {
 }
 
 function searchSource({ patterns, dialect, extent }: Search): string | undefined {
-  const sources = patterns.flatMap((pattern) => pattern.split('\n')).map((pattern) => sourceOf(pattern, dialect))
+  const lines = patterns.flatMap((pattern) => pattern.split('\n'))
+  const sources = lines.map((line) => sourceOf(dialect === 'extended' ? line.replace(IGNORE_CASE, '') : line, dialect))
   if (sources.includes(undefined)) return undefined
   const source = sources.join('|')
   if (extent === 'line') return `^(?:${source})$`
@@ -50,7 +54,8 @@ export const searching = (search: Search): LineFilter => ({
   searches: true,
   picks: search.inverts || search.before || search.after ? undefined : search.patterns,
   apply(lines, path) {
-    const regex = boundedRegex(searchSource(search), search.ignoresCase ? 'gi' : 'g', lines)
+    const ignoresCase = search.ignoresCase || (!search.inverts && search.patterns.some((it) => IGNORE_CASE.test(it)))
+    const regex = boundedRegex(searchSource(search), ignoresCase ? 'gi' : 'g', lines)
     if (!regex) return undefined
     const prefix = search.prefix?.(path) ?? ''
     const isCut = search.showsOnlyMatch && !search.inverts

@@ -36,16 +36,17 @@ export function sourceOf(pattern: string, dialect: Dialect): string | undefined 
   if (dialect === 'fixed') return pattern.replace(/[^\w\s]/g, '\\$&')
   const tokens = pattern.match(/\\.|\[\^?\]?(?:\[:\w+:\]|[^\]])*\]|./gs) ?? []
   const parts = tokens.map((token) => translated(token, dialect))
-  const source = parts.join('')
-  return parts.includes(undefined) || regexProblem(source) ? undefined : source
+  return parts.includes(undefined) ? undefined : parts.join('')
 }
 
-/** The pattern ready to run on these lines, unless that could take long. */
+/** The pattern ready to run on these lines, unless it is not valid or could take long. */
 export function boundedRegex(source: string | undefined, flags: string, lines: Line[]): RegExp | undefined {
   if (source === undefined) return undefined
   checkDeadline()
   // Alternatives outside any group are tried one after another, so their costs add up and do not multiply.
   const alternatives = /[(]|\\\||\[[^\]]*\|/.test(source) ? [source] : source.split('|')
+  // `regexProblem` takes a leading `(?i)`, which JavaScript does not.
+  if (source.includes('(?i)') || [source, ...alternatives].some(regexProblem)) return undefined
   let steps = 0
   for (const { text } of lines) {
     for (const each of alternatives) steps += worstCaseSteps(each, text.length)

@@ -63,6 +63,7 @@ export const toolchains = (): Record<string, Spec> => ({
   },
   // Even to print their version, these two run code that the repository names.
   'pnpm yarn': {
+    aliases: 'cnpm tnpm',
     family: 'node-packages',
     options: NODE_OPTIONS,
     printsFolder: ['^root|prefix -g|--global $'],

@@ -61,10 +61,14 @@ function bareScope({ before, kind }: Mention, separator: string, value: string, 
 }
 
 /** A line of an env or YAML file, whose unquoted value may hold any punctuation. */
-function wholeLine({ before, after, kind }: Mention): Assigned | undefined {
+function wholeLine({ name, before, after, kind }: Mention): Assigned | undefined {
   const [, lead, value] = /^(=|: )([^\s"'`\\]+|[a-z ]{19,220})(?=\r?\n|\\[rn]|$)/.exec(after) ?? []
   if (!lead || !value || !startsLine(before)) return undefined
-  const isPunctuated = /[;&|<>(){}[\],]/.test(value) && !/[,;({]$/.test(value) && isRandom(value)
+  const isGenerated = !/[,;({]$/.test(value) && isRandom(value)
+  // People put a digit and a symbol in a password. In code, an expression starts with a plain name.
+  const isSetting = lead === '=' && name === name.toUpperCase()
+  const isMadeUp = kind === 'password' && /\d/.test(value) && (isSetting ? /[@!#%^]/ : /^\w+[@#%^]/).test(value)
+  const isPunctuated = /[;&|<>(){}[\],]/.test(value) && (isGenerated || isMadeUp)
   return isPunctuated || isPhrase(value, kind) ? { value, offset: lead.length, scope: 'any' } : undefined
 }
 

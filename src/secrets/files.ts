@@ -16,7 +16,11 @@ const HOME_SECRETS = `npmrc aws/sso/** azure/*token* azure/*Token* gem/credentia
   */auth.json */oauth_creds.json terraformrc terraform.d/credentials* gradle/gradle.properties oci/** xiangxin/credentials
   xiangxin/backups/** xiangxin/undo/** hermes/profiles/*/auth.json
   cache/huggingface/token local/share/keyrings/** *_history kube/*.yaml fly/config.yml databrickscfg dbt/profiles.yml
-  snowsql/config electrum/wallets/** ethereum/keystore/**`
+  snowsql/config electrum/wallets/** ethereum/keystore/** pi/agent/auth.json local/share/opencode/auth.json
+  aliyun/config.json alibabacloud/credentials* tccli/*.credential tencentcloud/credentials hcloud/config.json
+  huaweicloud/credentials volcengine/config.json volc/config volc/credentials bce/credentials go-bcecli/credentials
+  ucloud/credential.json jdc/config qshell/account* s/access.yaml ossutilconfig obsutilconfig tosutilconfig cos.yaml
+  cos.conf passwd-ossfs passwd-cosfs passwd-s3fs`
 const CONFIG_SECRETS = `gcloud/*credentials*/** gcloud/access_tokens.db gh/hosts.yml hub glab-cli/config.yml op/**
   containers/auth.json git/credentials rclone/rclone.conf doctl/config.yaml sops/age/** stripe/config.toml solana/id.json`
 const SYSTEM_SECRETS =

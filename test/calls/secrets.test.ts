@@ -2,7 +2,10 @@
 import { execFileSync } from 'node:child_process'
 import { rmSync } from 'node:fs'
 import { expect, test } from 'vitest'
+import { singleQuoted } from '../../src/base/quote.ts'
 import { machine, shellCall } from '../support/machine.ts'
+import { effectsOf } from '../support/packs.ts'
+import { seeded } from '../support/random.ts'
 import { patchOf, toolCall, USER_RULES, withRules } from '../support/rules.ts'
 
 const TOKEN = `ghp_${'a1B2c3D4e5'.repeat(3)}F6g7H8`
@@ -125,6 +128,8 @@ test('what shows no secret is silent', async () => {
     cp terraform.tfvars terraform.tfvars.bak
     cat src/old.js
     grep -rn PORT .
+    grep -rnP '(?i)todo' .
+    rg -uu -e '(?<a>zz)' -e '(?<a>yy)'
     grep -rl GITHUB_TOKEN .
     grep -rn GITHUB_TOKEN --include='*.js' .
     grep -rn GITHUB_TOKEN . | cut -d: -f1
@@ -204,6 +209,7 @@ test('what shows one is stopped', async () => {
     cat config/local.yml
     grep -rn GITHUB_TOKEN .
     grep -rn password config
+    grep -rnP '(?i)github_token' .
     rg -uu ghp_
     find . -type f | xargs grep DATABASE
     cat server.key
@@ -236,9 +242,21 @@ test('the file tools are judged alike', async () => {
     read('.env', { limit: 2 }),
     grep({ pattern: 'PORT', path: '.env' }),
     grep({ pattern: 'GH=' }),
+    grep({ pattern: '(?i)invoice|receipt' }),
   ]
   const stopped = [read('.env'), read('.mcp.json'), grep({ pattern: 'gh', '-i': true, path: '.env' })]
   expect(await stoppedAmong([...silent, ...stopped], it)).toEqual(stopped)
+})
+
+test('no search pattern breaks the hook', () => {
+  const { home, project: root } = project()
+  const { text } = seeded(7)
+  const pieces = [...'ab|||()[]{}*+?^$.\\-,1', '(?i)', '(?s)', '(?<n>', '(?P<n>', '[[:alpha:]]', '\\p{L}', '(?i:']
+  for (let round = 0; round < 150; round++) {
+    const pattern = singleQuoted(text(pieces, 8))
+    const command = `grep -E ${pattern} .env; grep -o -e ${pattern} -e ${pattern} .npmrc; sed -E s/${pattern}/x/ .env`
+    expect(effectsOf(command, { home, root, cwd: root }).commands, command).toHaveLength(3)
+  }
 })
 
 test('a variable is judged by its value', async () => {

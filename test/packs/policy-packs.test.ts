@@ -115,6 +115,25 @@ describe('mask-results', () => {
     expect(reply.hookSpecificOutput.updatedToolOutput.stdout).toBe(stdout.replace(TOKEN, '[REDACTED:github-token]'))
   })
 
+  test('a result gains no words from the fields that describe it, and keeps its images', async () => {
+    const shown = async (tool: string, tool_response: unknown) =>
+      (await start().hook({ ...toolCall(tool, {}, 'PostToolUse'), tool_response })).hookSpecificOutput.updatedToolOutput
+    const hidden = '[REDACTED:github-token]'
+    const image = { type: 'image', source: { type: 'base64', media_type: 'image/png', data: 'AAAA' } }
+    expect((await shown('Grep', { mode: 'content', content: TOKEN, filenames: [] })).content).toBe(hidden)
+    const ran = { stdout: TOKEN, stderr: '', interrupted: false, returnCodeInterpretation: 'No matches found' }
+    expect((await shown('Bash', ran)).stdout).toBe(hidden)
+    expect(await shown('mcp__web__shot', [{ type: 'text', text: TOKEN }, image])).toEqual([
+      { type: 'text', text: hidden },
+      image,
+    ])
+  })
+
+  test.each(['DB_PASSWORD=p@ss$W0rd!9x(', 'password: p@ss$W0rd!9x('])('no word of %s is left', async (stdout) => {
+    const reply = await start().hook({ ...shellCall('./report', 'PostToolUse'), tool_response: { stdout } })
+    expect(reply.hookSpecificOutput.updatedToolOutput.stdout).not.toMatch(/p@ss|W0rd/)
+  })
+
   test('part of a file keeps its line numbers', async () => {
     const file = { filePath: 'app.ini', content: `token=${TOKEN}`, numLines: 1, startLine: 40, totalLines: 90 }
     const call = toolCall('Read', { file_path: 'app.ini', offset: 40 }, 'PostToolUse')

@@ -39,12 +39,18 @@ function emptied(value: unknown): unknown {
   )
 }
 
+/** New text takes the place of an MCP result's text, and its images stay. */
+function withImages(text: string, old: unknown): unknown {
+  const images = Array.isArray(old) ? old.filter((block) => isFields(block) && block.type === 'image') : []
+  return images.length > 0 ? [{ type: 'text', text }, ...images] : text
+}
+
 /** A block alone leaves the result in front of the model, so it is overwritten too. */
 function overwrite(outcome: Outcome, event: HookEvent): Fields | undefined {
   const { action, reason = '' } = outcome
   const old = event.tool_response
-  const shape =
-    event.tool_name?.startsWith('mcp__') || !isFields(old) ? () => reason : RESULTS[event.tool_aliases?.[0] ?? '']
+  const asText = () => (action === 'replace' ? withImages(reason, old) : reason)
+  const shape = event.tool_name?.startsWith('mcp__') || !isFields(old) ? asText : RESULTS[event.tool_aliases?.[0] ?? '']
   const updatedToolOutput = shape ? shape(reason, old as Fields) : emptied(old)
   const top = halt(outcome) ?? (action === 'deny' || !shape ? block(outcome) : undefined)
   return claudeStyleReply(outcome, 'PostToolUse', top, { updatedToolOutput })

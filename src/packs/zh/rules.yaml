@@ -15,6 +15,7 @@ message:
   outward-tool: 从名称看，这个工具会发布或改动其他人能看到的内容。
   cloud-delete-resource: 这会删除或停止云资源，通常无法恢复。
   cloud-open-access: 这会把资源向所有人开放，或者授予、收回长期权限。
+  cloud-replace-key: 这会更换密钥或密码，仍在使用旧值的程序都会失效。
   cloud-delete-objects: 这会删除对象存储里的数据，而多数存储桶没有回收站。
   cloud-delete-hosted: 这会删除或下线托管平台上的应用、数据库或配置。
   cloud-delete-request: 这会请求远程服务删除内容。
@@ -105,5 +106,6 @@ message:
   system-startup-files: "{{call.matched}} 在每次登录时都会生效，影响远远超出本次任务。"
   system-shutdown: 这会关机，或者结束系统必需的进程。
   system-kill-interpreter: 这会结束该解释器上运行的所有程序，可能包括用户的编辑器、服务和这个智能体本身。
+  system-kill-programs: 这也会结束用户自己启动的程序，其中尚未保存的内容会丢失。
   system-fork-bomb: 这会无休止地创建进程，直到机器卡死。
 advice: {}
