@@ -1,4 +1,5 @@
 import type { RE2JS } from 're2js'
+import { memoize } from './cache.ts'
 import { Failure } from './failure.ts'
 
 // The built-in engine backtracks: on a bad pattern and text it hangs, or gives up and reports no match.
@@ -20,8 +21,6 @@ interface Compiled {
   branches: number
   linear?: RE2JS | null
 }
-
-const compiled = new Map<string, Compiled>()
 
 function measure(source: string): Pick<Compiled, 'repeats' | 'branches'> {
   const shape = source.replace(/\\.|\[(?:\\.|[^\]\\])*\]/gs, 'x').replaceAll('(?', '(')
@@ -50,25 +49,16 @@ function measure(source: string): Pick<Compiled, 'repeats' | 'branches'> {
   return { repeats, branches }
 }
 
-const natives = new Map<string, RegExp>()
+const nativeForm = memoize((pattern) => {
+  const ignoresCase = pattern.startsWith('(?i)')
+  const isUnicode = ['\\p{', '\\P{', '\\u{'].some((mark) => pattern.includes(mark))
+  return new RegExp(ignoresCase ? pattern.slice(4) : pattern, (ignoresCase ? 'i' : '') + (isUnicode ? 'u' : ''))
+})
 
-function nativeForm(pattern: string): RegExp {
-  let native = natives.get(pattern)
-  if (!native) {
-    const ignoresCase = pattern.startsWith('(?i)')
-    const isUnicode = ['\\p{', '\\P{', '\\u{'].some((mark) => pattern.includes(mark))
-    native = new RegExp(ignoresCase ? pattern.slice(4) : pattern, (ignoresCase ? 'i' : '') + (isUnicode ? 'u' : ''))
-    natives.set(pattern, native)
-  }
-  return native
-}
-
-function compile(pattern: string): Compiled {
+const compile = memoize((pattern): Compiled => {
   const native = nativeForm(pattern)
-  const entry = compiled.get(pattern) ?? { native, ...measure(native.source) }
-  compiled.set(pattern, entry)
-  return entry
-}
+  return { native, ...measure(native.source) }
+})
 
 function worstSteps({ repeats, branches }: Compiled, length: number): number {
   let steps = branches

@@ -1,3 +1,4 @@
+import { memoize } from '../base/cache.ts'
 import { Failure } from '../base/failure.ts'
 
 /** An option that a pattern names, and the values that it may have. */
@@ -29,9 +30,6 @@ export interface Pattern {
   builtIn?: boolean
 }
 
-const parsed = new Map<string, Pattern>()
-const programs = new Map<string, string[]>()
-
 const spaced = (pattern: string): string =>
   (pattern.startsWith('(?i)') ? pattern.slice(4) : pattern).replaceAll('\n', ' ').replaceAll('\t', ' ').trim()
 
@@ -42,15 +40,10 @@ function splitWords(text: string): string[] {
 }
 
 /** The alternatives of the first word, as bare names or `<family>`. */
-export function programGlobs(pattern: string): string[] {
-  let globs = programs.get(pattern)
-  if (!globs) {
-    const names = (spaced(pattern).split(' ', 1)[0] as string).toLowerCase().split('|')
-    globs = names.map((name) => name.slice(name.lastIndexOf('/') + 1, name.endsWith('.exe') ? -4 : undefined))
-    programs.set(pattern, globs)
-  }
-  return globs
-}
+export const programGlobs = memoize((pattern) => {
+  const names = (spaced(pattern).split(' ', 1)[0] as string).toLowerCase().split('|')
+  return names.map((name) => name.slice(name.lastIndexOf('/') + 1, name.endsWith('.exe') ? -4 : undefined))
+})
 
 const isLetter = (char = ''): boolean => char >= 'a' && char <= 'z'
 
@@ -107,11 +100,12 @@ function parseTerm(word: string, ignoreCase: boolean): Term {
   return term
 }
 
+const parsed = memoize(parseAfresh)
+
 /** Throws a `Failure` for a word that cannot be read. */
 export function parsePattern(pattern: string, builtIn = false): Pattern {
-  const result = parsed.get(pattern) ?? parseAfresh(pattern)
+  const result = parsed(pattern)
   result.builtIn ||= builtIn
-  parsed.set(pattern, result)
   return result
 }
 

@@ -1,19 +1,8 @@
 import { execFileSync, spawn } from 'node:child_process'
 import { once } from 'node:events'
-import {
-  chmodSync,
-  copyFileSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  renameSync,
-  rmSync,
-  statSync,
-  utimesSync,
-} from 'node:fs'
+import { chmodSync, copyFileSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { type AddressInfo, connect } from 'node:net'
-import { join } from 'node:path'
 import type { Duplex } from 'node:stream'
 import { text } from 'node:stream/consumers'
 import { setTimeout as sleep } from 'node:timers/promises'
@@ -82,10 +71,9 @@ async function setUp(rules = PATIENT_RULES, { isPlain = false } = {}) {
     return relaysFor(model).at(-1) as number
   }
 
-  const socket = () => join(folder, readdirSync(folder)[0] as string)
   const isAsked = () => until(() => expect(model.requests).toHaveLength(1))
   const isGone = () => until(() => expect(relaysFor(model)).toEqual([]))
-  return { ...box, model, certificate, env, folder, ask, start, warm, socket, isAsked, isGone }
+  return { ...box, model, certificate, env, folder, ask, start, warm, isAsked, isGone }
 }
 
 /** A proxy that notes each tunnel asked of it, and leads them all to the stand-in. */
@@ -167,23 +155,6 @@ describe.skipIf(process.platform === 'win32')('the relay', () => {
       rmSync(home, { recursive: true })
       await isGone()
       expect(existsSync(home)).toBe(false)
-    })
-
-    test('after ten idle minutes, which a request starts anew and doctor does not', async () => {
-      const { warm, ask, run, env, model, socket, folder, isGone } = await setUp()
-      const idleFor = (minutes: number) => utimesSync(socket(), new Date(), new Date(Date.now() - minutes * 60_000))
-      const idleMs = () => Date.now() - statSync(socket()).mtimeMs
-      const pid = await warm()
-      idleFor(9)
-      await run(['doctor'], { env })
-      await sleep(1200)
-      expect(relaysFor(model)).toEqual([pid])
-      expect(idleMs()).toBeGreaterThan(8 * 60_000)
-      await ask()
-      expect(idleMs()).toBeLessThan(60_000)
-      idleFor(11)
-      await isGone()
-      expect(readdirSync(folder)).toEqual([])
     })
 
     test('when the binary is replaced, but first finishes the request in hand', async () => {

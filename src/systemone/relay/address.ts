@@ -1,6 +1,6 @@
-import { lstatSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { attempt, shortHash, storePath } from '../../base/files.ts'
+import { fileVersion } from '../../base/background.ts'
+import { shortHash, storePath } from '../../base/files.ts'
 import type { Environment } from '../../base/world.ts'
 import { TRUST_VARIABLES } from '../authorities.ts'
 import { isLoopback } from '../endpoint.ts'
@@ -13,24 +13,11 @@ export interface Address {
   home: string
   folder: string
   socket: string
-  /** A file that is there while the relay starts. */
-  starting: string
   route: Route
   /** All that the relay gets of the hook's environment. */
   variables: Environment
   /** Compared whole on each request, since the hash in the socket's name can be made to collide. */
   identity: string
-}
-
-/** Changes when the file is changed, replaced or removed. */
-function versionOf(path: string | undefined): string | undefined {
-  const stats = path ? attempt(() => statSync(path)) : undefined
-  return stats && `${stats.ino} ${stats.size} ${stats.mtimeMs}`
-}
-
-export function isPrivate(folder: string): boolean {
-  const stats = attempt(() => lstatSync(folder))
-  return stats?.isDirectory() === true && stats.uid === process.getuid?.() && (stats.mode & 0o077) === 0
 }
 
 /** Nothing where a relay gains little (plain HTTP on this machine) or cannot be private (anyone may take a pipe's name on Windows). */
@@ -44,8 +31,8 @@ export function addressOf(home: string, access: Route, env: Environment): Addres
   const files = [process.execPath, ...authorities, ...TRUST_VARIABLES.map((name) => env[name])]
   // The relay runs in another folder.
   if (files.some((path) => path && !path.startsWith('/'))) return undefined
-  const identity = JSON.stringify([route, variables, files.map(versionOf)])
+  const identity = JSON.stringify([route, variables, files.map(fileVersion)])
   const folder = storePath(home, 'relay')
   const socket = join(folder, shortHash(identity))
-  return { home, folder, socket, starting: `${socket}.starting`, route, variables, identity }
+  return { home, folder, socket, route, variables, identity }
 }

@@ -1,16 +1,16 @@
-import { mkdirSync, rmSync, statSync } from 'node:fs'
-import { attempt, claim, HOME_VARIABLE } from '../../base/files.ts'
+import { isPrivate, startInBackground } from '../../base/background.ts'
+import { HOME_VARIABLE } from '../../base/files.ts'
 import type { Fetch } from '../fetch.ts'
-import { type Address, isPrivate } from './address.ts'
+import type { Address } from './address.ts'
 
 /** While it waits for the server, the relay sends a space this often. */
 export const HEARTBEAT_MS = 50
 const MAX_MISSED_BEATS = 5
-const MAX_START_MS = 10_000
 
 export interface RelayRequest {
   identity: string
   task: 'ping' | 'warm' | 'send'
+  url?: string
   headers?: RequestInit['headers']
   body?: RequestInit['body']
 }
@@ -50,24 +50,8 @@ export async function callRelay(
   }
 }
 
-/** Of hooks that race, one starts the relay. If that fails, none tries again for a while. */
-function claimStart({ folder, starting }: Address): boolean {
-  mkdirSync(folder, { recursive: true, mode: 0o700 })
-  if (!isPrivate(folder)) return false
-  const earlier = statSync(starting, { throwIfNoEntry: false })
-  if (earlier && Math.abs(Date.now() - earlier.mtimeMs) > MAX_START_MS) rmSync(starting)
-  return claim(starting)
-}
-
-async function startRelay(address: Address): Promise<void> {
-  if (!attempt(() => claimStart(address))) return
-  const { spawn } = await import('node:child_process')
-  const args = ['relay', JSON.stringify(address.route)]
-  const env = { ...address.variables, [HOME_VARIABLE]: address.home }
-  const relay = attempt(() => spawn(process.execPath, args, { env, cwd: '/', stdio: 'ignore', detached: true }))
-  // Without it, requests go direct.
-  relay?.on('error', () => {}).unref()
-}
+const startRelay = ({ socket, route, variables, home }: Address): Promise<void> =>
+  startInBackground(socket, ['relay', JSON.stringify(route)], { ...variables, [HOME_VARIABLE]: home })
 
 /** Has the connection opened, without waiting for it. */
 export async function warmRelay(address: Address): Promise<void> {
@@ -79,7 +63,7 @@ export function throughRelay(address: Address, direct: Fetch): Fetch {
   let hasFailed = false
   return async (url, init) => {
     if (hasFailed) return direct(url, init)
-    const reply = await callRelay(address, { task: 'send', headers: init.headers, body: init.body }, init.signal)
+    const reply = await callRelay(address, { task: 'send', url, headers: init.headers, body: init.body }, init.signal)
     if (reply?.response) return new Response(reply.response.text || null, reply.response)
     hasFailed = true
     const response = direct(url, init)
