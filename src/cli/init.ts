@@ -1,16 +1,14 @@
 import { join } from 'node:path'
 import { Failure } from '../base/failure.ts'
 import { assertInside, writeSettings } from '../install/settings-file.ts'
-import { loadLayers } from '../rules/load/layers.ts'
 import { ruleFilesIn } from '../rules/load/project.ts'
-import { addTrust } from '../rules/load/trust-store.ts'
 import { defineCommand, type Given, toggle } from './command.ts'
 import { editorSchema } from './editor-schema.ts'
 import { currentMachine } from './install/machine.ts'
 import { table } from './terminal/table.ts'
 import { print } from './terminal/text.ts'
 
-const FLAGS = { user: toggle('write ~/.xiangxin/hooks.yaml, whose rules hold in every project') }
+const FLAGS = { user: toggle('write ~/.xiangxin/hooks.yaml, whose rules hold in every project, and turn the log on') }
 
 const SCHEMA = 'hooks.schema.json'
 
@@ -20,21 +18,23 @@ const OFFERS = [
   ['approve-local', "skips it for tests, builds and local git, which run the project's own code"],
 ]
 
-const STARTER = `# yaml-language-server: $schema=./${SCHEMA}
+const LOG = 'log: ~/.xiangxin/log.jsonl # feeds `xiangxin-hook log`, `replay` and `tune`\n'
+
+// A project's file is shared, and a log in it would wait for each teammate's trust.
+const starter = (isUsers: boolean) => `# yaml-language-server: $schema=./${SCHEMA}
 # After an edit, run \`xiangxin-hook check\` and \`xiangxin-hook test\`. Try a command with \`xiangxin-hook explain 'COMMAND'\`.
 
 packs:
   - recommended # on by default: data loss, secrets, remote code, edits to this guard
 ${OFFERS.map(([name, effect]) => `  # - ${name} # ${effect}`).join('\n')}
-log: ~/.xiangxin/log.jsonl # feeds \`xiangxin-hook log\`, \`replay\` and \`tune\`
-
+${isUsers ? LOG : ''}
 rules:
   # A local rule. It holds for edit tools, patches and shell commands alike.
   - id: no-hand-edits-to-lockfiles
     event: PreToolUse
     writes: ["**/package-lock.json", "**/Cargo.lock", "**/uv.lock"]
     then: deny
-    shadow: true # only logged; remove this line to enforce it
+    shadow: true # it does not act yet; remove this line to enforce it
     message: Let the package manager update the lock file.
     examples:
       hit: ["sed -i s/1.0/2.0/ package-lock.json"]
@@ -61,18 +61,15 @@ rules:
 `
 
 async function run(flags: Given<typeof FLAGS>): Promise<number> {
-  const { env, home, root } = currentMachine()
+  const { home, root } = currentMachine()
   const base = flags.user ? home : root
   const [schema, file] = [SCHEMA, 'hooks.yaml'].map((name) => join(base, '.xiangxin', name)) as [string, string]
   if (base !== home) for (const path of [schema, file]) assertInside(root, path)
   const [existing] = ruleFilesIn(base)
   writeSettings(schema, `${JSON.stringify(editorSchema(), null, 2)}\n`, base !== home)
   if (existing) throw new Failure(`${existing} exists already and was left alone. ${SCHEMA} beside it is up to date.`)
-  writeSettings(file, STARTER, base !== home)
+  writeSettings(file, starter(base === home), base !== home)
 
-  // A project's `log` waits for trust, but this one is the user's own doing.
-  const { waiting } = await loadLayers({ env, cwd: base })
-  for (const part of waiting) if (part.file === file) addTrust(home, part.identity, [part.pin])
   print(
     `Wrote ${file} and ${SCHEMA}.`,
     '',
@@ -87,9 +84,9 @@ async function run(flags: Given<typeof FLAGS>): Promise<number> {
 export const command = defineCommand({
   summary: 'write a starter rule file',
   usage: ['init [--user]'],
-  about: `Writes a short rule file, .xiangxin/hooks.yaml in the project root, which turns
-the log on. Beside it goes hooks.schema.json, for completion in editors.
-If a rule file exists, only the schema is brought up to date.`,
+  about: `Writes a short rule file, .xiangxin/hooks.yaml in the project root. Beside it
+goes hooks.schema.json, for completion in editors. If a rule file exists, only
+the schema is brought up to date.`,
   flags: FLAGS,
   agent: { asks: '' },
   run,

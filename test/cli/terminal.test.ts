@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest'
-import { gauge } from '../../src/cli/terminal/charts.ts'
+import { gauge, progress } from '../../src/cli/terminal/charts.ts'
 import { table } from '../../src/cli/terminal/table.ts'
 import { clip, plain, print, styled, widthOf, wrap } from '../../src/cli/terminal/text.ts'
 import { seeded } from '../support/random.ts'
@@ -54,4 +54,15 @@ test.each([
   process.stdout.isTTY = isTTY
   print(styled('red', 'deny'))
   expect(log).toHaveBeenCalledWith(expected)
+})
+
+test('slow work shows its progress every few seconds, where there is no terminal', () => {
+  const now = vi.spyOn(Date, 'now').mockReturnValue(0)
+  const write = vi.spyOn(process.stderr, 'write').mockReturnValue(true)
+  const { step } = progress('Asking the model')
+  for (const ms of [1000, 3000, 4000]) {
+    now.mockReturnValue(ms)
+    step(3)
+  }
+  expect(write.mock.calls).toEqual([['Asking the model: 2 of 3\n']])
 })

@@ -36,7 +36,6 @@ test('`tune judge-shell --write` fits both rules to the model, and adds only the
   expect(stderr.split('\n')[0]).toBe(
     `Asking xiangxin-latest at ${model.url}: up to ${model.requests.length - 1} requests.`,
   )
-  expect(stderr).toMatch(/Asking the model: \d+ of \d+/)
   expect(model.requests.length).toBeGreaterThan(150)
   expect([code, stdout]).toEqual([0, expect.stringContaining('Recommended: risk.p.deny > 0.2')])
   expect(readFileSync(path(USER_RULES), 'utf8')).toBe(

@@ -443,20 +443,21 @@ describe('doctor', () => {
 })
 
 describe('init', () => {
-  test('writes rules that pass their own examples and log at once, with a schema', async () => {
+  test('writes rules that pass their own examples with nothing that waits for trust, and a schema', async () => {
     const box = bare()
     expect((await box.run('init')).code).toBe(0)
     expect(await box.hook(shellCall('ls'))).toBeUndefined()
-    expect(box.read('~/.xiangxin/log.jsonl')).toContain('"ls"')
     expect((await box.run('test')).code).toBe(0)
     const schema = box.json('.xiangxin/hooks.schema.json')
     expect(schema.additionalProperties).toBe(false)
     expect(schema.properties.rules.items.properties.then.enum).toContain('deny')
   })
 
-  test('its commented rules load once uncommented', async () => {
+  test('--user logs at once, and its commented rules load once uncommented', async () => {
     const box = bare()
     await box.run('init --user')
+    await box.hook(shellCall('ls'))
+    expect(box.read('~/.xiangxin/log.jsonl')).toContain('"ls"')
     box.write('~/.xiangxin/hooks.yaml', box.read('~/.xiangxin/hooks.yaml').replace(/^ {2}# (?=- |\s)/gm, '  '))
     expect(parseYaml(box.read('~/.xiangxin/hooks.yaml')).rules).toHaveLength(3)
     expect((await box.run('check')).code).toBe(0)

@@ -37,6 +37,12 @@ describe('rules follow the file', () => {
     expect(JSON.parse((await run(['replay', '--json'])).stdout)).toMatchObject({ events: 2, same: 2 })
   })
 
+  test("but not into other people's folders beneath one that a call sweeps", async () => {
+    const { hook, path } = machine({ '~/../shared/theirs/.xiangxin/hooks.yaml': denying('theirs', 'writes: "**"') })
+    const reply = await hook(shellCall(`rm -rf ${path('~/../shared')}`))
+    expect(JSON.stringify(reply ?? '')).not.toContain('rule: theirs')
+  })
+
   test('into a folder whose name only holds `node_modules`', async () => {
     const files = { 'node_modules-audit/.xiangxin/hooks.yaml': denying('audit', 'writes: src/**') }
     expect(await machine(files).verdict('touch node_modules-audit/src/a.ts')).toBe('deny')

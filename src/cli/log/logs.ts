@@ -26,7 +26,7 @@ export async function logsToRead(
   if (config && problems.length === 0) return logsToRead({}, await layersHere({}))
   throw new Failure(
     problems[0]?.message ??
-      'the log is off. Run `xiangxin-hook init`, or add this line to ~/.xiangxin/hooks.yaml:\nlog: ~/.xiangxin/log.jsonl',
+      'the log is off. To turn it on, add this line to ~/.xiangxin/hooks.yaml:\nlog: ~/.xiangxin/log.jsonl',
   )
 }
 
