@@ -121,7 +121,7 @@ export const basics = (): Record<string, Spec> => ({
   date: {
     options: '-d/--date= -f/--file= -r/--reference= -s/--set= -u/--utc -I/--iso-8601? -R -v=',
     readonly: ['$', '+* $'],
-    readonlyOnly: '!-s',
+    readonlyOptions: '-d -r -u -I -R -v --rfc-3339',
     follow: date,
   },
   jobs: { readonly: ['only:-l|-p $'] },

@@ -2,7 +2,7 @@
 
 import { absolute } from '../base/paths.ts'
 import { among } from '../base/table.ts'
-import { type CommandLine, valuesIn } from '../match/command-line.ts'
+import { type CommandLine, operandsIn, valuesIn } from '../match/command-line.ts'
 import { doubtIfExpanded } from './arguments.ts'
 import type { Handler, Spec } from './spec.ts'
 import { statementsTarget } from './targets/databases.ts'
@@ -38,13 +38,21 @@ const filterIndexes = ({ options, words }: CommandLine): number[] =>
     .filter(({ names }) => names[0] === '-q')
     .map(({ at }) => (words.some((word) => word.at === at + 1 && word.role === 'value') ? at + 1 : at))
 
-/** A listing is no listing after one of these, as in `vm delete list`. */
-const NO_CHANGING_VERB = `!text:/^(${`abandon access activate add apply attach call cancel clear clone connect copy cp create
-  delete deploy destroy detach disable enable execute export import install invoke kill login move mv patch promote publish
-  purge remove reset resize restart restore resume revoke rm rollback rsync scp set ssh start stop submit suspend undelete
-  unset update upgrade upload write`
-  .replaceAll('\n  ', ' ')
-  .replaceAll(' ', '|')})(-|$)/`
+/** The parts of GitHub's API that hold no secrets, unlike its alerts and webhooks. */
+const GITHUB_PATHS = `actions/runs actions/jobs actions/workflows actions/artifacts branches check-runs code-scanning commits
+  compare contents contributors dependabot/alerts deployments git issues labels languages license milestones pulls readme
+  releases rules rulesets statuses tags`
+
+function isPlainEndpoint(line: CommandLine): boolean {
+  const [verb, endpoint = ''] = operandsIn(line).map(({ text }) => text)
+  const path = endpoint.replace(/^(https:\/\/api\.github\.com)?\/|\?.*/gs, '')
+  const [, inRepository] = /^repos\/[^/]+\/[^/]+\/?(.*)/.exec(path) ?? []
+  const isListed = (part: string) => `${inRepository}/`.startsWith(`${part}/`)
+  if (verb !== 'api') return true
+  if (/\.\.(\/|$)|%2e/i.test(path)) return false
+  if (inRepository !== undefined) return inRepository === '' || GITHUB_PATHS.split(/\s+/).some(isListed)
+  return /^(graphql|rate_limit|search\/\w+|(user|(users|orgs)\/[\w-]+)(\/repos)?)$/.test(path)
+}
 
 const SSH = ['^ssh', '^* ^ssh']
 const API = '-X/--method= -f/--raw-field= -F/--field= -H/--header= --input='
@@ -70,9 +78,14 @@ export const cloud = (): Record<string, Spec> => ({
       'api * $ !graphql only:--jq|--paginate|--slurp|-i|--include|-t|--silent',
       'api * $ -X=GET|get !graphql only:--jq|--paginate|--slurp',
     ],
+    readonlyOptions: `-R -q -t -a -A -b -B -c -e -f -F -H -i -j -l -L -s -S -u -v -w -X --json --template --limit --state --label
+      --author --assignee --search --head --base --draft --milestone --comments --branch --commit --event --status --workflow
+      --user --job --log --log-failed --attempt --exit-status --watch --interval --required --fail-fast --name-only --patch --stat
+      --color --owner --repo --sort --order --created --merged --language --env --all --yaml --format --paginate --slurp
+      --include --silent`,
     // A repository's name or address can name any host.
     readonlyOnly: String.raw`!-w|--web|-R=*/*/* !text:/^(?!https:\/\/github\.com\/)(\w+:\/\/|[\w.-]+@|[\w-]+\.[\w.-]+\/[^\/]+\/)/`,
-    readonlyIf: (line) => filtersOnly(line) && sendsNoMutation(line),
+    readonlyIf: (line) => filtersOnly(line) && sendsNoMutation(line) && isPlainEndpoint(line),
     neverOpens: filterIndexes,
     printsSecret: FORGE_TOKEN,
     mayWrap: SSH,
@@ -86,7 +99,8 @@ export const cloud = (): Record<string, Spec> => ({
     options: '-R/--repo=',
     subcommands: { api: API },
     readonly: ['mr|issue|repo|ci|release|label list|view|diff|status'],
-    readonlyOnly: '!-w|--web !*://*|*@*|*.*/*/*',
+    readonlyOptions: '-R -A -c -l -F -P --all --comments --label --author --assignee --search --output --per-page',
+    readonlyOnly: '!*://*|*@*|*.*/*/*',
     printsSecret: FORGE_TOKEN,
     takesProse: true,
     follow: transfers,
@@ -95,22 +109,28 @@ export const cloud = (): Record<string, Spec> => ({
     aliases: 'awslocal',
     options: '--profile= --region= --output= --query= --endpoint-url= --color= --ca-bundle= --no-cli-pager --debug',
     subcommands: { s3: '--exclude= --include= --acl= --cache-control= --content-type= --recursive --delete' },
+    // Many listings of other services hold environment variables, headers or keys.
     readonly: [
       's3 ls',
-      'logs tail|filter-log-events|get-log-events',
+      's3api list-*|head-*|get-bucket-*',
       'sts get-caller-identity',
       'configure list|list-profiles',
-      'iam get-role*|get-user*|get-policy*|get-group*',
-      's3api get-bucket-*|head-*',
-      'cloudwatch get-metric-data|get-metric-statistics',
+      'iam list-*|get-role*|get-user*|get-policy*|get-group*',
+      'logs describe-*|tail|filter-log-events|get-log-events',
+      'cloudwatch describe-*|list-*|get-metric-*',
+      'cloudformation|dynamodb|ecr|ecs|eks|kms|route53|secretsmanager|sqs|acm list-*',
+      'dynamodb|ecr|eks|acm describe-table|describe-images|describe-repositories|describe-cluster|describe-certificate',
+      'ecs describe-services|describe-clusters',
+      'ec2 describe-instances|describe-instance-status|describe-images|describe-volumes|describe-snapshots|describe-regions',
+      'ec2 describe-vpcs|describe-subnets|describe-security-groups|describe-route-tables|describe-addresses',
+      'elbv2 describe-load-balancers|describe-target-*',
+      'rds describe-db-instances|describe-db-clusters|describe-db-snapshots',
       'route53 get-hosted-zone|get-change',
-      // A distribution holds the headers with which it proves itself to its origin.
-      'cloudfront get-invalidation|get-cache-policy|get-response-headers-policy',
-      // The listings of these services hold environment variables or keys.
-      '* describe-*|list-*|wait !lambda|amplify|apprunner|appsync|batch|elasticbeanstalk|sagemaker|opsworks|directconnect',
+      'cloudfront get-invalidation|list-invalidations|get-cache-policy|get-response-headers-policy',
     ],
-    readonlyOnly:
-      '!describe-user-pool-client|describe-identity-provider|describe-instance-attribute|describe-task*|describe-vpn-*|describe-launch-* !--endpoint-url|--debug',
+    readonlyOnly: `!file*://* only:--profile|--region|--output|--query|--no-cli-pager|--filter*|--max-items|--limit|--recursive
+      only:--id|--name|--*-id|--*-ids|--*-name|--*-names|--*-arn|--*-identifier|--*-time|--*prefix|--bucket|--key|--cluster
+      only:--services|--since|--follow|--format|--human-readable|--summarize`,
     previews: ['^* ^help $', '^* ^* ^help $', '--generate-cli-skeleton'],
     printsSecret: [
       'secretsmanager get-secret-value|batch-get-secret-value',
@@ -125,13 +145,18 @@ export const cloud = (): Record<string, Spec> => ({
   gcloud: {
     options: '--project= --account= --configuration= --zone= --region= --format= --filter= -q/--quiet',
     readonly: [
-      `^^list|describe|get-iam-policy !auth|run|functions ${NO_CHANGING_VERB}`,
-      'auth|run|functions ^^list $',
-      'config get|get-value',
+      'auth|projects|services list',
+      'config list $',
+      'projects describe|get-iam-policy',
+      'config get|get-value project|account|compute/*',
+      'compute disks|images|snapshots|networks|addresses|firewall-rules|zones|regions|machine-types list|describe',
+      'iam roles|service-accounts list',
+      // Their tables are harmless, but another format shows metadata and variables.
+      'compute|container|sql|run instances|clusters|services list !--format',
       'logging read',
       'version',
     ],
-    readonlyOnly: '!*key*|*secret*|*password*|*token* !--flags-file|--log-http',
+    readonlyOptions: '--project --zone --region --format --filter --limit --sort-by --freshness -q',
     printsSecret: ['auth print-*-token', 'secrets versions access'],
     runsOn: 'another machine',
     mayWrap: SSH,
@@ -139,24 +164,24 @@ export const cloud = (): Record<string, Spec> => ({
   },
   az: {
     options: '-n/--name= -g/--resource-group= --subscription= -o/--output= --query=',
-    readonly: [`^^list|show $ ${NO_CHANGING_VERB}`],
-    readonlyOnly: '!*key*|*secret*|*credential*|appsettings|connection-string|config|run-command !--debug',
+    readonly: [
+      'account|group|vm|disk|acr|keyvault list|show $',
+      'storage account list|show $',
+      'network vnet|nsg|public-ip list|show $',
+      'aks|resource list $',
+    ],
+    readonlyOptions: '-n -g -o --subscription --query --all',
     printsSecret: ['account get-access-token', 'keyvault secret show|download', 'keys|credential list|show|reset'],
     mayWrap: SSH,
     follow: transfers,
   },
-  gsutil: { readonly: ['ls|du|stat'], follow: transfers },
+  gsutil: { readonly: ['ls|du|stat only:-l|-L|-r|-h|-s'], follow: transfers },
   'azcopy rclone s3cmd mc croc wormhole': { follow: transfers },
   'terraform tofu': {
     aliases: 'terragrunt tf',
     singleDash: true,
-    readonly: [
-      'version',
-      'providers $',
-      'state list',
-      'workspace list|show',
-      'fmt -check only:-diff|-recursive|-no-color|-chdir',
-    ],
+    readonly: ['version', 'providers $', 'state list', 'workspace list|show', 'fmt -check'],
+    readonlyOptions: '-check -diff -recursive -no-color -chdir -json',
     printsSecret: ['^state ^pull', '^output -raw|-json *password*|*secret*|*token*|*private_key*'],
     consequential: true,
   },

@@ -2,7 +2,7 @@
 
 import { absolute } from '../base/paths.ts'
 import { among } from '../base/table.ts'
-import { operandsIn } from '../match/command-line.ts'
+import { operandsIn, valuesIn } from '../match/command-line.ts'
 import type { Arguments } from './arguments.ts'
 import { composeConfig } from './compose-config.ts'
 import { containerOf } from './mounts.ts'
@@ -51,18 +51,24 @@ const COMPOSE = `-f/--file= -p/--project-name= --profile= --env-file= --project-
 /** An output format that names only such fields of a secret as hold none of its data, which annotations may. */
 const ONLY_METADATA = String.raw`^(-o=?|--output=)?(jsonpath|custom-columns)=((\.items\[[*\d]\])?\.(metadata\.(namespace|name|uid|creationTimestamp|labels)|type)|\{range\s\.items\[\*\]\}|\{end\}|\{"[^"]*"\}|[A-Z]|[{},:\s])+$`
 
+const DOCKER_LISTING = `-a -f -n -q -s -t -v --all --quiet --size --format --filter --no-trunc --no-stream --tail --follow --since
+  --until --timestamps --no-color --no-log-prefix --services --status --project-name --profile`
+
+/** The kinds whose description holds no environment, command line or data. */
+const PLAIN_KINDS = 'node|nodes|no|namespace|namespaces|ns|service|services|svc|endpoints|ingress|ing|pv|pvc|hpa'
+
 export const containers = (): Record<string, Spec> => ({
   'docker podman': {
     aliases: 'nerdctl finch',
     options: '-H/--host= -c/--context= --config= --log-level= --format= --filter= --name=',
     subcommands: { 'run create exec': RUN, compose: COMPOSE, rm: '-f/--force' },
     readonly: [
-      'ps|images|logs|version|info|stats|top|port|diff|events',
+      'ps|images|logs|version|info|stats|port|diff|events',
       'system df|info',
-      'compose ps|ls|logs|images|top|version',
+      'compose ps|ls|logs|images|version',
       'container|image|volume|network|context|node|service|stack|plugin|buildx ls|list|ps|logs',
     ],
-    readonlyOnly: '!-H|--config',
+    readonlyOptions: DOCKER_LISTING,
     printsSecret: [String.raw`inspect text:/\.Config\.Env\b/`],
     runsOn: 'another machine',
     harmsOnlyNamed: (args) => args.some((arg) => among('rm rmi', arg)),
@@ -74,7 +80,8 @@ export const containers = (): Record<string, Spec> => ({
   'docker-compose': {
     aliases: 'podman-compose',
     options: COMPOSE,
-    readonly: ['ps|ls|logs|images|top|version'],
+    readonly: ['ps|ls|logs|images|version'],
+    readonlyOptions: DOCKER_LISTING,
     runsOn: 'another machine',
     follow: inContainer({ verbs: 'exec run', command: containerCommand }, ofEngine),
   },
@@ -84,15 +91,19 @@ export const containers = (): Record<string, Spec> => ({
       -o/--output= -l/--selector= --field-selector= -c/--container= -A/--all-namespaces --image= -i/--stdin -t/--tty`,
     subcommands: { delete: '-f/--filename= -k/--kustomize=' },
     readonly: [
-      'get|describe !-f',
+      'get !-f',
+      `describe ${PLAIN_KINDS} !-f !*/*`,
       'logs|top|explain|events|version|api-resources|api-versions',
       'cluster-info $',
       'auth can-i|whoami',
       'rollout status|history',
       'config current-context|get-contexts|get-clusters',
     ],
-    readonlyOnly:
-      '!text:/secret/i !--raw|--kubeconfig|--server|--log-file|--log-dir|--cache-dir|--profile*|--filename|-k|-v|--v',
+    readonlyOptions: `-n -o -l -c -A -f -p -w --context --field-selector --request-timeout --show-labels --no-headers --sort-by
+      --watch --follow --previous --tail --since --timestamps --all-containers --prefix --client --timeout --list`,
+    readonlyOnly: '!text:/secret/i',
+    // Any other format shows whole objects, with the values of their variables.
+    readonlyIf: (line) => valuesIn(line, '-o').every((format) => among('wide name', format)),
     printsSecret: [
       `get text:/(^|,)secrets?($|[,.\\/])/i -o|--template !-o=name|wide !text:/${ONLY_METADATA}/`,
       'config view --raw',
@@ -110,7 +121,7 @@ export const containers = (): Record<string, Spec> => ({
   helm: {
     options: '-n/--namespace= --kube-context= --kubeconfig= -o/--output=',
     readonly: ['list|ls|history|version|search', 'repo|plugin|dependency list'],
-    readonlyOnly: '!--kubeconfig|--kube-apiserver|--endpoint',
+    readonlyOptions: '-n -o -a -A -q --all --all-namespaces --short --versions --max --kube-context',
     target: clusterTarget,
     consequential: true,
   },

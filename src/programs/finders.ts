@@ -165,13 +165,17 @@ export const finders = (): Record<string, Spec> => ({
   find: {
     aliases: 'gfind',
     singleDash: true,
-    readonly: ['!-delete|-exec*|-ok*|-fprint*|-fls|-files0-from'],
+    readonly: true,
+    readonlyOptions: `${NAME_TESTS} ${OTHER_TESTS} -H -L -P -E -type -maxdepth -mindepth -depth -xdev -regextype -empty
+      -executable -readable -writable -not -a -and -o -or -true -false -prune -quit -print -print0 -printf -ls`,
     follow: find,
   },
   fd: {
     aliases: 'fdfind',
     options: '-e/--extension= -t/--type= -E/--exclude= -d/--max-depth= -x/--exec -X/--exec-batch',
-    readonly: ['!-x|-X'],
+    readonly: true,
+    readonlyOptions: `-e -t -E -d -a -g -i -p -s -u -F -H -I -L -S --hidden --no-ignore --glob --full-path --absolute-path
+      --color --size --changed-within --changed-before --max-results`,
     follow: fd,
   },
   'xargs gxargs': {

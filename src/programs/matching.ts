@@ -88,6 +88,12 @@ export function commandPatternProblem(pattern: string): string | undefined {
   return names.map((name) => (name[0] === '<' ? familyProblem(name) : undefined)).find(Boolean)
 }
 
+/** An option such as `-20` is a count, or another option's value. */
+function hasOnlyOptions(listed: string, { options }: Subject): boolean {
+  const isListed = (name: string) => among(listed, name) || /^-(\d|-$)/.test(name)
+  return options.every((option) => option.cluster || option.names.some(isListed))
+}
+
 /** Whether a command, its redirections and file operands aside, is known to change nothing and print no secret. */
 export function isReadonlyCommand(command: Command): boolean {
   const { program, args } = command
@@ -100,7 +106,10 @@ export function isReadonlyCommand(command: Command): boolean {
   const subject = parsed(command)
   const undivided = args.includes('--') ? parsed({ ...command, args: args.filter((arg) => arg !== '--') }) : subject
   const fits = (form: string) => matchesForm(parsePattern(`* ${form}`, true), subject, undivided)
+  // After an unknown option, `--` may be its value.
+  const mayNotDivide = subject.options.some(({ next }) => next === '--')
   return (
+    (spec.readonlyOptions === undefined || hasOnlyOptions(spec.readonlyOptions, mayNotDivide ? undivided : subject)) &&
     (spec.readonly === true || spec.readonly.some(fits)) &&
     (spec.readonlyOnly === undefined || fits(spec.readonlyOnly)) &&
     (spec.readonlyIf?.(subject) ?? true)

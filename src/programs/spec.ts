@@ -20,6 +20,8 @@ export interface Spec extends Syntax {
   family?: string
   /** The forms in which it changes nothing, runs nothing else and prints no secret. `true` means all. */
   readonly?: string[] | true
+  /** The only options that those forms may have. A program with an option that writes or runs something needs this. */
+  readonlyOptions?: string
   /** What must also hold of every read-only form: a pattern, and a check that no pattern can express. */
   readonlyOnly?: string
   readonlyIf?(line: Subject): boolean

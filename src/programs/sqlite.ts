@@ -1,10 +1,9 @@
 // When the SQLite shell only reads.
-import { entryAt, exists, isFile, realpath } from '../base/disk.ts'
+import { entryAt, exists, isFile } from '../base/disk.ts'
 import { absolute } from '../base/paths.ts'
 import { operandsIn } from '../match/command-line.ts'
 import type { Subject } from '../match/pattern.ts'
 import { isReadonlySql, sqlStatements } from '../match/sql.ts'
-import { sqliteSchema } from './sqlite-schema.ts'
 
 /** The shell's own functions and tables, which run programs or reach other files. A table needs no brackets. */
 const REACHES_OUT = /\b(?:edit|fsdir|zipfile|readfile|writefile|load_extension|pragma_optimize)\b/i
@@ -19,14 +18,6 @@ const isOneQuery = (text: string): boolean =>
   !REACHES_OUT.test(text) &&
   !/\bpragma\b|^\s*\./im.test(text)
 
-/** A view can call `edit()`, which runs a program even with `-readonly`. A journal may hold a schema that the file lacks. */
-function hasHarmlessSchema(path: string): boolean {
-  const file = realpath(path)
-  if (['-wal', '-journal'].some((suffix) => entryAt(file + suffix)?.size)) return false
-  const schema = sqliteSchema(file)
-  return schema !== undefined && !REACHES_OUT.test(schema)
-}
-
 /** No URI, which can carry options, and no wildcard or `..`, which may lead to another file than the one looked at. */
 const isPlainPath = (text: string): boolean => !/^file:|^~|[*?[]|(?:^|[\\/])\.\.[\\/]/i.test(text)
 
@@ -37,7 +28,9 @@ export function onlyReadsDatabase(line: Subject): boolean {
   if (!isPlainPath(database) || !(isQuery || describesSchema(request))) return false
   if (database === ':memory:') return true
   const path = absolute(database, line.command.cwd)
-  if (exists(path)) return isFile(path) && (!isQuery || hasHarmlessSchema(path))
+  const has = (option: string) => line.options.some(({ names }) => names.includes(option))
+  // A view in the database can call `edit()`, which runs a program even with `-readonly`.
+  if (exists(path)) return isFile(path) && (!isQuery || has('-safe') || entryAt(path)?.size === 0)
   // Without `-readonly` it would be created. In another folder, such as /dev/fd, it may be missing only for us.
-  return line.options.some(({ names }) => names.includes('-readonly')) && !/[\\/]/.test(database)
+  return has('-readonly') && !/[\\/]/.test(database)
 }

@@ -94,7 +94,12 @@ export const text = (): Record<string, Spec> => ({
     aliases: 'ack',
     options: `${SEARCH_OPTIONS} -g/--glob= --iglob= -t/--type= -T/--type-not= -r/--replace= -j= -M= -E= --max-depth=
       --sort= --color= --ignore= --pre= --files -./--hidden -u/--unrestricted`,
-    readonly: ['!--pre|--hostname-bin|--pager'],
+    readonly: true,
+    readonlyOptions: `-e -f -A -B -C -m -q -l -c -v -i -n -o -g -t -T -r -j -M -u -a -b -h -H -I -F -L -N -P -p -s -S -U -w -x
+      --iglob --max-depth --sort --color --ignore --files --hidden --files-without-match --fixed-strings --smart-case
+      --case-sensitive --word-regexp --line-regexp --multiline --multiline-dotall --pcre2 --no-heading --heading --json
+      --no-filename --with-filename --no-line-number --column --vimgrep --count-matches --stats --trim --text --follow
+      --no-ignore --no-ignore-vcs --no-messages --null --max-columns --max-filesize --type-list --type-add --passthru`,
     lists: listedBySearch,
     files: RIPGREP,
   },
@@ -107,7 +112,8 @@ export const text = (): Record<string, Spec> => ({
   sort: {
     options: '-o/--output= -k/--key= -t/--field-separator= -T= -S= --compress-program=',
     abbreviates: true,
-    readonly: ['!-o|--compress-program|--files0-from'],
+    readonly: true,
+    readonlyOptions: '-k -t -b -c -d -f -g -h -M -n -r -R -s -u -V -z --reverse --unique --numeric-sort --version-sort',
     files: { writes: '-o', code: '--compress-program', passes: 'lines', filter: () => keepsAll },
   },
   'awk gawk mawk': {
@@ -127,14 +133,17 @@ export const text = (): Record<string, Spec> => ({
   jq: {
     aliases: 'gojq jaq',
     options: '-f/--from-file= --arg= --argjson= --indent= -r/--raw-output -c/--compact-output -e/--exit-status',
-    readonly: ['!-f|-L'],
+    readonly: true,
+    readonlyOptions: `-r -c -e -n -s -j -a -C -M -R -S --arg --argjson --indent --tab --slurp --null-input --raw-input
+      --sort-keys --join-output`,
     neverOpens: filterIndex,
     readonlyIf: staysInInput,
     follow: scripted({ lead: '-f', reads: '-f', filter: queryFilter }),
   },
   yq: {
     options: '-i/--inplace/--in-place',
-    readonly: ['!-i|-s|--split-exp*|--from-file|--security-*|--expression'],
+    readonly: true,
+    readonlyOptions: '-r -e -o -p -C -I -M -N -P --output-format --input-format',
     readonlyIf: staysInInput,
     follow: scripted({ lead: '', inPlace: '-i', filter: queryFilter }),
   },
@@ -165,7 +174,7 @@ export const text = (): Record<string, Spec> => ({
   base64: {
     aliases: 'base32 basenc',
     options: '-w= --input= -o/--output= -d/-D/--decode',
-    readonly: ['!-o'],
+    readonly: ['only:-d|-w'],
     files: { reads: '--input', writes: '-o', decodes: '-d' },
   },
   xxd: { options: '-l= -s= -c= -g=', readonly: ['$', '* $'], files: { operands: 'in-out', decodes: '-r' } },

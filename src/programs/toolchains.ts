@@ -51,11 +51,13 @@ export const toolchains = (): Record<string, Spec> => ({
       'ls|list|ll|outdated|explain|why|root|prefix|search',
       'view|info|show @* !*/*/*',
       'view|info|show !*/*',
-      'audit $ !--fix',
+      'audit $',
       'run|run-script $',
       'pkg get',
     ],
-    readonlyOnly: '!*:* !--*registry|--userconfig|--globalconfig|--cache|--logs-dir|--*proxy',
+    readonlyOptions:
+      '-a -g -l -p -w --all --global --long --parseable --depth --json --omit --workspaces --audit-level',
+    readonlyOnly: '!*:*',
     printsSecret: ['config get *_auth*', '^token ^create'],
     printsFolder: ['^root|prefix -g|--global $'],
     follow: packageManager,
@@ -76,9 +78,8 @@ export const toolchains = (): Record<string, Spec> => ({
   },
   go: {
     singleDash: true,
-    readonly: ['version|doc|vet|help', 'list !*@*', 'env !-w|-u|--w|--u', 'mod graph|why|verify'],
-    readonlyOnly:
-      '!-*toolexec|-*vettool|-mod|--mod|-*modfile|-*http|-*fix|-*flags|-*compiler|-*debug*|-*overlay|-*pkgdir|-*profile|-*trace',
+    readonly: ['version|doc|vet|help|env', 'list !*@*', 'mod graph|why|verify'],
+    readonlyOptions: '-all -short -src -m -f -e -v -deps -json -test -tags -versions',
     printsFolder: ['^env ^GOPATH|GOROOT|GOMODCACHE|GOCACHE $ !-w|-u', '^list -f={{.Dir}}'],
   },
   'make gmake': {
@@ -87,22 +88,20 @@ export const toolchains = (): Record<string, Spec> => ({
     follow: make,
     runsTasks: true,
   },
-  cargo: { readonly: ['version $ only:'], consequential: true },
-  rustup: { readonly: ['show $', 'toolchain|target|component list'] },
-  rustc: { describesItself: true, printsFolder: ['--print=sysroot'] },
+  // A repository's toolchain file can name the programs that run as these, even to print their version.
+  cargo: { consequential: true },
+  rustup: {},
+  rustc: { printsFolder: ['--print=sysroot'] },
   'pip pip3': {
     readonly: ['list|show|freeze|check'],
-    readonlyOnly: '!--log*|--python|-i|--index-url|--extra-index-url|-f|--find-links|--proxy',
+    readonlyOptions: '-o -v --outdated --verbose --format --user --files',
   },
-  uv: { ...PYTHON_RUNNER, language: 'code', readonly: ['python|tool list|dir !-p|--*index*'] },
+  uv: { ...PYTHON_RUNNER, language: 'code', readonly: ['python|tool list|dir $ only:'] },
   'poetry pipenv pdm hatch rye pipx conda mamba micromamba pixi': PYTHON_RUNNER,
-  gem: { readonly: ['list|contents !-s|--source'] },
+  gem: { readonly: ['list|contents only:'] },
   brew: {
-    readonly: [
-      'list|ls|leaves|outdated|deps|uses|desc !*/*|*.rb',
-      'info|search !*/*|*.rb|*.json|*.gz only:--json|--cask|--formula|--installed',
-      '--prefix|--cellar $',
-    ],
+    readonly: ['list|ls|leaves|deps|uses|desc|info|search !*/*|*.rb|*.json|*.gz', '--prefix|--cellar $'],
+    readonlyOptions: '--prefix --cellar --json --cask --formula --installed --versions --tree',
     printsFolder: ['--prefix|--cellar|--repository'],
   },
   'tsc cc gcc clang cmake javac ruff black mypy eslint golangci-lint goreleaser': { describesItself: true },
@@ -128,5 +127,5 @@ export const toolchains = (): Record<string, Spec> => ({
   'ansible-vault': { printsSecret: ['^view'], consequential: true },
   'shellcheck tokei otool eza': { readonly: true },
   cloc: { readonly: ['only:'] },
-  'nm objdump readelf': { readonly: ['!--plugin'] },
+  'nm objdump readelf': { readonly: ['only:-a|-d|-g|-h|-l|-p|-s|-t|-u|-x|-C|-D|-S|-T|-W'] },
 })

@@ -38,7 +38,7 @@ const FAMILIES: Record<string, [string[], string[]]> = {
     ['gh api repos/a/b -f name=c', 'gh api -X GET -X DELETE user', 'gh auth status -t', 'gh auth token', 'gh pr merge'],
   ],
   clouds: [
-    ['aws --profile p ec2 describe-vpcs', 'az vm disk list -g a', 'gcloud compute instances describe web'],
+    ['aws --profile p ec2 describe-vpcs', 'az vm list -g a', 'gcloud compute instances list'],
     [
       'aws ssm get-parameter --name a',
       'aws s3 rm list-a',
