@@ -1,12 +1,11 @@
 // What can come next on a command line, read from the commands' own usage lines and flags.
 import { EVENTS } from '../base/event.ts'
-import { homeOf } from '../base/files.ts'
-import { recentStops } from '../exempt/stops.ts'
 import { REGISTRY } from '../hosts/registry.ts'
 import { PACK_NAMES } from '../rules/load/groups.ts'
 import type { Command } from './command.ts'
 import { COMMANDS } from './commands.ts'
 import { layersHere } from './runner/rules.ts'
+import { recentStopIds } from './stops/find.ts'
 
 /** The values of a placeholder in a usage line, or of the flag with that name. */
 const VALUES: Record<string, () => readonly string[] | Promise<string[]>> = {
@@ -14,7 +13,7 @@ const VALUES: Record<string, () => readonly string[] | Promise<string[]>> = {
   EVENT: () => EVENTS,
   PACK: () => PACK_NAMES,
   RULE: async () => (await layersHere({})).groups.flatMap(({ rules }) => rules.map(({ id }) => id)),
-  ID: () => recentStops(homeOf(process.env)).map(({ id }) => id),
+  ID: recentStopIds,
 }
 
 const valuesOf = async (name: string): Promise<readonly string[]> => (await VALUES[name]?.()) ?? []

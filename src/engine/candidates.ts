@@ -8,6 +8,7 @@ import {
   isGate,
   isStop,
 } from '../base/event.ts'
+import { causeOf, isBug } from '../base/failure.ts'
 import { matchesRegex, RegexLimit } from '../base/regex.ts'
 import { among } from '../base/table.ts'
 import type { Effects } from '../calls/effects.ts'
@@ -160,7 +161,7 @@ export function* findCandidates(
     const isEnough = rule.then === 'allow' ? matched.length === views.length : matched.length > 0
     if (!isEnough) return []
     const parts = matched.flatMap(perDirectory).flatMap(perCommand)
-    return group.exactCalls ? parts.filter((part) => !isExemptCall(part, whole, context.place)) : parts
+    return group.exactCalls ? parts.filter((part) => !isExemptCall({ ...part, ...whole }, context)) : parts
   }
 
   for (const grouped of listening(whole, groups, context)) {
@@ -169,8 +170,8 @@ export function* findCandidates(
       if (found.length > 0) yield found
     } catch (error) {
       // One rule's trouble must not take the others with it.
-      if (!(error instanceof RegexLimit)) throw error
-      yield [{ ...grouped, ...whole, problem: { kind: 'content', message: error.message } }]
+      if (!(error instanceof RegexLimit || isBug(error))) throw error
+      yield [{ ...grouped, ...whole, problem: { kind: 'content', message: causeOf(error) } }]
     }
   }
 }

@@ -46,6 +46,10 @@ export interface Context {
   /** At least the first `MAX_SCRIPT_BYTES` and one more. Nothing for a program or a secret. */
   readScript(path: string): string | undefined
   exists(path: string): boolean
+  /** One name for a folder, for links to it, and for the same folder in the repository's worktrees. */
+  mainFolder(path: string): string
+  /** A short hash. That of a secret is keyed to this user, so that nobody can try guesses against it. */
+  fingerprint(text: string, isSecret?: boolean): string
   /** Judge every rule, even after a local deny has settled the verdict. */
   exhaustive?: boolean
 }

@@ -2,6 +2,7 @@ import { Failure, messageOf } from '../base/failure.ts'
 import { storePath } from '../base/files.ts'
 import { acquire } from '../base/lock.ts'
 import type { Environment } from '../base/world.ts'
+import type { Context } from '../engine/context.ts'
 import { assertInside, readSettings, writeSettings } from '../install/settings-file.ts'
 import type { CallExemption } from '../rules/language/rule.ts'
 import { parseConfig } from '../rules/load/config.ts'
@@ -47,12 +48,12 @@ function addTo(file: string, entries: CallExemption[], isShared: boolean): boole
 }
 
 /** Stops the rules behind a stop from firing on exactly that call. In a project's file, it trusts what it adds. */
-export async function exempt(stop: LogEntry, env: Environment, isForProject = false) {
-  const layers = await layersAt(stop, env)
+export async function exempt(stop: LogEntry, context: Context, isForProject = false) {
+  const layers = await layersAt(stop, context.world.env)
   const [problem] = layers.problems
   if (problem) throw new Failure(`fix this first:\n${problem.message}`)
   const { home } = layers.place
-  const entries = exemptionsFor(stop, layers.groups, isForProject)
+  const entries = exemptionsFor(stop, layers.groups, context, isForProject)
   const file = isForProject ? projectFile(layers, stop) : (layers.groups[0]?.source as string)
   const release = await acquire(storePath(home, 'exempt.lock'), Date.now() + LOCK_WAIT_MS)
   try {

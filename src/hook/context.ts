@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { sep } from 'node:path'
 import { realpath } from '../base/disk.ts'
 import type { HookEvent } from '../base/event.ts'
-import { readStart } from '../base/files.ts'
+import { attempt, claim, readIfPresent, readStart, shortHash, storePath } from '../base/files.ts'
 import type { Environment, Place } from '../base/world.ts'
 import { analyse } from '../calls/analyse.ts'
 import { effectsOfDiff } from '../calls/diff.ts'
@@ -10,6 +10,7 @@ import type { Effects } from '../calls/effects.ts'
 import { CALL_FACTS } from '../calls/facts.ts'
 import { type Context, MAX_SCRIPT_BYTES } from '../engine/context.ts'
 import { type GlobScope, globScope, inSet } from '../match/path-glob.ts'
+import { mainFolder } from '../rules/load/project.ts'
 import type { Ask } from '../systemone/protocol.ts'
 import { storedAsk } from '../systemone/stored.ts'
 import { assessor } from './unsaved.ts'
@@ -35,6 +36,12 @@ function readScript(path: string, place: GlobScope): string | undefined {
   return text?.slice(0, HEADER_CHARS).includes('\0') ? undefined : text
 }
 
+function saltOf(home: string, mayCreate: boolean): string {
+  const path = storePath(home, 'salt')
+  if (mayCreate) attempt(() => claim(path, crypto.randomUUID()))
+  return readIfPresent(path) ?? ''
+}
+
 /** The real disk and real programs, with nothing kept under `~/.xiangxin`: the library's world. */
 export function diskContext(place: Place, env: Environment, ask?: Ask, remembers = false): DiskContext {
   const world = realWorld(env)
@@ -47,6 +54,8 @@ export function diskContext(place: Place, env: Environment, ask?: Ask, remembers
     ask,
     readScript: (path) => readScript(path, globScope(place, world)),
     exists: existsSync,
+    mainFolder,
+    fingerprint: (text, isSecret) => shortHash((isSecret ? saltOf(place.home, remembers) : '') + text).slice(0, 8),
     effects(event) {
       if (event.hook_event_name === 'Review') return effectsOfDiff(event.text ?? '', place)
       return event.tool_name ? analyse(event, place, world) : effectsWithoutCall(event)

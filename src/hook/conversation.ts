@@ -9,7 +9,7 @@ import { pruneCopies } from '../unsaved/copies.ts'
 import type { Snapshot } from './snapshot.ts'
 
 const DAY_MS = 86_400_000
-const KEPT_DAYS = { conversations: 14, approvals: 1, [SKIP_FOLDER]: 1, 'cache/parsed': 90 }
+const KEPT_DAYS = { conversations: 14, approvals: 8, [SKIP_FOLDER]: 1, 'cache/parsed': 90 }
 
 /** What holds from one prompt of the user's to the next. */
 export interface Turn {
@@ -27,8 +27,15 @@ export interface ApprovalRequest {
   call: string
   /** The call as the user is shown it, masked. */
   summary: string
+  /** Names the record of its id. */
+  key: string
   at: number
+  /** Nobody was there, so it waits longer. */
+  isUnwatched?: boolean
 }
+
+/** What we have seen become of a stop. */
+export type Ending = 'approved' | 'ran' | 'exempted'
 
 export interface RecordedCall {
   agent?: string
@@ -61,11 +68,11 @@ interface Records {
   'stop-reason': { text?: string }
   /** Written at a sub-agent's Stop, only to learn whether its calls could be recorded. */
   writable: Flag
-  /** An approval code was shown; the code of each waiting call; and the latest call that one let through. */
+  /** A call could be approved; the id of each stopped call; and the latest call that an approval let through. */
   offered: Flag
-  [call: `code-${string}`]: { code: string }
+  [call: `id-${string}`]: { id: string }
   approved: { id?: string }
-  [call: `granted-${string}`]: ApprovalRequest
+  [call: `granted-${string}`]: ApprovalRequest & { id: string }
   /** The files in which a call was about to add or remove a line that some rule watches. */
   [call: `lines/${string}`]: { facts?: Fields }
   [step: `once/${string}`]: SharedStep
@@ -78,7 +85,10 @@ interface Lists {
   /** What an event could not carry, until one can. */
   held: { context?: string; notice?: string }
   /** The calls that we had the host prompt for, until the next prompt. */
-  asked: { call: string; advice?: string }
+  asked: { id: string; call: string; advice?: string }
+  /** The rules behind each question that was put to the user. */
+  questions: { rules: string[]; call: string }
+  endings: { id: string; ending: Ending; at: number }
   /** The turn's calls, and each time that rules sent the agent back, until the first prompt after a Stop. */
   calls: RecordedCall
   /** Of racing hooks' snapshots, the first was taken before any of their calls ran. */
@@ -100,6 +110,7 @@ export function openConversation(home: string, session: string) {
   return {
     session,
     home,
+    folder,
     path,
     turn: readStored<Turn>(path('turn')),
     read: <Name extends keyof Records>(name: Name) => readStored<Records[Name]>(path(name)),
@@ -110,6 +121,11 @@ export function openConversation(home: string, session: string) {
     add: <Name extends keyof Lists>(name: Name, entry: Lists[Name]) =>
       append(path(name), () => `\n${JSON.stringify({ version: 1, ...entry })}`),
     list: <Name extends keyof Lists>(name: Name) => entriesIn<Lists[Name]>(path(name)),
+
+    /** Notes what became of a stop, for `report`. */
+    end(id: string, ending: Ending): void {
+      attempt(() => this.add('endings', { id, ending, at: Date.now() }))
+    },
 
     /** Empties a list, or removes a value. Of racing hooks, one gets the entries. */
     take<Name extends keyof Stored>(name: Name): Stored[Name][] {

@@ -4,7 +4,7 @@ import { evaluateRules, withRules } from '../engine/evaluate.ts'
 import { isRefusal } from '../rules/language/rule.ts'
 import type { Delivery } from './delivery.ts'
 import { withUnloadedRules } from './in-force.ts'
-import { tellAboutRules } from './notices.ts'
+import { aside, tellAboutRules } from './notices.ts'
 
 import type { Opened } from './open.ts'
 import { type Keeping, keepCopies } from './unsaved.ts'
@@ -18,7 +18,7 @@ async function decisionOf(delivery: Delivery, { layers, groups, isPaused, contex
   const { event } = delivery
   const due = isStop(event.hook_event_name) ? withRules(groups, (rule) => !rule.when_done) : groups
   const decision = await evaluateRules(event, due, context)
-  tellAboutRules(delivery, decision)
+  await aside(delivery, () => tellAboutRules(delivery, decision))
   if (!isBeforeTool(event.hook_event_name)) return decision
   return withUnloadedRules(decision, layers, context.effects(event), isPaused)
 }

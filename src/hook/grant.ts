@@ -1,10 +1,12 @@
-import { messageOf } from '../base/failure.ts'
+import { Failure, messageOf } from '../base/failure.ts'
 import { homeOf } from '../base/files.ts'
+import { say, type UserLanguage } from '../base/language.ts'
 import { shortPath } from '../base/paths.ts'
 import type { Environment } from '../base/world.ts'
 import { exempt } from '../exempt/exempt.ts'
-import { recentStops, stopNamed } from '../exempt/stops.ts'
-import { grantApproval } from './approval-codes.ts'
+import { stopNamed } from '../exempt/stops.ts'
+import { type Approval, grantApproval } from './approval-codes.ts'
+import { liveContext } from './context.ts'
 
 /** What the user and the agent are told of an approval. */
 export interface Grant {
@@ -17,20 +19,28 @@ export interface Grant {
 
 async function exemptByCode(code: string, env: Environment): Promise<string> {
   const home = homeOf(env)
-  const stop = stopNamed(recentStops(home), code)
-  if (!stop) throw new Error('it is no longer among the recent stops')
-  return shortPath((await exempt(stop, env)).file, home)
+  const stop = stopNamed(home, code)
+  if (!stop) throw new Failure('it is no longer among the stops that are kept')
+  return shortPath((await exempt(stop, liveContext(stop.decision.trace.place, env))).file, home)
 }
 
-/** The user's word on a refused call. With `ofSession`, only a code of that conversation counts. */
-export async function grant(code: string, isAlways: boolean, env: Environment, ofSession?: string): Promise<Grant> {
-  const { summary, session } = grantApproval(homeOf(env), code, ofSession)
+/** The user's word on a stopped call. With `ofSession`, only a code of that conversation counts. */
+export async function grant(
+  { code, isAlways }: Approval,
+  env: Environment,
+  language: UserLanguage,
+  ofSession?: string,
+): Promise<Grant> {
+  const { summary, session } = grantApproval(homeOf(env), code, language, ofSession)
   const context = `The user approved this call. Repeat it exactly as before, if you have not: ${summary}`
-  const once = { notice: `approved once: ${summary}`, context, session }
+  const once = { notice: say(language, `approved once: ${summary}`, `已批准一次：${summary}`), context, session }
   if (!isAlways) return once
   try {
-    return { ...once, notice: `approved from now on, in ${await exemptByCode(code, env)}: ${summary}` }
+    const file = await exemptByCode(code, env)
+    const english = `approved from now on, in ${file}: ${summary}`
+    return { ...once, notice: say(language, english, `已批准，今后不再询问（记录在 ${file}）：${summary}`) }
   } catch (error) {
-    return { ...once, notice: `${once.notice}\nIt will ask again, since ${messageOf(error)}`, isPartial: true }
+    const again = say(language, 'It will ask again, since ', '下次仍会询问，原因：') + messageOf(error)
+    return { ...once, notice: `${once.notice}\n${again}`, isPartial: true }
   }
 }

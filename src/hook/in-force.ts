@@ -1,11 +1,25 @@
 import type { Effects } from '../calls/effects.ts'
 import type { Decision } from '../engine/decision.ts'
 import { decide } from '../engine/verdict.ts'
-import { DEFAULT_SETTINGS, type RuleGroup } from '../rules/language/rule.ts'
+import { DEFAULT_SETTINGS, type Rule, type RuleGroup } from '../rules/language/rule.ts'
 import { builtInPack, GUARD_PACK } from '../rules/load/groups.ts'
 import type { Layers } from '../rules/load/layers.ts'
 import { mask } from '../secrets/mask.ts'
 import type { Delivery } from './delivery.ts'
+
+export const canPause = (rule: Rule, { source, isCompany }: RuleGroup): boolean =>
+  rule.then === 'ask' && source !== GUARD_PACK && !isCompany
+
+/** A paused rule goes into shadow, so that the log still shows what it would have asked. */
+export function withPausedRules(groups: RuleGroup[], ids: string[]): RuleGroup[] {
+  if (ids.length === 0) return groups
+  return groups.map((group) => ({
+    ...group,
+    rules: group.rules.map((rule) =>
+      ids.includes(rule.id) && canPause(rule, group) ? { ...rule, shadow: true } : rule,
+    ),
+  }))
+}
 
 /**
  * A pause leaves self-protection and the company's rules on. Even with self-protection off, an agent that was shown an

@@ -9,7 +9,7 @@ import { REGISTRY } from '../hosts/registry.ts'
 import type { ActiveProfile, RuleGroup } from '../rules/language/rule.ts'
 import { type Layers, someRule } from '../rules/load/layers.ts'
 import { mask } from '../secrets/mask.ts'
-import { clockTime } from '../store/pause.ts'
+import { clockTime, type Pauses } from '../store/pause.ts'
 import { loginOutranksVariable } from '../systemone/access.ts'
 import { readCredentials } from '../systemone/credentials.ts'
 import type { Delivery } from './delivery.ts'
@@ -76,9 +76,18 @@ export async function tellAboutUnhooked(delivery: Delivery, layers: Layers): Pro
   delivery.notices.push(...(await (await import('../hosts/on-demand.ts')).unhookedEvents(host.name, layers, env)))
 }
 
-export function tellAboutPause(delivery: Delivery, end: number): void {
-  const text = `paused until ${clockTime(end)}; only self-protection and any company rules are on`
-  tellOnce(delivery, text, `pause ${end}`)
+export function tellAboutPauses(delivery: Delivery, { until, rules }: Pauses): void {
+  const tell = (english: string, chinese: string, topic: string) =>
+    tellOnce(delivery, say(delivery.language, english, chinese), `pause ${topic}`)
+  if (until) {
+    const end = clockTime(until)
+    const english = `paused until ${end}; only self-protection and any company rules are on`
+    tell(english, `已暂停到 ${end}，只有自我保护和公司规则仍然生效`, String(until))
+  }
+  for (const { rule, until } of rules) {
+    const end = clockTime(until)
+    tell(`the rule ${rule} is paused in this project until ${end}`, `规则 ${rule} 在本项目暂停到 ${end}`, rule + until)
+  }
 }
 
 /** A repository can set these, so the user hears what came of them. */

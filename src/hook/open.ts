@@ -2,11 +2,12 @@ import { isStop } from '../base/event.ts'
 import type { Environment } from '../base/world.ts'
 import type { ActiveProfile, RuleGroup } from '../rules/language/rule.ts'
 import { type Layers, loadLayers, withReached } from '../rules/load/layers.ts'
-import { pausedUntil } from '../store/pause.ts'
+import { projectOf } from '../rules/load/project.ts'
+import { readPauses } from '../store/pause.ts'
 import type { Delivery } from './delivery.ts'
 import { type EventContext, eventContext } from './event-context.ts'
-import { groupsInForce } from './in-force.ts'
-import { aside, tellAboutLayers, tellAboutPause, tellAboutUnhooked } from './notices.ts'
+import { groupsInForce, withPausedRules } from './in-force.ts'
+import { aside, tellAboutLayers, tellAboutPauses, tellAboutUnhooked } from './notices.ts'
 import { activeProfiles } from './profiles.ts'
 import { type Commit, openTurn } from './prompt.ts'
 import { beganMs } from './unsaved.ts'
@@ -26,6 +27,8 @@ export interface Opened {
   groups: RuleGroup[]
   profiles: ActiveProfile[]
   isPaused: boolean
+  /** The rules that are paused by name in this project. */
+  pausedRules: string[]
   commitTurn?: Commit
   /** The path of the `--config` file. */
   config?: string
@@ -58,10 +61,20 @@ export async function open(delivery: Delivery, options: HookOptions): Promise<Op
   await aside(delivery, () => tellAboutLayers(delivery, layers, profiles))
   await aside(delivery, () => tellAboutUnhooked(delivery, layers))
 
-  const pauseEnd = pausedUntil(conversation.home)
-  if (pauseEnd) tellAboutPause(delivery, pauseEnd)
-  const isPaused = pauseEnd !== undefined
-  const groups = groupsInForce(delivery, layers, isPaused)
+  const { until, rules } = readPauses(conversation.home)
+  const pausedHere = rules.filter(({ project }) => project === projectOf(layers.place.root, layers.place.home))
+  tellAboutPauses(delivery, { until, rules: pausedHere })
+  const [isPaused, pausedRules] = [until !== undefined, pausedHere.map(({ rule }) => rule)]
+  const groups = withPausedRules(groupsInForce(delivery, layers, isPaused), pausedRules)
   if (name === 'UserPromptSubmit') await aside(delivery, () => warmModels(delivery, groups))
-  return { layers, groups, profiles, isPaused, commitTurn, context, config: options.config && layers.files[0] }
+  return {
+    layers,
+    groups,
+    profiles,
+    isPaused,
+    pausedRules,
+    commitTurn,
+    context,
+    config: options.config && layers.files[0],
+  }
 }

@@ -4,11 +4,13 @@ import { printable } from '../base/printable.ts'
 import type { HostTraits, Outcome } from '../engine/outcome.ts'
 import { isRefusal } from '../rules/language/rule.ts'
 import { mask } from '../secrets/mask.ts'
+import { CARRY_ON } from './approval.ts'
 import { type Delivery, receive } from './delivery.ts'
 import { evaluate } from './evaluate.ts'
 import { can } from './fit.ts'
 import { aside, withLateNotices } from './notices.ts'
 import { type HookOptions, open } from './open.ts'
+import { activeProfiles, isAway } from './profiles.ts'
 import { record } from './record.ts'
 import { remember } from './remember.ts'
 import { settle } from './settle.ts'
@@ -20,7 +22,8 @@ async function judge(delivery: Delivery, options: HookOptions): Promise<Outcome>
   const settled = await settle(delivery, opened, decision)
   const kept = await aside(delivery, () => remember(delivery, opened, settled.outcome, keeping))
   const unrecorded = await aside(delivery, () => record(delivery, opened, decision, settled))
-  if (!isRefusal(settled.outcome.action)) await aside(delivery, () => markCall(delivery, opened))
+  // No side step: if this fails, the rules after the call might be skipped.
+  if (!isRefusal(settled.outcome.action)) await markCall(delivery, opened)
   return withLateNotices(delivery, settled.outcome, [...(kept ?? []), ...(unrecorded ?? [])])
 }
 
@@ -33,7 +36,10 @@ export async function handle(given: HookEvent, host: HostTraits, options: HookOp
     return await judge(delivery, options)
   } catch (error) {
     if (delivery) stopSkipping(delivery)
-    return unjudged(event, host, error)
+    const outcome = unjudged(event, host, error)
+    const profiles = activeProfiles(options.env, options.profiles, delivery?.conversation.turn?.profiles)
+    const cannotWait = outcome.action === 'ask' && isAway(profiles)
+    return cannotWait ? { action: 'deny', reason: `${outcome.reason}\n${CARRY_ON}` } : outcome
   }
 }
 

@@ -5,6 +5,8 @@ import { hasProfile } from '../rules/load/groups.ts'
 /** The profile for a run that nobody watches. It has no rules: it changes what becomes of an `ask`. */
 export const AWAY = 'away'
 
+export const isAway = (profiles: ActiveProfile[]): boolean => profiles.some(({ name }) => name === AWAY)
+
 const MARKER = /^[ \t]*\[xiangxin[:：][ \t]*([^\]\n]{1,100})\][ \t\r]*$/gim
 const NEAR_MARKER = /[[［【][ \t]*xiangxin[ \t]*[:：][ \t]*([^\]］】\n]{1,100})[\]］】]/gi
 

@@ -4,9 +4,9 @@ import { attempt } from '../base/files.ts'
 import { say } from '../base/language.ts'
 import { didYouMean } from '../base/suggest.ts'
 import { PROFILE_PACKS } from '../packs/compiled.ts'
-import type { Layers } from '../rules/load/layers.ts'
+import { type Layers, userLanguage } from '../rules/load/layers.ts'
 import { mask } from '../secrets/mask.ts'
-import { approvalIn, isWaiting } from './approval-codes.ts'
+import { type Approval, approvalIn, isWaiting } from './approval-codes.ts'
 import { type Conversation, removeOldState, type Turn } from './conversation.ts'
 import type { Delivery } from './delivery.ts'
 import { can } from './fit.ts'
@@ -83,12 +83,20 @@ function tellAboutNearMarkers(delivery: Delivery, prompt: string): void {
   }
 }
 
-async function approve({ conversation, env }: Delivery, code: string, isAlways: boolean): Promise<Grant> {
+async function approve({ conversation, env }: Delivery, approval: Approval): Promise<Grant> {
+  const language = await userLanguage(env)
   try {
-    return await (await import('./grant.ts')).grant(code, isAlways, env, conversation.session)
+    return await (await import('./grant.ts')).grant(approval, env, language, conversation.session)
   } catch (error) {
-    return { notice: `nothing was approved: ${messageOf(error)}`, context: `Nothing was approved: ${messageOf(error)}` }
+    const notice = say(language, 'nothing was approved: ', '没有批准任何调用：') + messageOf(error)
+    return { notice, context: `Nothing was approved: ${messageOf(error)}` }
   }
+}
+
+function tellHowToApprove({ conversation, notices, language }: Delivery, { code }: Approval): void {
+  if (!isWaiting(conversation.home, code)) return
+  const english = `nothing was approved. To approve, send only these words: approve ${code}`
+  notices.push(say(language, english, `没有批准任何调用。要批准，请只发送：批准 ${code}`))
 }
 
 /** Takes in a conversation's start or a prompt. A person's prompt starts a turn or approves a call; any other can only add a profile. */
@@ -109,21 +117,18 @@ export async function openTurn(delivery: Delivery): Promise<Commit | undefined> 
   const approval = approvalIn(prompt)
   if (approval?.isExact) {
     // The work goes on, so its profiles, request and calls stay.
-    const { notice, context } = await once(delivery, 'approve', () =>
-      approve(delivery, approval.code, approval.isAlways),
-    )
+    const { notice, context } = await once(delivery, 'approve', () => approve(delivery, approval))
     delivery.notices.push(notice)
     delivery.contexts.push(context)
     return beginTurn(delivery, turnId, profiles)
   }
-  if (approval && isWaiting(conversation.home, approval.code))
-    delivery.notices.push(`nothing was approved. To approve, send only these words: approve ${approval.code}`)
   const hasStopped = conversation.read('stopped') !== undefined
   // A No ends the turn with no Stop, and the host drops the context that came with its question.
   const advice = hasStopped ? undefined : conversation.list('asked').at(-1)?.advice
   if (advice) delivery.contexts.push(advice)
   return beginTurn(delivery, turnId, markers, (layers) => {
     tellAboutNearMarkers(delivery, prompt)
+    if (approval) tellHowToApprove(delivery, approval)
     // After an interruption, or a prompt typed mid-turn, the calls so far still await their Stop.
     const judged = hasStopped ? (['calls', 'snapshots', 'stopped', 'blocks', 'stop-reason'] as const) : []
     for (const name of [...judged, 'asked' as const]) conversation.remove(name)

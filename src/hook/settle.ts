@@ -1,7 +1,6 @@
 import { isStop } from '../base/event.ts'
 import type { Decision } from '../engine/decision.ts'
 import { evaluateRules, withRules } from '../engine/evaluate.ts'
-import type { RuleGroup } from '../rules/language/rule.ts'
 import type { Judged } from '../store/log.ts'
 import { settleAsking } from './approval.ts'
 import type { Delivery } from './delivery.ts'
@@ -11,19 +10,21 @@ import type { Opened } from './open.ts'
 import { limitBlocks } from './stop.ts'
 
 /** What became of a decision. */
-export type Settled = Pick<Judged, 'outcome' | 'lifted' | 'code'>
+export type Settled = Pick<Judged, 'outcome' | 'lifted' | 'id' | 'code'>
 
 /** A Stop rule may have used up its `max_blocks`, and the user may have approved the call. */
 async function whatStands(
   delivery: Delivery,
   decision: Decision,
-  groups: RuleGroup[],
-): Promise<Pick<Judged, 'decision' | 'lifted' | 'code'>> {
+  opened: Opened,
+): Promise<Pick<Judged, 'decision' | 'lifted' | 'id' | 'code'>> {
   if (isStop(delivery.event.hook_event_name)) {
-    const left = await limitBlocks(delivery, decision, groups)
+    const left = await limitBlocks(delivery, decision, opened.groups)
     return { decision: left, lifted: left.action === decision.action ? undefined : 'max_blocks' }
   }
-  const { isApproved, ...asked } = await settleAsking(delivery, decision, groups)
+  const { isApproved, ...asked } = (await aside(delivery, () => settleAsking(delivery, decision, opened))) ?? {
+    decision,
+  }
   return { ...asked, lifted: isApproved ? 'approved' : undefined }
 }
 
@@ -37,7 +38,7 @@ async function runWhenDone(delivery: Delivery, { groups, context }: Opened): Pro
 /** Turns the rules' decision into what this host is told. */
 export async function settle(delivery: Delivery, opened: Opened, ruled: Decision): Promise<Settled> {
   const { event, host } = delivery
-  const { decision, lifted, code } = await whatStands(delivery, ruled, opened.groups)
+  const { decision, lifted, id, code } = await whatStands(delivery, ruled, opened)
   if (isStop(event.hook_event_name) && decision.action !== 'deny')
     await aside(delivery, () => runWhenDone(delivery, opened))
   const fitted = fitVerdict(decision, event.hook_event_name, host)
@@ -45,5 +46,6 @@ export async function settle(delivery: Delivery, opened: Opened, ruled: Decision
   const reason = fitted.action ? undefined : opened.commitTurn?.(opened.layers)
   const final = reason ? fitVerdict({ ...decision, action: 'deny', reason }, event.hook_event_name, host) : fitted
   const outcome = (await aside(delivery, () => deliver(delivery, final))) ?? final
-  return { outcome, lifted: lifted ?? (opened.isPaused ? 'paused' : undefined), code }
+  const wasSpared = ruled.trace.rules.some((it) => it.action && it.shadow && opened.pausedRules.includes(it.rule))
+  return { outcome, lifted: lifted ?? (opened.isPaused || wasSpared ? 'paused' : undefined), id, code }
 }

@@ -9,6 +9,7 @@ import type { Decision, RuleTrace } from '../engine/decision.ts'
 import { decide, firedIn } from '../engine/verdict.ts'
 import { extentsOf } from '../match/glob-extent.ts'
 import type { Rule, RuleGroup } from '../rules/language/rule.ts'
+import { maskCommands } from '../secrets/commands.ts'
 import { mask } from '../secrets/mask.ts'
 import { effectsWithoutCall } from './context.ts'
 import type { RecordedCall } from './conversation.ts'
@@ -43,7 +44,11 @@ export function noteCall(delivery: Delivery, whole: Effects, groups: RuleGroup[]
   // Beside its command line, an argument can be known for a secret.
   const [, masked] = mask([
     event.tool_input?.command,
-    { ...whole, endsIn: undefined, unread: undefined, typed: undefined, sources: undefined },
+    maskCommands(
+      { ...whole, endsIn: undefined, unread: undefined, typed: undefined, sources: undefined },
+      event.tool_input?.command,
+      whole.commands,
+    ),
   ] as const)
   const shortened = (args: string[]) => args.map((arg) => arg.slice(0, MAX_ARGUMENT_CHARS))
   const commands = masked.commands.map((it) => ({ ...it, stdin: undefined, args: shortened(it.args) }))

@@ -5,6 +5,8 @@ import type { Decision } from '../engine/decision.ts'
 import { readJsonLines } from './jsonl.ts'
 import { LOG_VERSION, type LogEntry, rotatedFiles } from './log.ts'
 
+const MAX_NAMESAKES = 5
+
 /** Told of each line that is skipped. */
 export type OnSkip = (where: string, why: string) => void
 
@@ -35,12 +37,15 @@ export function versionProblem(value: Fields | undefined, version: number): stri
 export const filesOfLog = (path: string): string[] => [...rotatedFiles(path), path].filter((file) => existsSync(file))
 
 /** Streams the entries of one file. */
-function* entriesOfFile(file: string, onSkip: OnSkip, wanted?: (line: string) => boolean): Generator<LogEntry> {
+export function* entriesOfFile(file: string, onSkip: OnSkip, wanted?: (line: string) => boolean): Generator<LogEntry> {
   for (const { where, value } of readJsonLines(file, wanted)) {
     if (value?.v === LOG_VERSION && isLogEntry(value)) yield value
     else onSkip(where, versionProblem(value, LOG_VERSION) ?? 'the line is damaged')
   }
 }
+
+/** A call that is stopped again has the same id. */
+export const eventKey = ({ id, time }: LogEntry): string => id + time
 
 /** Streams the entries of all the logs. An event that went to several of them comes once. */
 export function* entriesOf(logs: string[], onSkip: OnSkip, wanted?: (line: string) => boolean): Generator<LogEntry> {
@@ -48,8 +53,8 @@ export function* entriesOf(logs: string[], onSkip: OnSkip, wanted?: (line: strin
   for (const [index, log] of logs.entries()) {
     for (const file of filesOfLog(log)) {
       for (const entry of entriesOfFile(file, onSkip, wanted)) {
-        if (seen.has(entry.id)) continue
-        if (index < logs.length - 1) seen.add(entry.id)
+        if (seen.has(eventKey(entry))) continue
+        if (index < logs.length - 1) seen.add(eventKey(entry))
         yield entry
       }
     }
@@ -75,7 +80,7 @@ export function latestEntries(
     }
     return newer
   })
-  const distinct = [...new Map(found.map((entry) => [entry.id, entry])).values()]
+  const distinct = [...new Map(found.map((entry) => [eventKey(entry), entry])).values()]
   return distinct.sort((a, b) => Date.parse(a.time) - Date.parse(b.time)).slice(-limit)
 }
 
@@ -86,14 +91,16 @@ export function findEntry(logs: string[], onSkip: OnSkip, start: string): LogEnt
     if (!last) throw new Failure(`there is no event in ${logs.join(' or ')} yet`)
     return last
   }
-  const found: LogEntry[] = []
-  for (const entry of entriesOf(logs, onSkip, (line) => line.includes(`"${start}`))) {
-    if (entry.id === start) return entry
-    if (entry.id.startsWith(start) && found.length < 5) found.push(entry)
+  const starts = [start.toLowerCase(), start.toUpperCase()]
+  const found = new Map<string, LogEntry>()
+  for (const entry of entriesOf(logs, onSkip, (line) => starts.some((it) => line.includes(`"${it}`)))) {
+    const isWanted = found.size < MAX_NAMESAKES || starts.includes(entry.id)
+    if (isWanted && starts.some((it) => entry.id.startsWith(it))) found.set(entry.id, entry)
   }
-  const [first, second] = found
+  const exact = starts.map((id) => found.get(id)).find(Boolean)
+  const [first, second] = exact ? [exact] : found.values()
   if (!first)
     throw new Failure(`no event in ${logs.join(' or ')} has the id "${start}". \`xiangxin-hook log\` lists ids.`)
-  if (second) throw new Failure(`"${start}" is the start of several ids: ${found.map(({ id }) => id).join(', ')}`)
+  if (second) throw new Failure(`"${start}" is the start of several ids: ${[...found.keys()].join(', ')}`)
   return first
 }

@@ -5,11 +5,14 @@ import { messageOf } from '../base/failure.ts'
 import { append, attempt } from '../base/files.ts'
 import type { Decision, RuleTrace } from '../engine/decision.ts'
 import type { Outcome } from '../engine/outcome.ts'
-import type { ActiveProfile } from '../rules/language/rule.ts'
+import type { ActiveProfile, CallExemption } from '../rules/language/rule.ts'
+import { maskCommands } from '../secrets/commands.ts'
 import { mask } from '../secrets/mask.ts'
 
 /** One judged event, as the pipeline hands it over. */
 export interface Judged {
+  /** Given for a stop. Other events get a random one. */
+  id?: string
   event: HookEvent
   decision: Decision
   /** What the host was told, after fallbacks, approvals and Stop counts. */
@@ -20,6 +23,9 @@ export interface Judged {
   lifted?: 'approved' | 'paused' | 'max_blocks'
   /** The approval code that a refusal came with. */
   code?: string
+  /** For a stop: its project, and what an exemption would cover. */
+  project?: string
+  exactCalls?: CallExemption[]
   /** The hook's `--config`. */
   config?: string
 }
@@ -87,9 +93,12 @@ export const isNotable = ({ origin, outcome, answers, run, selection }: RuleTrac
 const randomId = (): string => Math.random().toString(36).slice(2, 11).padEnd(9, '0')
 
 /** Masked, and cut to size. */
-export function lineFor({ decision, ...rest }: Judged, id = randomId()): string {
+export function lineFor({ id = randomId(), decision, ...rest }: Judged): string {
   const trace = { ...decision.trace, rules: decision.trace.rules.filter(isNotable) }
-  const judged = { ...rest, decision: { ...decision, trace } }
+  const judged = {
+    ...rest,
+    decision: maskCommands({ ...decision, trace }, rest.event.tool_input?.command, trace.effects?.commands),
+  }
   const head = { v: LOG_VERSION, id, time: new Date().toISOString() }
   const cut = new Set<string>()
   // What the model judged is worth more room, since it can be labelled and tuned on.

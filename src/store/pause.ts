@@ -1,13 +1,28 @@
 import { readStored, storePath, writeStored } from '../base/files.ts'
 
-const pathIn = (home: string): string => storePath(home, 'pause.json')
-
-/** When the current pause ends, if there is one. */
-export function pausedUntil(home: string): number | undefined {
-  const until = readStored<{ until: number }>(pathIn(home))?.until ?? 0
-  return until > Date.now() ? until : undefined
+/** One asking rule that rests in one project. */
+export interface RulePause {
+  rule: string
+  project: string
+  until: number
 }
 
-export const pauseUntil = (home: string, until: number): void => writeStored(pathIn(home), { until })
+export interface Pauses {
+  /** When the pause of all rules ends. */
+  until?: number
+  rules: RulePause[]
+}
+
+const pathIn = (home: string): string => storePath(home, 'pause.json')
+
+/** The pauses that have not yet ended. */
+export function readPauses(home: string): Pauses {
+  const { until = 0, rules = [] } = readStored<Partial<Pauses>>(pathIn(home)) ?? {}
+  return { until: until > Date.now() ? until : undefined, rules: rules.filter((pause) => pause.until > Date.now()) }
+}
+
+export const pausedUntil = (home: string): number | undefined => readPauses(home).until
+
+export const writePauses = (home: string, pauses: Pauses): void => writeStored(pathIn(home), pauses)
 
 export const clockTime = (time: number): string => new Date(time).toTimeString().slice(0, 5)

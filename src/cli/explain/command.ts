@@ -4,11 +4,13 @@ import { EVENTS, type EventName, type HookEvent, isFields } from '../../base/eve
 import { Failure, UsageError } from '../../base/failure.ts'
 import { attempt } from '../../base/files.ts'
 import { didYouMean } from '../../base/suggest.ts'
+import { exactCallsOf } from '../../exempt/entries.ts'
 import { liveContext } from '../../hook/context.ts'
-import { activeProfiles } from '../../hook/profiles.ts'
+import { activeProfiles, isKnownProfile } from '../../hook/profiles.ts'
 import { adapterFor, HOOK_NAMES } from '../../hosts/registry.ts'
 import { withClaudeToolShape } from '../../hosts/tools.ts'
 import { reachedBy } from '../../rules/load/reach.ts'
+import { maskCommands } from '../../secrets/commands.ts'
 import { mask } from '../../secrets/mask.ts'
 import { clockTime, pausedUntil } from '../../store/pause.ts'
 import { defineCommand, type Given, repeated, toggle, valued } from '../command.ts'
@@ -88,10 +90,14 @@ async function run(flags: Given<typeof FLAGS>, positionals: string[]): Promise<n
   warnOfUntrusted(layers)
   const known = layers.groups.flatMap(({ rules }) => rules.flatMap(({ profile }) => profile ?? []))
   for (const { name } of profiles)
-    if (!known.includes(name)) warn(`no rule in force has the profile "${name}".${didYouMean(name, known)}`)
+    if (!isKnownProfile(layers.groups, name))
+      warn(`no rule in force has the profile "${name}".${didYouMean(name, known)}`)
   const pauseEnd = pausedUntil(layers.place.home)
   if (pauseEnd) warn(`the hook is paused until ${clockTime(pauseEnd)}. This is what it does when it is not`)
-  const shown = mask({ event, decision })
+  const shown = mask({
+    event,
+    decision: maskCommands(decision, event.tool_input?.command, decision.trace.effects?.commands),
+  })
   if (flags.json) printJson(shown.decision)
   else {
     const fallback =
@@ -107,7 +113,7 @@ async function run(flags: Given<typeof FLAGS>, positionals: string[]): Promise<n
         ],
         flags.all,
       ),
-      ...disableView(shown, layers.groups),
+      ...disableView({ ...shown, exactCalls: exactCallsOf({ event, decision }, layers.groups, live) }, layers.groups),
     )
   }
   return 0

@@ -2,6 +2,7 @@ import { basename } from 'node:path'
 import { attempt } from '../../base/files.ts'
 import { entryText, scalarOf } from '../../exempt/disable-list.ts'
 import { exemptionsFor, type Stop } from '../../exempt/entries.ts'
+import { liveContext } from '../../hook/context.ts'
 import type { RuleGroup } from '../../rules/language/rule.ts'
 import { GUARD_PACK, isBuiltIn } from '../../rules/load/groups.ts'
 import { paragraph } from '../terminal/table.ts'
@@ -30,7 +31,7 @@ function wholeRulesView({ decision }: Stop, groups: RuleGroup[]): Text[] {
 
 /** The `disable` lines to paste: for exactly this call, and for whole rules. */
 export function disableView(stop: Stop, groups: RuleGroup[]): Text[] {
-  const exact = attempt(() => exemptionsFor(stop, groups))
+  const exact = attempt(() => exemptionsFor(stop, groups, liveContext(stop.decision.trace.place, process.env)))
   const lines = [
     ...(exact ? offer('To exempt just this', USER_FILE, exact.map(entryText)) : []),
     ...wholeRulesView(stop, groups),

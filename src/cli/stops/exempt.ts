@@ -1,7 +1,11 @@
 import { Failure } from '../../base/failure.ts'
+import { say } from '../../base/language.ts'
 import { shortPath } from '../../base/paths.ts'
 import { entryText } from '../../exempt/disable-list.ts'
 import { exempt } from '../../exempt/exempt.ts'
+import { liveContext } from '../../hook/context.ts'
+import { openConversation } from '../../hook/conversation.ts'
+import { userLanguage } from '../../rules/load/layers.ts'
 import { defineCommand, type Given, toggle } from '../command.ts'
 import { PASSED } from '../runner/summary.ts'
 import { dim, print, styled } from '../terminal/text.ts'
@@ -10,13 +14,20 @@ import { findStop } from './find.ts'
 const FLAGS = { project: toggle("write to the project's rule file, to share it") }
 
 async function run({ project }: Given<typeof FLAGS>, [name]: string[]): Promise<number> {
-  const { stop } = await findStop(name)
-  if (!stop) throw new Failure('no call has been stopped lately, so there is nothing to exempt')
-  const { file, entries, isNew } = await exempt(stop, process.env, project)
+  const stop = await findStop(name)
+  if (!stop) throw new Failure('no call has been stopped in this project lately, so there is nothing to exempt')
+  const { place } = stop.decision.trace
+  const { file, entries, isNew } = await exempt(stop, liveContext(place, process.env), project)
+  if (stop.event.session_id) openConversation(place.home, stop.event.session_id).end(stop.id, 'exempted')
+  const [language, where] = [await userLanguage(process.env), shortPath(file, place.home)]
+  const done = isNew
+    ? say(language, `Exempted, in ${where}:`, `已豁免，记录在 ${where}：`)
+    : say(language, `Exempt already, in ${where}:`, `此前已经豁免，记录在 ${where}：`)
+  const english = 'Any other call is judged as before. To take it back, delete that from the "disable" list.'
   print(
-    [PASSED, isNew ? 'Exempted, in ' : 'Exempt already, in ', shortPath(file, stop.decision.trace.place.home), ':'],
+    [PASSED, done],
     ...entries.map((entry) => ['  ', styled('cyan', entryText(entry))]),
-    dim('Any other call is judged as before. To take it back, delete that from the "disable" list.'),
+    dim(say(language, english, '其他调用照常检查。要撤回，请从 "disable" 列表中删掉这一项。')),
   )
   return 0
 }
@@ -24,9 +35,10 @@ async function run({ project }: Given<typeof FLAGS>, [name]: string[]): Promise<
 export const command = defineCommand({
   summary: 'stop being asked about exactly that call',
   usage: ['exempt [ID] [--project]'],
-  about: `Stops the rules behind the latest stop, or the one with this ID, from firing on
-exactly that call in that folder. It adds an entry to "disable" in your rule
-file. Self-protection and company rules cannot be exempted.`,
+  about: `Takes this project's latest stop, or the one with this ID. Its rules no longer
+fire on exactly that call, in that folder of any worktree, while they find the
+same in it. It adds an entry to "disable" in your rule file. Self-protection and
+company rules cannot be exempted.`,
   flags: FLAGS,
   operands: 1,
   agent: 'never',

@@ -1,16 +1,22 @@
+import { realpath } from '../../base/disk.ts'
 import { Failure } from '../../base/failure.ts'
 import { homeOf } from '../../base/files.ts'
-import { recentStops, stopNamed } from '../../exempt/stops.ts'
+import { projectStops, stopNamed } from '../../exempt/stops.ts'
 import { findEntry } from '../../store/history.ts'
 import type { LogEntry } from '../../store/log.ts'
 import { layersHere } from '../runner/rules.ts'
 
-/** The stop with this id, approval code or log id, or else the latest; and all the recent ones. */
-export async function findStop(name = 'last'): Promise<{ stop?: LogEntry; recent: LogEntry[] }> {
-  const recent = recentStops(homeOf(process.env))
-  const stop = name === 'last' ? recent[0] : stopNamed(recent, name)
-  if (stop || name === 'last') return { stop, recent }
+/** This project's recent stops, newest first. */
+export const stopsHere = (): LogEntry[] => projectStops(realpath(homeOf(process.env)), process.cwd())
+
+export const recentStopIds = (): string[] => stopsHere().map(({ id }) => id)
+
+/** The stop or the logged event with this id, or else this project's latest stop. */
+export async function findStop(name = 'last'): Promise<LogEntry | undefined> {
+  if (name === 'last') return stopsHere()[0]
+  const stop = stopNamed(homeOf(process.env), name)
+  if (stop) return stop
   const { logs } = await layersHere({})
-  if (logs.length === 0) throw new Failure(`no recent stop has the id "${name}". \`xiangxin-hook why\` lists them.`)
-  return { stop: findEntry(logs, () => {}, name), recent }
+  if (logs.length === 0) throw new Failure(`no recent stop has the id "${name}". \`xiangxin-hook report\` lists them.`)
+  return findEntry(logs, () => {}, name)
 }

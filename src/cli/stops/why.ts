@@ -1,17 +1,22 @@
+import { say, type UserLanguage } from '../../base/language.ts'
 import { shortPath } from '../../base/paths.ts'
+import { shellWord } from '../../base/quote.ts'
 import type { RuleTrace } from '../../engine/decision.ts'
 import { obstacleTo, stoppersOf } from '../../exempt/entries.ts'
 import { layersAt } from '../../exempt/exempt.ts'
 import { isWaiting } from '../../hook/approval-codes.ts'
+import { canPause } from '../../hook/in-force.ts'
 import type { RuleGroup } from '../../rules/language/rule.ts'
+import { userLanguage } from '../../rules/load/layers.ts'
 import type { LogEntry } from '../../store/log.ts'
 import { defineCommand, type Given, toggle } from '../command.ts'
 import { entriesView } from '../log/entries-view.ts'
 import { answersView } from '../runner/answers-view.ts'
+import { groupedRules } from '../runner/run-case.ts'
 import { actionText, eventText, timeText, verdictOf } from '../runner/summary.ts'
 import { fields, paragraph } from '../terminal/table.ts'
 import { bold, dim, print, printJson, styled, type Text } from '../terminal/text.ts'
-import { findStop } from './find.ts'
+import { findStop, stopsHere } from './find.ts'
 
 const FLAGS = { json: toggle('print the stop as a line of the log') }
 
@@ -28,56 +33,73 @@ function ruleView(trace: RuleTrace, home: string): Text[] {
   ]
 }
 
-function waysForward(stop: LogEntry, groups: RuleGroup[]): Text[] {
-  const { id, code, decision, outcome } = stop
-  const [first] = stoppersOf(decision)
-  const obstacle = obstacleTo(stop, groups)
-  const byHand = outcome.action === 'ask' ? "say yes at the host's prompt" : 'do it yourself'
-  const once = code && isWaiting(decision.trace.place.home, code) ? typed(`approve ${code}`) : byHand
+function thisOnce({ code, event, decision, outcome }: LogEntry, language: UserLanguage): Text {
+  if (code && isWaiting(decision.trace.place.home, code)) return typed(`approve ${code}`)
+  if (code) return say(language, 'have the agent try again, and then approve it', '让智能体再试一次，然后批准')
+  if (outcome.action !== 'ask' || event.unattended) return say(language, 'do it yourself', '请自己动手')
+  return say(language, "say yes at the host's prompt", '在确认提示中选择同意')
+}
+
+function waysForward(stop: LogEntry, groups: RuleGroup[], language: UserLanguage): Text[] {
+  const stoppers = stoppersOf(stop.decision)
+  const [first] = stoppers
+  const obstacle = obstacleTo(stop, groups, language)
+  const isPausable = ({ rule: id }: RuleTrace) =>
+    groupedRules(groups).some(({ rule, group }) => rule.id === id && canPause(rule, group))
+  const scope = dim(say(language, '  (exactly this call, in this folder)', '  （仅限这个目录下完全相同的调用）'))
   return fields([
-    ['this once', once],
+    [say(language, 'this once', '仅此一次'), thisOnce(stop, language)],
     [
-      'from now on',
-      obstacle ? `no: ${obstacle}` : [typed(`exempt ${id}`), dim('  (exactly this call, in this folder)')],
+      say(language, 'from now on', '今后都放行'),
+      obstacle ? say(language, 'no: ', '不行：') + obstacle : [typed(`exempt ${stop.id}`), scope],
     ],
-    ['see the rule', first && typed(`rules ${first.rule}`)],
+    [
+      say(language, 'for an hour', '一小时内'),
+      first && stoppers.every(isPausable) && typed(`pause ${shellWord(first.rule)} 60`),
+    ],
+    [say(language, 'see the rule', '查看规则'), first && typed(`rules ${shellWord(first.rule)}`)],
   ])
 }
 
-function othersView(stop: LogEntry, recent: LogEntry[]): Text[] {
-  const isLatest = ({ id }: LogEntry, index: number) => recent.findIndex((it) => it.id === id) === index
-  const others = recent.filter((it, index) => it.id !== stop.id && isLatest(it, index)).slice(0, MAX_OTHERS)
-  return others.length > 0 ? ['', bold('Other recent stops'), ...entriesView(others)] : []
+async function stopView(stop: LogEntry, language: UserLanguage): Promise<Text[]> {
+  const { id, event, decision, time } = stop
+  const { cwd, home } = decision.trace.place
+  const rules = stoppersOf(decision).flatMap((trace) => ruleView(trace, home))
+  const others = stopsHere().filter((other) => other.id !== id)
+  const othersTitle = bold(say(language, 'Other recent stops in this project', '本项目最近的其他拦截'))
+  return [
+    [actionText(verdictOf(decision)), `  ${id}`, dim(`  ${timeText(time)}, ${event.host}, ${shortPath(cwd, home)}`)],
+    ...paragraph(eventText(event), 2),
+    '',
+    ...(rules.length > 0
+      ? rules
+      : paragraph(decision.reason ?? say(language, 'No rule stopped it.', '没有规则拦下它。'), 2)),
+    '',
+    bold(say(language, 'To let it run', '如何放行')),
+    ...waysForward(stop, (await layersAt(stop, process.env)).groups, language),
+    ...(others.length > 0 ? ['', othersTitle, ...entriesView(others.slice(0, MAX_OTHERS))] : []),
+  ]
 }
 
 async function run({ json }: Given<typeof FLAGS>, [name]: string[]): Promise<number> {
-  const { stop, recent } = await findStop(name)
+  const stop = await findStop(name)
+  const language = await userLanguage(process.env)
+  const none = say(
+    language,
+    'No call has been stopped in this project lately. For all projects: xiangxin-hook report',
+    '本项目最近没有调用被拦下。查看所有项目：xiangxin-hook report',
+  )
   if (json) printJson(stop ?? null)
-  else if (!stop) print('No call has been stopped lately.')
-  else {
-    const { event, decision, time } = stop
-    const { cwd, home } = decision.trace.place
-    const rules = stoppersOf(decision).flatMap((trace) => ruleView(trace, home))
-    print(
-      [actionText(verdictOf(decision)), dim(`  ${timeText(time)}, ${event.host}, in ${shortPath(cwd, home)}`)],
-      ...paragraph(eventText(event), 2),
-      '',
-      ...(rules.length > 0 ? rules : paragraph(decision.reason ?? 'No rule stopped it.', 2)),
-      '',
-      bold('To let it run'),
-      ...waysForward(stop, (await layersAt(stop, process.env)).groups),
-      ...othersView(stop, recent),
-    )
-  }
+  else print(...(stop ? await stopView(stop, language) : [none]))
   return 0
 }
 
 export const command = defineCommand({
-  summary: 'show the latest stop, and the ways forward',
+  summary: "show this project's latest stop, and the ways forward",
   usage: ['why [ID]'],
-  about: `Shows the latest call that was stopped, or the one with this ID: the rules
-behind it, and how to let it run. Recent stops are kept, masked, with or without
-a log.`,
+  about: `Shows the latest call that was stopped in this project, or the one with this ID:
+the rules behind it, and how to let it run. Stops are kept, masked, with or
+without a log.`,
   flags: FLAGS,
   operands: 1,
   agent: 'may',

@@ -110,7 +110,7 @@ export interface Settings {
 export interface ExactCall {
   /** A shell command, or a tool's name and then its files or arguments. */
   call: string
-  /** What the rule matched, if the call runs a script. */
+  /** What made the rule fire, as far as the call's words do not say it. */
   matched?: string[]
 }
 

@@ -1,7 +1,7 @@
 // What only the disk can tell of the folders that rules name.
-import { isFolder, realpath } from '../../base/disk.ts'
+import { isFolder } from '../../base/disk.ts'
 import type { Place } from '../../base/world.ts'
-import type { CallExemption, Rule, RuleGroup } from '../language/rule.ts'
+import type { Rule, RuleGroup } from '../language/rule.ts'
 import { isBuiltIn, pathFrom } from './groups.ts'
 
 const isLiteral = (glob: string): boolean => !glob.endsWith('/') && ![...'*?[{<'].some((mark) => glob.includes(mark))
@@ -19,16 +19,8 @@ function withContents(rule: Rule, root: string, home: string): Rule {
     : rule
 }
 
-/** A project's exemption names a real folder, which the call may have reached through a link. */
-function withLinkedFolder(groups: RuleGroup[], cwd: string): RuleGroup[] {
-  const real = groups.some(({ exactCalls }) => exactCalls) ? realpath(cwd) : cwd
-  if (real === cwd) return groups
-  const bothWays = (entry: CallExemption) => (entry.in === real ? [entry, { ...entry, in: cwd }] : entry)
-  return groups.map((group) => ({ ...group, exactCalls: group.exactCalls?.flatMap(bothWays) }))
-}
-
-export function fittedToDisk(groups: RuleGroup[], { cwd, root, home }: Place): RuleGroup[] {
-  return withLinkedFolder(groups, cwd).map((group) =>
+export function fittedToDisk(groups: RuleGroup[], { root, home }: Place): RuleGroup[] {
+  return groups.map((group) =>
     isBuiltIn(group)
       ? group
       : { ...group, rules: group.rules.map((rule) => withContents(rule, group.confinedTo ?? root, home)) },

@@ -1,5 +1,6 @@
 import { lstatSync, readdirSync } from 'node:fs'
 import { basename, dirname, join, relative, sep } from 'node:path'
+import { realpath } from '../../base/disk.ts'
 import { attempt } from '../../base/files.ts'
 import { checkoutAround, checkoutAt, isLinkedWorktree, repositoryOf } from '../../git/checkout.ts'
 
@@ -61,4 +62,14 @@ export function identityOf(path: string): string {
   const checkout = checkoutAround(dirname(path))
   if (!checkout || !isLinkedWorktree(checkout)) return path
   return join(dirname(repositoryOf(checkout)), relative(checkout.root, path))
+}
+
+/** The same for a folder, which is also followed through links. */
+export const mainFolder = (folder: string): string => dirname(identityOf(join(realpath(folder), '_')))
+
+/** The project that a folder belongs to: its repository's main checkout, or else the nearest folder with rules. */
+export function projectOf(folder: string, home: string): string {
+  const real = realpath(folder)
+  const root = checkoutAround(real)?.root
+  return root && root !== home ? mainFolder(root) : rootAbove(real, home)
 }

@@ -66,7 +66,7 @@ const selectors = {
 const exactCall = {
   call: optional(text, 'Exactly this command, or this tool and its files or arguments.'),
   in: optional(text, 'The folder that the call is made in. Omitted means any.'),
-  matched: optional(listOf(text), 'For a call that runs a script: all that the rule may match in it.'),
+  matched: optional(listOf(text), 'All that the rule may find beyond the words of the call, as `exempt` lists it.'),
 }
 
 // The editor's schema offers names wherever it finds these titles.
