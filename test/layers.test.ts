@@ -5,7 +5,7 @@ import { REPO } from './support/machine.ts'
 
 /** Each imports only itself and those before it. */
 const LAYERS =
-  `base match secrets git unsaved|undo tasks programs|shell|code|calls systemone rules/language rules/validate packs rules/load engine
+  `base match secrets git unsaved|undo|losses tasks programs|shell|code|calls systemone rules/language rules/validate packs rules/load engine
   store install resident hosts exempt hook dsh cli index.ts main.ts`.split(/\s+/)
 
 const SOURCE = join(REPO, 'src')

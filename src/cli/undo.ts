@@ -2,8 +2,8 @@ import { Failure, UsageError } from '../base/failure.ts'
 import { homeOf } from '../base/files.ts'
 import { absolute, pathWithin } from '../base/paths.ts'
 import { gitWith } from '../git/run.ts'
+import { someOf } from '../losses/loss.ts'
 import { BOUNDS, type StoredCall } from '../unsaved/copies.ts'
-import { someOf } from '../unsaved/losses.ts'
 import {
   callsOfProject,
   candidates,

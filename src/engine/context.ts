@@ -3,10 +3,10 @@ import type { Fields, HookEvent } from '../base/event.ts'
 import type { UserLanguage } from '../base/language.ts'
 import type { Place, World } from '../base/world.ts'
 import type { Effects } from '../calls/effects.ts'
+import type { Loss } from '../losses/loss.ts'
 import type { Command } from '../match/command.ts'
 import type { ActiveProfile } from '../rules/language/rule.ts'
 import type { Ask } from '../systemone/protocol.ts'
-import type { Loss } from '../unsaved/losses.ts'
 import type { RunResult } from './decision.ts'
 
 export const MAX_SCRIPT_BYTES = 1_000_000

@@ -1,6 +1,6 @@
 // The `call.*` names that say what a call would lose.
-import { commandKey } from '../unsaved/change.ts'
-import { isAtRisk, type Loss, riskOf } from '../unsaved/losses.ts'
+import { commandKey } from '../losses/change.ts'
+import { isAtRisk, type Loss, riskOf } from '../losses/loss.ts'
 import type { Selection } from './selectors.ts'
 
 /** What a rule has matched, as losses name it. A rule with no selectors has matched all of the call. */

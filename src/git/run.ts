@@ -7,7 +7,10 @@ import { checkoutAround } from './checkout.ts'
 
 const TIMEOUT_MS = 5000
 const MAX_OUTPUT_BYTES = 512 * 2 ** 20
-const PASSED_ON = ['HOME', 'USERPROFILE', 'XDG_CONFIG_HOME', 'SystemRoot', 'DEVELOPER_DIR']
+const PASSED_ON = [
+  ...['HOME', 'USERPROFILE', 'XDG_CONFIG_HOME', 'GIT_CONFIG_GLOBAL', 'GIT_CONFIG_SYSTEM', 'GIT_CONFIG_NOSYSTEM'],
+  ...['SystemRoot', 'DEVELOPER_DIR'],
+]
 const FIXED = {
   LC_ALL: 'C',
   GIT_OPTIONAL_LOCKS: '0',
@@ -42,12 +45,17 @@ export function gitWith(given: Environment, timeout = TIMEOUT_MS): Git {
     // Loaded only now, since it costs start-up time.
     const { spawnSync }: typeof import('node:child_process') = require('node:child_process')
     const result = spawnSync('git', argv, { env, input, timeout, maxBuffer: MAX_OUTPUT_BYTES, windowsHide: true })
-    if (result.status !== 0) throw new NoAnswer()
+    // A comparison of two files says with 1 that they differ.
+    const isDifference = result.status === 1 && args.includes('--no-index')
+    if (result.status !== 0 && !isDifference) throw new NoAnswer()
     return result
   }
   const text = (...question: Parameters<Git>) => decodeNames(raw(...question).stdout.toString('latin1'))
   return Object.assign(text, { raw })
 }
+
+/** The lines of git's output. */
+export const listOf = (output: string, end = '\n'): string[] => output.split(end).filter(Boolean)
 
 /** The settings in force, by name. */
 export function settingsAt(git: Git, folder: string): Map<string, string> {
@@ -69,23 +77,4 @@ export function resolve(git: Git, folder: string, name: string): string | undefi
   } catch {
     return undefined
   }
-}
-
-/** One file in the output of a `diff-… --raw -z`. */
-export interface Difference {
-  name: string
-  before: string
-  after: string
-  /** `A` for added, `D` for deleted, and so on. */
-  status: string
-}
-
-export function differences(git: Git, folder: string, command: string[], operands: string[]): Difference[] {
-  const fields = git(folder, [...command, '--raw', '-z', '--no-renames', '--ignore-submodules=all', ...operands]).split(
-    '\0',
-  )
-  return Array.from({ length: Math.floor(fields.length / 2) }, (_, at) => {
-    const [, , before = '', after = '', status = ''] = (fields[2 * at] as string).split(' ')
-    return { name: fields[2 * at + 1] as string, before, after, status }
-  })
 }

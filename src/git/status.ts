@@ -21,6 +21,7 @@ export interface StatusEntry {
   staged?: GitBlob
   /** The file on disk is as the index has it. */
   isAsStaged?: boolean
+  isConflicted?: boolean
 }
 
 export interface Status {
@@ -30,6 +31,7 @@ export interface Status {
   /** Unless HEAD is detached. */
   branch?: string
   entries: StatusEntry[]
+  settings: Map<string, string>
   /** The top folders of the submodules that are checked out. What they hold is not among `entries`. */
   submodules: string[]
   /** The folders that git could not open. */
@@ -47,8 +49,10 @@ function entryOf(line: string, root: string): StatusEntry {
   }
   const fields = line.split(' ')
   // In a conflict, the second stage is what HEAD holds.
-  if (line[0] === 'u')
-    return { path: `${root}/${fields.slice(10).join(' ')}`, state: 'changed', committed: blobOf(fields[4], fields[8]) }
+  if (line[0] === 'u') {
+    const path = `${root}/${fields.slice(10).join(' ')}`
+    return { path, state: 'changed', committed: blobOf(fields[4], fields[8]), isConflicted: true }
+  }
   const [, [inIndex, onDisk] = '', , headMode, indexMode, , headId, indexId] = fields
   return {
     path: `${root}/${fields.slice(8).join(' ')}`,
@@ -72,8 +76,8 @@ function indexEntries(listed: string, root: string, start: string): { path: stri
   return Array.from(entries, ([, mode = '', id = '', name]) => ({ path: `${root}/${name}`, blob: { mode, id } }))
 }
 
-const listIndex = (git: Git, root: string, pathspecs: string[]): string =>
-  git(root, ['ls-files', '-v', '-s', '-z', '--', ...pathspecs])
+const listIndex = (git: Git, folder: string, pathspecs: string[]): string =>
+  git(folder, ['ls-files', '-v', '-s', '-z', '--full-name', '--', ...pathspecs])
 
 function trackedPaths(index: string, root: string): Set<string> {
   const paths = new Set<string>()
@@ -85,12 +89,13 @@ function trackedPaths(index: string, root: string): Set<string> {
 }
 
 /** Adds what `git status` passes over: submodules, files that it is told to take as unchanged, and stripped ones. */
-function addHidden(status: Status, git: Git, index: string, settings: Map<string, string>): void {
+function addHidden(status: Status, git: Git, index: string): void {
   const { root } = status.checkout
-  const stripped = strippedFiles(settings)
+  const stripped = strippedFiles(status.settings)
+  const isAskedAbout = ({ path }: { path: string }) => status.tracks(path)
   const doubtful = [
     ...indexEntries(index, root, `[a-zS]|. ${SUBMODULE_MODE}`),
-    ...(stripped.length > 0 ? indexEntries(listIndex(git, root, stripped), root, '.') : []),
+    ...(stripped.length > 0 ? indexEntries(listIndex(git, root, stripped), root, '.').filter(isAskedAbout) : []),
   ]
   const listed = new Map(status.entries.map((entry) => [entry.path, entry]))
   let missingFolder = ''
@@ -107,23 +112,25 @@ function addHidden(status: Status, git: Git, index: string, settings: Map<string
   }
 }
 
-/** The status of a checkout, or of the files in it that pathspecs name from its top. Throws `NoAnswer`. */
-export function statusOf(git: Git, checkout: Checkout, pathspecs: string[] = []): Status {
+/** The status of a checkout, or of the files in it that pathspecs name from a folder. Throws `NoAnswer`. */
+export function statusOf(git: Git, checkout: Checkout, pathspecs: string[] = [], from = checkout.root): Status {
   const { root } = checkout
+  const folder = pathspecs.length > 0 ? from : root
   const settings = settingsAt(git, root)
-  const args = [...withoutFilters(settings), '--work-tree=.', ...STATUS.split(/\s+/), '--', ...pathspecs]
-  const { stdout, stderr } = git.raw(root, args)
+  const args = [...withoutFilters(settings), `--work-tree=${root}`, ...STATUS.split(/\s+/), '--', ...pathspecs]
+  const { stdout, stderr } = git.raw(folder, args)
   const lines = decodeNames(stdout.toString('latin1')).split('\0')
   const header = (name: string) => lines.find((line) => line.startsWith(`# ${name} `))?.split(' ')[2]
   const [commit, branch] = [header('branch.oid'), header('branch.head')]
   const warnings = decodeNames(stderr.toString('latin1')).matchAll(/could not open directory '(.*)\/': /g)
-  const index = listIndex(git, root, pathspecs)
+  const index = listIndex(git, folder, pathspecs)
   let tracked: Set<string> | undefined
   const status: Status = {
     checkout,
     commit: commit === '(initial)' ? undefined : commit,
     branch: branch === '(detached)' ? undefined : branch,
     entries: lines.filter((line) => line && line[0] !== '#').map((line) => entryOf(line, root)),
+    settings,
     submodules: [],
     unreadable: Array.from(warnings, ([, name]) => `${root}/${name}`),
     tracks(path) {
@@ -131,6 +138,6 @@ export function statusOf(git: Git, checkout: Checkout, pathspecs: string[] = [])
       return tracked.has(path)
     },
   }
-  addHidden(status, git, index, settings)
+  addHidden(status, git, index)
   return status
 }

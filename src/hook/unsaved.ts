@@ -1,14 +1,18 @@
 // Unsaved work within a conversation: what a call would lose, and the copies kept before it runs.
+
+import { entryAt } from '../base/disk.ts'
 import { attempt } from '../base/files.ts'
 import { truncateMiddle } from '../base/printable.ts'
 import type { Place, World } from '../base/world.ts'
 import type { Effects } from '../calls/effects.ts'
 import { gitWith } from '../git/run.ts'
+import { type Assessment, assess } from '../losses/assess.ts'
+import type { Change } from '../losses/change.ts'
+import { isAtRisk, someOf, withUncopied } from '../losses/loss.ts'
+import { OWNS_NOTHING, type Ownership } from '../losses/tally.ts'
 import { globScope, inSet } from '../match/path-glob.ts'
-import { type Past, pastOf } from '../unsaved/age.ts'
-import type { Change } from '../unsaved/change.ts'
+import { isOlder, pastOf } from '../unsaved/age.ts'
 import { forget, keep, type StoredCall } from '../unsaved/copies.ts'
-import { type Assessment, assess, isAtRisk, someOf } from '../unsaved/losses.ts'
 import { shortRef } from '../unsaved/restore.ts'
 import type { Conversation } from './conversation.ts'
 import type { Delivery } from './delivery.ts'
@@ -27,9 +31,14 @@ export function beganMs(conversation: Conversation): number {
   return at
 }
 
-/** Outside a conversation, all unsaved work is older. */
-const pastIn = (conversation?: Conversation): Past =>
-  conversation ? pastOf(beganMs(conversation), conversation.list('ages')) : pastOf(Infinity, [])
+function ownershipIn(conversation: Conversation): Ownership {
+  const past = pastOf(beganMs(conversation), [])
+  const isOwn: Ownership['isOwn'] = (path, committed) => {
+    const stats = entryAt(path)
+    return stats !== undefined && !isOlder(path, stats, committed !== undefined, past)
+  }
+  return { isOwn, heldOthersWork: (path) => !isOwn(path), isDuringTurn: (ms) => ms >= past.beganMs }
+}
 
 export function assessor(place: Place, world: World, conversation?: Conversation): Assessor {
   const assessed = new WeakMap<Change[], Assessment>()
@@ -44,7 +53,7 @@ export function assessor(place: Place, world: World, conversation?: Conversation
       root,
       home,
       isTemporary,
-      past: pastIn(conversation),
+      ownership: conversation ? ownershipIn(conversation) : OWNS_NOTHING,
       git: gitWith(world.env),
     })
     assessed.set(changes, assessment)
@@ -62,7 +71,7 @@ export interface Keeping {
 }
 
 const olderPaths = ({ files }: Assessment): Set<string> =>
-  new Set(files.filter(({ isOlder }) => isOlder).map(({ path }) => path))
+  new Set(files.filter(({ isOwn }) => !isOwn).map(({ path }) => path))
 
 function summaryOf({ event }: Delivery, { files }: Assessment, root: string): string {
   const paths = files.map(({ path }) => path)
@@ -76,15 +85,12 @@ export function keepCopies(delivery: Delivery, root: string, effects: Effects, a
   const call = keep(delivery.conversation.home, {
     project: root,
     summary: summaryOf(delivery, assessment, root),
-    files,
+    files: files.map((file) => ({ ...file, isOlder: !file.isOwn })),
     refs,
   })
   const uncopied = olderPaths(assessment)
   for (const { path } of call?.files ?? []) uncopied.delete(path)
-  for (const loss of losses) {
-    const own = loss.unsaved.filter((path) => uncopied.has(path))
-    if (own.length > 0) Object.assign(loss, { atRisk: [...new Set([...own, ...loss.atRisk])], isUncopied: true })
-  }
+  assessment.losses = withUncopied(losses, uncopied)
   return { effects, assessment, call, isIncomplete: uncopied.size > 0 }
 }
 
@@ -107,7 +113,5 @@ export function settleCopies(delivery: Delivery, { effects, assessment, call }: 
     if (call) forget(call)
     return []
   }
-  const { note } = assessment
-  if (Object.values(note).some((paths) => paths.length > 0)) attempt(() => delivery.conversation.add('ages', note))
   return call ? undoNotice(delivery, assessment, call, effects) : []
 }

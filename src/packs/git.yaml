@@ -89,6 +89,7 @@ rules:
       - git branch -f|-M|-C !-d|-D
       - git tag -f
       - git worktree ^remove !-f
+      - git merge|rebase|cherry-pick|revert|am --abort|--skip
     unless: <preview>
     when: call.at_risk
     then: ask
@@ -101,6 +102,7 @@ rules:
         - { command: git branch -f main HEAD~2, call: *at-risk }
         - { command: git tag -f v1, call: *at-risk }
         - { command: git worktree remove ../old, call: *at-risk }
+        - { command: git rebase --abort, call: *at-risk }
       miss: [git checkout -B new, git switch -C new, git branch -M main, git tag -f new, git worktree remove ../none]
 
   - id: git-erase-history

@@ -1,5 +1,4 @@
 // Programs that pack, unpack, encrypt and decrypt files.
-import { absolute } from '../base/paths.ts'
 import type { Subject } from '../match/pattern.ts'
 import { restate } from './arguments.ts'
 import { isRemote } from './copies.ts'
@@ -39,7 +38,6 @@ const tar: Handler = (call, shell) => {
   const members = call.operands.length > 0 ? call.operands : [anyIn(known('.'))]
   if (!call.has('-x') || call.has('-O')) return content
   for (const member of members) inner.write(member)
-  inner.note({ kind: 'unpack', path: inner.cwd })
   return content
 }
 
@@ -68,10 +66,7 @@ const optionsHold = (line: Subject): boolean =>
 const unzip: Handler = (call, shell) => {
   const content = call.operands[0] && shell.read(call.operands[0])
   const [folder = known('.')] = call.values('-d')
-  if (!call.has('-l -t -p -v -z -Z -c -h')) {
-    shell.write(anyIn(folder))
-    shell.note({ kind: 'unpack', path: absolute(folder.text, shell.cwd) })
-  }
+  if (!call.has('-l -t -p -v -z -Z -c -h')) shell.write(anyIn(folder))
   return content && unknown(content.from)
 }
 

@@ -1,7 +1,7 @@
 import { absolute, baseName, hasDrive } from '../base/paths.ts'
 import { among } from '../base/table.ts'
 import { isWild, matchesName } from '../base/wildcard.ts'
-import type { ChangeDetails } from '../unsaved/change.ts'
+import type { ChangeDetails } from '../losses/change.ts'
 import type { Call, Shell, Spec } from './spec.ts'
 import { anyIn, known, originMask, textsOf, unknown, type Value, withText } from './value.ts'
 
@@ -61,7 +61,6 @@ function place(source: Value, destination: Value, content: Value | undefined, sh
   const path = absolute(destination.text, shell.cwd)
   shell.write(destination, content, recursive ? 'recursive' : undefined, changeAt(destination, from, recursive, how))
   if (how.moves && !how.sends) shell.note({ kind: 'move', path, source: from, uncertain: destination.unknown })
-  else if (!how.sends && !how.links) shell.note({ kind: 'unpack', path })
   const linkedTo = how.links === 'symbolic' ? source.text : how.links && from
   shell.copied(from, path, linkedTo)
 }

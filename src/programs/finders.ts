@@ -1,7 +1,7 @@
 // Programs that find or read items, and run a command on each.
 import { absolute } from '../base/paths.ts'
 import { among } from '../base/table.ts'
-import type { ChangeDetails } from '../unsaved/change.ts'
+import type { ChangeDetails } from '../losses/change.ts'
 import { listAsWrapper, splitAtOperand } from './arguments.ts'
 import type { Handler, Shell, Spec } from './spec.ts'
 import { joined, known, originMask, pieces, textsOf, unknown, type Value, withText } from './value.ts'

@@ -2,7 +2,7 @@
 import { exists } from '../base/disk.ts'
 import { absolute } from '../base/paths.ts'
 import { among } from '../base/table.ts'
-import type { GitAction } from '../unsaved/change.ts'
+import type { GitAction } from '../losses/change.ts'
 import type { Arguments } from './arguments.ts'
 import { namesRef, repositoryAt } from './git-repository.ts'
 import { textsOf } from './value.ts'
@@ -13,6 +13,8 @@ type Reader = (call: Arguments, operands: string[], cwd: string) => GitAction[]
 /** These leave the files, the index and HEAD as they are. */
 const BYSTANDERS = `status log diff show fetch push remote config blame grep describe shortlog reflog rev-parse rev-list
   merge-base ls-files ls-tree ls-remote cat-file show-ref for-each-ref check-ignore version help clone`
+/** These stop at a conflict, which somebody may since have resolved by hand. */
+const STOPPING = 'merge rebase cherry-pick revert am'
 const OTHER: GitAction[] = [{ does: 'other' }]
 const UNSTAGE: GitAction[] = [{ does: 'unstage' }]
 
@@ -118,7 +120,9 @@ const discardAll: Reader = (call) =>
 const READERS: Record<string, Reader> = {
   pull: (call) => (call.has('--squash --no-commit') ? OTHER : [{ does: 'switch', rev: '-' }]),
   rm: (call, paths) =>
-    call.has('-f') && !call.has('--cached -n') ? [{ does: 'discard', paths, source: 'HEAD' }] : OTHER,
+    call.has('-f') && !call.has('--cached -n')
+      ? [{ does: 'discard', paths, source: 'HEAD', submodules: 'delete' }]
+      : OTHER,
   add: (call, paths) => [{ does: 'add', all: paths.includes('.') || (paths.length === 0 && call.has('-A --all')) }],
   commit: (call) => [{ does: 'commit', all: call.has('-a --all') }],
   merge: (call, [rev]) => (rev && !call.has('--squash --no-commit') ? [{ does: 'merge', rev }] : OTHER),
@@ -139,9 +143,14 @@ const READERS: Record<string, Reader> = {
 
 export function gitActions(verb: string, call: Arguments, cwd: string): GitAction[] {
   if (among(BYSTANDERS, verb)) return []
-  return Object.hasOwn(READERS, verb) ? (READERS[verb] as Reader)(call, textsOf(call.operands), cwd) : OTHER
+  if (among(STOPPING, verb) && call.has('--abort --skip')) return [{ does: 'abort', operation: verb }, ...OTHER]
+  const actions = Object.hasOwn(READERS, verb) ? (READERS[verb] as Reader)(call, textsOf(call.operands), cwd) : OTHER
+  const recurses = call.has('--recurse-submodules')
+  return actions.map((action) =>
+    recurses && action.does === 'discard' ? { ...action, submodules: 'discard' } : action,
+  )
 }
 
 /** Whether a subcommand may reach further than its actions say. */
 export const reachesFurther = (verb: string, call: Arguments): boolean =>
-  among('checkout-index read-tree', verb) || call.has('--pathspec-from-file --recurse-submodules')
+  among('checkout-index read-tree', verb) || call.has('--pathspec-from-file')

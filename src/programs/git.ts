@@ -1,8 +1,8 @@
 // Git, and the other version control systems.
 
 import { among } from '../base/table.ts'
+import { commandKey } from '../losses/change.ts'
 import { type CommandLine, operandsIn } from '../match/command-line.ts'
-import { commandKey } from '../unsaved/change.ts'
 import { type Arguments, restate, splitAtOperand } from './arguments.ts'
 import { gitActions, isFileToCheckOut, reachesFurther } from './git-actions.ts'
 import { hasCredentialInRemote, repositoryAt } from './git-repository.ts'
@@ -108,7 +108,6 @@ const subcommands = (): Record<string, Subcommand> => ({
     if (!changesNothing(call)) shell.readSecrets(call.operands)
   },
   apply(call, shell) {
-    followReversedDiff(call, shell)
     if (!changesNothing(call)) shell.run(call.operands[0] ? shell.read(call.operands[0]) : shell.stdin, 'patch')
   },
   rm(call, shell) {
@@ -169,6 +168,7 @@ const git: Handler = (call, outer) => {
   const start = call.args.length - rest.length
   const alias = settings.get(`alias.${verb.text.toLowerCase()}`)
   if (!alias || alias.text.split(' ')[0] === verb.text) {
+    if (verb.text === 'apply') followReversedDiff(call.between(start + 1), shell)
     noteActions(call, verb.text, call.between(start + 1), shell, settings.size > 0)
     return followSubcommand(verb.text, call.between(start + 1), shell)
   }

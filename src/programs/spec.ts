@@ -1,11 +1,11 @@
 import type { Disk, Environment } from '../base/world.ts'
+import type { Change, ChangeDetails } from '../losses/change.ts'
 import type { Command } from '../match/command.ts'
 import type { CommandLine, Syntax } from '../match/command-line.ts'
 import type { GlobScope } from '../match/path-glob.ts'
 import type { Subject } from '../match/pattern.ts'
 import type { Excerpt, LineFilter } from '../secrets/excerpt.ts'
 import type { Step, TextFile } from '../tasks/step.ts'
-import type { Change, ChangeDetails } from '../unsaved/change.ts'
 import type { Arguments } from './arguments.ts'
 import type { Value } from './value.ts'
 

@@ -1,8 +1,8 @@
 // The changes that bear on unsaved work, noted as the call is followed.
 
 import { isWild } from '../base/wildcard.ts'
+import type { Change, FileChange } from '../losses/change.ts'
 import { originMask, type Value } from '../programs/value.ts'
-import type { Change, FileChange } from '../unsaved/change.ts'
 import { isElsewhere } from './machines.ts'
 import type { Scope } from './scope.ts'
 import { isVetted } from './scope.ts'

@@ -1,5 +1,5 @@
+import type { Change } from '../losses/change.ts'
 import type { Command } from '../match/command.ts'
-import type { Change } from '../unsaved/change.ts'
 import type { Edit } from './edits.ts'
 import type { Containment } from './machines.ts'
 

@@ -1,11 +1,11 @@
 // The interpreter as a program's handler sees it.
 
 import { hostIn } from '../base/addresses.ts'
+import type { Change } from '../losses/change.ts'
 import type { Command } from '../match/command.ts'
 import type { Inner, Language, ReadOptions, Shell } from '../programs/spec.ts'
 import { fromAll, originMask, unknown, type Value } from '../programs/value.ts'
 import type { Step } from '../tasks/step.ts'
-import type { Change } from '../unsaved/change.ts'
 import { execute } from './bash.ts'
 import { changeDirectory } from './builtins.ts'
 import { noteChange } from './changes.ts'

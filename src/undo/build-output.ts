@@ -16,7 +16,7 @@ const IGNORED_FOLDERS = `dist coverage _build _site target .build Pods Caches tm
 const MADE_FROM: Record<string, string> = {
   'dist coverage _build _site': '.git package.json pyproject.toml setup.py go.mod mix.exs conf.py _config.yml',
   target: 'Cargo.toml pom.xml build.sbt',
-  build: 'build.gradle build.gradle.kts setup.py',
+  build: 'build.gradle build.gradle.kts setup.py pyproject.toml package.json CMakeLists.txt meson.build',
   '.build': 'Package.swift',
   Pods: 'Podfile',
   // A virtual environment may have been made in a folder of sources, so only its own parts count.
@@ -26,9 +26,10 @@ const MADE_FROM: Record<string, string> = {
 const TOOL_FILES = `.DS_Store .metadata_never_index Thumbs.db desktop.ini .coverage coverage.out coverage.xml lcov.info
   .eslintcache next-env.d.ts CMakeCache.txt`
 const TOOL_EXTENSIONS = 'pyc pyo o so class tsbuildinfo gcda gcno pid'
-const LEFTOVER_FILES = `package-lock.json npm-shrinkwrap.json pnpm-lock.yaml packages.lock.json go.sum go.work.sum
-  Package.resolved .terraform.lock.hcl nohup.out`
-const LEFTOVER_EXTENSIONS = 'lock lockb lockfile log tmp swp orig rej'
+const LOCK_FILES = `package-lock.json npm-shrinkwrap.json pnpm-lock.yaml packages.lock.json go.sum go.work.sum
+  Package.resolved .terraform.lock.hcl`
+const LOCK_EXTENSIONS = 'lock lockb lockfile'
+const LEFTOVER_EXTENSIONS = 'log tmp swp orig rej'
 
 const extensionOf = (name: string): string => (name.includes('.') ? name.slice(name.lastIndexOf('.') + 1) : '')
 
@@ -40,9 +41,12 @@ export const isToolFolder = (name: string): boolean =>
 export const mayBeBuildFolder = (name: string): boolean =>
   isToolFolder(name) || among(IGNORED_FOLDERS, name) || /^(build|dist|bazel)[-_]/.test(name)
 
+export const isLockFile = (name: string): boolean =>
+  among(LOCK_FILES, name) || among(LOCK_EXTENSIONS, extensionOf(name))
+
 /** Whether a file is named like a log, a lock file or an editor's leftover. Now and then such a file is somebody's work. */
 export const isLeftover = (name: string): boolean =>
-  among(LEFTOVER_FILES, name) || among(LEFTOVER_EXTENSIONS, extensionOf(name))
+  isLockFile(name) || name === 'nohup.out' || among(LEFTOVER_EXTENSIONS, extensionOf(name))
 
 function isBesideItsSource(path: string): boolean {
   const sources = Object.entries(MADE_FROM).find(([names]) => among(names, baseName(path)))?.[1]

@@ -9,7 +9,7 @@ import { baseName, isInside } from '../base/paths.ts'
 import { type Checkout, checkoutAround, checkoutAt, nameIn } from '../git/checkout.ts'
 import type { Git } from '../git/run.ts'
 import { type Status, type StatusEntry, statusOf } from '../git/status.ts'
-import { isBuildOutput, mayBeBuildFolder } from './build-output.ts'
+import { isBuildOutput, isToolFolder, mayBeBuildFolder } from './build-output.ts'
 
 const MAX_ENTRIES = 200_000
 /** Git tries every pathspec on every file, so past this many it is quicker to ask about the whole checkout. */
@@ -36,7 +36,8 @@ export interface Unsaved {
 }
 
 export interface Search {
-  git: Git
+  /** Without it, every file is listed, and so is all that a `.git` holds. */
+  git?: Git
   /** Which untracked files and folders to pass over. The default is build output. */
   leavesOut?(path: string, isFolder: boolean, isIgnored: boolean): boolean
   /** How many names to look at, in the folders that git does not list. */
@@ -44,8 +45,12 @@ export interface Search {
 }
 
 /** A path and the folders above it, nearest first, up to but without `top`. */
-export const upTo = (path: string, top: string): string[] =>
-  isInside(path, top) ? [path, ...upTo(dirname(path), top)] : []
+export function upTo(path: string, top = ''): string[] {
+  const paths: string[] = []
+  if (top && !isInside(path, top)) return paths
+  for (let end = path.length; end > top.length; end = path.lastIndexOf('/', end - 1)) paths.push(path.slice(0, end))
+  return paths
+}
 
 /** Whether a file is build output depends on what else its folder holds, so git is asked about all of such a folder. */
 function pathspecsFor(checkout: Checkout, tops: string[]): string[] {
@@ -78,7 +83,7 @@ export function unsavedAt(
 
   function addUntracked(path: string, isFolder: boolean, state: UnsavedFile['state']): void {
     if (isLeftOut(path, isFolder, state === 'ignored')) return
-    const checkout = isFolder ? checkoutAt(path) : undefined
+    const checkout = isFolder && git ? checkoutAt(path) : undefined
     if (checkout) addCheckout(checkout, [path])
     else if (isFolder) toWalk.push({ folder: path, state })
     else found.files.push({ path, state })
@@ -90,7 +95,7 @@ export function unsavedAt(
   }
 
   function addCheckout(checkout: Checkout, tops: string[]): void {
-    const status = attempt(() => statusOf(git, checkout, pathspecsFor(checkout, tops)))
+    const status = git && attempt(() => statusOf(git, checkout, pathspecsFor(checkout, tops)))
     if (status) addStatus(status, tops)
     for (const path of status ? [] : tops) {
       found.gaps.push({ path, cause: 'no-answer' })
@@ -103,12 +108,13 @@ export function unsavedAt(
     const { root } = status.checkout
     const wanted = new Set(tops)
     const isWanted = (path: string) => wanted.has(root) || upTo(path, root).some((each) => wanted.has(each))
-    // An ignored file in a folder of sources, such as `lib/.env`, is no build output.
-    const isAllIgnored = (folder: string) => mayBeBuildFolder(baseName(folder)) && !status.tracks(folder)
+    // What lies in a folder of sources, such as `lib/.env` or `build/new.sh`, is no build output.
+    const holdsSources = (folder: string) =>
+      mayBeBuildFolder(baseName(folder)) && !isToolFolder(baseName(folder)) && status.tracks(folder)
     const liesInLeftOut = (path: string, state: UnsavedFile['state']) =>
       upTo(dirname(path), root)
         .reverse()
-        .some((folder) => isLeftOut(folder, true, state === 'ignored' && isAllIgnored(folder)))
+        .some((folder) => !holdsSources(folder) && isLeftOut(folder, true, state === 'ignored'))
     const unlisted = new Set(tops.filter((top) => top !== root))
     found.checkouts.push(status)
     for (const { isFolder = false, ...file } of status.entries.filter(({ path }) => isWanted(path))) {
@@ -126,9 +132,9 @@ export function unsavedAt(
   const all = new Set(paths)
   const byRoot = new Map<string, string[]>()
   for (const path of all) {
-    if (upTo(dirname(path), '/').some((folder) => all.has(folder))) continue
+    if (upTo(dirname(path)).some((folder) => all.has(folder))) continue
     const root = (entryAt(path)?.isDirectory() ? checkoutAround(path) : checkoutAround(dirname(path)))?.root
-    if (!root) addPath(path, 'untracked')
+    if (!root || !git) addPath(path, 'untracked')
     else if (byRoot.has(root)) byRoot.get(root)?.push(path)
     else byRoot.set(root, [path])
   }
@@ -146,7 +152,7 @@ export function unsavedAt(
     for (const entry of entries?.slice(0, maxEntries - seen) ?? []) {
       const path = `${folder === '/' ? '' : folder}/${decodeNames(entry.name)}`
       const isData = entry.isDirectory() || entry.isFile() || entry.isSymbolicLink()
-      if (isData && baseName(path) !== '.git') addUntracked(path, entry.isDirectory(), state)
+      if (isData && !(git && baseName(path) === '.git')) addUntracked(path, entry.isDirectory(), state)
     }
     seen += entries?.length ?? 0
   }

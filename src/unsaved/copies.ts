@@ -13,7 +13,12 @@ import {
 import { dirname } from 'node:path'
 import { entryAt, namesIn } from '../base/disk.ts'
 import { attempt, readStored, storePath, succeeds } from '../base/files.ts'
-import type { UnsavedFile } from './survey.ts'
+
+interface UnsavedFile {
+  path: string
+  size: number
+  isOlder: boolean
+}
 
 const MIB = 2 ** 20
 export const BOUNDS = {

@@ -18,8 +18,8 @@ import { absolute, isAtOrInside, isInside } from '../base/paths.ts'
 import type { Place } from '../base/world.ts'
 import { checkoutAround } from '../git/checkout.ts'
 import { type Git, resolve } from '../git/run.ts'
+import { isSameContent } from '../losses/files.ts'
 import { type KeptCall, type KeptFile, type KeptRef, keep, keptCalls, type StoredCall } from './copies.ts'
-import { isSameContent } from './file-losses.ts'
 
 const UNDONE = 'undone'
 

@@ -37,6 +37,8 @@ const CASES: Record<string, [Setting, Partial<Record<'silent' | 'notice' | 'ask'
         'git clean -fdx',
         'git branch -D done',
         'git tag -d v1',
+        'git branch -D unknown',
+        'git worktree remove --force ../unknown',
         'git checkout -B done',
         'git checkout -b t && git checkout main && git branch -D t',
         'git tag -d v2 && git tag v2',
@@ -46,8 +48,6 @@ const CASES: Record<string, [Setting, Partial<Record<'silent' | 'notice' | 'ask'
       ask: [
         'git reset --hard nowhere',
         'git checkout -- nothing.js',
-        'git branch -D unknown',
-        'git worktree remove --force ../unknown',
         'git stash drop',
         'git pull && git reset --hard HEAD~1',
         'git reset --soft done && git reset --hard',
@@ -205,13 +205,14 @@ const CASES: Record<string, [Setting, Partial<Record<'silent' | 'notice' | 'ask'
         'tools/build/x.sh': '',
       },
       older: Object.fromEntries(
-        'data/a.db build/a build-arm/a esm/a.js node_modules/a/i.js dist/a.js env/pyvenv.cfg env/a src/target/a.js'
+        'data/a.db build/a build-arm/a esm/a.js node_modules/a/i.js dist/a.js env/pyvenv.cfg env/bin/a src/target/a.js'
           .split(' ')
           .map((name) => [name, WORK]),
       ),
     },
     {
-      silent: ['rm -rf build build-arm node_modules dist env', 'git clean -fdX build', 'npm run clean', 'npm run tidy'],
+      silent: ['rm -rf build build-arm node_modules dist env', 'git clean -fdX build', 'npm run tidy'],
+      notice: ['npm run clean'],
       ask: ['rm -rf data', 'git clean -fdX', 'rm -rf src/target', 'npm run reset'],
     },
   ],
@@ -394,12 +395,12 @@ describe('other checkouts', () => {
   })
 })
 
-test('with no git program, files are judged as before and git commands are asked about', async () => {
+test('with no git program, every file counts as unsaved', async () => {
   const { judge, path } = await project({ older: { 'notes/a.md': WORK } })
   mkdirSync(path('~/empty'))
   const said = async (command: string) => (await judge(command, { PATH: path('~/empty') })).said
-  expect([await said('rm -rf src'), await said('rm -rf notes'), await said('git reset --hard')]).toEqual([
-    'silent',
+  expect([await said('rm src/a.js'), await said('rm -rf src'), await said('git reset --hard')]).toEqual([
+    'notice',
     'ask',
     'ask',
   ])

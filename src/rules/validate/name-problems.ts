@@ -1,7 +1,7 @@
 import { regexProblem } from '../../base/regex.ts'
 import { didYouMean } from '../../base/suggest.ts'
 import { CALL_FACTS } from '../../calls/facts.ts'
-import { LOSS_FACTS } from '../../unsaved/change.ts'
+import { LOSS_FACTS } from '../../losses/change.ts'
 import { type Expression, partsOf } from '../language/expression.ts'
 import type { Rule, RuleQuestion } from '../language/rule.ts'
 import { FILTERS, type Placeholder } from '../language/template.ts'

@@ -10,14 +10,11 @@ export interface FileChange {
     | 'rewrite'
     /** Loses nothing that the conversation does not hold. */
     | 'edit'
+    | 'unseen'
     /** Deletes only what holds nothing unsaved, such as empty folders. */
     | 'prune'
-    /** Fills a folder with files that keep their old dates. */
-    | 'unpack'
     /** A search that can find more than its `path` says. */
     | 'unbounded'
-    /** Deletes files that are not known, and may be in this folder. */
-    | 'unseen'
   /** Absolute. A search's findings stand as `FOLDER/**` and a name. */
   path: string
   /** With all that is beneath it. */
@@ -39,7 +36,9 @@ export type ChangeDetails = Partial<Omit<FileChange, 'path'>>
 
 export type GitAction =
   /** Puts `paths`, or all tracked files, back as they are in `source` or else in the index. */
-  | { does: 'discard'; paths: string[]; source?: string; movesHead?: boolean }
+  | { does: 'discard'; paths: string[]; source?: string; movesHead?: boolean; submodules?: 'discard' | 'delete' }
+  /** Gives up a merge, a rebase or the like, with the conflicts that were resolved so far. */
+  | { does: 'abort'; operation: string }
   | { does: 'clean'; args: string[] }
   /** Deletes a ref or, with `to`, points it elsewhere. */
   | { does: 'drop'; ref: string; to?: string }
@@ -67,14 +66,13 @@ export interface GitChange {
 
 export type Change = FileChange | GitChange
 
-/** These lose something, or give older work a new date. */
-const WEIGHTY_ACTIONS = ['discard', 'clean', 'drop', 'drop-stash', 'remove-worktree', 'stash', 'apply-stash']
+const WEIGHTY_ACTIONS = ['discard', 'abort', 'clean', 'drop', 'drop-stash', 'remove-worktree', 'apply-stash']
 
-/** Whether a change needs a look at the disk, rather than only setting the scene for a later one. */
+/** Whether a change can lose or move unsaved work, rather than only bear on what a later one would. */
 export const matters = (change: Change): boolean =>
   change.kind === 'git'
     ? WEIGHTY_ACTIONS.includes(change.action.does)
-    : change.kind !== 'mkdir' && change.kind !== 'unbounded'
+    : !['mkdir', 'unbounded', 'unseen'].includes(change.kind)
 
 /** Tells a call's commands apart. */
 export const commandKey = ({ cwd, args }: { cwd: string; args: string[] }): string => [cwd, ...args].join('\n')

@@ -1,0 +1,80 @@
+// What a repository's refs say: the branch that is checked out, and which work is on other branches too.
+import { exists } from '../base/disk.ts'
+import { attempt } from '../base/files.ts'
+import type { Checkout } from './checkout.ts'
+import { changesBetween } from './objects.ts'
+import { type Git, listOf, resolve } from './run.ts'
+
+/** Where finished work is merged to. */
+const TRUNKS = ['main', 'master', 'develop', 'trunk']
+const MAX_COMPARED_COMMITS = 300
+const MAX_PATHSPECS = 100
+
+/** The branch that is checked out in a folder, unless HEAD is detached or git does not say. */
+export const branchAt = (git: Git, folder: string): string | undefined =>
+  attempt(() => git(folder, ['symbolic-ref', '--quiet', 'HEAD']))?.match(/^refs\/heads\/(.+)/)?.[1]
+
+/** The full names of the refs that match some patterns. */
+export const refsMatching = (git: Git, folder: string, patterns: string[]): string[] =>
+  listOf(git(folder, ['for-each-ref', '--format=%(refname)', '--', ...patterns]))
+
+/** The top folders of all the checkouts of a repository. */
+export const worktreesAt = (git: Git, folder: string): string[] =>
+  git(folder, ['worktree', 'list', '--porcelain']).match(/(?<=^worktree ).+/gm) ?? []
+
+/** Whether a `rebase`, `am`, `merge`, `cherry-pick` or `revert` has stopped halfway. */
+export function isUnderWay(git: Git, { root, gitDir }: Checkout, operation: string): boolean {
+  if (operation === 'rebase' || operation === 'am')
+    return exists(`${gitDir}/rebase-merge`) || exists(`${gitDir}/rebase-apply`)
+  return resolve(git, root, `${operation.toUpperCase().replace('-', '_')}_HEAD`) !== undefined
+}
+
+export interface Commit {
+  id: string
+  /** When its author wrote it. A rebase or an amendment leaves that as it is. */
+  writtenMs: number
+}
+
+/** The commits that `git rev-list` gives for these arguments. */
+export function commitsIn(git: Git, folder: string, revisions: string[]): Commit[] {
+  const listed = git(folder, ['rev-list', '--format=%at', '--ignore-missing', ...revisions, '--'])
+  return Array.from(listed.matchAll(/^commit (\w+)\n(\d+)/gm), ([, id = '', seconds]) => ({
+    id,
+    writtenMs: Number(seconds) * 1000,
+  }))
+}
+
+/** The names of the files that some commits change. A merge counts for what it has from neither side. */
+export function namesChangedBy(git: Git, folder: string, commits: Commit[]): string[] {
+  const args = ['diff-tree', '--stdin', '-r', '-c', '-z', '--root', '--name-only', '--no-commit-id']
+  return listOf(git(folder, args, commits.map(({ id }) => `${id}\n`).join('')), '\0')
+}
+
+/** Whether a trunk has a branch's changes under other commits: one for all of them, or one for each. */
+function holdsChangesOf(git: Git, root: string, trunk: string, tip: string): boolean {
+  const base = git(root, ['merge-base', trunk, tip]).trim()
+  const names = changesBetween(git, root, base, tip).map(({ name }) => `:(literal)${name}`)
+  if (names.length === 0) return false
+  const paths = ['--', ...(names.length > MAX_PATHSPECS ? [] : names)]
+  const idsOf = (commits: string) => {
+    // The lines around a change may have changed on the trunk, so they are left out.
+    const patches = git(root, ['diff-tree', '--stdin', '-r', '-p', '-U0', '--full-index', ...paths], commits)
+    return git(root, ['patch-id', '--stable'], patches).match(/^\w+/gm) ?? []
+  }
+  const since = (end: string) => listOf(git(root, ['rev-list', '--no-merges', `${base}..${end}`, ...paths]))
+  const merged = new Set(idsOf(`${since(trunk).slice(-MAX_COMPARED_COMMITS).join('\n')}\n`))
+  const isAllMerged = (ids: string[]) => ids.length > 0 && ids.every((id) => merged.has(id))
+  return merged.size > 0 && (isAllMerged(idsOf(`${tip} ${base}\n`)) || isAllMerged(idsOf(`${since(tip).join('\n')}\n`)))
+}
+
+/** Whether a branch was squashed or rebased into the checked-out branch or a trunk, other than those that are `gone`. */
+export function isMerged(git: Git, root: string, tip: string, gone: string[]): boolean {
+  const patterns = TRUNKS.flatMap((name) => [`refs/heads/${name}`, `refs/remotes/*/${name}`])
+  const current = branchAt(git, root)
+  const trunks = refsMatching(git, root, [
+    ...patterns,
+    'refs/remotes/*/HEAD',
+    ...(current ? [`refs/heads/${current}`] : []),
+  ])
+  return trunks.some((trunk) => !gone.includes(trunk) && attempt(() => holdsChangesOf(git, root, trunk, tip)))
+}
