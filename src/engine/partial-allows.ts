@@ -16,7 +16,7 @@ function staysInProject(effects: Effects, named: Command[], place: GlobScope): b
   const operands = namedBy(named)
   return (
     !effects.sends &&
-    folders.every((folder) => isAtOrInside(folder, place.root)) &&
+    folders.every((folder) => isAtOrInside(place.world.disk.physical(folder, place, new Map(), true), place.root)) &&
     effects.reads.every((path) => operands.has(path) || surelyMatches(['.', '<project>', '<temp>'], { path }, place))
   )
 }

@@ -73,7 +73,7 @@ function pauseHint({ conversation, event, language }: Delivery, decision: Decisi
   const questions = conversation.list('questions')
   const timesOf = (rule: string) => new Set(questions.flatMap((it) => (it.rules.includes(rule) ? it.call : []))).size
   const isPausable = (id: string) =>
- groups.some((group) => group.rules.some((it) => it.id === id && canPause(it, group)))
+    groups.some((group) => group.rules.some((it) => it.id === id && canPause(it, group)))
   const rule = rules.find((id) => timesOf(id) >= ASKS_BEFORE_PAUSE_HINT)
   if (!rule || !rules.every(isPausable)) return ''
   const command = `xiangxin-hook pause ${shellWord(rule)} 60`

@@ -140,7 +140,7 @@ test("a prompt's profile holds in sub-agents at any depth, and their tasks do no
 })
 
 test("a task for another program's agent must carry the active profiles", async () => {
-  const dsh = fakeDsh('packs: []', {}, { profile: 'docs' })
+  const dsh = fakeDsh('rules: [{event: PreToolUse, profile: fix, runs: touch, then: deny}]', {}, { profile: 'docs' })
   const task = (name: string, words: string) => dsh.pre(dsh.call('', { name, arguments: { prompt: words } }))
   await dsh.step(prompt('[xiangxin: fix]\nGo.'))
   expect(await task('subagent_codex', '[xiangxin: docs]\nSee [xiangxin: fix].')).toEqual({

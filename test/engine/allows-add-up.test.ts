@@ -1,3 +1,4 @@
+import { symlinkSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { withRules } from '../support/rules.ts'
 
@@ -43,4 +44,11 @@ test.each([
   'npm test && npm run watch',
 ])('%s is not', async (command) => {
   expect(await withRules(RULES, {}, FILES).verdict(command)).toBe('pass')
+})
+
+test('a link that leads out of the project is no folder of it', async () => {
+  const box = withRules(RULES, {}, FILES)
+  symlinkSync(box.path('~/other'), box.path('out'))
+  symlinkSync(box.path('web'), box.path('in'))
+  expect([await box.verdict('cd out && npm test'), await box.verdict('cd in && npm test')]).toEqual(['pass', 'allow'])
 })

@@ -21,7 +21,7 @@ test('with nobody to ask, the agent gets the advice in the refusal', async () =>
 test("built-in rules give one reason, and a user's own each give theirs", async () => {
   const refusal = async (box: ReturnType<typeof machine>, command: string) =>
     (await box.hook(shellCall(command))).hookSpecificOutput.permissionDecisionReason
-  expect(await refusal(machine(), 'rm -rf ~')).toMatch(/^[^\n]* of ~, [^\n]*; also [^\n]*$/)
+  expect(await refusal(machine(), 'rm -rf ~')).toMatch(/^[^\n]* of ~, [^\n]*; also [^\n]*\nDo not work around[^\n]*$/)
   const own = ['a', 'b'].map((id) => ({
     id,
     event: 'PreToolUse',
@@ -29,8 +29,8 @@ test("built-in rules give one reason, and a user's own each give theirs", async 
     message: `No ${id}.`,
     advice: 'Try {{tool_name}}.',
   }))
-  expect(await refusal(withRules(own), 'ls')).toBe(
-    'No a. Try Bash. (xiangxin rule: a)\nNo b. Try Bash. (xiangxin rule: b)',
+  expect(await refusal(withRules(own), 'ls')).toContain(
+    'No a. Try Bash. (xiangxin rule: a)\nNo b. Try Bash. (xiangxin rule: b)\n',
   )
 })
 

@@ -116,7 +116,7 @@ describe('a file as people save it', () => {
     const event = { hook_event_name: 'PreToolUse', tool_name: 'Bash', tool_input: { command: 'echo 部署' } }
     for (const _pass of ['parsed', 'cached']) {
       const reply = await hook(event, { env: { LANG: 'zh_TW.Big5' } })
-      expect(reply.hookSpecificOutput.permissionDecisionReason).toBe('不要部署 (xiangxin rule: 禁止部署)')
+      expect(reply.hookSpecificOutput.permissionDecisionReason).toMatch(/^不要部署 \(xiangxin rule: 禁止部署\)\n/)
     }
   })
 

@@ -106,7 +106,9 @@ describe('a changed part', () => {
     const box = await trusting([guard])
     box.edit([{ ...guard, message: 'No production.', description: 'Asked for by operations.' }])
     expect(await box.hook(shellCall('deploy'))).toEqual({
-      hookSpecificOutput: expect.objectContaining({ permissionDecisionReason: 'No production. (xiangxin rule: prod)' }),
+      hookSpecificOutput: expect.objectContaining({
+        permissionDecisionReason: expect.stringContaining('No production. (xiangxin rule: prod)'),
+      }),
     })
   })
 
