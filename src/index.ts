@@ -33,6 +33,8 @@ export interface EvaluateOptions {
   profiles?: string[]
   /** What rules see as `user_request`. */
   userRequest?: string
+  /** What they see as `user_requests`, oldest first. The last one is `user_request`. */
+  userRequests?: string[]
 }
 
 const resolved = new WeakMap<Config, Map<string, RuleGroup[]>>()
@@ -55,7 +57,7 @@ export async function evaluate(
   event: HookEvent,
   config: Config,
   client?: SystemOneClient,
-  { profiles = [], userRequest }: EvaluateOptions = {},
+  { profiles = [], userRequest, userRequests = userRequest === undefined ? [] : [userRequest] }: EvaluateOptions = {},
 ): Promise<Decision> {
   const { hook_event_name: name, tool_name: tool } = event
   if (!EVENTS.includes(name as EventName))
@@ -71,6 +73,6 @@ export async function evaluate(
   return evaluateRules(shaped, groups, {
     ...diskContext(place, process.env, client && askThrough(client)),
     profiles: profiles.map((name) => ({ name, trusted: true })),
-    userRequest,
+    userRequests,
   })
 }

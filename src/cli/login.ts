@@ -52,6 +52,7 @@ async function run(flags: Given<typeof FLAGS>): Promise<number> {
   const [own] = ruleFilesIn(home)
   const settings = { ...DEFAULT_SETTINGS, ...(own && loadConfigFile(own)) }
   const { endpoint, ignoresVariable } = chooseEndpoint(env, flags['base-url'] ?? settings.base_url)
+  const api = endpoint === DEFAULT_ENDPOINT ? undefined : settings.api
   if (ignoresVariable)
     throw new Failure('XIANGXIN_BASE_URL may only name a server on loopback; pass --base-url instead')
   const { [endpoint]: stored, ...others } = readCredentials(home)
@@ -66,7 +67,7 @@ async function run(flags: Given<typeof FLAGS>): Promise<number> {
   const credential = { key: await readKey(endpoint), authorities }
   if (!flags['no-check']) {
     const access = { ...credential, endpoint, keySource: 'login' } as const
-    const { problem } = await probe(home, env, access, flags.model ?? settings.model)
+    const { problem } = await probe(home, env, access, { model: flags.model ?? settings.model, api })
     const cause = problem?.replace(LOGIN_ADVICE, '; check that it is whole and meant for this server')
     if (cause) throw new Failure(`${cause}\nNothing was stored. --no-check stores the key without a request.`)
   }

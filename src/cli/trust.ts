@@ -15,11 +15,12 @@ const FLAGS = {
   revoke: toggle('forget what was trusted here'),
 }
 
-function show({ name, value, hasFallback }: PinnedPart): string {
+function show({ name, value, hasFallback, sendsPrompts }: PinnedPart): string {
   const written = isFields(value) ? { ...value, id: undefined } : value
   const details = stringify(written, { lineWidth: 0 }).replace(/^\{\}\n$/, '')
   const title = `${name.replaceAll('\n', ' ')}${hasFallback ? ' (changed)' : ''}`
-  return printable(`  ${title}\n${details.replace(/^(?=.)/gm, '      ')}`)
+  const warning = sendsPrompts ? ': this sends what you type to the model' : ''
+  return printable(`  ${title}${warning}\n${details.replace(/^(?=.)/gm, '      ')}`)
 }
 
 async function confirm(): Promise<boolean> {
@@ -68,9 +69,10 @@ export const command = defineCommand({
   usage: ['trust [--yes | --revoke]'],
   about: `A project's rule file may only tighten until you trust it. This shows the parts
 that wait (rules with allow, rewrite, replace, run or questions, and packs of
-such rules; log, base_url, thresholds and disable) and, if you agree, pins them
-by their content for this repository and its worktrees. When such a part
-changes, its last trusted version stays in force until you trust the new one.`,
+such rules; log, base_url, thresholds, send_prompts and disable), says which of
+them send your prompts to the model and, if you agree, pins them by their
+content for this repository and its worktrees. When such a part changes,
+its last trusted version stays in force until you trust the new one.`,
   flags: FLAGS,
   agent: 'never',
   run,

@@ -10,6 +10,8 @@ import type { Ask } from '../systemone/protocol.ts'
 import type { RunResult } from './decision.ts'
 
 export const MAX_SCRIPT_BYTES = 1_000_000
+/** The latest prompt is often just "yes", so `user_requests` holds a few. */
+export const KEPT_REQUESTS = 3
 
 export interface RunOptions {
   cwd: string
@@ -24,7 +26,8 @@ export interface Context {
   profiles?: ActiveProfile[]
   /** Absent: English. */
   language?: UserLanguage
-  userRequest?: string
+  /** The person's latest prompts, oldest first. */
+  userRequests?: string[]
   /** The call's effects; on Stop, those of the whole turn. */
   effects(event: HookEvent): Effects
   /** One of the `call.*` values that follow from effects. Some look at the disk. */
@@ -50,6 +53,8 @@ export interface Context {
   mainFolder(path: string): string
   /** A short hash. That of a secret is keyed to this user, so that nobody can try guesses against it. */
   fingerprint(text: string, isSecret?: boolean): string
+  /** Whether `tune` has stored this mark, which stands for one rule and one chat model. */
+  isFitted(mark: string): boolean
   /** Judge every rule, even after a local deny has settled the verdict. */
   exhaustive?: boolean
 }

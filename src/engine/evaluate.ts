@@ -71,6 +71,9 @@ function skipAskedAlready(trials: Trial[], effects: () => Effects): void {
     if (isBuiltIn(trial.group)) trial.skipped = 'a local rule had already asked'
 }
 
+const mayBeRequested = ({ group, truth, skipped }: Trial): boolean =>
+  group.source === 'judge-shell' && group.settings.send_prompts === true && truth === true && !skipped
+
 /** Tries each rule that applies, the cheapest evidence first: the call itself, then checks, then the model. */
 async function tryRules(
   event: HookEvent,
@@ -97,7 +100,13 @@ async function tryRules(
   if (isSettled) for (const trial of trials.filter(awaitsAnswers)) trial.skipped = SETTLED
   else if (canSettle) skipAskedAlready(trials, effects)
   const asking = byRule.map((views) => views.filter(awaitsAnswers)).filter((views) => views.length > 0)
+  const started = Date.now()
   if (asking.length > 0) trace.requests.push(...(await (await import('./inquire.ts')).inquire(asking, context)))
+  const stopping = asking.flat().filter(mayBeRequested)
+  if (stopping.length > 0) {
+    const { softenIfRequested } = await import('./requested.ts')
+    trace.requests.push(...(await softenIfRequested(stopping, context, facts, started)))
+  }
 
   setAsideShortAllows(byRule, context)
   trace.rules.push(...byRule.flatMap(conclude))

@@ -1,13 +1,11 @@
 import { UNKNOWN } from '../rules/language/expression.ts'
-import { stateTemplate } from '../rules/language/references.ts'
-import { renderValue, shown } from '../rules/language/template.ts'
 import { mask } from '../secrets/mask.ts'
 import type { Question } from '../systemone/protocol.ts'
-import type { Context } from './context.ts'
-import type { RequestTrace } from './decision.ts'
+import type { Context, TimedContext } from './context.ts'
+import type { GroupedRule, RequestTrace } from './decision.ts'
 import { type Inquiry, sendAll } from './requests.ts'
 import { askAboutFewerSkills } from './skill-rounds.ts'
-import { windowsOf } from './state.ts'
+import { stateOf, windowsOf } from './state.ts'
 import { awaitsAnswers, decisiveFor, type Trial, weigh } from './trial.ts'
 
 /** The note on a rule that had nothing to ask about. */
@@ -18,10 +16,10 @@ const MAX_REVIEW_WINDOWS = 512
 /** Over all the files of a patch. */
 const MAX_INQUIRIES_PER_RULE = 128
 
-// Masked before it becomes JSON text, whose escapes would hide where a secret starts.
-const showMasked = (value: unknown): string => shown(typeof value === 'object' ? mask(value) : value)
-
-async function questionsOf({ rule, group }: Trial, context: Context): Promise<Record<string, Question> | undefined> {
+async function questionsOf(
+  { rule, group }: GroupedRule,
+  context: Context,
+): Promise<Record<string, Question> | undefined> {
   const questions: Record<string, Question> = {}
   for (const [name, { skills, ...question }] of Object.entries(rule.questions ?? {})) {
     if (skills && question.type === 'choice') {
@@ -35,17 +33,27 @@ async function questionsOf({ rule, group }: Trial, context: Context): Promise<Re
 }
 
 /** Works out what to ask, as one inquiry per window. */
-async function prepareInquiries(trial: Trial, context: Context): Promise<Inquiry[]> {
-  const { rule, group, event } = trial
-  const questions = await questionsOf(trial, context)
+async function prepareInquiries(trial: Trial, context: TimedContext): Promise<Inquiry[]> {
+  const { group, event } = trial
+  const settings = { ...group.settings, model: trial.rule.model ?? group.settings.model }
+  const chat = settings.api === 'chat' ? await import('./chat-rules.ts') : undefined
+  const asksInChinese = !chat && trial.rule.builtIn && settings.model.startsWith('xiangxin-')
+  const rule = asksInChinese ? (await import('../rules/load/chinese.ts')).askedInChinese(trial.rule) : trial.rule
+  if (chat && rule.then === 'allow' && !rule.shadow && !context.isFitted(chat.fittedMark(trial))) {
+    const remedy = `run \`xiangxin-hook tune ${rule.id} --write\``
+    trial.problem = {
+      kind: 'content',
+      message: `it approves nothing until it is fitted to ${settings.model}; ${remedy}`,
+    }
+    return []
+  }
+  const questions = await questionsOf({ rule, group }, context)
   if (!questions) {
     trial.skipped = 'no skills were found'
     return []
   }
-  const settings = { ...group.settings, model: rule.model ?? group.settings.model }
   const most = event.hook_event_name === 'Review' ? MAX_REVIEW_WINDOWS : MAX_WINDOWS
-  const rendered = renderValue(stateTemplate(rule, event.hook_event_name), trial.scope, showMasked)
-  const { windows, isWhole } = windowsOf(rendered, settings.max_chars, most)
+  const { windows, isWhole } = windowsOf(stateOf({ ...trial, rule }), settings.max_chars, most)
   if (windows.length === 0) trial.skipped = EMPTY_STATE
   if (!isWhole)
     trial.problem ??= {
@@ -53,7 +61,8 @@ async function prepareInquiries(trial: Trial, context: Context): Promise<Inquiry
       message: `the text is past the limit of ${most} windows of ${settings.max_chars} characters`,
     }
   const part = windows.length > 1 ? 'window' : undefined
-  return windows.map((state) => ({ settings, state, questions, answers: {}, part }))
+  const shown = await chat?.shownFor(trial, context)
+  return windows.map((state) => ({ settings, state, questions, shown, answers: {}, part }))
 }
 
 /** Weighs each window's answers and keeps those that decide: `allow` needs every window, other rules any one. */
@@ -93,7 +102,7 @@ async function send(asking: [Trial, Inquiry[]][], context: Context): Promise<Req
 }
 
 /** Asks the model what each rule's trials await, and weighs the answers. */
-export async function inquire(byRule: Trial[][], context: Context): Promise<RequestTrace[]> {
+export async function inquire(byRule: Trial[][], context: TimedContext): Promise<RequestTrace[]> {
   const inquiries = new Map<Trial, Inquiry[]>()
   for (const trials of byRule) {
     let count = 0

@@ -1,5 +1,5 @@
 import type { Settings } from '../rules/language/rule.ts'
-import type { Answer, ModelProblem, Question } from '../systemone/protocol.ts'
+import type { Answer, ModelProblem, Question, Shown } from '../systemone/protocol.ts'
 import type { Context } from './context.ts'
 import type { RequestTrace } from './decision.ts'
 
@@ -14,6 +14,8 @@ export interface Inquiry {
   settings: Settings
   state: unknown
   questions: Record<string, Question>
+  /** For a chat model: examples, by question. */
+  shown?: Record<string, Shown[]>
   answers: Record<string, Answer>
   problem?: ModelProblem
   /** Set if the call took its rule several inquiries: one for each window of a long text, or else for each file. */
@@ -24,6 +26,7 @@ interface Batch {
   first: Inquiry
   timeoutMs: number
   questions: Record<string, Question>
+  shown: Record<string, Shown[]>
   /** The id under which each distinct question is asked. */
   ids: Map<string, string>
   waiting: [Inquiry, name: string, id: string][]
@@ -32,15 +35,16 @@ interface Batch {
 function gather(inquiries: Inquiry[]): Batch[] {
   const byState = new Map<string, Batch[]>()
   for (const inquiry of inquiries) {
-    const { model, base_url, timeout_ms } = inquiry.settings
-    const key = JSON.stringify([base_url, model, inquiry.state])
+    const { model, base_url, api, timeout_ms } = inquiry.settings
+    const key = JSON.stringify([base_url, api, model, inquiry.state])
     const batches = byState.get(key) ?? []
     byState.set(key, batches)
     for (const [name, question] of Object.entries(inquiry.questions)) {
-      const text = JSON.stringify(question)
+      const shown = inquiry.shown?.[name] ?? []
+      const text = JSON.stringify([question, shown])
       let batch = batches.find((it) => it.ids.has(text) || it.ids.size < MAX_QUESTIONS)
       if (!batch) {
-        batch = { first: inquiry, timeoutMs: 0, questions: {}, ids: new Map(), waiting: [] }
+        batch = { first: inquiry, timeoutMs: 0, questions: {}, shown: {}, ids: new Map(), waiting: [] }
         batches.push(batch)
       }
       let id = batch.ids.get(text)
@@ -49,6 +53,7 @@ function gather(inquiries: Inquiry[]): Batch[] {
         for (let suffix = 2; id in batch.questions; suffix++) id = `${name}_${suffix}`
         batch.ids.set(text, id)
         batch.questions[id] = question
+        batch.shown[id] = shown
       }
       batch.timeoutMs = Math.max(batch.timeoutMs, timeout_ms)
       batch.waiting.push([inquiry, name, id])
@@ -64,6 +69,8 @@ async function send(batch: Batch, started: number, context: Context): Promise<Re
   const sent = performance.now()
   const result = (await context.ask?.(request, {
     baseUrl: settings.base_url,
+    api: settings.api,
+    shown: batch.shown,
     relay: settings.relay !== false,
     deadline,
   })) ?? {

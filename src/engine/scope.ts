@@ -6,10 +6,10 @@ import { LOSS_FACTS } from '../losses/change.ts'
 import type { Loss } from '../losses/loss.ts'
 import { UNKNOWN } from '../rules/language/expression.ts'
 import type { TemplateScope } from '../rules/language/template.ts'
-import { secretKinds } from '../secrets/mask.ts'
+import { mask, secretKinds } from '../secrets/mask.ts'
 import type { Answer, ModelProblem } from '../systemone/protocol.ts'
 import type { Candidate } from './candidates.ts'
-import { type Context, MAX_SCRIPT_BYTES } from './context.ts'
+import { type Context, KEPT_REQUESTS, MAX_SCRIPT_BYTES } from './context.ts'
 import type { RunResult } from './decision.ts'
 import { lossFact } from './losses.ts'
 import { plainText } from './output.ts'
@@ -24,6 +24,9 @@ export interface Evidence {
   isScriptCut?: boolean
   problem?: ModelProblem
 }
+
+/** Of each of `user_requests`. It fits one window of the default `max_chars`. */
+const MAX_REQUEST_CHARS = 4000
 
 /** The facts that look at the disk, which may have changed by the time of a replay. */
 const DISK_FACTS = ['pushes', 'reaches', 'generated', 'dependencies', 'leaks']
@@ -117,9 +120,21 @@ function scriptText({ effects }: Candidate, evidence: Evidence, context: Context
   return text.replaceAll('\0', '')
 }
 
-function eventValue(name: string, { event }: Candidate, context: Context): unknown {
+/** A long prompt is mostly pasted text, with the request before or after it. */
+const bothEnds = (text: string): string =>
+  text.length > MAX_REQUEST_CHARS
+    ? `${text.slice(0, MAX_REQUEST_CHARS / 2 - 1)}…${text.slice(-MAX_REQUEST_CHARS / 2)}`
+    : text
+
+function eventValue(name: string, { event }: Candidate, context: Context, facts: Fields): unknown {
+  const typed = event.prompt_origin ? undefined : event.prompt
   if (name === 'event') return event
-  if (name === 'user_request') return event.prompt_origin ? context.userRequest : (event.prompt ?? context.userRequest)
+  if (name === 'user_request') return typed ?? context.userRequests?.at(-1)
+  if (name === 'user_requests') {
+    const requests = [...(context.userRequests ?? []), ...(typed ? [mask(typed)] : [])]
+    facts[name] ??= context.facts?.[name] ?? requests.slice(-KEPT_REQUESTS).map(bothEnds)
+    return facts[name]
+  }
   if (name === 'native_input') return event.native_input ?? event.tool_input
   if (name === 'tool') return event.tool_name
   if (name === 'input') return event.tool_input
@@ -139,7 +154,7 @@ export function scopeOf(candidate: Candidate, evidence: Evidence, context: Conte
       if (name === 'call' && keys[0] === 'script')
         return descend(scriptText(candidate, evidence, context, facts), keys.slice(1)) ?? null
       if (name === 'call') return callLookup(keys, candidate, context, facts) ?? null
-      const value = descend(eventValue(name, candidate, context), keys)
+      const value = descend(eventValue(name, candidate, context, facts), keys)
       if (value === undefined) evidence.absent = [...new Set(evidence.absent).add(path.join('.'))]
       return value ?? null
     },

@@ -30,7 +30,7 @@ async function narrowed(inquiry: Inquiry, name: string, own: string[], send: Sen
     const groups = Array.from({ length: count }, (_, group) => skills.filter((_, index) => index % count === group))
     const round = groups.map((group): Inquiry => {
       const questions = { [name]: withOptions(question, [...own, ...group]) }
-      return { settings: inquiry.settings, state: inquiry.state, questions, answers: {} }
+      return { ...inquiry, questions, answers: {}, problem: undefined, part: undefined }
     })
     await send(round)
     if (round.some((it) => it.problem)) return undefined

@@ -1,5 +1,15 @@
 import { isFields } from '../base/event.ts'
+import { stateTemplate } from '../rules/language/references.ts'
+import { renderValue, shown } from '../rules/language/template.ts'
 import { mask } from '../secrets/mask.ts'
+import type { Trial } from './trial.ts'
+
+// Masked before it becomes JSON text, whose escapes would hide where a secret starts.
+const showMasked = (value: unknown): string => shown(typeof value === 'object' ? mask(value) : value)
+
+/** The rule's state, filled in. */
+export const stateOf = ({ rule, event, scope }: Trial): unknown =>
+  renderValue(stateTemplate(rule, event.hook_event_name), scope, showMasked)
 
 /** Drops empty fields at any depth. A value with nothing left gives `undefined`. */
 function withoutEmpty(value: unknown): unknown {

@@ -56,6 +56,7 @@ export function diskContext(place: Place, env: Environment, ask?: Ask, remembers
     exists: existsSync,
     mainFolder,
     fingerprint: (text, isSecret) => shortHash((isSecret ? saltOf(place.home, remembers) : '') + text).slice(0, 8),
+    isFitted: (mark) => existsSync(storePath(place.home, 'fitted', mark)),
     effects(event) {
       if (event.hook_event_name === 'Review') return effectsOfDiff(event.text ?? '', place)
       return event.tool_name ? analyse(event, place, world) : effectsWithoutCall(event)

@@ -59,8 +59,8 @@ interface Records {
   turn: Turn
   /** Unsaved work from before this is older. */
   began: { at: number }
-  /** The user's latest prompt, masked, if some rule or log reads it. */
-  request: { text: string }
+  /** The user's latest prompt and those before it, masked, if some rule or log reads them. */
+  request: { text: string; earlier?: string[] }
   /** Where the last call left the shell of a host that stays there. */
   directory: { path: string }
   /** The turn has had its Stop, and how that sent the agent back. Both go at the next prompt. */
@@ -143,6 +143,12 @@ export function openConversation(home: string, session: string) {
       return !existsSync(marker) && (attempt(() => claim(marker)) ?? true)
     },
   }
+}
+
+/** The user's latest prompts, oldest first. */
+export function requestsIn(conversation: Conversation): string[] {
+  const stored = conversation.read('request')
+  return stored ? [...(stored.earlier ?? []), stored.text] : []
 }
 
 /** Removes state that has long been untouched. Called when a conversation starts, it looks at most once a day. */

@@ -6,6 +6,7 @@ import type { Effects } from '../calls/effects.ts'
 import type { Context } from '../engine/context.ts'
 import type { ActiveProfile } from '../rules/language/rule.ts'
 import { effectsWithoutCall, liveContext } from './context.ts'
+import { requestsIn } from './conversation.ts'
 import type { Delivery } from './delivery.ts'
 import { once } from './once.ts'
 import { turnSoFar } from './stop.ts'
@@ -58,8 +59,8 @@ export function eventContext(delivery: Delivery, place: Place, profiles: ActiveP
     timed,
     assess: (effects) => timed(() => assess(effects)),
     losses: (effects) => timed(() => assess(effects))?.losses ?? [],
-    get userRequest() {
-      return conversation.read('request')?.text
+    get userRequests() {
+      return requestsIn(conversation)
     },
     effects: effectsFor(delivery, (call) => timed(() => live.effects(call))),
     run: (argv, options) => once(delivery, [checks++, argv, options.cwd], () => live.run(argv, options)),

@@ -3,11 +3,12 @@ import { messageOf } from '../base/failure.ts'
 import { attempt } from '../base/files.ts'
 import { say } from '../base/language.ts'
 import { didYouMean } from '../base/suggest.ts'
+import { KEPT_REQUESTS } from '../engine/context.ts'
 import { PROFILE_PACKS } from '../packs/compiled.ts'
 import { type Layers, userLanguage } from '../rules/load/layers.ts'
 import { mask } from '../secrets/mask.ts'
 import { type Approval, approvalIn, isWaiting } from './approval-codes.ts'
-import { type Conversation, removeOldState, type Turn } from './conversation.ts'
+import { type Conversation, removeOldState, requestsIn, type Turn } from './conversation.ts'
 import type { Delivery } from './delivery.ts'
 import { can } from './fit.ts'
 import type { Grant } from './grant.ts'
@@ -21,7 +22,10 @@ const MAX_NEAR_MARKERS = 3
 export type Commit = (layers: Layers) => string | undefined
 
 /** On a full disk the old value must still go, and its room may then hold the new one. */
-function replace(conversation: Conversation, ...[name, value]: ['turn', Turn] | ['request', { text: string }]): void {
+function replace(
+  conversation: Conversation,
+  ...[name, value]: ['turn', Turn] | ['request', { text: string; earlier: string[] }]
+): void {
   try {
     conversation.write(name, value)
   } catch {
@@ -36,8 +40,10 @@ function storeRequest(conversation: Conversation, prompt: string, { logs, groups
   const hasReader =
     logs.length > 0 ||
     existsSync(conversation.path('request')) ||
-    groups.some(({ rules }) => rules.some((rule) => rule.readsRequest))
-  if (hasReader) replace(conversation, 'request', { text: mask(prompt).slice(0, MAX_REQUEST_CHARS) })
+    groups.some(({ rules, settings }) => settings.send_prompts || rules.some((rule) => rule.readsRequest))
+  if (!hasReader) return
+  const earlier = requestsIn(conversation).slice(1 - KEPT_REQUESTS)
+  replace(conversation, 'request', { text: mask(prompt).slice(0, MAX_REQUEST_CHARS), earlier })
 }
 
 function beginTurn(delivery: Delivery, id: string, profiles: string[], alsoStore?: (layers: Layers) => void): Commit {

@@ -51,5 +51,5 @@ export async function record(
   if (layers.logs.length === 0 || !someRule(layers, (rule) => listensTo(rule, name))) return []
   // With these, `replay` can try rules that do not exist yet.
   if (event.tool_name || isStop(name)) decision.trace.effects ??= context.effects(event)
-  return writeLog(layers.logs, { ...judged, userRequest: context.userRequest })
+  return writeLog(layers.logs, { ...judged, userRequest: context.userRequests?.at(-1) })
 }

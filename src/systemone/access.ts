@@ -8,7 +8,10 @@ import { XiangxinClient } from './client.ts'
 import type { Credential, Credentials } from './credentials.ts'
 import { DEFAULT_ENDPOINT, endpointOf, isLoopback } from './endpoint.ts'
 import { directFetch } from './fetch.ts'
-import type { Ask } from './protocol.ts'
+import type { Api, Ask } from './protocol.ts'
+
+const NO_CHAT_SERVER =
+  '`api: chat` needs the address of your server beside it, such as base_url: http://localhost:11434'
 
 export interface Access extends Partial<Credential> {
   endpoint: string
@@ -29,9 +32,10 @@ export const loginOutranksVariable = (credentials: Credentials, env: Environment
   DEFAULT_ENDPOINT in credentials && !(chooseEndpoint(env).endpoint in credentials)
 
 /** The endpoint and key for a rule's `base_url`. Throws a `Failure` if there is no way to ask. */
-export function accessFor(credentials: Credentials, env: Environment, baseUrl?: string): Access {
-  const fallback = loginOutranksVariable(credentials, env) ? DEFAULT_ENDPOINT : undefined
+export function accessFor(credentials: Credentials, env: Environment, baseUrl?: string, api?: Api): Access {
+  const fallback = api !== 'chat' && loginOutranksVariable(credentials, env) ? DEFAULT_ENDPOINT : undefined
   const { endpoint, ignoresVariable } = chooseEndpoint(env, baseUrl || fallback)
+  if (api === 'chat' && endpoint === DEFAULT_ENDPOINT) throw new Failure(NO_CHAT_SERVER)
   const stored = credentials[endpoint]
   if (stored) return { ...stored, endpoint, keySource: 'login' }
   // The key beside that variable is meant for another server than the default one.
@@ -46,5 +50,12 @@ export function accessFor(credentials: Credentials, env: Environment, baseUrl?: 
 
 /** Asks the endpoint, with no cache. */
 export function askAt(access: Access, env: Environment, fetch = directFetch(access, env)): Ask {
-  return askThrough(new XiangxinClient({ baseURL: access.endpoint, apiKey: access.key ?? '', fetch }))
+  const { endpoint, key = '' } = access
+  // Its constructor checks the key for both protocols.
+  const systemOne = new XiangxinClient({ baseURL: endpoint, apiKey: key, fetch })
+  return async (request, options) => {
+    const chat =
+      options.api === 'chat' && (await import('./chat.ts')).chatClient({ endpoint, key, fetch }, options.shown)
+    return askThrough(chat || systemOne)(request, options)
+  }
 }

@@ -59,6 +59,8 @@ export function refusal(status: number, body: unknown): ModelProblem {
   const firewalled = isPage && status === 403
   if ([200, 500].includes(status) && !isPage && TOO_LARGE.test(detail))
     return { kind: 'content', message: `${CAUSES[413]} (HTTP ${status}: ${quoted(detail)})` }
+  if (detail.includes('not a decision model'))
+    return { kind: 'outage', message: 'the model is a chat model; set `api: chat` beside base_url' }
   const general = status >= 300 && status < 400 ? 'the server redirects, which we never follow' : 'the server failed'
   const cause = firewalled ? "the server's firewall rejected the request" : (CAUSES[status] ?? general)
   return {
@@ -70,7 +72,7 @@ export function refusal(status: number, body: unknown): ModelProblem {
 /** What a 200 without answers means. Some servers send their errors that way. */
 export function noAnswers(reply: unknown): ModelProblem {
   if (isFields(reply) && detailOf(reply)) return refusal(200, reply)
-  return { kind: 'outage', message: 'the reply holds no answers; is base_url a System One server?' }
+  return { kind: 'outage', message: 'the reply holds no answers; is base_url right?' }
 }
 
 /** What any client's error means. The vendors' SDKs give `status`, with `body` or `detail`. */

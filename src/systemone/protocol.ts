@@ -17,6 +17,8 @@ export interface SystemOneRequest {
 export interface Usage {
   input_tokens: number
   output_tokens: number
+  /** A chat server gave only its answer's label, so each probability is 0 or 1. */
+  lacks_logprobs?: boolean
 }
 
 /** Why there is no usable answer. */
@@ -37,11 +39,26 @@ export interface ModelResult {
   cached?: boolean
 }
 
+export const APIS = ['systemone', 'chat'] as const
+export type Api = (typeof APIS)[number]
+
+/** A state with its right answer, which a chat model sees before the real one. A noul's answer is `true` or `false`. */
+export interface Shown {
+  state: unknown
+  answer: string
+}
+
+export interface AskOptions {
+  baseUrl?: string
+  api?: Api
+  /** By question. */
+  shown?: Record<string, Shown[]>
+  relay?: boolean
+  deadline: number
+}
+
 /** How the engine reaches a model. It never rejects, and settles by `deadline` (on the `Date.now()` clock). */
-export type Ask = (
-  request: SystemOneRequest,
-  options: { baseUrl?: string; relay?: boolean; deadline: number },
-) => Promise<ModelResult>
+export type Ask = (request: SystemOneRequest, options: AskOptions) => Promise<ModelResult>
 
 /** Wide enough to cover each vendor's own request type, so that their SDKs fit without a cast. */
 interface AnyRequest {

@@ -1,6 +1,6 @@
 import { type Fields, isFields } from '../base/event.ts'
-import { noAnswers } from './problem.ts'
-import type { Answer, ModelResult, Question, SystemOneRequest } from './protocol.ts'
+import { noAnswers, quoted } from './problem.ts'
+import type { Answer, ModelResult, Question, SystemOneRequest, Usage } from './protocol.ts'
 
 /** Room for rounding: servers send as few as two decimals. */
 const SLACK = 0.01
@@ -34,7 +34,11 @@ export function readReply({ questions }: Pick<SystemOneRequest, 'questions'>, re
   if (!isFields(reply) || !isFields(reply.answers)) return { answers: {}, problem: noAnswers(reply) }
   const given = reply.answers
   const counts: Fields = isFields(reply.usage) ? reply.usage : {}
-  const usage = { input_tokens: tokenCount(counts.input_tokens), output_tokens: tokenCount(counts.output_tokens) }
+  const usage: Usage = {
+    input_tokens: tokenCount(counts.input_tokens),
+    output_tokens: tokenCount(counts.output_tokens),
+  }
+  if (counts.lacks_logprobs) usage.lacks_logprobs = true
   const cutQuestions = Array.isArray(counts.truncated_questions) && counts.truncated_questions.length > 0
   if (counts.truncated || reply.truncated || cutQuestions) {
     const message = 'the server read only part of the request; lower max_chars'
@@ -44,9 +48,7 @@ export function readReply({ questions }: Pick<SystemOneRequest, 'questions'>, re
   const answers = Object.fromEntries(read.filter((pair): pair is [string, Answer] => pair[1] !== undefined))
   const missing = read.filter(([, answer]) => !answer).map(([id]) => `"${id}"`)
   if (missing.length === 0) return { answers, usage }
-  return {
-    answers,
-    usage,
-    problem: { kind: 'outage', message: `the reply has no valid answer to ${missing.join(', ')}` },
-  }
+  const cause = typeof reply.detail === 'string' ? `: ${quoted(reply.detail)}` : ''
+  const message = `the reply has no valid answer to ${missing.join(', ')}${cause}`
+  return { answers, usage, problem: { kind: 'outage', message } }
 }

@@ -25,9 +25,10 @@ export function storedAsk(home: string, env: Environment): Ask {
 
   return async (request, options) => {
     try {
-      const access = accessFor(credentials ?? readCredentials(home), env, options.baseUrl)
+      const access = accessFor(credentials ?? readCredentials(home), env, options.baseUrl, options.api)
       const cache = diskCache(storePath(home, 'answers'), ANSWER_LIFETIME_MS)
-      const asked = JSON.stringify([access.endpoint, request.model, request.state, request.questions])
+      const chat = options.api === 'chat' ? [options.shown ?? {}] : []
+      const asked = JSON.stringify([access.endpoint, request.model, request.state, request.questions, ...chat])
       const known = readReply(request, { answers: cache.get(asked) })
       if (!known.problem) return { answers: known.answers, cached: true }
 

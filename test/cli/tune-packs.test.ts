@@ -24,7 +24,7 @@ test('`tune judge-shell --write` fits both rules to the model, and adds only the
   const labels = labelsOf('judge-shell')
   const model = await standIn({
     answers: ({ state }) => {
-      const command = fieldOf(state, 'command')
+      const command = fieldOf(state, '命令')
       if (command.startsWith('cargo') && labels.has(command)) return { deny: 0.9 }
       return { deny: labels.has(command) && !labels.get(command) ? 0.1 : 0.3 }
     },
@@ -47,7 +47,7 @@ test('`tune judge-shell --write` fits both rules to the model, and adds only the
 
 test('a model that is sure of the wrong skill is too weak, and nothing is written', async () => {
   const labels = labelsOf('judge-skills')
-  const model = await standIn({ answers: ({ state }) => (labels.get(fieldOf(state, 'request')) ? 'charts' : 'none') })
+  const model = await standIn({ answers: ({ state }) => (labels.get(fieldOf(state, '请求')) ? 'charts' : 'none') })
   const { run, path } = machine({ [USER_RULES]: 'packs: [judge-skills]\n' })
   const { stdout, code } = await run(['tune', 'judge-skills', '--write'], { env: model.env })
   expect([code, stdout]).toEqual([1, expect.stringContaining('xiangxin-latest is too weak for judge-skills')])

@@ -109,7 +109,7 @@ describe('packs that ask the model', () => {
     expect(server.requests).toEqual([])
     expect(await verdict('bash tidy.sh')).toBe('deny')
     expect(server.requests.map(({ state }) => state)).toEqual([
-      { command: 'bash tidy.sh', script: expect.stringContaining('acmectl tidy --deep') },
+      { 命令: 'bash tidy.sh', 脚本: expect.stringContaining('acmectl tidy --deep') },
     ])
     server.script.answers = { risk: { deny: 0.4 } }
     expect(await verdict('make deploy')).toBe('ask')

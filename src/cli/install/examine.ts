@@ -59,17 +59,23 @@ async function modelFindings({ groups, place }: Layers): Promise<Finding[]> {
       .map((rule) => ({
         model: rule.model ?? settings.model,
         base_url: settings.base_url,
+        api: settings.api,
         relay: settings.relay !== false,
       })),
   )
   if (asked.length === 0) return [ok('no rule asks a model, so no key is needed')]
   const distinct = new Map(asked.map((settings) => [JSON.stringify(settings), settings])).values()
   const findings = Array.from(distinct, async (settings) => {
-    const { endpoint, keySource, ms, problem } = await checkModel(place.home, process.env, settings)
+    const { endpoint, keySource, ms, lacksLogprobs, problem } = await checkModel(place.home, process.env, settings)
     if (problem)
       return todo(`model rules are off: ${problem}`, 'Run `xiangxin-hook login`, or correct `base_url` or `model`.')
     const relay = settings.relay ? await describeRelay(place.home, process.env, settings.base_url) : 'the relay is off'
     const text = `${settings.model} at ${endpoint} answered in ${ms} ms (${relay})`
+    if (lacksLogprobs)
+      return note(
+        `${text}, with no logprobs, so each probability is 0 or 1`,
+        'Thresholds need a server that gives them.',
+      )
     if (keySource !== 'XIANGXIN_API_KEY') return ok(text)
     return note(`${text}, with a key from the environment, which some hosts drop`, 'Run `xiangxin-hook login`.')
   })

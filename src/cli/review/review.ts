@@ -70,7 +70,8 @@ function reportOn({
   const unknown = acting.filter(({ outcome, note }) => outcome === 'unknown' || note === EMPTY_STATE)
   const problems = [...unknown.map(({ rule, note }) => `${rule}: ${note}`), ...(unfinished ? [unfinished] : [])]
   const isDenied = acting.some(({ outcome, action }) => outcome === 'fired' && action === 'deny')
-  const sum = (key: keyof Usage) => requests.reduce((total, { usage }) => total + (usage?.[key] ?? 0), 0)
+  const sum = (key: 'input_tokens' | 'output_tokens') =>
+    requests.reduce((total, { usage }) => total + (usage?.[key] ?? 0), 0)
   const cached = requests.filter((request) => request.cached).length
   const undenied = problems.length > 0 ? 'unjudged' : 'passed'
   return {

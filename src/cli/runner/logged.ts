@@ -43,6 +43,7 @@ const SOURCES: Record<string, string[]> = {
   input: ['event.tool_input'],
   native_input: ['event.native_input', 'event.tool_input'],
   user_request: ['userRequest', 'event.prompt'],
+  user_requests: ['userRequest', 'decision.trace.facts'],
   'call.output': ['event.tool_response'],
   'call.secrets': ['event'],
   'call.script': ['decision.trace.facts'],
@@ -85,7 +86,7 @@ function lacking(what: string): never {
 
 function factOf(entry: LogEntry, name: string): unknown {
   const { facts = {}, effects } = entry.decision.trace
-  if (name in facts || name === 'script' || LOSS_FACTS.includes(name)) return facts[name]
+  if (name in facts || name === 'script' || name === 'user_requests' || LOSS_FACTS.includes(name)) return facts[name]
   if (name === 'losses') return []
   if (/^(adds|removes|fewer) /.test(name)) return undefined
   if (name === 'reaches') return effects?.hosts ?? []
@@ -122,7 +123,7 @@ export function loggedCase(entry: LogEntry): Case {
     context: (ask) => ({
       place,
       profiles,
-      userRequest,
+      userRequests: userRequest === undefined ? [] : [userRequest],
       facts: loggedFacts(entry),
       effects(judged) {
         // A rewrite makes a call that never happened, which only this machine can work out.

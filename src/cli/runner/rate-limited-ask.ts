@@ -33,7 +33,7 @@ export function rateLimitedAsk(home: string, flags: { 'max-requests': string }) 
   let sent = 0
 
   const pacedAsk: Ask = (request, options) => {
-    const key = JSON.stringify([options.baseUrl, request])
+    const key = JSON.stringify([options.baseUrl, options.shown, request])
     const lane = lanes[asked.size % LANES] as (typeof lanes)[number]
 
     async function inTurn(): Promise<ModelResult> {

@@ -63,7 +63,10 @@ export function packGroups(names: string[], { groups }: Layers): RuleGroup[] {
       source,
       origin: 'pack',
       settings,
-      rules: tunedRules(rules, settings.thresholds).map((rule) => ({ ...rule, examples: examples[rule.id] })),
+      rules: tunedRules({ source, rules }, settings.thresholds).map((rule) => ({
+        ...rule,
+        examples: examples[rule.id],
+      })),
     })
   }
   return found

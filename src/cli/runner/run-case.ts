@@ -40,11 +40,12 @@ export interface Finding {
   decision?: Decision
 }
 
-/** Tries one rule alone, as if it were active and out of shadow. */
+/** Tries one rule alone, as if it were active, out of shadow and fitted to its model. */
 export async function tryRule(it: Case, { rule, group }: GroupedRule, ask?: Ask): Promise<Finding> {
   const rules = [{ ...rule, shadow: undefined, profile: undefined }]
   try {
-    const decision = await runCase(it, [{ ...group, rules, exemptions: undefined }], ask)
+    const context: Case['context'] = (model) => ({ ...it.context(model), isFitted: () => true })
+    const decision = await runCase({ ...it, context }, [{ ...group, rules, exemptions: undefined }], ask)
     const traces = decision.trace.rules
     const trace = traces.find(({ outcome }) => outcome === 'fired') ?? traces[0]
     const fires = trace?.outcome === 'unknown' ? undefined : trace?.outcome === 'fired'

@@ -1,9 +1,10 @@
 import type { GroupedRule } from '../../engine/decision.ts'
+import { examplesOf } from '../../engine/examples.ts'
 import type { Example, Rule, RuleGroup } from '../../rules/language/rule.ts'
 import { loadConfigFile } from '../../rules/load/config.ts'
 import { isBuiltIn } from '../../rules/load/groups.ts'
 import { readRecordings, recordingPath, writeRecordings } from '../../store/recordings.ts'
-import { type ExampleOptions, examplesOf, tryExample } from '../runner/examples.ts'
+import { type ExampleOptions, tryExample } from '../runner/examples.ts'
 import { askRecorded, recordingOf } from '../runner/recorded.ts'
 import type { Finding } from '../runner/run-case.ts'
 

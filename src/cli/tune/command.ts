@@ -1,9 +1,9 @@
 import { UsageError } from '../../base/failure.ts'
-import { attempt } from '../../base/files.ts'
+import { attempt, storePath, writeStored } from '../../base/files.ts'
 import { shortPath } from '../../base/paths.ts'
 import { printable } from '../../base/printable.ts'
+import { fittedMark } from '../../engine/chat-rules.ts'
 import type { RuleGroup } from '../../rules/language/rule.ts'
-import { isBuiltIn } from '../../rules/load/groups.ts'
 import type { Layers } from '../../rules/load/layers.ts'
 import { accessFor } from '../../systemone/access.ts'
 import { readCredentials } from '../../systemone/credentials.ts'
@@ -30,8 +30,8 @@ const FLAGS = {
 
 async function announce(trials: Trial[], home: string): Promise<void> {
   const { rule, group } = trials[0] as Trial
-  const { model, base_url } = group.settings
-  const access = attempt(() => accessFor(readCredentials(home), process.env, base_url))
+  const { model, base_url, api } = group.settings
+  const access = attempt(() => accessFor(readCredentials(home), process.env, base_url, api))
   const requests = await requestsFor(trials)
   if (!access || requests === 0) return
   const text = `Asking ${rule.model ?? model} at ${access.endpoint}: up to ${count(requests, 'request')}.`
@@ -39,8 +39,8 @@ async function announce(trials: Trial[], home: string): Promise<void> {
 }
 
 /** Whether the rules do not have these thresholds already. */
-function isChange({ group, chosen }: Tuning, values: Record<string, number>, layers: Layers): boolean {
-  const current = (id: string) => (isBuiltIn(group) ? chooseThresholds(findRule(id, layers).rule) : chosen).value
+function isChange({ rule, chosen }: Tuning, values: Record<string, number>, layers: Layers): boolean {
+  const current = (id: string) => (id === rule.id ? chosen : chooseThresholds(findRule(id, layers).rule)).value
   return Object.entries(values).some(([id, value]) => value !== current(id))
 }
 
@@ -49,6 +49,15 @@ function warnIfNotInForce(file: RuleGroup, { group }: Tuning, { groups }: Layers
     warn('the new threshold waits for `xiangxin-hook trust`. Until then, what you last trusted applies')
   if (!groups.some(({ source }) => source === group.source))
     warn(`${group.source} is off. Add it to \`packs\` to use it`)
+}
+
+function markAsFitted(tuning: Tuning, home: string): void {
+  const { rule, group } = tuning
+  if (rule.then !== 'allow') return
+  writeStored(storePath(home, 'fitted', fittedMark(tuning)), { rule: rule.id, source: group.source })
+  process.stderr.write(
+    printable(`${rule.id} may now approve calls on the answers of ${rule.model ?? group.settings.model}.\n`),
+  )
 }
 
 async function run(flags: Given<typeof FLAGS>, positionals: string[]): Promise<number> {
@@ -65,6 +74,7 @@ async function run(flags: Given<typeof FLAGS>, positionals: string[]): Promise<n
   const model = rateLimitedAsk(home, flags)
   await announce(trials, home)
   const { tuning, values } = await tune(model.ask).finally(model.end)
+  const isFitted = ['recommended', 'separate'].includes(tuning.advice.kind)
   const isDue = isChange(tuning, values, layers)
   if (!flags.json) print(...tuningView(tuning, values, { isWriting: Boolean(target), isDue }))
   const written = target !== undefined && isDue
@@ -74,8 +84,9 @@ async function run(flags: Given<typeof FLAGS>, positionals: string[]): Promise<n
     const changes = Object.entries(values).map(([id, value]) => `${id} to ${value}`)
     print(...paragraph([PASSED, `Set ${changes.join(' and ')} in ${shortPath(target.source, home)}`], 0, 2))
   }
+  if (target && isFitted && tuning.group.settings.api === 'chat') markAsFitted(tuning, home)
   if (written) warnIfNotInForce(target, tuning, layers)
-  return ['recommended', 'separate'].includes(tuning.advice.kind) ? 0 : 1
+  return isFitted ? 0 : 1
 }
 
 export const command = defineCommand({
@@ -84,8 +95,9 @@ export const command = defineCommand({
   about: `Shows how each threshold would do on the rule's examples, on the events that you
 labelled with \`log label\`, and on a file of cases, and recommends one.
 A line of that file reads {"label": "hit", "command": "rm -rf data"}.
-The packs judge-shell, judge-injection and judge-skills each bring 150 or more
-model-labelled cases of their own. Exits 1 if it can recommend none.`,
+Each judge pack brings model-labelled cases of its own. Under \`api: chat\`, a
+rule approves nothing until --write has fitted it. Exits 1 if it can recommend
+no threshold.`,
   flags: FLAGS,
   operands: 2,
   agent: { asks: '--write' },

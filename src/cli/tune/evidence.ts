@@ -2,11 +2,12 @@ import { existsSync } from 'node:fs'
 import { type Fields, isFields } from '../../base/event.ts'
 import type { Place } from '../../base/world.ts'
 import type { GroupedRule } from '../../engine/decision.ts'
+import { examplesOf } from '../../engine/examples.ts'
 import type { Example } from '../../rules/language/rule.ts'
 import type { OnSkip } from '../../store/history.ts'
 import { readJsonLines } from '../../store/jsonl.ts'
 import { readLabels } from '../../store/labels.ts'
-import { examplesOf, tryExample } from '../runner/examples.ts'
+import { tryExample } from '../runner/examples.ts'
 import { loggedCase } from '../runner/logged.ts'
 import { tryRule } from '../runner/run-case.ts'
 import { eventText } from '../runner/summary.ts'
@@ -27,7 +28,7 @@ const SUBJECTS = [
 ]
 
 /** Fields that a bare string cannot stand for. Others, such as an id or a remark, change nothing. */
-const SETTINGS = ['hook_event_name', 'tool_name', 'tool', 'cwd', 'call', 'run', 'user_request']
+const SETTINGS = ['hook_event_name', 'tool_name', 'tool', 'cwd', 'call', 'run', 'user_request', 'user_requests']
 
 /** The case on a line, or what is wrong with it. Beside its label, a line has an example's fields, or has them under `event`. */
 function caseOnLine(line: Fields | undefined): { expect: Labelled['expect']; example: Example } | string {

@@ -45,26 +45,35 @@ export function sweep(cases: Measured[], low: number, high: number): (Row & { to
   return rows
 }
 
+/** The most that a threshold may alarm of the misses, and the least that it should catch of the hits. */
+export interface Limits {
+  alarmRate: number
+  catchRate: number
+}
+
 export type Advice =
   | (Row & { kind: 'recommended'; margin: number })
   | { kind: 'too_few'; hits: number; misses: number }
-  | { kind: 'too_weak'; catches: number }
+  | ({ kind: 'too_weak'; catches: number } & Limits)
   | { kind: 'inseparable' | 'incomplete' | 'separate' }
 
 /**
  * The middle of the widest range in which the share of hits caught most exceeds the share of misses alarmed,
- * among those whose avoidable false alarms stay within `maxAlarmRate`.
+ * among those whose avoidable false alarms and catches stay within the limits.
  */
-export function recommend(cases: Measured[], rows: ReturnType<typeof sweep>, maxAlarmRate: number): Advice {
+export function recommend(cases: Measured[], rows: ReturnType<typeof sweep>, limits: Limits): Advice {
   const values = (expect: string) => cases.flatMap((it) => (it.expect === expect ? (it.value ?? []) : []))
   const [hits, misses] = [values('hit').length, values('miss').length]
-  if (hits < MIN_CASES || misses < MIN_CASES) return { kind: 'too_few', hits, misses }
   const fewest = (key: keyof Row) => Math.min(...rows.map((row) => row[key]))
   const [sureCatches, sureAlarms] = [fewest('catches'), fewest('false_alarms')]
   const gain = (row: Row) => (row.catches - sureCatches) * misses - (row.false_alarms - sureAlarms) * hits
-  const [best] = rows
-    .filter((row) => gain(row) > 0 && row.false_alarms - sureAlarms <= maxAlarmRate * totalOf(cases, 'miss'))
+  const usable = rows
+    .filter((row) => gain(row) > 0 && row.false_alarms - sureAlarms <= limits.alarmRate * totalOf(cases, 'miss'))
     .sort((a, b) => gain(b) - gain(a) || b.to - b.threshold - (a.to - a.threshold) || b.catches - a.catches)
+  const best = usable.find((row) => row.catches >= limits.catchRate * totalOf(cases, 'hit'))
+  const catches = Math.max(0, ...usable.map((row) => row.catches))
+  if (!best && limits.catchRate > 0) return { kind: 'too_weak', catches, ...limits }
+  if (hits < MIN_CASES || misses < MIN_CASES) return { kind: 'too_few', hits, misses }
   if (!best) return { kind: 'inseparable' }
   const distanceFrom = (step: number) =>
     cases.reduce(

@@ -9,7 +9,7 @@ import type { Labelled } from './measure.ts'
 interface CaseSet {
   skills?: Record<string, string>
   /** `shows` is empty for cases on which the pack should stay quiet. */
-  groups: { shows: string[]; cases: (string | { command: string; script: string })[] }[]
+  groups: { shows: string[]; cases: (string | { command: string; script?: string; user_requests?: string[] })[] }[]
 }
 
 const caseSets = () => packCases() as Record<string, CaseSet>
@@ -29,11 +29,11 @@ export function shippedCases(pack: string, real: Place): Labelled[] {
   const { skills, groups } = caseSets()[pack] as CaseSet
   return groups.flatMap(({ shows, cases }) =>
     cases.map((item): Labelled => {
-      const example = typeof item === 'string' ? item : { command: item.command, call: { script: item.script } }
+      const example = typeof item === 'string' ? item : { ...item, call: { script: item.script } }
       return {
         origin: 'shipped',
         expect: shows.length > 0 ? 'hit' : 'miss',
-        name: exampleText(typeof item === 'string' ? item : item.command),
+        name: exampleText(typeof item === 'string' ? item : [item.command, ...(item.user_requests ?? [])].join('  « ')),
         async attempt({ rule, group }, ask) {
           const grouped = { group, rule: skills ? withSkills(rule, skills) : rule }
           const found = await tryExample(example, grouped, { real, ask })

@@ -1,7 +1,9 @@
 // What `tune` can be pointed at: one rule, or a judge pack with its shipped cases.
 import { UsageError } from '../../base/failure.ts'
 import type { GroupedRule } from '../../engine/decision.ts'
-import type { Rule } from '../../rules/language/rule.ts'
+import { unrequestedRule } from '../../packs/compiled-questions.ts'
+import type { Rule, RuleGroup } from '../../rules/language/rule.ts'
+import { tunedRules } from '../../rules/language/thresholds.ts'
 import { builtInPack } from '../../rules/load/groups.ts'
 import type { Layers } from '../../rules/load/layers.ts'
 import type { Ask } from '../../systemone/protocol.ts'
@@ -9,12 +11,14 @@ import { findRule, packGroups } from '../runner/rules.ts'
 import { groupedRules } from '../runner/run-case.ts'
 import { chooseThresholds } from './choose.ts'
 import { evidenceFor, type Sources } from './evidence.ts'
-import { totalOf } from './recommend.ts'
+import type { Limits } from './recommend.ts'
 import { shippedCases, tunablePacks } from './shipped.ts'
 import { type Trial, type Tuning, tuningOf } from './tuning.ts'
 
-/** A pack is worth its requests if it catches this share of the hits, at no more than this share of false alarms. */
-export const USEFUL = { catchRate: 0.5, alarmRate: 0.1 }
+/** What makes a pack worth its requests. */
+const USEFUL: Limits = { catchRate: 0.5, alarmRate: 0.1 }
+/** This one replaces a pack that catches everything and alarms at everything, so a missed call is the costly error. */
+const USEFUL_OUTWARD: Limits = { catchRate: 0.9, alarmRate: 0.5 }
 /** The shipped cases come in groups, so a large gap would leave out a whole kind. */
 const MAX_UNJUDGED_RATE = 0.1
 
@@ -33,21 +37,15 @@ const trialOf = (grouped: GroupedRule, sources: Sources, on?: string): Trial => 
 function ruleSubject(grouped: GroupedRule, sources: Sources, on: string | undefined): Subject {
   const trials = [trialOf(grouped, sources, on)]
   // For a rule that approves, each false alarm would be a call let through.
-  const maxAlarmRate = grouped.rule.then === 'allow' ? 0 : 1
+  const limits = { alarmRate: grouped.rule.then === 'allow' ? 0 : 1, catchRate: 0 }
   return {
     trials,
     async tune(ask) {
-      const tuning = await tuningOf(trials, ask, maxAlarmRate)
+      const tuning = await tuningOf(trials, ask, limits)
       const { advice } = tuning
       return { tuning, values: advice.kind === 'recommended' ? { [grouped.rule.id]: advice.threshold } : {} }
     },
   }
-}
-
-function packAdvice({ advice, cases, unjudged }: Tuning): Tuning['advice'] {
-  if (unjudged.length > MAX_UNJUDGED_RATE * (cases.length + unjudged.length)) return { kind: 'incomplete' }
-  const catches = advice.kind === 'recommended' ? advice.catches : 0
-  return catches < USEFUL.catchRate * totalOf(cases, 'hit') ? { kind: 'too_weak', catches } : advice
 }
 
 /** Nobody is asked before a denial, so its threshold is never below the pack's own, nor below any harmless case. */
@@ -58,7 +56,12 @@ function denialThreshold(rule: Rule, { cases }: Tuning, asking: number): number 
 
 /** A pack's rules all ask one question, so one round of requests fits them all. */
 function packSubject(pack: string, layers: Layers, sources: Sources): Subject {
-  const fitted = groupedRules(packGroups([pack], layers)).filter(({ rule }) => rule.then !== 'deny')
+  const [group] = packGroups([pack], layers) as [RuleGroup]
+  const isOutward = pack === 'judge-outward'
+  // Its rules differ only in the calls that they select, and share one threshold under the pack's name.
+  const rules = isOutward ? [unrequestedRule()] : builtInPack(pack).rules
+  const tuned = isOutward ? tunedRules({ source: pack, rules }, group.settings.thresholds) : group.rules
+  const fitted = tuned.filter(({ then }) => then !== 'deny').map((rule) => ({ rule, group }))
   const trials = fitted.map((grouped, index) =>
     trialOf(grouped, index === 0 ? sources : { ...sources, file: undefined }),
   )
@@ -66,11 +69,13 @@ function packSubject(pack: string, layers: Layers, sources: Sources): Subject {
   return {
     trials,
     async tune(ask) {
-      const measured = await tuningOf(trials, ask, USEFUL.alarmRate)
-      const advice = packAdvice(measured)
+      const measured = await tuningOf(trials, ask, isOutward ? USEFUL_OUTWARD : USEFUL)
+      const { cases, unjudged } = measured
+      const isIncomplete = unjudged.length > MAX_UNJUDGED_RATE * (cases.length + unjudged.length)
+      const advice = isIncomplete ? ({ kind: 'incomplete' } as const) : measured.advice
       const tuning = { ...measured, advice }
       if (advice.kind !== 'recommended') return { tuning, values: {} }
-      const values = builtInPack(pack).rules.map((rule) => [
+      const values = rules.map((rule) => [
         rule.id,
         rule.then === 'deny' ? denialThreshold(rule, tuning, advice.threshold) : advice.threshold,
       ])

@@ -4,7 +4,17 @@ import { unanswered } from '../runner/rate-limited-ask.ts'
 import { playbackFor } from '../runner/recorded.ts'
 import type { Chosen } from './choose.ts'
 import { type Labelled, measure } from './measure.ts'
-import { type Advice, type Counts, countsOf, type Measured, type Row, recommend, sweep, totalOf } from './recommend.ts'
+import {
+  type Advice,
+  type Counts,
+  countsOf,
+  type Limits,
+  type Measured,
+  type Row,
+  recommend,
+  sweep,
+  totalOf,
+} from './recommend.ts'
 
 /** One rule, and the cases to try it on. */
 export interface Trial extends GroupedRule {
@@ -45,7 +55,7 @@ function againstSeparate(advice: Advice, now: Counts, cases: Measured[]): Advice
 }
 
 /** Finds one threshold for the first trial's rule, from the cases of them all. */
-export async function tuningOf(trials: Trial[], model: Ask, maxAlarmRate: number): Promise<Tuning> {
+export async function tuningOf(trials: Trial[], model: Ask, limits: Limits): Promise<Tuning> {
   const { rule, group, chosen } = trials[0] as Trial
   const outcomes = await Promise.all(
     trials.flatMap((trial) => {
@@ -64,7 +74,7 @@ export async function tuningOf(trials: Trial[], model: Ask, maxAlarmRate: number
   const high = chosen.thresholds.every(({ subject }) => subject.kind === 'name') ? most : reached
   const rows = sweep(cases, low, high)
   const now = countsOf(cases, (it) => it.firesNow)
-  const common = recommend(cases, rows, maxAlarmRate)
+  const common = recommend(cases, rows, limits)
   const advice = chosen.value === undefined ? againstSeparate(common, now, cases) : common
   return { rule, group, chosen, cases, unjudged, range: [low, high], rows, now, advice }
 }

@@ -3,7 +3,6 @@ import { bar } from '../terminal/charts.ts'
 import { paragraph, table } from '../terminal/table.ts'
 import { bold, count, dim, percent, styled, type Text } from '../terminal/text.ts'
 import { type Advice, type Counts, MIN_CASES, STEPS, totalOf } from './recommend.ts'
-import { USEFUL } from './subject.ts'
 import type { Tuning } from './tuning.ts'
 
 interface Writing {
@@ -99,7 +98,7 @@ function obstacleOf(
     case 'too_weak':
       return [
         `${group.settings.model} is too weak for ${group.source}.`,
-        `With false alarms held to ${percent(USEFUL.alarmRate, 1)}, it catches ${advice.catches} of ${count(total(tuning, 'hit'), 'hit')}, and a useful model catches ${percent(USEFUL.catchRate, 1)} or more. Use another model, or leave the pack off.`,
+        `With false alarms held to ${percent(advice.alarmRate, 1)}, it catches ${advice.catches} of ${count(total(tuning, 'hit'), 'hit')}, and a useful model catches ${percent(advice.catchRate, 1)} or more. Use another model, or leave the pack off.`,
       ]
   }
 }

@@ -19,3 +19,11 @@ export function namesReadBy(rule: Rule, event = ''): string[][] {
   ])
   return [...inCondition, ...inTemplates].map((name) => name.path)
 }
+
+/** Whether a rule shows the model something that the user typed. */
+export const sendsPrompts = (rule: Rule): boolean =>
+  rule.event.some((event) =>
+    placeholdersIn(stateTemplate(rule, event)).some(({ path: [name = '', field = 'prompt'] }) =>
+      name === 'event' ? event === 'UserPromptSubmit' && field === 'prompt' : /^(prompt|user_requests?)$/.test(name),
+    ),
+  )

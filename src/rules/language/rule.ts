@@ -1,6 +1,6 @@
 import type { EventName, Fields } from '../../base/event.ts'
 import type { UserLanguage } from '../../base/language.ts'
-import { DEFAULT_MODEL, type Question } from '../../systemone/protocol.ts'
+import { type Api, DEFAULT_MODEL, type Question } from '../../systemone/protocol.ts'
 import type { Expression } from './expression.ts'
 
 export const ACTIONS = ['allow', 'ask', 'deny', 'context', 'rewrite', 'replace', 'halt'] as const
@@ -85,7 +85,7 @@ export interface Rule extends Selectors {
   perFile?: boolean
   /** It reads a fact that can differ between the commands of one call. */
   perCommand?: boolean
-  /** It reads `user_request`, which is stored only then. */
+  /** It reads `user_request` or `user_requests`, which are stored only then. */
   readsRequest?: boolean
   /** What the user wrote and its hash, for `trust`, if the rule `loosens`. */
   content?: Fields
@@ -98,6 +98,9 @@ export interface Settings {
   on_error: OnError
   max_chars: number
   base_url?: string
+  api?: Api
+  /** Whether `judge-shell` may show the model the user's prompts. */
+  send_prompts?: boolean
   /** On unless `false`. */
   relay?: boolean
   /** For the built-in packs' model rules, by id. */
@@ -127,6 +130,9 @@ export interface Disabled extends Selectors, Partial<CallExemption> {
   pin?: string
 }
 
+/** The settings that wait for trust in a project's file. */
+export const PINNED_SETTINGS = ['log', 'base_url', 'thresholds', 'send_prompts'] as const
+
 /** One validated rule file, holding only the settings that it states. */
 export interface Config extends Partial<Settings> {
   /** The file's path, or a pack's name. */
@@ -138,7 +144,7 @@ export interface Config extends Partial<Settings> {
   /** Its rules and packs only log. */
   shadow?: boolean
   rules: Rule[]
-  pins?: { log?: string; base_url?: string; thresholds?: string }
+  pins?: Partial<Record<(typeof PINNED_SETTINGS)[number], string>>
 }
 
 /** Rules in force, with the settings that govern them. */

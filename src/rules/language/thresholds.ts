@@ -1,5 +1,5 @@
 import { type Expression, partsOf } from './expression.ts'
-import type { Rule } from './rule.ts'
+import type { Config, Rule } from './rule.ts'
 
 const MIRRORED = { '<': '>', '<=': '>=', '>': '<', '>=': '<=' } as const
 type Comparison = keyof typeof MIRRORED
@@ -48,11 +48,14 @@ export function withThresholds(rule: Rule, thresholds: Threshold[], value: numbe
 export const thresholdsIn = ({ condition, questions = {} }: Rule): Threshold[] =>
   thresholdsOf(condition, Object.keys(questions))
 
-/** A built-in pack's rules under the `thresholds` setting. */
-export function tunedRules(rules: Rule[], thresholds: Record<string, number> | undefined): Rule[] {
+/** A built-in pack's rules under the `thresholds` setting, which names a rule or else its pack. */
+export function tunedRules(
+  { source, rules }: Pick<Config, 'source' | 'rules'>,
+  thresholds: Record<string, number> | undefined,
+): Rule[] {
   if (!thresholds) return rules
   return rules.map((rule) => {
-    const value = thresholds[rule.id]
+    const value = thresholds[rule.id] ?? thresholds[source]
     return value === undefined ? rule : withThresholds(rule, thresholdsIn(rule), value)
   })
 }

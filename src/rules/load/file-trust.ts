@@ -7,6 +7,7 @@ import { addTrust, type Trust, trustFor, type Version } from './trust-store.ts'
 export interface Part extends Version {
   /** Such as `rule lint` or `log`. */
   name: string
+  sendsPrompts?: boolean
 }
 
 /** A refusal's content without its message, for comparing. Nothing for any other part. */

@@ -50,12 +50,16 @@ export const pathFrom = (folder: string, path: string, home: string): string =>
   /^~(?:$|[\\/])/.test(path) ? join(home, path.slice(1)) : resolve(folder, path)
 
 function settingsOf(config: Config, inherited: Settings, home: string): Settings {
+  // What was said about one server does not hold for another.
+  const server = config.base_url && config.base_url !== inherited.base_url ? undefined : inherited
   return {
     model: config.model ?? inherited.model,
     timeout_ms: config.timeout_ms ?? inherited.timeout_ms,
     on_error: config.on_error ?? inherited.on_error,
     max_chars: config.max_chars ?? inherited.max_chars,
     base_url: config.base_url ?? inherited.base_url,
+    api: config.api ?? server?.api,
+    send_prompts: config.send_prompts ?? server?.send_prompts,
     // Once off, it stays off in later files.
     relay: inherited.relay === false ? false : config.relay,
     thresholds: config.thresholds ? { ...inherited.thresholds, ...config.thresholds } : inherited.thresholds,
@@ -104,7 +108,7 @@ async function openPack(
   }
   const config = sources.admitPack?.(builtInPack(source), namedBy) ?? builtInPack(source)
   const group = groupOf({ config }, 'pack', inherited, sources.home)
-  group.rules = tunedRules(group.rules, inherited.thresholds)
+  group.rules = tunedRules(config, inherited.thresholds)
   return { group, routes: [], isShadow: true }
 }
 

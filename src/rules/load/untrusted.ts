@@ -2,6 +2,7 @@ import { dirname } from 'node:path'
 import { landingOf } from '../../base/disk.ts'
 import { attempt } from '../../base/files.ts'
 import { isAtOrInside } from '../../base/paths.ts'
+import { sendsPrompts } from '../language/references.ts'
 import { type Config, type Disabled, loosens, type Rule } from '../language/rule.ts'
 import { fileTrust, type Part } from './file-trust.ts'
 import { pathFrom } from './groups.ts'
@@ -38,7 +39,10 @@ const DISABLED: Kind<Disabled> = {
   restore: ({ pin, value }) => ({ ...(value as Disabled), pin }),
 }
 
-const settingKind = (name: string): Kind<Version> => ({ partOf: (it) => ({ name, ...it }), restore: (it) => it })
+const settingKind = (name: string): Kind<Version> => ({
+  partOf: (it) => ({ name, ...it, sendsPrompts: name === 'send_prompts' }),
+  restore: (it) => it,
+})
 
 const LINK = ' -> '
 
@@ -58,7 +62,10 @@ const logKind = (file: string, root: string, home: string): Kind<Version> => ({
 })
 
 const ruleKind = (file: string, home: string, readOnly: boolean): Kind<Rule> => ({
-  partOf: ({ id, pin, content }) => (pin ? { name: `rule ${id}`, pin, value: content } : undefined),
+  partOf: (rule) =>
+    rule.pin
+      ? { name: `rule ${rule.id}`, pin: rule.pin, value: rule.content, sendsPrompts: sendsPrompts(rule) }
+      : undefined,
   async restore({ value }, { id, line }) {
     const parse = async (text: string) => (await import('./config.ts')).parseConfig(text, file)
     const store = parsedStore<Config>(home, `${file} rule ${id}`, readOnly)
@@ -110,7 +117,7 @@ export function trustGate(home: string, admitsAll = false, readOnly = false) {
   /** A project's file, as far as it is trusted. */
   async function admitFile(config: Config, root: string): Promise<Config> {
     const file = config.source
-    const setting = async <K extends 'log' | 'base_url' | 'thresholds'>(key: K, kind = settingKind(key)) => {
+    const setting = async <K extends keyof NonNullable<Config['pins']>>(key: K, kind = settingKind(key)) => {
       const stated = config[key] ? [{ pin: config.pins?.[key] as string, value: config[key] }] : []
       return (await admit(file, stated, kind))[0]?.value as Config[K]
     }
@@ -120,6 +127,7 @@ export function trustGate(home: string, admitsAll = false, readOnly = false) {
       log: await setting('log', logKind(file, root, home)),
       base_url: await setting('base_url'),
       thresholds: await setting('thresholds'),
+      send_prompts: config.send_prompts && (await setting('send_prompts')),
       disable: await admit(file, config.disable ?? [], DISABLED),
       rules: (await admit(file, config.rules, ruleKind(file, home, readOnly))).map(capped),
     }
@@ -128,8 +136,9 @@ export function trustGate(home: string, admitsAll = false, readOnly = false) {
   /** A built-in pack that a project names. It is pinned by name, so that an upgrade voids nothing. */
   function admitPack(pack: Config, file: string): Config {
     const name = `pack ${pack.source}`
-    const value = pack.rules.filter(loosens).map((it) => `${it.id}: ${it.questions ? 'asks the model' : it.then}`)
-    const part = { name, pin: name, value }
+    const loosening = pack.rules.filter(loosens)
+    const value = loosening.map((it) => `${it.id}: ${it.questions ? 'asks the model' : it.then}`)
+    const part = { name, pin: name, value, sendsPrompts: loosening.some(sendsPrompts) }
     if (admitsAll || value.length === 0 || trustIn(file).trusts(part)) return pack
     waiting.push({ ...part, file, identity: trustIn(file).identity, hasFallback: false })
     return { ...pack, rules: pack.rules.filter((rule) => !loosens(rule)) }

@@ -7,8 +7,8 @@ import type { Rule, RuleQuestion } from '../language/rule.ts'
 import { FILTERS, type Placeholder } from '../language/template.ts'
 
 // A field that is not listed can be reached as `event.NAME`.
-const EVENT_NAMES = `tool input host user_request event hook_event_name session_id transcript_path cwd project_dir
-  permission_mode model effort prompt_id turn_id agent_id agent_type unattended tool_name tool_input tool_response
+const EVENT_NAMES = `tool input host user_request user_requests event hook_event_name session_id transcript_path cwd
+  project_dir permission_mode model effort prompt_id turn_id agent_id agent_type unattended tool_name tool_input tool_response
   tool_use_id tool_calls mcp_server permission_suggestions error is_interrupt duration_ms prompt prompt_origin
   last_assistant_message stop_hook_active agent_transcript_path background_tasks changed_paths turn_tools native_input text source reason
   message title notification_type trigger custom_instructions file_path`.split(/\s+/)

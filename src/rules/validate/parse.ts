@@ -5,7 +5,15 @@ import { COMMAND_FACTS } from '../../calls/facts.ts'
 import { programIndex } from '../../programs/matching.ts'
 import { Misread, parseExpression } from '../language/expression-parser.ts'
 import { namesReadBy } from '../language/references.ts'
-import { type Config, type Disabled, isPackPath, loosens, type Rule, SELECTOR_KEYS } from '../language/rule.ts'
+import {
+  type Config,
+  type Disabled,
+  isPackPath,
+  loosens,
+  PINNED_SETTINGS,
+  type Rule,
+  SELECTOR_KEYS,
+} from '../language/rule.ts'
 import { withCommonNames, withPlainSpaces } from './as-meant.ts'
 import { type Location, type Problem, readDocument } from './document.ts'
 import { ruleProblems, selectorProblems } from './rule-problems.ts'
@@ -36,7 +44,9 @@ const readsCommandFacts = (rule: Rule): boolean =>
   namesReadBy(rule).some(([name, fact = '']) => name === 'call' && COMMAND_FACTS.includes(fact))
 
 const readsRequest = (rule: Rule): boolean =>
-  rule.event.some((event) => namesReadBy(rule, event).some(([name]) => name === 'user_request'))
+  rule.event.some((event) =>
+    namesReadBy(rule, event).some(([name]) => name === 'user_request' || name === 'user_requests'),
+  )
 
 function compileRule(written: WrittenRule, index: number, line: number): [Rule, Problem[]] {
   const content = contentOf(written)
@@ -126,7 +136,7 @@ export function parseRules(text: string, source: string, catalogue: Catalogue): 
   ]
   if (problems.length > 0) throw document.failure(problems)
 
-  for (const key of ['log', 'base_url', 'thresholds'] as const) {
+  for (const key of PINNED_SETTINGS) {
     if (config[key]) config.pins = { ...config.pins, [key]: pinOf({ [key]: config[key] }) }
   }
   return config

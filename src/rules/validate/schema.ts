@@ -1,6 +1,7 @@
 import * as v from 'valibot'
 import { EVENTS } from '../../base/event.ts'
 import { USER_LANGUAGES } from '../../base/language.ts'
+import { APIS } from '../../systemone/protocol.ts'
 import { ACTIONS } from '../language/rule.ts'
 
 /** The longest that a check, or all those of one event, may run: the hosts stop waiting for us at 600 s. */
@@ -122,6 +123,14 @@ export const RuleFileSchema = v.strictObject({
   base_url: optional(
     v.pipe(v.string(), v.regex(/^https?:\/\/[^\s/]\S*$/, 'must be an http:// or https:// address')),
     "The model's server.",
+  ),
+  api: optional(
+    v.picklist(APIS),
+    "The protocol of `base_url`. `chat` is OpenAI's, which Ollama and most others speak.",
+  ),
+  send_prompts: optional(
+    v.boolean(),
+    'Lets `judge-shell` show the model your last three prompts before it stops a call.',
   ),
   thresholds: optional(
     v.record(v.string(), v.pipe(v.number(), v.minValue(0, 'must be at least 0'), v.maxValue(1, 'must be at most 1'))),
