@@ -5,14 +5,14 @@ import type { Place, World } from '../base/world.ts'
 import { matters } from '../losses/change.ts'
 import { couldMatch, globScope } from '../match/path-glob.ts'
 import { isHarmlessCommand } from '../programs/matching.ts'
-import { isProseFile } from '../programs/prose.ts'
-import { editsInPlace, sedEdits } from '../programs/sed-edits.ts'
 import { originMask, originsIn } from '../programs/value.ts'
-import { lazyLineChanges } from '../shell/edits.ts'
 import { exposureOf } from '../shell/exposure.ts'
 import { dropContainedWrites } from '../shell/machines.ts'
+import { isProseFile } from '../shell/prose.ts'
 import { CWD, newScope, type Scope } from '../shell/scope.ts'
 import { newScripts } from '../shell/script-files.ts'
+import { lazyLineChanges } from './edits.ts'
+
 import type { Effects } from './effects.ts'
 import { followTool } from './tools.ts'
 import { followUndo } from './undo.ts'
@@ -84,9 +84,7 @@ function follow(event: HookEvent, scope: Scope): Effects {
     const isHarmlessTool = followTool(scope, event)
     followUndo(scope)
     const effects = effectsFrom(scope, isHarmlessTool)
-    const editors = effects.commands.filter(editsInPlace)
-    const edits = () => [...findings.edits, ...editors.flatMap((command) => sedEdits(command, effects.writes))]
-    if (findings.edits.length + editors.length > 0) effects.lines = lazyLineChanges(edits, event)
+    if (findings.edits.length > 0) effects.lines = lazyLineChanges(findings.edits, event)
     const endsIn = variables.get(CWD)?.at(-1)?.text ?? cwd
     return endsIn === cwd || /[$`*]/.test(endsIn) ? effects : { ...effects, endsIn }
   } catch (error) {

@@ -1,7 +1,7 @@
 import type { Change } from '../losses/change.ts'
 import type { Command } from '../match/command.ts'
 import type { Origin } from '../programs/value.ts'
-import type { LineChanges, TextBefore } from '../shell/edits.ts'
+import type { LineChanges, TextBefore } from './edits.ts'
 
 /**
  * What a tool call would do. Plain JSON, so that the log keeps it for `replay`.

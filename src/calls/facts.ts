@@ -1,3 +1,4 @@
+import { readStart } from '../base/files.ts'
 import { absolute } from '../base/paths.ts'
 import type { Environment, Place } from '../base/world.ts'
 import type { Command } from '../match/command.ts'
@@ -8,7 +9,6 @@ import { environmentOf } from '../programs/environment.ts'
 import { isConfined } from './confined.ts'
 
 import type { Effects } from './effects.ts'
-import { generatedFiles } from './generated.ts'
 import { reachedHosts } from './hosts.ts'
 import { leaksOf } from './leaks.ts'
 
@@ -47,4 +47,20 @@ export const CALL_FACTS: Record<string, (effects: Effects, place: Place, from: V
   generated: generatedFiles,
   dependencies: newDependencies,
   leaks: (effects, _, { env }) => leaksOf(effects, env),
+}
+
+const HEADER_BYTES = 2000
+const HEADER_LINES = 10
+
+const saysGenerated = (line: string): boolean =>
+  /^\s*(?:\/\/|\/?\*|#|--|<!--|;|"""|')/.test(line) &&
+  /@generated\b|\bauto(?:matically)?[- ]?generated\b|\bgenerated\b.*\bdo not (?:edit|modify)\b|\bDO NOT EDIT\b/i.test(
+    line,
+  )
+
+/** The files that a call changes, short of deleting them, and whose opening comment says that a tool made them. */
+export function generatedFiles({ writes, deletes }: Effects): string[] {
+  const deleted = new Set(deletes)
+  const headerOf = (path: string) => (readStart(path, HEADER_BYTES) ?? '').split('\n', HEADER_LINES)
+  return writes.filter((path) => !deleted.has(path) && headerOf(path).some(saysGenerated))
 }

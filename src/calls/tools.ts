@@ -6,16 +6,18 @@ import { Failure } from '../base/failure.ts'
 import { hasDrive } from '../base/paths.ts'
 import { among } from '../base/table.ts'
 import { followCode } from '../code/inline.ts'
+import { windowsShellFor } from '../programs/cmdlets.ts'
 import { joined, known, type Value, wordsOf } from '../programs/value.ts'
 import { runShell } from '../shell/bash.ts'
-import { replacementsIn } from '../shell/edits.ts'
 import { notePatch } from '../shell/patch.ts'
 import { read } from '../shell/reads.ts'
 import { runCommand } from '../shell/run.ts'
 import { type Scope, subshell } from '../shell/scope.ts'
-import { isWindowsOnly, runWindows } from '../shell/windows.ts'
+import { runIn } from '../shell/scripts.ts'
+import { runWindows } from '../shell/windows.ts'
 import { withHome } from '../shell/words.ts'
 import { edit, remove, write } from '../shell/writes.ts'
+import { replacementsIn } from './edits.ts'
 import { followSearch, readLines } from './read-tools.ts'
 import { followUnknownTool } from './unknown-tools.ts'
 
@@ -34,10 +36,10 @@ function followShell(scope: Scope, event: HookEvent): Value {
   // Claude Code's Bash really is one, and its PowerShell has a tool of its own.
   const second = { ...subshell(scope), variables: new Map(scope.variables) }
   const output = runShell(scope, known(command))
-  const foreign = scope.findings.commands.find((each) => !each.via && isWindowsOnly(each))
+  const typed = scope.findings.commands.filter(({ via }) => !via)
   const mayBeWindows = hasDrive(scope.place.cwd) && event.host !== 'claude-code'
-  if (!foreign && !mayBeWindows) return output
-  return joined([output, runWindows(second, known(command), among('del rd rmdir', foreign?.program ?? ''))])
+  const other = typed.map(windowsShellFor).find(Boolean) ?? (mayBeWindows ? 'powershell' : undefined)
+  return other ? joined([output, runIn(other, second, known(command))]) : output
 }
 
 /** A tool that takes several addresses has them here as JSON. */
@@ -54,7 +56,7 @@ function followFileTool(scope: Scope, is: (tools: string) => boolean, input: Fie
   if (patch) notePatch(scope, patch)
   if (!file) return patch !== undefined
   if (is('Edit MultiEdit NotebookEdit')) edit(scope, file, replacementsIn(input), 'edit')
-  else if (is('Write')) write(scope, file, textIn(input.content))
+  else if (is('Write')) write(scope, file, input.content === '' ? known('') : textIn(input.content))
   else if (is('Delete')) remove(scope, file, { recursive: true })
   else if (is('Read NotebookRead')) scope.findings.prints |= readLines(scope, file, input)
   else return false

@@ -1,6 +1,6 @@
 import { dirname } from 'node:path'
 import { type Fields, isBeforeTool } from '../base/event.ts'
-import { addedBy } from '../calls/added-text.ts'
+import { addedBy } from '../calls/edits.ts'
 import { COMMAND_FACTS } from '../calls/facts.ts'
 import { LOSS_FACTS } from '../losses/change.ts'
 import type { Loss } from '../losses/loss.ts'

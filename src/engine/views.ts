@@ -1,7 +1,7 @@
 import { resolve } from 'node:path'
 import type { HookEvent } from '../base/event.ts'
+import { replacementsIn } from '../calls/edits.ts'
 import type { Effects } from '../calls/effects.ts'
-import { replacementsIn } from '../shell/edits.ts'
 import { parsePatch } from '../shell/patch.ts'
 
 /** An event, or one file of a patch as if it were edited alone. */

@@ -78,10 +78,13 @@ const test: Handler = (call, shell) => {
   return known('')
 }
 
-const mktemp: Handler = (call) => {
-  const folder = call.values('-p --tmpdir')[0]?.text ?? '/tmp'
+/** Each call gives a name of its own, so that two temporary files are not taken for one. */
+const mktemp: Handler = (call, shell) => {
   const [template] = call.operands
-  return { ...line(template && !call.has('-t -p --tmpdir') ? template : known(`${folder}/tmp.XXXXXX`)), ifFailed: '' }
+  const folder = call.values('-p --tmpdir')[0] ?? shell.variable('TMPDIR')
+  const path = template && !call.has('-t -p --tmpdir') ? template : joined([folder, known('tmp.XXXXXX')], '/')
+  const earlier = shell.commands.filter(({ program }) => program === call.program).length - 1
+  return { ...line(withText(path, path.text + (earlier || ''))), isFresh: true, ifFailed: '' }
 }
 
 const date: Handler = (call, shell) => {
@@ -102,7 +105,8 @@ export const basics = (): Record<string, Spec> => ({
   echo: { aliases: 'yes print', readonly: true, ignoresArguments: true, follow: echo },
   printf: { options: '-v=', readonly: [`!-v ${NO_SUBSCRIPT}`], readonlyIf: formatsOnlyText, follow: printf },
   ': true false': { readonly: true, ignoresArguments: true, follow: silent },
-  'sleep exit wait': { aliases: 'return', readonly: [`!-p ${NO_SUBSCRIPT}`], follow: silent },
+  sleep: { readonly: [NO_SUBSCRIPT], waits: true, follow: silent },
+  'exit wait': { aliases: 'return', readonly: [`!-p ${NO_SUBSCRIPT}`], follow: silent },
   'test [ [[': { isTest: true, singleDash: true, readonly: [NO_SUBSCRIPT], follow: test },
   pwd: { readonly: true },
   whoami: { readonly: true, follow: (_, shell) => line(shell.variable('USER')) },
@@ -112,7 +116,7 @@ export const basics = (): Record<string, Spec> => ({
   readlink: { readonly: true, follow: derived(resolved, false) },
   which: { readonly: true, follow: ({ args }) => args[0] && line(unknown(0, `/usr/local/bin/${args.at(-1)?.text}`)) },
   'type whereis': { aliases: 'hash whatis apropos help info tldr', readonly: true },
-  mktemp: { options: '-p=', follow: mktemp },
+  mktemp: { options: '-p= --tmpdir? --suffix=', follow: mktemp },
   history: { follow: () => unknown(originMask('input')) },
   printenv: {
     readonly: ['PATH|HOME|USER|SHELL|PWD|LANG|TERM|TMPDIR|GOPATH|GOROOT|NODE_ENV|VIRTUAL_ENV $'],

@@ -5,7 +5,7 @@ import { filtered, unshown } from './filtered.ts'
 import type { Call, FileUse, ReadOptions, Shell } from './spec.ts'
 import { fromAll, joined, known, originMask, textsOf, unknown, type Value, withText } from './value.ts'
 
-function changeFiles(files: Value[], call: Call, shell: Shell, use: FileUse): void {
+function changeFiles(files: Value[], leads: Value[], call: Call, shell: Shell, use: FileUse): void {
   const recursive = call.has(use.recursive)
   const isWritten = use.operands === 'write' || use.operands === 'attributes' || call.has(use.inPlace)
   for (const file of files) {
@@ -13,6 +13,7 @@ function changeFiles(files: Value[], call: Call, shell: Shell, use: FileUse): vo
     else if (use.operands === 'empty') shell.write(file, known(''))
     else if (isWritten && recursive) shell.write(file, undefined, 'recursive')
     else if (use.operands === 'attributes') shell.write(file, undefined, 'attributes')
+    else if (isWritten && use.edits) shell.edit(file, textsOf(leads).flatMap(use.edits))
     else if (isWritten) shell.write(file, undefined, use.operands === 'write' ? 'edit' : undefined)
   }
 }
@@ -52,7 +53,7 @@ export function useFiles(call: Call, shell: Shell, use: FileUse, operands = call
   const leads = use.lead === undefined || call.has(use.lead) ? call.values(use.lead) : files.splice(0, 1)
   if (use.script) for (const script of use.lead ? leads : [...call.args, shell.stdin]) use.script(script, call, shell)
   for (const code of call.values(use.code)) shell.run(code)
-  changeFiles(files, call, shell, use)
+  changeFiles(files, leads, call, shell, use)
   if (among('delete write attributes empty', use.operands ?? '')) return known('')
 
   const targets = [...call.values(use.writes), ...(use.operands === 'in-out' ? files.splice(1) : [])]

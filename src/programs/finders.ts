@@ -181,6 +181,7 @@ export const finders = (): Record<string, Spec> => ({
   'xargs gxargs': {
     options: `-I= -i/--replace? -J= -n/--max-args= -P/--max-procs= -L= -s/--max-chars= -d/--delimiter= -E=
       -a/--arg-file= -R= -S= --process-slot-var= -0/--null`,
+    passesText: true,
     follow: xargs,
   },
   parallel: {

@@ -7,6 +7,7 @@ import { type Arguments, splitAtOperand } from './arguments.ts'
 import { filtered, unshown } from './filtered.ts'
 import { GUARD } from './names.ts'
 import { packageSteps, runNamedScripts } from './package-scripts.ts'
+import { sedEdits } from './sed-edits.ts'
 import { perlFilter } from './sed-filter.ts'
 import type { Call, Handler, Shell, Spec } from './spec.ts'
 import { databaseTarget } from './targets/databases.ts'
@@ -25,7 +26,7 @@ interface Options {
 function runInline(codes: Value[], own: Arguments, files: Value[], inner: Shell, options: Options): Value {
   const code = joined(codes, '\n')
   const looped = own.has(options.loops) ? files : []
-  if (own.has('-i')) for (const file of looped) inner.write(file)
+  if (own.has('-i')) for (const file of looped) inner.edit(file, sedEdits(code.text))
   const output = inner.run(own.has(options.prints) ? withText(code, `print(${code.text})`) : code, 'code')
   const inputs = looped.map((file) => inner.read(file))
   const staysInFiles = own.has('-i') && !/STD(?:OUT|ERR)|warn|die|system|open/i.test(code.text)

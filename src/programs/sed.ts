@@ -1,6 +1,7 @@
 import { among } from '../base/table.ts'
 import { type CommandLine, operandsIn, valuesIn } from '../match/command-line.ts'
 import { useFiles } from './file-use.ts'
+import { sedEdits } from './sed-edits.ts'
 import { sedFilter } from './sed-filter.ts'
 import type { FileUse, Spec } from './spec.ts'
 import { withText } from './value.ts'
@@ -30,6 +31,7 @@ const USE: FileUse = {
   lead: '-e -f',
   reads: '-f',
   inPlace: '-i',
+  edits: sedEdits,
   mayPrint: (call) => call.has('-f') || call.args.some(({ text }) => /\/dev\/|(?:^|[;\n/\d])g?[weW] /.test(text)),
   filter: sedFilter,
   script(script, _, shell) {

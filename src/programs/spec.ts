@@ -56,6 +56,12 @@ export interface Spec extends Syntax {
   language?: Language
   /** It takes messages for people, in which backticks are likely meant as Markdown. */
   takesProse?: boolean
+  /** Whether the settings among its arguments become variables, as with `export`, and are not printed. */
+  loadsSettings?(call: Call): boolean
+  /** It only hands its input on, as in `export $(cat .env | xargs)`. That goes without saying if it `passes` files. */
+  passesText?: boolean
+  /** It takes time, so a loop that runs it starts no flood of processes. */
+  waits?: boolean
   /** It fails in ordinary use, so what follows its `&&` may not run. */
   isTest?: boolean
   /** Whether this form only harms what its arguments or its folder pick out, so that it says little with those unknown. */
@@ -88,6 +94,8 @@ export interface FileUse {
   exclude?: string
   /** When the operands are also written. */
   inPlace?: When
+  /** What its scripts then change in them. */
+  edits?(script: string): Omit<Edit, 'path'>[]
   /** Whether even then it may show them, or write them elsewhere. */
   mayPrint?(call: Call): boolean
   decodes?: When
@@ -159,6 +167,20 @@ export interface ReadOptions {
 
 /** An `edit` leaves the rest of the content as it is, and a change of `attributes` all of it. */
 export type WriteMode = 'append' | 'recursive' | 'edit' | 'attributes'
+
+/** Text that a call puts in a file, in the place of `old` if there is any. */
+export interface Edit {
+  path: string
+  text: string
+  old?: string
+  /**
+   * `whole`: it is all that the file then holds. `first`, `all`: `old` is searched for, and may be part of a line.
+   * `lines`: each line that holds `old` goes.
+   */
+  replaces?: 'whole' | 'first' | 'all' | 'lines'
+  /** The id of the notebook cell that it replaces. */
+  cell?: string
+}
 
 export interface RemoveOptions {
   recursive?: boolean
@@ -247,6 +269,8 @@ export interface Shell {
   /** The files that a glob matches, with those that this call has made; nothing if they are too many. */
   matching(glob: Value): Value[] | undefined
   write(file: Value, content?: Value, how?: WriteMode, change?: ChangeDetails): void
+  /** Notes a write that changes these texts in a file. */
+  edit(file: Value, edits: Omit<Edit, 'path'>[]): void
   remove(file: Value, how?: RemoveOptions): void
   /** Notes something that bears on unsaved work, and is neither a write nor a delete. */
   note(change: Change): void

@@ -3,7 +3,7 @@
 import { among } from '../base/table.ts'
 import type { Subject } from '../match/pattern.ts'
 import { splitAtOperand } from './arguments.ts'
-import type { Handler, Spec, Wrapper } from './spec.ts'
+import type { Call, Handler, Spec, Wrapper } from './spec.ts'
 import { LITTLE_KNOWN } from './spec.ts'
 import { joined, known, originMask, pieces, unknown } from './value.ts'
 import { unwrap } from './wrap.ts'
@@ -44,6 +44,10 @@ const env: Handler = (call, shell) => {
   return unwrap(call, shell, ENV) ?? unknown(showsAll ? originMask('environment') : 0)
 }
 
+/** With nothing after its settings, `env` prints them. */
+const startsProgram = ({ args }: Call): boolean =>
+  args.slice(-1).some(({ from, text }) => !(from & originMask('secret-text')) && !among('env printenv', text))
+
 const sudo: Handler = (call, shell) => {
   const { own, rest } = splitAtOperand(call)
   if (!own.has('-e')) return unwrap(call, shell, { chdir: '-D', idle: '-l -v', shell: true, kind: 'indirect' })
@@ -61,6 +65,7 @@ export const wrappers = (): Record<string, Spec> => ({
   },
   env: {
     options: '-u/--unset= -P= -a/--argv0= -S/--split-string= -C/--chdir= -i/--ignore-environment -0/--null -v/--debug',
+    loadsSettings: startsProgram,
     follow: env,
   },
   command: { options: '-p -v -V', readonly: true, readonlyIf: looksUpNames, follow: command },

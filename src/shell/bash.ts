@@ -113,12 +113,9 @@ const nameOf = (node?: SyntaxNode): string => (node?.type === 'Command' ? (node.
 /** Whether a loop that never ends starts a background job each round, with nothing to hold it back. */
 function floods(body: CompoundList): boolean {
   const last = body.commands.findLastIndex((statement) => statement.background)
-  const holds = ({ command }: Statement) => among('wait sleep read break exit return', nameOf(command))
-  return (
-    last >= 0 &&
-    !body.commands.slice(last + 1).some(holds) &&
-    !body.commands.some(({ command }) => nameOf(command) === 'sleep')
-  )
+  const waits = ({ command }: Statement) => programNamed(nameOf(command))?.spec.waits
+  const holds = ({ command }: Statement) => among('wait read break exit return', nameOf(command))
+  return last >= 0 && !body.commands.slice(last + 1).some(holds) && !body.commands.some(waits)
 }
 
 function isConstant(clause: CompoundList, names: string): boolean {

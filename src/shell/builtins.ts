@@ -18,10 +18,9 @@ import {
   withText,
 } from '../programs/value.ts'
 import { runShell } from './bash.ts'
-import { runIn } from './languages.ts'
 import { isUnknownPath, locate } from './paths.ts'
 import { assign, CWD, isGuarded, isVetted, lookup, type Scope, setArguments, subshell, workingFolder } from './scope.ts'
-import { sourceFile } from './scripts.ts'
+import { runIn, sourceFile } from './scripts.ts'
 import { setVariable, variable } from './variables.ts'
 
 type Builtin = (call: Call, scope: Scope) => Value | undefined
@@ -43,7 +42,8 @@ export function changeDirectory(scope: Scope, target: Value, ifFailed?: string):
 /** Commands are taken to succeed, but a `cd` may fail if its folder is neither there nor named by an earlier command. */
 function mayFail(scope: Scope, target: Value): boolean {
   if (isGuarded(scope) || target.unknown || target.glob) return false
-  if (target.ifFailed === '') return true
+  // What `mktemp` names is there, unless that failed.
+  if (target.isFresh) return target.ifFailed === ''
   const { path, isHere } = locate(scope, target.text)
   if (!isHere || scope.disk.isFolder(path)) return false
   return !scope.findings.commands.slice(0, -1).some(({ args }) => args.some((arg) => arg.includes(baseName(path))))

@@ -1,8 +1,10 @@
 // What becomes of the secrets that a call reads: they are loaded for a program, backed up, or shown.
+
 import { among } from '../base/table.ts'
 import type { Effects } from '../calls/effects.ts'
 import type { Command } from '../match/command.ts'
 import { inSet } from '../match/path-glob.ts'
+import { programNamed } from '../programs/index.ts'
 import type { Call } from '../programs/spec.ts'
 import { originMask, type Value } from '../programs/value.ts'
 import { readSetting } from '../secrets/credentials.ts'
@@ -10,8 +12,17 @@ import { holdsSecret } from '../secrets/excerpt.ts'
 import type { Reading } from './excerpts.ts'
 import type { Scope } from './scope.ts'
 
-/** The commands that take part in loading a file, and so are not the program that it is loaded for. */
-const LOADERS = 'source . export set eval cat grep xargs'
+/** Whether a command only takes part in loading a file, and so is not the program that it is loaded for. */
+function isLoader({ program, via }: Command): boolean {
+  const name = via?.[0] ?? program
+  const spec = programNamed(name)?.spec
+  return among('source . export set eval', name) || Boolean(spec?.passesText ?? spec?.files?.passes)
+}
+
+/** Whether a command has a shell print each line with its variables filled in. */
+const startsTrace = ({ program, args }: Command): boolean =>
+  (program === 'set' || programNamed(program)?.spec.language === 'sh') &&
+  args.some((arg) => /^-[a-z]*[xv][a-z]*$|^(?:xtrace|verbose)$/.test(arg))
 
 const carriesSecret = ({ from }: Value): boolean => Boolean(from & originMask('secret-text'))
 
@@ -34,8 +45,6 @@ const latestSettings = (scope: Scope): Reading[] => settingsReadBy(scope, scope.
 
 /** Notes the settings that a command takes into variables. Their values are never kept as text. */
 function noteLoading(scope: Scope, { program, args, command }: Call): void {
-  const last = args.at(-1)
-  if (program === 'env' && last && (carriesSecret(last) || among('env printenv', last.text))) return
   const isGiven = args.some((arg) => carriesSecret(arg.content ?? arg) && !/^\w+=/.test(arg.text))
   const sourced = among('source .', program) ? settingsReadBy(scope, command) : []
   const given = isGiven ? latestSettings(scope) : sourced
@@ -60,7 +69,8 @@ function noteHandedOver(scope: Scope, { args }: Call, stdin: Value): void {
 /** Notes what a command does with the settings that were read for it. */
 export function noteUse(scope: Scope, call: Call): void {
   if (scope.secrets.readings.length === 0) return
-  if (among('source . export eval env', call.program)) noteLoading(scope, call)
+  if (among('source . export eval', call.program) || programNamed(call.program)?.spec.loadsSettings?.(call))
+    noteLoading(scope, call)
   else noteHandedOver(scope, call, scope.stdin)
 }
 
@@ -96,10 +106,10 @@ function revealedReadings(scope: Scope, isCopied: boolean): Reading[] {
   const { findings } = scope
   const { commands } = findings
   const { readings } = scope.secrets
-  const isTraced = commands.some(({ program, args }) => among('set bash sh zsh', program) && args.some(isTraceOption))
+  const isTraced = commands.some(startsTrace)
   const isPrinted = Boolean(findings.prints & originMask('secret-text'))
   // What an unseen file leaves in the shell for later calls cannot be followed there.
-  const startsNothing = commands.length > 0 && commands.every(({ program, via }) => among(LOADERS, via?.[0] ?? program))
+  const startsNothing = commands.length > 0 && commands.every(isLoader)
   const isShown = (reading: Reading) => {
     if (reading.isUsed) return isTraced || (startsNothing && !reading.lines && reading.set === 'secrets')
     return (reading.set === 'secrets' && !reading.isUnnamed) || (isPrinted && reading.lines !== undefined)
@@ -109,8 +119,6 @@ function revealedReadings(scope: Scope, isCopied: boolean): Reading[] {
   // A secret took a way that was not followed, so it may be from any of the files.
   return readings.filter(({ set, isUnnamed }) => set === 'secrets' && !isUnnamed)
 }
-
-const isTraceOption = (arg: string): boolean => /^-[a-z]*[xv][a-z]*$|^(?:xtrace|verbose)$/.test(arg)
 
 /** The files in which the call puts a secret, other than those that are meant for it. */
 function secretWrites({ files: { contents }, place }: Scope, copies: string[]): string[] {

@@ -1,6 +1,7 @@
 import type { Change } from '../losses/change.ts'
 import type { Command } from '../match/command.ts'
-import type { Edit } from './edits.ts'
+import type { Edit } from '../programs/spec.ts'
+
 import type { Containment } from './machines.ts'
 
 /** What a call is found to do. The interpreter adds to it, and it becomes the call's `Effects`, which explains the fields. */

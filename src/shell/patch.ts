@@ -1,8 +1,7 @@
 import { absolute } from '../base/paths.ts'
 import { known, unescaped, type Value } from '../programs/value.ts'
-import { noteChange } from './changes.ts'
 import { cwdOf, type Scope } from './scope.ts'
-import { edit, remove, write } from './writes.ts'
+import { edit, noteChange, remove, write } from './writes.ts'
 
 /** One file of a multi-file patch. */
 export interface PatchedFile {

@@ -8,8 +8,8 @@ import { useFiles } from '../programs/file-use.ts'
 import { programNamed } from '../programs/index.ts'
 import { fitsAny, parsed } from '../programs/matching.ts'
 import { programName } from '../programs/names.ts'
-import { isGivenProse } from '../programs/prose.ts'
 import type { Call, Shell, Spec } from '../programs/spec.ts'
+import { guardFilesNamed, guessInner } from '../programs/unknown.ts'
 import { fromAll, joined, known, originMask, textsOf, unknown, type Value } from '../programs/value.ts'
 import { unwrap } from '../programs/wrap.ts'
 import { execute, runShell } from './bash.ts'
@@ -17,11 +17,11 @@ import { builtinNamed } from './builtins.ts'
 import { noteUse } from './exposure.ts'
 import { localFolder } from './machines.ts'
 import { filesMatching, pathsOf } from './paths.ts'
+import { isGivenProse } from './prose.ts'
 import { cwdOf, deeper, isVetted, type Scope, workingFolder } from './scope.ts'
 import { sourceOf } from './script-files.ts'
 import { runFile } from './scripts.ts'
 import { ScopedShell } from './shell.ts'
-import { guardFilesNamed, guessInner, noteOutputFiles } from './unknown-programs.ts'
 import { environmentIn } from './variables.ts'
 
 const SYSTEM_FOLDER = /^(\/usr(\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$|^[a-z]:\/(windows|program files)/i
@@ -113,7 +113,6 @@ export function runCommand(scope: Scope, [name, ...args]: Value[]): Value {
   if (!followed)
     for (const path of guardFilesNamed(command, scope.place))
       if (!scope.findings.reads.has(path)) scope.findings.writes.add(path)
-  if (!spec?.files && !spec?.wraps) noteOutputFiles(call, shell)
   const scripted = command.path ? followProgramFile(scope, name, call, command.path) : undefined
   if (scope.script) hideUnknown(scope, call, spec)
   const passedOn = (stdin.from | fromAll(args)) & originMask('download', 'decoded')

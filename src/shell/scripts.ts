@@ -1,16 +1,17 @@
-// Script files that a call runs.
+// The code that a call runs, as text or from a file, and the reader that each language goes to.
 
 import { baseName } from '../base/paths.ts'
 import { table } from '../base/table.ts'
 import { followCodeFile } from '../code/follow.ts'
+import { followAwk, followCode } from '../code/inline.ts'
 import { programNamed } from '../programs/index.ts'
 import type { Language } from '../programs/spec.ts'
 import { fromAll, joined, known, unknown, type Value, wordsOf } from '../programs/value.ts'
 import type { Step, TextFile } from '../tasks/step.ts'
-import { execute } from './bash.ts'
+import { execute, runShell } from './bash.ts'
 import { forgetEmptyVariables, resume } from './certainty.ts'
-import { runIn } from './languages.ts'
 import { isElsewhere } from './machines.ts'
+import { notePatch } from './patch.ts'
 import { contentOf, pathsOf, streamOf } from './paths.ts'
 import { read } from './reads.ts'
 import {
@@ -26,6 +27,7 @@ import {
 } from './scope.ts'
 import { filesIn, inScript, openOnDisk } from './script-files.ts'
 import { withEnvironment } from './variables.ts'
+import { runWindows } from './windows.ts'
 
 const byExtension = table<Language>(() => ({
   ps1: 'powershell',
@@ -133,4 +135,27 @@ export function sourceFile(scope: Scope, file: Value, args: Value[]): Value | un
   if (!supplied && !onDisk && isVetted(scope)) forgetEmptyVariables(scope)
   const output = onDisk && sourceOpened(scope, onDisk, args)
   return supplied ? runIn('sh', scope, supplied) : output
+}
+
+/** Follows text in one of the languages that we read, and gives what it prints. */
+export function runIn(language: Language, scope: Scope, code: Value): Value {
+  const output = runText(language, scope, code)
+  return code.files ? joined([output, runFilesIn(scope, code, language)]) : output
+}
+
+function runText(language: Language, scope: Scope, code: Value): Value {
+  switch (language) {
+    case 'sh':
+      return runShell(scope, code)
+    case 'powershell':
+    case 'cmd':
+      return runWindows(scope, code, language === 'cmd')
+    case 'code':
+      return followCode(scope, code)
+    case 'awk':
+      return followAwk(scope, code)
+    case 'patch':
+      notePatch(scope, code)
+      return unknown()
+  }
 }

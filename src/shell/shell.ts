@@ -8,19 +8,17 @@ import { fromAll, originMask, unknown, type Value } from '../programs/value.ts'
 import type { Step } from '../tasks/step.ts'
 import { execute } from './bash.ts'
 import { changeDirectory } from './builtins.ts'
-import { noteChange } from './changes.ts'
 import { environmentExcerpts } from './excerpts.ts'
-import { runIn } from './languages.ts'
 import { enterContainer, machineBehind } from './machines.ts'
 import { locate, matching, supplied } from './paths.ts'
 import { read, readSecrets } from './reads.ts'
 import { runCommand } from './run.ts'
 import { assign, cwdOf, deeper, isVetted, lookup, type Scope, setArguments, subshell } from './scope.ts'
 import { filesIn, openFile } from './script-files.ts'
-import { runFile, runStep } from './scripts.ts'
+import { runFile, runIn, runStep } from './scripts.ts'
 import { setVariable, variable, withEnvironment } from './variables.ts'
 import { withHome } from './words.ts'
-import { copied, remove, write } from './writes.ts'
+import { copied, edit, noteChange, remove, write } from './writes.ts'
 
 /** The scope in which a wrapper runs its command. */
 export function innerScope(outer: Scope, { via, shared, cd = [], env = [], ...changes }: Inner): Scope {
@@ -109,6 +107,9 @@ export class ScopedShell implements Shell {
   }
   write(...given: Parameters<Shell['write']>) {
     write(this.#scope, ...given)
+  }
+  edit(...given: Parameters<Shell['edit']>) {
+    edit(this.#scope, ...given)
   }
   remove(...given: Parameters<Shell['remove']>) {
     remove(this.#scope, ...given)

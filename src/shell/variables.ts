@@ -1,4 +1,7 @@
+import { absolute } from '../base/paths.ts'
 import { among } from '../base/table.ts'
+import { inSet } from '../match/path-glob.ts'
+import { altersPrograms, holdsCommand } from '../programs/environment.ts'
 import { known, originMask, unknown, type Value } from '../programs/value.ts'
 import { credentialsIn, mayHoldCredential, showsSecret } from '../secrets/credentials.ts'
 import { isSecretName } from '../secrets/names.ts'
@@ -7,20 +10,17 @@ import { certainArguments } from './certainty.ts'
 import { asVariable } from './exposure.ts'
 import { assign, isVetted, lookup, type Scope, workingFolder } from './scope.ts'
 
-const HARMLESS = `LANG LANGUAGE LC_ALL LC_CTYPE LC_COLLATE TZ TERM COLUMNS LINES NO_COLOR FORCE_COLOR CLICOLOR CI DEBUG
-  NODE_ENV RAILS_ENV RUST_LOG RUST_BACKTRACE CGO_ENABLED GOOS GOARCH GOCACHE GOMODCACHE GOWORK PYTHONUNBUFFERED
-  PYTHONDONTWRITEBYTECODE GIT_TERMINAL_PROMPT GIT_OPTIONAL_LOCKS AWS_PROFILE AWS_REGION AWS_DEFAULT_REGION`
-const COMMAND_HOLDERS = `PAGER GIT_PAGER GH_PAGER MANPAGER EDITOR VISUAL GIT_EDITOR GIT_SEQUENCE_EDITOR GIT_SSH_COMMAND
-  GIT_EXTERNAL_DIFF GIT_ASKPASS SSH_ASKPASS PROMPT_COMMAND RSYNC_RSH BROWSER`
-/** Likely to be exported already, so that a plain assignment reaches programs. */
-const INHERITED =
-  /PATH$|^(HOME|IFS|ENV|SHELL|SHELLOPTS|PS4|KUBECONFIG)$|^(LD|DYLD|GIT|BASH|XDG|NODE|LESS|PYTHON)|_proxy$|^path$/i
+/** One usual temporary folder is as good as another, but `TMPDIR` can be set to any folder. */
+function temporaryFolder({ place, machine }: Scope, name: string): string {
+  const set = name === 'TMPDIR' && !machine.isRemote ? place.world.env[name] : undefined
+  return set && !inSet('temp', absolute('file', set), place) ? set : '/tmp'
+}
 
 /** The value of a variable that the call has not set, if it is the same in any shell. */
 function inherited(scope: Scope, name: string): string | undefined {
   const { home, root } = scope.place
   if (among('? $ ! # RANDOM SECONDS LINENO PPID UID PIPESTATUS', name)) return '0'
-  if (among('TMPDIR TMP TEMP', name)) return '/tmp'
+  if (among('TMPDIR TMP TEMP', name)) return temporaryFolder(scope, name)
   if (among('HOME USERPROFILE HOMEPATH', name)) return home
   if (among('USER USERNAME LOGNAME', name)) return home.split('/').at(-1)
   if (among('SYSTEMROOT WINDIR', name)) return 'C:/Windows'
@@ -63,10 +63,6 @@ export function variable(scope: Scope, name: string, source: string): Value {
   return { ...unknown(isSecretVariable(scope, name) ? originMask('secret-value') : 0, source), unexpanded: [name] }
 }
 
-/** Whether a plain assignment reaches programs, since the variable is likely to be exported already. */
-const isInherited = (name: string): boolean =>
-  name === 'path' || (name[0] === name[0]?.toUpperCase() && INHERITED.test(name))
-
 /** Sets a variable, and follows what that may make programs do. */
 export function setVariable(scope: Scope, name: string, value: Value, exported = false): void {
   const { findings } = scope
@@ -78,11 +74,9 @@ export function setVariable(scope: Scope, name: string, value: Value, exported =
   }
   assign(scope, name, asVariable(scope, value))
   if (scope.place.world.env[name] !== undefined) scope.process.exported.add(name)
-  const holdsCommand = among(COMMAND_HOLDERS, name)
-  if (holdsCommand && among('cat true', value.text || 'cat')) return
-  if (holdsCommand) runShell({ ...scope, implied: true }, value)
-  if (name === 'IFS' && exported) return
-  if (exported ? !among(HARMLESS, name) : holdsCommand || isInherited(name)) findings.envAltered = true
+  if (!altersPrograms(name, value.text, exported)) return
+  findings.envAltered = true
+  if (holdsCommand(name)) runShell({ ...scope, implied: true }, value)
 }
 
 /** The variables that the call has exported so far, and those that it sets for this command. */

@@ -1,120 +1,73 @@
-// PowerShell and cmd. Their file commands are restated as the POSIX command that does the same.
+// The syntax of PowerShell and cmd, as far as plain commands, pipes and variables need it.
 
-import { among, table } from '../base/table.ts'
-import type { Command } from '../match/command.ts'
+import { hasDrive } from '../base/paths.ts'
+import { among } from '../base/table.ts'
+import { followCmdlet, followMethod } from '../programs/cmdlets.ts'
 import { programName } from '../programs/names.ts'
-import { fromAll, joined, known, originMask, unknown, type Value, withText, wordsOf } from '../programs/value.ts'
+import { fromAll, joined, known, originMask, unknown, type Value, withText } from '../programs/value.ts'
 import { execute } from './bash.ts'
 import { runCommand } from './run.ts'
-import { assign, cwdOf, deeper, isVetted, type Scope } from './scope.ts'
+import { assign, cwdOf, deeper, isVetted, lookup, type Scope } from './scope.ts'
 import { atPosition, attributed, repositioned } from './script-files.ts'
 import { runFile } from './scripts.ts'
+import { ScopedShell } from './shell.ts'
 import { variable } from './variables.ts'
 import { withHome } from './words.ts'
 import { write } from './writes.ts'
 
 const POWERSHELL_TOKEN =
   /<#[\s\S]*?(?:#>|$)|(?<![^\s;])#.*|@'\r?\n[\s\S]*?(?:\n'@|$)|@"\r?\n[\s\S]*?(?:\n"@|$)|`\r?\n|[\d*]?>>?(?:&\d)?|&&|\|\||[$@]?[({]|[;|&)}\n,]|(?:'[^']*'?|"[^"`]*(?:`[\s\S][^"`]*)*"?|`.|\$\{[^}]*\}|[^\s;|&(){},>'"`$]+|\$)+/g
+/** A here-string, a quoted string or plain text within a word. */
+const POWERSHELL_PART = /^@['"][\s\S]*|'[^']*'?|"[^"`]*(?:`[\s\S][^"`]*)*"?|[^'"]+/g
+const POWERSHELL_EXPANSION = /(\$\([^()]*\)|\$\(.*\)|\$\{[\w:]+\}|\$(?:env:)?\w+)/is
+const PROFILE = 'Documents/PowerShell/Microsoft.PowerShell_profile.ps1'
 const CMD_TOKEN = /\d?>>?(?:&\d)?|&&|\|\||[|&()\n]|(?:"[^"]*"?|\^.|[^\s|&()>"^]+)+/g
 
-/** Cmdlets and cmd's own commands, as the POSIX command that does the same. */
-const equivalents = table<string>(() => ({
-  'remove-item ri rm del erase rd rmdir': 'rm',
-  'get-content gc cat type import-csv': 'cat',
-  'set-content out-file clear-content clc tee-object': 'tee',
-  'add-content ac': 'tee -a',
-  'new-item ni md': 'touch',
-  'copy-item cpi copy cp xcopy': 'cp',
-  'move-item mi move mv rename-item ren rni': 'mv',
-  'set-location sl cd push-location': 'cd',
-  'get-childitem gci dir ls get-item gi': 'ls',
-  'get-location gl': 'pwd',
-  'write-output write-host write echo': 'echo',
-  'select-string sls findstr': 'grep -i -E',
-  'invoke-webrequest iwr invoke-restmethod irm start-bitstransfer': 'curl',
-}))
+/** A command's output is a value here, and has no line break at its end. */
+const asValue = (output: Value): Value =>
+  output.text.endsWith('\n') ? withText(output, output.text.trimEnd()) : output
 
-/** Whether a command exists only in PowerShell or cmd. */
-export const isWindowsOnly = ({ program, args }: Command): boolean =>
-  among('iwr irm iex invoke-expression del rd', program) ||
-  (program.includes('-') && equivalents(program) !== undefined) ||
-  (program === 'rmdir' && among('/s /S /q /Q', args[0] ?? ''))
-
-/** Parameters that name a file, by their shortest clear spelling, and those whose value is no file. */
-const PATH_PARAMETER = /^-(pa(th?)?|l(iteralpath|p)?|lit\w*|filepath|uri|source|pattern)$/
-const TARGET_PARAMETER = /^-(dest\w*|newname|outfile)$/
-const OTHER_PARAMETER =
-  /^-(e[ra]\w*|encoding|filter|include|exclude|itemtype|type|method|headers|totalcount|tail|head|first|contenttype)$/
-
-function restate(scope: Scope, equivalent: string, args: Value[]): Value {
-  const [operands, targets, flags] = [[] as Value[], [] as Value[], [] as Value[]]
-  let { stdin } = scope
-  for (let i = 0; i < args.length; i++) {
-    const arg = args[i] as Value
-    const name = arg.text.toLowerCase().replace(/:\$true$/, '')
-    if (!/^(-[a-z]|\/[a-z](:.*)?$)/.test(name)) operands.push(arg)
-    else if (name === '-whatif') return known('')
-    else if (equivalent.startsWith('grep') && /^(-(no|co)|\/v)/.test(name)) flags.push(known('--passthru'))
-    else if (name === '/s' || '-recurse'.startsWith(name) || /^-(rf|fr)$/.test(name)) flags.push(known('-r'))
-    else if (!args[i + 1]) break
-    else if (PATH_PARAMETER.test(name))
-      operands.splice(name === '-pattern' ? 0 : operands.length, 0, args[++i] as Value)
-    else if (TARGET_PARAMETER.test(name)) targets.push(args[++i] as Value)
-    else if (among('-value -inputobject', name)) stdin = args[++i] as Value
-    else if (among('-body -infile', name)) flags.push(known(name === '-body' ? '-d' : '-T'), args[++i] as Value)
-    else if (OTHER_PARAMETER.test(name)) i++
-  }
-  const named = among('ls cat', equivalent) ? /^env:\/?(.*)/i.exec(operands[0]?.text ?? '')?.[1] : undefined
-  if (named !== undefined)
-    return /^\w+$/.test(named) ? variable(scope, named.toUpperCase(), '') : unknown(originMask('environment'))
-  if (equivalent.startsWith('tee') && operands.length > 1) stdin = operands.pop() as Value
-  if (equivalent === 'rm' && operands.length === 0) operands.push(stdin.text ? stdin : unknown())
-  if (equivalent === 'curl' && targets.length > 0) targets.unshift(known('-o'))
-  const files = operands.map((operand) => ({ ...operand, glob: true }))
-  // Most parameters of a request are dropped here, so nothing may approve it.
-  const inner = { ...scope, stdin, indirect: scope.indirect || equivalent === 'curl' }
-  const output = runCommand(inner, [...wordsOf(equivalent.split(' ')), ...flags, ...files, ...targets])
-  return equivalent === 'ls' ? listing(operands[0]?.text ?? '.', args) : output
+/** A variable that is not known stands as `$Name`, as in bash, whether it was written `$env:Name` or `%Name%`. */
+function variableIn(scope: Scope, written: string): Value {
+  const name = written.replace(/env:|[%${}]/gi, '')
+  if (/^\$(true|false|null)$/i.test(written)) return known(written)
+  if (/^\$profile$/i.test(written) && !lookup(scope, 'PROFILE')) return known(`${scope.place.home}/${PROFILE}`)
+  return variable(scope, name.toUpperCase(), `$${name}`)
 }
 
-/** A listing piped onward stands for the files in it. */
-function listing(folder: string, args: Value[]): Value {
-  const at = args.findIndex(({ text }) => /^-filter$/i.test(text))
-  const filter = at < 0 ? undefined : args[at + 1]
-  if (filter && !filter.unknown) return { ...known(`${folder}/**/${filter.text}`, originMask('input')), glob: true }
-  const isNarrowed = args.some(({ text }) => /^-(fi|in)/i.test(text))
-  return { ...unknown(0, `${folder}/${isNarrowed ? '**/*' : '*'}`), glob: true }
+function cmdText(scope: Scope, part: string): Value[] {
+  const pieces = part.replaceAll('"', '').split(/(%\w+%)/)
+  return pieces.map((piece, at) => (at % 2 ? variableIn(scope, piece) : known(piece.replace(/\^(.)/g, '$1'))))
+}
+
+function powershellText(scope: Scope, part: string): Value[] {
+  const quotes = /^@?['"]/.exec(part)?.[0] ?? ''
+  const margin = quotes.length === 2 ? 3 : quotes.length
+  const text = part.slice(margin, part.length - margin)
+  if (quotes.endsWith("'")) return [known(text)]
+  return text.split(POWERSHELL_EXPANSION).map((piece, at) => {
+    if (at % 2 === 0) return known(piece.replace(/`(.)/gs, '$1'))
+    if (!piece.startsWith('$(')) return variableIn(scope, piece)
+    const output = asValue(runWindows(scope, known(piece)))
+    return output.text ? output : unknown(output.from, piece)
+  })
 }
 
 function word(scope: Scope, written: string, isCmd: boolean): Value {
   // An item stands for its path.
   const token = written.replace(/^(\$\w+)\.(fullname|path)$/i, '$1')
-  const parts =
-    token.match(isCmd ? /"[^"]*"?|[^"]+/g : /^@['"][\s\S]*|'[^']*'?|"[^"`]*(?:`[\s\S][^"`]*)*"?|[^'"]+/g) ?? []
-  const values = parts.flatMap((part) => {
-    const text = /^@['"]/.test(part)
-      ? part.slice(3, -3)
-      : /^["']/.test(part) && (!isCmd || part[0] === '"')
-        ? part.slice(1, -1)
-        : part
-    if (!isCmd && /^@?'/.test(part)) return known(text)
-    if (!isCmd && text.includes('$('))
-      runWindows(scope, known(text.slice(text.indexOf('$('), text.lastIndexOf(')') + 1)))
-    return text.split(isCmd ? /(%\w+%)/ : /(\$\{[\w:]+\}|\$(?:env:)?\w+)/i).map((piece, i) => {
-      if (i % 2 === 0 || /^\$(true|false|null)$/i.test(piece))
-        return known(piece.replace(isCmd ? /\^(.)/g : /`(.)/gs, '$1'))
-      return variable(scope, piece.replace(/env:|[%${}]/gi, '').toUpperCase(), piece)
-    })
-  })
-  const value = joined(values)
-  return withHome(scope, withText(value, value.text.includes('\n') ? value.text : value.text.replaceAll('\\', '/')))
+  const parts = token.match(isCmd ? /"[^"]*"?|[^"]+/g : POWERSHELL_PART) ?? []
+  const value = joined(parts.flatMap((part) => (isCmd ? cmdText(scope, part) : powershellText(scope, part))))
+  if (value.text.includes('\n')) return withHome(scope, value)
+  // A path that starts with one backslash is on the working directory's drive.
+  const drive = hasDrive(cwdOf(scope)) && /^\\(?!\\)/.test(value.text) ? cwdOf(scope).slice(0, 2) : ''
+  return withHome(scope, withText(value, drive + value.text.replaceAll('\\', '/')))
 }
 
 function statement(scope: Scope, words: Value[], isCmd: boolean): Value {
   const [name, ...args] = words
   if (!name) return known('')
   const program = programName(name.text)
-  const equivalent = equivalents(program)
   const text = joined(words, ' ').text
   const decoded = /frombase64string/i.test(text) ? originMask('decoded') : 0
   const origin = /\.download(string|data|file)/i.test(text) ? originMask('download') : decoded
@@ -137,19 +90,12 @@ function statement(scope: Scope, words: Value[], isCmd: boolean): Value {
       : unknown(scope.stdin.from)
   if (origin || name.from || /^[[.]\w/.test(name.text)) {
     scope.findings.opaque = true
-    if (/::delete$/i.test(name.text)) restate(scope, 'rm', [known('-r'), ...args.slice(0, 1)])
-    if (/::(write|append)all\w+$/i.test(name.text)) restate(scope, 'tee', args.slice(0, 1))
-    if (/::readall\w+$/i.test(name.text)) return restate(scope, 'cat', args.slice(0, 1))
-    return unknown(origin | fromAll(words))
+    return followMethod(name.text, args, new ScopedShell(scope)) ?? unknown(origin | fromAll(words))
   }
   // cmd looks in the working directory first.
   if (isCmd && /^[^/]+\.(bat|cmd)$/i.test(name.text) && scope.disk.isFile(`${cwdOf(scope)}/${name.text}`))
     runFile(scope, name, args)
-  if (!equivalent) return runCommand(scope, words)
-  const { commands } = scope.findings
-  commands.push({ program, args: args.map((arg) => arg.text), cwd: cwdOf(scope), wrapper: true })
-  const emptiesFile = among('new-item ni', program) && / -fo/i.test(text) && !/ -(it\w*|type) d/i.test(text)
-  return restate(scope, emptiesFile ? 'tee' : equivalent, args)
+  return followCmdlet(program, args, new ScopedShell(scope)) ?? runCommand(scope, words)
 }
 
 /** PowerShell refuses to assign these, and goes on with their old values. */
@@ -191,7 +137,8 @@ function addToken(scope: Scope, current: Statement, token: string, tokens: strin
     const inner = deeper(scope, { stdin: unknown() })
     if (current.stdin.text || current.stdin.printedBy) assign(inner, '_', current.stdin)
     current.isLiteral ||= isFirst
-    current.words.push(block(inner, tokens, isCmd))
+    current.words.push(asValue(block(inner, tokens, isCmd)))
+    if (/^\.(fullname|path)$/i.test(tokens.at(-1) ?? '')) tokens.pop()
   } else if (/^[\d*]?>/.test(token)) current.files.push(word(current.scope, tokens.pop() ?? '', isCmd))
   else if (isFirst && startsAssignment(token, tokens.at(-1))) current.target = takeAssignment(scope, token, tokens)
   else {
@@ -231,7 +178,7 @@ function block(scope: Scope, tokens: string[], isCmd: boolean): Value {
     else if (token === '|') current = { ...next(finish(current, isCmd)), target: current.target }
     else {
       const output = finish(current, isCmd)
-      if (current.target) assign(scope, current.target, output)
+      if (current.target) assign(scope, current.target, asValue(output))
       else if (current.files.length === 0) outputs.push(output)
       if (token === ')' || token === '}') return joined(outputs)
       current = next()

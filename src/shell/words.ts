@@ -1,11 +1,11 @@
 import { forEachChild, type ParameterExpansionPart, parse, type SyntaxNode, type Word, type WordPart } from 'unbash'
 import { among } from '../base/table.ts'
 import { expandBraces, isWild, matchesName } from '../base/wildcard.ts'
-import { markBackticks } from '../programs/prose.ts'
 import { joined, known, originMask, unknown, type Value, withText } from '../programs/value.ts'
 import { walkScript } from './bash.ts'
 import { certainArguments } from './certainty.ts'
-import { cwdOf, deeper, isGuarded, isVetted, lookup, type Scope, subshell } from './scope.ts'
+import { markBackticks } from './prose.ts'
+import { cwdOf, deeper, isGuarded, lookup, type Scope, subshell } from './scope.ts'
 import { setVariable, variable } from './variables.ts'
 
 const LONGEST_TRIMMED = 1024
@@ -144,7 +144,7 @@ function partValue(scope: Scope, part: WordPart): Value {
       return { ...known('/dev/fd/63'), content: substitute(scope, part) }
     case 'ArithmeticExpansion':
       substitutionsIn(scope, part)
-      return isVetted(scope) ? unknown(0, '0') : known('0')
+      return { ...unknown(0, part.text), numeric: true }
     default:
       // zsh reads these brackets as qualifiers, which can run code, and a range that is left was not understood.
       if (part.type === 'ExtendedGlob' || (part.type === 'BraceExpansion' && part.text.includes('..')))

@@ -1,14 +1,13 @@
 import { absolute, baseName } from '../base/paths.ts'
 import { isWild } from '../base/wildcard.ts'
-import type { ChangeDetails, FileChange } from '../losses/change.ts'
+import type { Change, ChangeDetails, FileChange } from '../losses/change.ts'
 import { listedFiles } from '../programs/lists.ts'
-import type { RemoveOptions, WriteMode } from '../programs/spec.ts'
+import type { Edit, RemoveOptions, WriteMode } from '../programs/spec.ts'
 import { isWhollyUnknown, joined, originMask, type Value, withText } from '../programs/value.ts'
-import { isBulk, isUnseenList, noteChange, noteChanges } from './changes.ts'
-import type { Edit } from './edits.ts'
+
 import { isElsewhere } from './machines.ts'
 import { parentOf, pathsOf } from './paths.ts'
-import { cwdOf, isVetted, type Scope, workingFolder } from './scope.ts'
+import { isVetted, type Scope, workingFolder } from './scope.ts'
 import { secretsMatching } from './secret-search.ts'
 import { ScopedShell } from './shell.ts'
 
@@ -68,16 +67,15 @@ function removeListed(scope: Scope, list: Value, recursive: boolean): void {
   // Whole folders from a list that says nothing of them are as good as a search.
   const anything = recursive && isBulk(list) && isWhollyUnknown(list) ? [withText(list, '**/?*')] : []
   for (const item of listed ?? anything) remove(scope, item, { recursive })
-  noteChange(scope, { kind: 'unseen', path: cwdOf(scope) })
 }
 
 /** What a delete of a whole folder takes instead, if that is a working directory which a failed `cd` never reached. */
 function folderIfFailed(scope: Scope, word: Value): Value | undefined {
   const here = workingFolder(scope)
-  if (here.ifFailed === undefined || word.unknown) return undefined
-  const isOfHere = /^(\.\/?|(\.\/)?\*)$/.test(word.text)
-  const instead = isOfHere ? absolute(word.text, here.ifFailed) : word.ifFailed?.replace(/\/$/, '')
-  const isWhole = instead === here.ifFailed || instead === `${here.ifFailed}/*`
+  const isOfHere = here.ifFailed !== undefined && /^(\.\/?|(\.\/)?\*)$/.test(word.text)
+  const instead = isOfHere ? absolute(word.text, here.ifFailed as string) : word.ifFailed
+  if (!instead || word.unknown) return undefined
+  const isWhole = [here.ifFailed, scope.place.cwd].includes(instead.replace(/\/\*?$/, ''))
   return isWhole && !isVetted(scope) ? withText(word, instead) : undefined
 }
 
@@ -115,3 +113,35 @@ export function copied({ files: { originals, links } }: Scope, from: string, to:
   originals.set(to, originals.get(from) ?? from)
   if (linkedTo) links.set(to, linkedTo)
 }
+
+export function noteChange(scope: Scope, change: Change): void {
+  const { findings, via, machine } = scope
+  const isOnOurDisk = change.kind === 'git' ? scope.machine.isLocal : !isElsewhere(scope, change.path)
+  if (!isOnOurDisk || machine.hasOtherRoot) return
+  // In a container or an alias, git can reach our files, but not from the folder that we take it to be in.
+  const isDisplaced = change.kind === 'git' && (machine.container !== undefined || via.includes(change.kind))
+  findings.changes.push(isDisplaced ? { ...change, uncertain: true } : change)
+}
+
+/** Whether a word gets its files from a glob or a list, rather than naming one. */
+const isBulk = ({ glob, text, from }: Value): boolean =>
+  (glob === true && isWild(text)) || (from & originMask('input')) !== 0
+
+/** Notes a change to each file that a word leads to. `paths` also holds other spellings of them. */
+function noteChanges(scope: Scope, word: Value, paths: string[], change: Omit<FileChange, 'path'>): void {
+  const { place, disk, files } = scope
+  const isReal = (path: string) =>
+    paths.length === 1 || disk.physical(path, place, files.links, change.kind !== 'delete') === path
+  for (const path of paths.filter(isReal))
+    noteChange(scope, {
+      path,
+      bulk: isBulk(word) || undefined,
+      uncertain: word.unknown,
+      scripted: isVetted(scope) || undefined,
+      ...change,
+    })
+}
+
+/** Whether a word is a list that only another program or a file knows, as in `rm $(cat old.txt)`. */
+const isUnseenList = (word: Value): boolean =>
+  word.unknown === true && (isBulk(word) || word.printedBy !== undefined || (word.from & originMask('file')) !== 0)

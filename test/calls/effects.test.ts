@@ -40,7 +40,7 @@ describe('commands', () => {
     })
   })
 
-  test.each(['$CMD', 'ls "$X"', 'eval "$(tool init)"', 'python3 -c 1', 'ls )', 'cd "$X"'])(
+  test.each(['$CMD', 'ls "$X"', 'eval "$(tool init)"', 'python3 -c 1', 'ls )', 'cd "$X"', 'rm run$((n-1))'])(
     '%j is opaque',
     (command) => {
       expect(shell(command)).toMatchObject({ opaque: true, readonly: false })
@@ -146,6 +146,15 @@ test.each([
 ])('%j pushes %j', (command, branches) => {
   const place = placeOf(machine())
   expect(CALL_FACTS.pushes?.(shell(command, place), place)).toEqual(branches)
+})
+
+test('a Windows path with no drive is on that of the working directory', () => {
+  const place = { home: 'C:/Users/me', root: 'D:/p', cwd: 'D:/p' }
+  expect(tool('PowerShell', { command: 'Remove-Item -Recurse \\data' }, place).deletes).toEqual(['D:/data'])
+})
+
+test('writing an empty text replaces a file', () => {
+  expect(tool('Write', { file_path: '.env', content: '' }).replaced).toEqual(['/h/p/.env'])
 })
 
 describe('patches', () => {

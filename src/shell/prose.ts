@@ -1,8 +1,8 @@
 // Backticks that are meant as Markdown, but that the shell runs.
 import type { WordPart } from 'unbash'
 import { among } from '../base/table.ts'
-import type { Call } from './spec.ts'
-import { fromAll, ORIGINS, type Value } from './value.ts'
+import type { Call } from '../programs/spec.ts'
+import { fromAll, ORIGINS, type Value } from '../programs/value.ts'
 
 /** Travels with a value like an origin, but means nothing until the value is used as prose. */
 const HAS_BACKTICKS = 1 << ORIGINS.length

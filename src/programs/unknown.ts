@@ -1,15 +1,15 @@
 // What can be told of a program that no spec describes.
 
-import { absolute, baseName, fileNamedBy, isInside } from '../base/paths.ts'
+import { fileNamedBy, isInside } from '../base/paths.ts'
 import { among } from '../base/table.ts'
 import type { Command } from '../match/command.ts'
 import type { GlobScope } from '../match/path-glob.ts'
 import { inSet } from '../match/path-glob.ts'
-import { programNamed } from '../programs/index.ts'
-import { isReadonlyCommand } from '../programs/matching.ts'
-import { GUARD, programName } from '../programs/names.ts'
-import type { Call, Shell } from '../programs/spec.ts'
-import { joined, known, originMask, textsOf, unknown, type Value } from '../programs/value.ts'
+import { programNamed } from './index.ts'
+import { isReadonlyCommand } from './matching.ts'
+import { GUARD, programName } from './names.ts'
+import type { Call, Shell } from './spec.ts'
+import { joined, known, originMask, textsOf, unknown, type Value } from './value.ts'
 
 /** Among another program's arguments, these are more likely words than programs. */
 const COMMON_WORDS = '. : [ [[ test install del make age task mix console'
@@ -44,21 +44,6 @@ export function guessInner({ program, args }: Call, shell: Shell): Value | undef
   const start = args.findIndex(({ text }, at) => at < args.length - 1 && isWorthFollowing(text))
   const outputs = [code ? inner().run(code) : [], start < 0 ? [] : inner().exec(args.slice(start))].flat()
   return outputs.length > 0 ? unknown(joined(outputs).from & ~originMask('environment')) : undefined
-}
-
-const OUTPUT_OPTION = /^--?(?:o|out(?:put)?(?:-?[fF]ile)?)(?:=|$)/
-/** Their last argument is the file that they make, as is that of any `cp` subcommand. */
-const CONVERTERS = 'ffmpeg convert magick sox'
-
-/** Keeps a copy of a file that a command names as its output. One with no extension is likely a compiled program. */
-export function noteOutputFiles({ program, args }: Call, shell: Shell): void {
-  const texts = textsOf(args)
-  const outputs = texts.flatMap((text, at) =>
-    OUTPUT_OPTION.test(text) ? text.replace(OUTPUT_OPTION, '') || (texts[at + 1] ?? []) : [],
-  )
-  if (among(CONVERTERS, program) || texts.slice(0, 2).includes('cp')) outputs.push(...texts.slice(-1))
-  for (const path of outputs.map((text) => absolute(text, shell.cwd)))
-    if (baseName(path).includes('.') && shell.disk.isFile(path)) shell.note({ kind: 'unseen', path })
 }
 
 /** Nobody knows what such a command does with the files that it names, so the guard's own are taken to be changed. */

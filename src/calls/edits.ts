@@ -1,20 +1,12 @@
 // The lines that a call adds to files and takes from them.
+
 import { type Fields, type HookEvent, isAfterTool, isFields } from '../base/event.ts'
 import { attempt, readIfPresent } from '../base/files.ts'
-
-/** Text that a call puts in a file, in the place of `old` if there is any. */
-export interface Edit {
-  path: string
-  text: string
-  old?: string
-  /**
-   * `whole`: it is all that the file then holds. `first`, `all`: `old` is searched for, and may be part of a line.
-   * `lines`: each line that holds `old` goes.
-   */
-  replaces?: 'whole' | 'first' | 'all' | 'lines'
-  /** The id of the notebook cell that it replaces. */
-  cell?: string
-}
+import { absolute } from '../base/paths.ts'
+import type { Place } from '../base/world.ts'
+import type { Edit } from '../programs/spec.ts'
+import { parsePatch } from '../shell/patch.ts'
+import type { Effects } from './effects.ts'
 
 /** A line that only moves within its file, or is indented anew, is in neither list. */
 export interface LineChanges extends Versions {
@@ -90,11 +82,11 @@ function textBeforeIn({ hook_event_name, tool_response }: HookEvent): TextBefore
 }
 
 /** Works the changes out on first use. */
-export function lazyLineChanges(edits: () => Edit[], event: HookEvent): (textBefore?: TextBefore) => LineChanges[] {
+export function lazyLineChanges(edits: Edit[], event: HookEvent): (textBefore?: TextBefore) => LineChanges[] {
   let changes: LineChanges[] | undefined
   return (textBefore) => {
-    if (textBefore) return lineChangesFrom(edits(), textBefore)
-    changes ??= lineChangesFrom(edits(), textBeforeIn(event))
+    if (textBefore) return lineChangesFrom(edits, textBefore)
+    changes ??= lineChangesFrom(edits, textBeforeIn(event))
     return changes
   }
 }
@@ -117,4 +109,39 @@ export function replacementsIn(input: Fields): Omit<Edit, 'path'>[] {
       if (text === undefined) return []
       return cell ? { text, cell } : { text, old, replaces: edit.replace_all ? ('all' as const) : ('first' as const) }
     })
+}
+
+/** A text without the lines that its diff removes or only shows as context. */
+function withoutOldLines(text: string): string {
+  const start = text.search(/^(?:@@|\*\*\* (?:Update|Delete) File)/m)
+  return start < 0 ? text : text.slice(0, start) + text.slice(start).replace(/^[- ].*/gm, '')
+}
+
+/** The parts of an event in which a secret is new. An edit's result repeats the old text, so it does not count. */
+export function addedBy({ tool_input: input = {}, tool_response, prompt, text }: HookEvent): unknown[] {
+  const patch = typeof input.patch === 'string' ? input.patch : undefined
+  if (patch) return [withoutOldLines(patch)]
+  const edits = replacementsIn(input).filter(({ old }) => old !== undefined)
+  if (edits.length === 0) return [input, tool_response, prompt, text && withoutOldLines(text)]
+  const changes = lineChangesFrom(
+    edits.map((edit) => ({ ...edit, path: '' })),
+    () => undefined,
+  )
+  return changes.map(({ added }) => added.join('\n'))
+}
+
+/** What a diff under review changes. Its paths start at the project root, as git prints them. */
+export function effectsOfDiff(text: string, { root }: Place): Effects {
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: terminal colours start with an escape
+  const files = parsePatch(text.replace(/\x1b\[[\d;]*m/g, ''))
+  const inProject = (path: string) => absolute(path, absolute(root, '/'))
+  const writes = files.flatMap(({ path, movedTo }) => (movedTo ? [path, movedTo] : path)).map(inProject)
+  const deletes = files.filter(({ change }) => change === 'delete').map(({ path }) => inProject(path))
+  const edits = files.map((file) => ({
+    path: inProject(file.movedTo ?? file.path),
+    text: file.added,
+    old: file.removed,
+  }))
+  const lines = () => lineChangesFrom(edits, () => undefined)
+  return { commands: [], reads: [], writes, deletes, opaque: false, readonly: writes.length === 0, lines }
 }
