@@ -1,0 +1,3 @@
+# The tests run without CodeBuddy's sandbox.
+ignoredOptionalDependencies:
+  - "@tencent-ai/sandbox-cli-*"
