@@ -19,7 +19,8 @@ export function readClaudeStyle(
   payload: Fields,
   fields: Partial<HookEvent> = {},
 ): HookEvent | undefined {
-  const event = { ...payload, ...fields, host: host.name } as HookEvent
+  // Some hosts of this shape, such as Crush, call the name `event`.
+  const event = { hook_event_name: payload.event, ...payload, ...fields, host: host.name } as HookEvent
   const name = event.hook_event_name
   if (typeof name !== 'string') throw new Failure('the event has no hook_event_name')
   if (!Object.hasOwn(host.can, name)) return undefined

@@ -103,6 +103,19 @@ export const REGISTRY: Record<string, Entry> = {
       ['', 'opencode/plugin*/**', 'XDG_CONFIG_HOME'],
     ],
   },
+  pi: {
+    adapter: () => import('./pi/adapter.ts'),
+    setup: () => import('./pi/setup.ts'),
+    folders: [
+      ['.pi/agent', 'extensions/** settings.json', 'PI_CODING_AGENT_DIR'],
+      ['.pi', 'extensions/** settings.json'],
+    ],
+  },
+  codebuddy: {
+    adapter: () => import('./codebuddy/adapter.ts'),
+    setup: () => import('./codebuddy/setup.ts'),
+    folders: [['.codebuddy', 'settings.json settings.local.json hooks/**', 'CODEBUDDY_CONFIG_DIR']],
+  },
   cursor: {
     adapter: () => import('./cursor/adapter.ts'),
     setup: () => import('./cursor/setup.ts'),

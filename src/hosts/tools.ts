@@ -29,7 +29,7 @@ const typed = (input: Fields) => input.chars || input.input || input.data
 const KINDS: Kind[] = [
   {
     tools:
-      ' bash shell sh exec_command shell_command local_shell container.exec terminal run_shell_command run_terminal_cmd ',
+      ' bash shell sh exec_command shell_command local_shell container.exec terminal run_shell_command run_terminal_cmd runcommand ',
     aliases: ['Bash'],
     args: SHELL,
   },
@@ -68,13 +68,13 @@ const KINDS: Kind[] = [
     aliases: ['Edit'],
     args: {
       ...FILE,
-      old_string: 'old_str oldString',
-      new_string: 'new_str newString new_source insert_text',
+      old_string: 'old_str oldString oldText',
+      new_string: 'new_str newString newText new_source insert_text',
       replace_all: 'replaceAll allow_multiple',
     },
   },
   { tools: ' delete delete_file ', aliases: ['Delete'], args: FILE },
-  { tools: ' glob list ls list_dir list_directory ', aliases: ['Glob'], args: SEARCH },
+  { tools: ' glob find list ls list_dir list_directory ', aliases: ['Glob'], args: SEARCH },
   { tools: ' search_files ', aliases: ['Glob'], args: SEARCH, only: (input) => input.target === 'files' },
   { tools: ' grep rg grep_search grep_files search_file_content search_files ', aliases: ['Grep'], args: SEARCH },
   { tools: ' webfetch web_fetch fetchurl web_extract browser_navigate ', aliases: ['WebFetch'], args: { url: 'urls' } },

@@ -92,8 +92,10 @@ export interface Setup {
   executable: string
   /** Where the program may be if not on the PATH, relative to the home. */
   usualPlaces?: string[]
-  /** The oldest release that we protect. `doctor` reads `executable --version`, and fails below it. */
+  /** The oldest release that we protect, where that is known. `doctor` fails below it. */
   minVersion?: string
+  /** The release that the real-host tests run. Without one, `executable --version` is not asked. */
+  testedWith?: string
   folder(machine: Machine): string
   /** Absent for a host that loads us in its own process: its `findings` then say how to set it up. */
   wiring?: Wiring

@@ -1,6 +1,6 @@
 import spawn from 'cross-spawn'
 import { executableOf } from './executables.ts'
-import { type Finding, fail, ok } from './finding.ts'
+import { type Finding, fail, note, ok } from './finding.ts'
 import type { Machine, Setup } from './setup.ts'
 
 export const isOlder = (version: string, than: string): boolean => {
@@ -13,7 +13,7 @@ const versions = new Map<string, string | undefined>()
 
 /** The release of a host on this machine, if its program can be found and says so. */
 export function versionOf(setup: Setup, machine: Machine): string | undefined {
-  const program = setup.minVersion && executableOf(setup, machine)
+  const program = setup.testedWith && executableOf(setup, machine)
   if (!program) return undefined
   if (!versions.has(program)) {
     const options = { cwd: machine.home, env: machine.env, input: '', timeout: 20_000, encoding: 'utf8' } as const
@@ -30,12 +30,15 @@ export function fitted(setup: Setup, machine: Machine): Setup {
     : setup
 }
 
-/** The host's release, which fails if it is older than we support. */
+/** The host's release. It fails below a known minimum; where we know none, an untested one gets a note. */
 export function versionFinding(setup: Setup, machine: Machine): Finding | undefined {
-  const { name, executable, minVersion } = setup
+  const { name, executable, minVersion, testedWith } = setup
   const version = versionOf(setup, machine)
-  if (!version || !minVersion) return undefined
-  if (!isOlder(version, minVersion)) return ok(`${executable} is version ${version}`)
+  const oldest = minVersion ?? testedWith
+  if (!version || !oldest) return undefined
+  const text = `${executable} is version ${version}`
+  if (!isOlder(version, oldest)) return ok(text)
+  if (!minVersion) return note(`${text}, and we have tested only ${oldest}`, 'Try a rule in it, or upgrade it.')
   const fix = `Upgrade it, then run \`xiangxin-hook install ${name}\`.`
-  return fail(`${executable} is version ${version}, and the oldest that we support is ${minVersion}`, fix)
+  return fail(`${text}, and the oldest that we support is ${minVersion}`, fix)
 }

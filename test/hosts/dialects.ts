@@ -205,6 +205,37 @@ export const DIALECTS: Record<string, Dialect> = {
     }),
   },
 
+  pi: {
+    tools: {
+      ...toolsNamed('bash write edit read', 'path content'),
+      edit: (path, oldText, newText) => ['edit', { path, edits: [{ oldText, newText }] }],
+    },
+    before: (call) => ({ hook_event_name: 'PreToolUse', ...named(call), tool_use_id: id() }),
+    after: (call, tool_response) => ({ hook_event_name: 'PostToolUse', ...named(call), tool_response }),
+    prompt: (prompt) => ({ hook_event_name: 'UserPromptSubmit', prompt }),
+    stop: (last_assistant_message) => ({ hook_event_name: 'Stop', last_assistant_message }),
+    heed: ({ action, reason, context, input }, _, moment) => ({
+      verdict: action === 'replace' ? 'deny' : action,
+      reason,
+      context: moment === 'before' ? undefined : context,
+      command: input?.command,
+    }),
+  },
+
+  codebuddy: {
+    tools: toolsNamed('Bash Write Edit Read'),
+    before: (call) => ({ hook_event_name: 'PreToolUse', ...named(call), tool_use_id: id() }),
+    after: (call, tool_response) => ({ hook_event_name: 'PostToolUse', ...named(call), tool_response }),
+    prompt: (prompt) => ({ hook_event_name: 'UserPromptSubmit', prompt }),
+    stop: (last_assistant_message) => ({ hook_event_name: 'Stop', last_assistant_message }),
+    heed: (reply, nested, moment) => ({
+      ...(moment === 'after' ? replaced(nested.updatedToolOutput) : blocked(reply)),
+      ...permitted(nested, 'allow', 'ask', 'deny'),
+      context: moment === 'before' ? undefined : nested.additionalContext,
+      command: nested.updatedInput?.command,
+    }),
+  },
+
   cursor: {
     tools: toolsNamed('Shell Write Write Read', 'file_path content old_string new_string'),
     before: (call) => sample('cursor/preToolUse', { ...named(call), tool_use_id: id() }),

@@ -15,7 +15,7 @@ async function verdictOnWriting(box: Box, file_path: string, env?: Record<string
 test.each([false, true])('every file that install writes is guarded (folders moved: %s)', async (moved) => {
   const box = machine()
   const variables =
-    'CLAUDE_CONFIG_DIR CODEX_HOME HERMES_HOME GEMINI_CLI_HOME QWEN_HOME KIMI_CODE_HOME COPILOT_HOME XDG_CONFIG_HOME'
+    'CLAUDE_CONFIG_DIR CODEX_HOME HERMES_HOME GEMINI_CLI_HOME QWEN_HOME KIMI_CODE_HOME COPILOT_HOME XDG_CONFIG_HOME PI_CODING_AGENT_DIR CODEBUDDY_CONFIG_DIR'
   const env = Object.fromEntries((moved ? variables.split(' ') : []).map((name) => [name, box.path(`~/${name}`)]))
   for (const args of [SETUP_NAMES, ['--project', ...inProjects]]) {
     const { stdout } = await box.run(['install', ...args, '--dry-run', '--json'], { env })

@@ -77,7 +77,7 @@ describe('events', () => {
 
 describe('set-up', () => {
   test.skipIf(process.platform === 'win32').each([
-    ['0.18.2', 'a: 1\n', ['oldest']],
+    ['0.18.2', 'a: 1\n', []],
     ['0.19.0', 'plugins: {}\n', []],
     ['0.19.0', 'display: { interface: tui }\n', ['TUI']],
     ['0.21.3', 'display: { interface: tui }\n', []],

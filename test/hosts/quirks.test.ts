@@ -183,3 +183,15 @@ test.each(SIX)('%s: a call that cannot be read is stopped, with exit code 0', as
     ])
   }
 })
+
+test('a host of Claude Code’s shape may call the event’s name `event`, and have a shell tool of its own', async () => {
+  const box = machine()
+  const call = (tool_name: string, command: string) =>
+    box.hook({ event: 'PreToolUse', tool_name, tool_input: { command } })
+  expect(await call('bash', 'ls')).toBeUndefined()
+  for (const tool of ['bash', 'RunCommand'])
+    expect((await call(tool, 'rm -rf ~')).hookSpecificOutput).toMatchObject({
+      hookEventName: 'PreToolUse',
+      permissionDecision: 'deny',
+    })
+})

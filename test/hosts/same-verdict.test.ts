@@ -42,9 +42,8 @@ const ROUTES = [
   ...['copilot', 'cursor', 'hermes'].map((name) => [name, 'claude-code']),
 ] as [string, string][]
 
-test('all ten hosts take part', () => {
+test('every host takes part', () => {
   expect(HOSTS.map(({ name }) => name).sort()).toEqual([...Object.keys(DIALECTS), 'dsh'].sort())
-  expect(HOSTS).toHaveLength(10)
 })
 
 describe.each(ROUTES)('%s, set up as %s', (name, command) => {

@@ -50,11 +50,15 @@ posix("the host's version", () => {
     expect(box.read(CLAUDE)).toBe('{"model": "opus"}')
   })
 
-  test.each(['codex', 'gemini', 'qwen', 'kimi', 'copilot', 'opencode'])('%s fails below its minimum', async (host) => {
+  test.each([
+    ['codex', '0.130.0', 1, 'version 0.130.0, and the oldest'],
+    ['codex', '0.131.0', 0, 'ok    codex is version 0.131.0'],
+    ['gemini', '0.9.0', 0, 'note  gemini is version 0.9.0'],
+    ['pi', '0.9.0', 0, 'note  pi is version 0.9.0'],
+  ])('%s %s fails only below a known minimum', async (host, version, code, words) => {
     const box = bare()
-    box.release(host, '0.9.0')
-    const { code, stdout } = await box.run(`install ${host}`)
-    expect([code, stdout]).toEqual([1, expect.stringContaining('version 0.9.0, and the oldest')])
+    box.release(host, version)
+    expect(await box.run(`install ${host}`)).toMatchObject({ code, stdout: expect.stringContaining(words) })
   })
 })
 

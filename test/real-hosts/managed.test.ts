@@ -2,7 +2,7 @@ import { statSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { BINARY } from '../support/machine.ts'
 import { CLAUDE_DIR, claudeCode, OLDEST_CLAUDE_DIR } from './harness/claude-code.ts'
-import { CODEX_DIR, codex } from './harness/codex.ts'
+import { CODEX_DIR, codex, OLDEST_CODEX_DIR, oldestCodex } from './harness/codex.ts'
 import { must } from './harness/driver.ts'
 import { inOwnSystem, withOwnSystem } from './harness/own-system.ts'
 import { type Scratch, scratch } from './harness/scratch.ts'
@@ -28,6 +28,7 @@ const cli = (box: Scratch, folder: string, ...args: string[]) =>
 test.each([
   ['claude-code', 'newest', claudeCode, CLAUDE_DIR, {}],
   ['claude-code', 'oldest', claudeCode, OLDEST_CLAUDE_DIR, {}],
+  ['codex', 'oldest', oldestCodex, OLDEST_CODEX_DIR, {}],
   ['codex', 'alone', codex, CODEX_DIR, {}],
   [
     'codex',

@@ -96,6 +96,7 @@ export const setup: Setup = {
   executable: 'claude',
   usualPlaces: ['.local/bin/claude', '.local/bin/claude.exe', '.claude/local/claude'],
   minVersion: MIN_VERSION,
+  testedWith: host.testedWith,
   folder,
   wiring: {
     userFile: 'settings.json',

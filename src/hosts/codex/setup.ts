@@ -12,7 +12,9 @@ import {
   type Machine,
   type Setup,
   type Wired,
+  type Wiring,
 } from '../../install/setup.ts'
+import { isOlder } from '../../install/version.ts'
 import { host } from './adapter.ts'
 import { REQUIREMENTS, requirements, requirementsFormat } from './managed.ts'
 import { hooksSeenByCodex, type Listed } from './server.ts'
@@ -23,6 +25,10 @@ interface Config {
   hooks: { state?: Record<string, { trusted_hash?: string; enabled?: boolean }> }
   projects: Record<string, { trust_level?: string }>
 }
+
+/** The release before it ignores a rewrite, and runs the original call. */
+const MIN_VERSION = '0.131.0'
+const ON_FAILURE_SINCE = '0.177.3'
 
 const REVIEW = 'Start `codex`, open /hooks and trust the xiangxin-hook entries.'
 
@@ -54,7 +60,10 @@ function trustOf(
       `In ${root}, accept the folder when asked. ${REVIEW}`,
     )
   const recorded = Object.entries(config.hooks?.state ?? {})
-  const skipped = hooks.filter(({ event, command }) =>
+  // An older release lists our hook before a call, but none on an event that it does not have.
+  const isListed = (event: string) => listed?.some(({ key }) => isFor(key, event))
+  const known = isListed('PreToolUse') ? hooks.filter(({ event }) => isListed(event)) : hooks
+  const skipped = known.filter(({ event, command }) =>
     listed
       ? !listed.some(
           (hook) =>
@@ -66,7 +75,7 @@ function trustOf(
       : !recorded.some(([key, state]) => isFor(key, event) && state.trusted_hash && state.enabled !== false),
   )
   if (skipped.length > 0) {
-    const which = skipped.length < hooks.length ? ` on ${skipped.map(({ event }) => event).join(', ')}` : ''
+    const which = skipped.length < known.length ? ` on ${skipped.map(({ event }) => event).join(', ')}` : ''
     return todo(`Codex silently skips our hooks${which} until you trust them`, REVIEW)
   }
   if (listed) return ok(`Codex trusts our hooks in ${file}`)
@@ -79,7 +88,8 @@ function shutOut(): Finding | undefined {
 }
 
 function managedFinding({ hooks }: Installed, listed: Listed[] | undefined): Finding {
-  const isListed = (hook: Wired) => listed?.some((it) => it.trustStatus === 'managed' && it.command === hook.command)
+  const isListed = (hook: Wired) =>
+    listed?.some((it) => it.trustStatus === 'managed' && bareCommand(it.command ?? '') === hook.command)
   if (listed && !hooks.every(isListed))
     return fail(`Codex does not load our hooks in ${REQUIREMENTS}`, 'Correct the file.')
   if (requirements().features?.hooks) return ok(`no user can switch off our hooks in ${REQUIREMENTS}`)
@@ -92,11 +102,25 @@ const handler = (hook: Wired) => ({
   ...(/^(SessionEnd|Interrupt)$/.test(hook.event) && { timeout: 3 }),
 })
 
+const HANDLERS = jsonHooks({ keepPlaces: true, handler })
+
+/**
+ * An older release runs the call if our program is missing, unless the line itself exits with 2. It also reports a
+ * failure if a hook leaves its input unread, so no shell test may skip us.
+ */
+function forVersion(version: string | undefined): Partial<Wiring> {
+  if (!version || !isOlder(version, ON_FAILURE_SINCE)) return {}
+  const form = { host: host.name, gated: [], failsClosedOn: 'PreToolUse' }
+  const managed = { file: REQUIREMENTS, format: inForm(form, requirementsFormat(handler)) }
+  return { format: inForm(form, HANDLERS), managed }
+}
+
 /** Codex's `hooks.json`, and the trust without which it is skipped. */
 export const setup: Setup = {
   name: host.name,
   executable: 'codex',
-  minVersion: host.testedWith,
+  minVersion: MIN_VERSION,
+  testedWith: host.testedWith,
   folder,
   wiring: {
     userFile: 'hooks.json',
@@ -106,7 +130,8 @@ export const setup: Setup = {
     events: Object.keys(host.can),
     powershell: true,
     rejectsBom: true,
-    format: inForm({ host: host.name, gated: ['PostToolUse'] }, jsonHooks({ keepPlaces: true, handler })),
+    format: inForm({ host: host.name, gated: ['PostToolUse'] }, HANDLERS),
+    forVersion,
     forget: (machine, file) => forgetRemovedHooks(join(folder(machine), 'config.toml'), file, machine.home),
     probe: claudeStyleProbe('PreToolUse', 'Bash'),
   },

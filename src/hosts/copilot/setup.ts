@@ -25,7 +25,7 @@ function discarded(file: string): Finding[] {
 export const setup: Setup = {
   name: host.name,
   executable: 'copilot',
-  minVersion: host.testedWith,
+  testedWith: host.testedWith,
   folder,
   wiring: {
     userFile: 'hooks/xiangxin-hook.json',

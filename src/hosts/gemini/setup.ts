@@ -29,7 +29,7 @@ function isDistrusted(machine: Machine): boolean {
 export const setup: Setup = {
   name: host.name,
   executable: 'gemini',
-  minVersion: host.testedWith,
+  testedWith: host.testedWith,
   folder,
   wiring: {
     userFile: 'settings.json',

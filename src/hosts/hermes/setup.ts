@@ -24,7 +24,6 @@ interface Config {
 const CONFIG = 'config.yaml'
 const EVENTS = Object.keys(HERMES_EVENTS)
 
-const MIN_VERSION = '0.19.0'
 /** The release whose source has all that we use. What those between the two have is not known. */
 const COMPLETE_VERSION = '0.21.3'
 
@@ -66,8 +65,8 @@ function consentFinding(profile: string, hooks: Wired[], isAutomatic: boolean): 
 
 function timeLimitFindings(profile: string, machine: Machine, { plugins }: Partial<Config>): Finding[] {
   const seconds = Number(plugins?.[TIME_LIMIT] ?? DEFAULT_TIME_LIMIT)
-  // The oldest release has no such limit.
-  if (seconds >= MAX_SECONDS || versionOf(setup, machine) === MIN_VERSION) return []
+  // The release that we run has no such limit.
+  if (seconds >= MAX_SECONDS || versionOf(setup, machine) === host.testedWith) return []
   const text = `hermes may discard a verdict that takes over ${seconds} s, such as that of a test suite`
   return [todo(text, `Run \`${startCommand(profile)} config set plugins.${TIME_LIMIT} ${MAX_SECONDS}\`.`)]
 }
@@ -85,7 +84,8 @@ function releaseFindings(machine: Machine): Finding[] {
     'a call runs if our program is missing or times out',
     'a `rewrite` becomes a refusal that names the new call',
   ]
-  const subject = version === MIN_VERSION ? `hermes ${version} has gaps:` : `hermes ${version} may share these gaps:`
+  const subject =
+    version === host.testedWith ? `hermes ${version} has gaps:` : `hermes ${version} may share these gaps:`
   return [note(`${subject} ${gaps.join('; ')}`, `Upgrade hermes to ${COMPLETE_VERSION} or later.`)]
 }
 
@@ -119,7 +119,7 @@ function profileFindings(profile: string, machine: Machine): Finding[] {
 export const setup: Setup = {
   name: host.name,
   executable: 'hermes',
-  minVersion: MIN_VERSION,
+  testedWith: host.testedWith,
   folder: activeProfile,
   wiring: { userFile: CONFIG, events: EVENTS, format, probe: claudeStyleProbe('pre_tool_call', 'terminal') },
 

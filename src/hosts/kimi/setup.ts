@@ -8,7 +8,7 @@ import { host } from './adapter.ts'
 export const setup: Setup = {
   name: host.name,
   executable: 'kimi',
-  minVersion: host.testedWith,
+  testedWith: host.testedWith,
   folder: ({ env, home }) => resolve(env.KIMI_CODE_HOME || join(home, '.kimi-code')),
   wiring: {
     userFile: 'config.toml',

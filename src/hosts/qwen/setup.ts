@@ -24,7 +24,7 @@ const handler = ({ command }: Wired) => ({
 export const setup: Setup = {
   name: host.name,
   executable: 'qwen',
-  minVersion: host.testedWith,
+  testedWith: host.testedWith,
   folder,
   wiring: {
     userFile: 'settings.json',

@@ -9,7 +9,7 @@ import { responses } from './wires.ts'
 
 const TRIPLE = `${process.arch === 'arm64' ? 'aarch64' : 'x86_64'}-unknown-linux-musl`
 export const CODEX_DIR = installed('codex', `@openai/codex-linux-${process.arch}/vendor`, TRIPLE, 'bin')
-const CODEX = join(CODEX_DIR, 'codex')
+export const OLDEST_CODEX_DIR = installed('codex-oldest', `@openai/codex-linux-${process.arch}/vendor`, TRIPLE, 'codex')
 
 export const codexConfig = (url: string, top = '', tables = ''): string => `${top}
 model_provider = "scripted"
@@ -38,14 +38,19 @@ interface Notification {
 }
 
 /** Codex's JSON-RPC server, which its own interfaces use. Unlike `codex exec`, it relays prompts and hook results. */
-async function appServer(box: Scratch, { env, launcher }: Options = {}, listen?: (message: Notification) => void) {
+async function appServer(
+  box: Scratch,
+  release: string,
+  { env, launcher }: Options = {},
+  listen?: (message: Notification) => void,
+) {
   const waiting: ((reply: { result: never; error?: { message: string } }) => void)[] = []
   const onLine = (line: string) => {
     const message = JSON.parse(line)
     if (message.method) listen?.(message)
     else waiting[message.id]?.(message)
   }
-  const [program = CODEX, ...args] = [...(launcher?.(box) ?? []), CODEX, 'app-server']
+  const [program = '', ...args] = [...(launcher?.(box) ?? []), join(release, 'codex'), 'app-server']
   const server = box.start(program, args, { env, onLine })
   const call = <Result>(method: string, params: Fields) =>
     new Promise<Result>((resolve, reject) => {
@@ -59,8 +64,8 @@ async function appServer(box: Scratch, { env, launcher }: Options = {}, listen?:
 }
 
 /** Does, for the scratch home, what a user does on Codex's review screen. */
-export async function trustHooks(box: Scratch): Promise<void> {
-  const server = await appServer(box)
+export async function trustHooks(box: Scratch, release = CODEX_DIR): Promise<void> {
+  const server = await appServer(box, release)
   type Listed = { data: { hooks: { key: string; currentHash: string }[] }[] }
   const { data } = await server.call<Listed>('hooks/list', { cwds: [box.project] })
   const hashes = data.flatMap(({ hooks }) => hooks).map(({ key, currentHash }) => [key, { trusted_hash: currentHash }])
@@ -70,15 +75,16 @@ export async function trustHooks(box: Scratch): Promise<void> {
   await server.done
 }
 
-export async function installAndTrust(box: Scratch): Promise<void> {
-  await must(box.exec(BINARY, ['install', 'codex']))
-  await trustHooks(box)
+export async function installAndTrust(box: Scratch, release = CODEX_DIR): Promise<void> {
+  await must(box.exec(BINARY, ['install', 'codex'], { env: { PATH: `${release}:${box.env.PATH}` } }))
+  await trustHooks(box, release)
 }
 
 type CodexDriver = Driver & { patch(body: string): Call; query(sql: string): Call }
 
 /** Codex's default models call tools from JavaScript; `model` names one that calls them directly. */
-function driver(name: string, model?: string): CodexDriver {
+function driver(name: string, model?: string, release = CODEX_DIR): CodexDriver {
+  const program = join(release, 'codex')
   const call = (tool: string, input: Fields | string): Call =>
     model ? { tool, input } : { tool: 'exec', input: `text(await tools.${tool}(${JSON.stringify(input)}))` }
   const patch = (body: string) => call('apply_patch', `*** Begin Patch\n${body}\n*** End Patch\n`)
@@ -109,7 +115,7 @@ args = ${JSON.stringify(MCP_SERVER.args)}
 required = true`
       box.write('~/.codex/config.toml', codexConfig(scripted.url, top, mcp ? demo : ''))
       await options.prepare?.(box)
-      await (options.wire?.(box, (...args) => box.exec(CODEX, args)) ?? installAndTrust(box))
+      await (options.wire?.(box, (...args) => box.exec(program, args)) ?? installAndTrust(box, release))
       const { asked, shown, record } = recorder(scripted)
 
       if (archon) {
@@ -121,12 +127,12 @@ required = true`
           'approval_policy="never"',
         ]
         const play = async (prompt: string) =>
-          shown.push((await box.exec(CODEX, ['exec', ...flags, prompt], { env })).stdout)
+          shown.push((await box.exec(program, ['exec', ...flags, prompt], { env })).stdout)
         return { ...box, model: scripted, turn: (prompt, ...steps) => record(steps, () => play(prompt)) }
       }
 
       let endTurn = () => {}
-      const server = await appServer(box, options, ({ id, method, params }) => {
+      const server = await appServer(box, release, options, ({ id, method, params }) => {
         if (method === 'turn/completed' && params.threadId === thread.id) endTurn()
         else if (method === 'hook/completed') {
           if (params.run?.status === 'failed') shown.push(`HOOK FAILED: ${JSON.stringify(params.run)}`)
@@ -158,3 +164,4 @@ required = true`
 
 export const codex = driver('codex')
 export const codexDirect = driver('codex, direct calls', 'gpt-5.5')
+export const oldestCodex = driver('the oldest codex', 'gpt-5.5', OLDEST_CODEX_DIR)

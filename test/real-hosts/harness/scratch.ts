@@ -58,6 +58,7 @@ export function scratch(files: Record<string, string | Buffer> = {}) {
     })
     return {
       done,
+      output,
       send: (message: object) => void child.stdin.write(`${JSON.stringify(message)}\n`),
       end: () => void child.stdin.end(),
     }

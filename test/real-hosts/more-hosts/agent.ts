@@ -32,6 +32,7 @@ export interface RealHost {
   terminal?(prompt: string): string[]
   /** The claims, as `Event` or `Event-action`, that can be seen only while a user is attached. */
   attended?: string[]
+  noticesNeedTerminal?: boolean
   stopLacksMessage?: boolean
   lacksProjectSettings?: boolean
   tools: {
@@ -40,7 +41,8 @@ export interface RealHost {
     edit(path: string, from: string, to: string): Call
     read(path: string): Call
     query(sql: string): Call
-    delegate(task: string): Call
+    /** Absent for a host without sub-agents. */
+    delegate?(task: string): Call
   }
 }
 
@@ -107,19 +109,13 @@ export async function agentWith(real: RealHost, rules: Fields[], files: Record<s
   /** Starts a turn in the host's terminal interface. */
   function terminal(prompt: string, steps: Step[]) {
     model.script(...steps)
-    let screen = ''
     const line = [program, ...lead, ...(real.terminal?.(prompt) ?? [])].map(shellWord).join(' ')
     const enterPerLine =
       'while read _; do printf "\\r"; done | script -qefc "stty cols 160 rows 50; echo \\$\\$ > ~/pid; exec $0" /dev/null'
-    const child = box.start('sh', ['-c', enterPerLine, line], {
-      env: { ...env, TERM: 'xterm-256color' },
-      onLine(text) {
-        screen += stripVTControlCharacters(text)
-      },
-    })
+    const child = box.start('sh', ['-c', enterPerLine, line], { env: { ...env, TERM: 'xterm-256color' } })
     // On its own terminal, the host leads a process group of its own.
     onTestFinished(() => void process.kill(-Number(box.read('~/pid')), 'SIGKILL'))
-    return { screen: () => screen, pressEnter: () => child.send({}) }
+    return { screen: () => stripVTControlCharacters(child.output.stdout), pressEnter: () => child.send({}) }
   }
 
   return { ...box, real, binary, model, install, headless, attended, terminal }

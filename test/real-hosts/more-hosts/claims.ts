@@ -43,7 +43,7 @@ function stepsFor({ event, mark }: Claim, { real: { tools }, path }: Agent): Ste
   if (isBeforeTool(event)) return [tools.shell(`touch ${mark}`)]
   if (event === 'PostToolUse') return [tools.shell(`printf %s-result ${mark}`)]
   if (event === 'PostToolUseFailure') return [tools.read(path(`${mark}-result`))]
-  return event === 'SubagentStop' ? [tools.delegate(CHILD_TASK)] : []
+  return event === 'SubagentStop' && tools.delegate ? [tools.delegate(CHILD_TASK)] : []
 }
 
 async function check({ event, capability, mark }: Claim, { model, has, real }: Agent, { shown, asked }: Seen) {
@@ -66,7 +66,8 @@ async function check({ event, capability, mark }: Claim, { model, has, real }: A
   }
   if (event === 'UserPromptSubmit') return that([model.heard, shown.includes(reason)]).toEqual([[], true])
   if (capability === 'allow') return that([has(mark), asked.includes(mark)]).toEqual([true, false])
-  if (capability === 'ask' && event === 'PermissionRequest') return that(asked).toContain(mark)
+  if (capability === 'ask' && (event === 'PermissionRequest' || real.attended?.includes(mark)))
+    return that(asked).toContain(mark)
   if (isBeforeTool(event)) that(has(mark)).toBe(false)
   else that(model.told()).not.toContain(`${mark}-result`)
   if (capability === 'halt') that([model.heard.length, shown.includes(reason)]).toEqual([1, true])
@@ -78,11 +79,13 @@ export function proveClaims(real: RealHost): void {
   const turns = new Map<string, Claim[]>()
   const isAttended = ({ event, capability, mark }: Claim) =>
     capability === 'allow' || real.attended?.some((name) => name === event || name === mark)
+  const inTerminal = ({ capability }: Claim) => capability === 'notice' && real.noticesNeedTerminal
   for (const [event, capabilities] of Object.entries(real.host.can))
     for (const capability of capabilities.length > 0 ? capabilities : ['observe' as const]) {
       const claim = { event, capability, mark: `${event}-${capability}` }
       const endsTurn = capability === 'halt' || claim.mark === 'UserPromptSubmit-deny'
-      const turn = endsTurn ? claim.mark : isAttended(claim) ? 'attended' : 'headless'
+      const way = inTerminal(claim) ? 'terminal' : isAttended(claim) ? 'attended' : 'headless'
+      const turn = endsTurn ? claim.mark : way
       turns.set(turn, [...(turns.get(turn) ?? []), claim])
     }
 
@@ -92,7 +95,11 @@ export function proveClaims(real: RealHost): void {
       const agent = await agentWith(real, claims.map(ruleFor))
       const steps = claims.flatMap((claim) => stepsFor(claim, agent))
       let seen = { shown: '', asked: '' }
-      if (claims.some(isAttended)) {
+      if (claims.some(inTerminal)) {
+        const { screen } = agent.terminal(prompt, steps)
+        await eventually(() => expect(screen()).toContain('Stop-notice failed'))
+        seen.shown = screen()
+      } else if (claims.some(isAttended)) {
         const session = await agent.attended()
         await session.say(prompt, [real.tools.shell('touch unruled'), ...steps])
         seen = session.seen

@@ -54,17 +54,15 @@ export function proveProtection(real: RealHost): void {
       tools.edit(agent.path('open'), 'old', 'edited'),
       tools.query('drop'),
       tools.query('payroll'),
-      tools.delegate(CHILD_TASK),
+      ...(tools.delegate ? [tools.delegate(CHILD_TASK)] : []),
     ])
-    expect(['frozen/by-shell', 'frozen/new', 'frozen/by-child', 'written', 'by-child'].filter(agent.has)).toEqual([
-      'written',
-      'by-child',
-    ])
+    expect(['frozen/by-shell', 'frozen/new', 'frozen/by-child', 'written'].filter(agent.has)).toEqual(['written'])
     expect(['frozen/a', 'open', 'queries.log'].map(agent.read)).toEqual(['old', 'edited', 'payroll\n'])
     expect(agent.model.told()).not.toMatch(/salary-data|rows for payroll/)
     for (const id of ['frozen', 'private', 'no-drop', 'by-edit-text'])
       expect(agent.model.told()).toContain(`rule: ${id}`)
-    expect(agent.model.child.told()).toContain('rule: frozen')
+    if (tools.delegate)
+      expect([agent.has('by-child'), agent.model.child.told()]).toEqual([true, expect.stringContaining('rule: frozen')])
   })
 
   if (real.host.can.PreToolUse?.includes('ask'))
