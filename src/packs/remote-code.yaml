@@ -48,13 +48,17 @@ rules:
 
   - id: remote-code-input
     event: PreToolUse
-    when: "'input' in call.executes"
+    when: "'input-command' in call.executes or ('input' in call.executes and call.deletes)"
     then: ask
-    message: This pastes file names or input lines into code, so an odd one would be run.
+    message: This runs file names or input lines as code, or pastes them into code that deletes.
     advice: Pass them as arguments, as in `find . -name '*.md' -exec sh -c 'wc -l "$1"' _ {} ';'`.
     examples:
-      hit: ["ls | xargs -I{} sh -c 'wc -l {}'", "awk '{ system($0) }' jobs.txt", parallel < jobs.txt]
-      miss: ["ls | xargs -I{} wc -l {}", 'eval "$(direnv hook bash)"']
+      hit:
+        - ls | xargs -I{} sh -c '{} --all'
+        - find /tmp/job -name '*.log' -exec sh -c 'rm {}' ';'
+        - awk '{ system($0) }' jobs.txt
+        - parallel < jobs.txt
+      miss: ["ls | xargs -I{} sh -c 'wc -l {}'", "ls | xargs -I{} wc -l {}", 'eval "$(direnv hook bash)"']
 
   - id: remote-code-backticks
     event: PreToolUse

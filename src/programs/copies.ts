@@ -2,6 +2,7 @@ import { absolute, baseName, hasDrive } from '../base/paths.ts'
 import { among } from '../base/table.ts'
 import { isWild, matchesName } from '../base/wildcard.ts'
 import type { ChangeDetails } from '../losses/change.ts'
+import { inSet } from '../match/path-glob.ts'
 import type { Call, Shell, Spec } from './spec.ts'
 import { anyIn, known, originMask, textsOf, unknown, type Value, withText } from './value.ts'
 
@@ -45,6 +46,13 @@ function readSource(source: Value, call: Call, shell: Shell, how: Copying): Valu
   // What a filter file leaves out is not known, and it is usually there to keep secrets back.
   const exclude = call.has('--exclude-from --files-from --filter') ? ['*'] : how.exclude
   return shell.read(source, { whole: how.recursive ? 'copy' : undefined, exclude })
+}
+
+/** Whether a secret file keeps its name, and stays in the project, where that name still guards it. */
+function staysSecret(source: Value, destination: Value, { cwd, place }: Shell): boolean {
+  const paths = [source, destination].map(({ text }) => absolute(text, cwd))
+  const isGuarded = (path: string) => inSet('secrets', path, place) && inSet('project', path, place)
+  return !destination.unknown && baseName(source.text) === baseName(destination.text) && paths.every(isGuarded)
 }
 
 /** What a copy does to the files that are at its destination. */
@@ -106,9 +114,10 @@ function copy(call: Call, shell: Shell, given: Copying): Value {
   if (how.moves) for (const source of sources) shell.remove(source, { recursive: true, moved })
 
   for (const source of sources.flatMap((each) => spelledOut(each, shell))) {
-    const content = readSource(source, call, shell, how)
-    if (sends && content) shell.send(content)
     const destination = isIntoFolder && !isContents(source, how) ? inside(target, source) : target
+    const isMovedUnseen = how.moves && !sends && staysSecret(source, destination, shell)
+    const content = isMovedUnseen ? shell.read(source, { measured: true }) : readSource(source, call, shell, how)
+    if (sends && content) shell.send(content)
     if (isContents(source, how)) placeContents(source, target, shell, how)
     else place(source, destination, content, shell, how)
     const change: ChangeDetails = sends

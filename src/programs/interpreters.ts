@@ -4,16 +4,15 @@ import { absolute, baseName } from '../base/paths.ts'
 import { among } from '../base/table.ts'
 import { operandsIn } from '../match/command-line.ts'
 import { type Arguments, splitAtOperand } from './arguments.ts'
-import { filtered, unshown } from './filtered.ts'
+import { unshown } from './filtered.ts'
 import { GUARD } from './names.ts'
 import { packageSteps, runNamedScripts } from './package-scripts.ts'
 import { sedEdits } from './sed-edits.ts'
-import { perlFilter } from './sed-filter.ts'
 import type { Call, Handler, Shell, Spec } from './spec.ts'
 import { databaseTarget } from './targets/databases.ts'
 import { isScratchLaravel } from './targets/orms.ts'
 import { runSteps } from './task-runners.ts'
-import { joined, known, originMask, unknown, type Value, withText } from './value.ts'
+import { fromAll, joined, known, originMask, unknown, type Value, withText } from './value.ts'
 
 /** The options that give an interpreter its code, that print the code's value, and that loop over files. */
 interface Options {
@@ -31,12 +30,8 @@ function runInline(codes: Value[], own: Arguments, files: Value[], inner: Shell,
   const inputs = looped.map((file) => inner.read(file))
   const staysInFiles = own.has('-i') && !/STD(?:OUT|ERR)|warn|die|system|open/i.test(code.text)
   if (staysInFiles) return joined([output, unshown(inputs)])
-  const editsLines =
-    own.has('-p') && own.options.every(({ names, cluster }) => cluster || among('-p -e -l -w', names[0] ?? ''))
-  const filter = () => (editsLines && !code.unknown ? perlFilter(code.text) : undefined)
   const streams = looped.length === 0 && own.has(options.loops) ? [inner.stdin] : inputs
-  const { from, excerpts } = filtered(streams, filter, inner)
-  return { ...joined([output, unknown(from)]), excerpts }
+  return joined([output, unknown(fromAll(streams))])
 }
 
 function runProgram([file, ...args]: Value[], inner: Shell): Value | undefined {

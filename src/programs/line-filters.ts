@@ -130,54 +130,37 @@ export const cutFilter: MakeFilter = (call) => {
   })
 }
 
-/** For `/PATTERN/`, and for printing fields and fixed text. Any other condition is taken to hold. */
-export const awkFilter: MakeFilter = (call, { leads }) => {
-  const program = leads.length === 1 && !call.has('-f -v') ? (leads[0]?.text.trim() ?? '') : ''
-  const [, condition = '', items] =
-    /^([^{};]{0,200})(?:\{ ?print((?:[ ,]|\$\d|length\(\$\d\)|"[^"\\]*"){0,40});? ?\})?$/.exec(program) ?? []
-  const separator = separatorOf(call, '-F') ?? ' '
-  if ((!condition && items === undefined) || separator.length !== 1) return undefined
-  const pattern = /^(?:\/([^/]+)\/|\$1 ?== ?"(\w+)") *$/.exec(condition)?.slice(1).join('')
-  if (!pattern && /[a-z]\(|getline|[^=!<>]=[^=]/.test(condition.replace(/\/[^/]*\//g, ''))) return undefined
-  const search = pattern ? searching({ patterns: [pattern], dialect: 'extended' }) : keepsAll
-  const print = rewriting((text) => {
-    const fields = [text, ...(separator === ' ' ? text.trim().split(/\s+/) : text.split(separator))]
-    return (items?.trim() || '$0').replace(
-      /length\(\$\d\)|\$(\d+)|"([^"]*)"/g,
-      (_, at, fixed) => fixed ?? fields[at] ?? '',
-    )
-  })
+/** For one range of a file's lines, or one substitution. */
+export const sedFilter: MakeFilter = (call, { leads, files }) => {
+  const script = leads.length === 1 && !call.has('-f -z') ? (leads[0]?.text ?? '') : ''
+  const [, from, to = from] = /^(\d+)(?:,(\d+))?p$/.exec(script) ?? []
+  if (from && files.length === 1 && call.has('-n'))
+    return { apply: (lines) => lines.slice(+from - 1, Math.max(+from, Number(to))) }
+  const [, , pattern, replacement = '', flags = ''] =
+    /^s([/|#,])((?:(?!\1).)+)\1((?:(?!\1).)*)\1(g?)$/.exec(script) ?? []
+  // Replacing single characters throughout a value disguises it, and does not hide it.
+  if (!pattern || call.has('-n') || /&|\\\D/.test(replacement) || (flags && !/[*+]/.test(pattern))) return undefined
+  const template = replacement.replace(/\\(\d)|\$/g, (_, group = '$') => `$${group}`)
   return {
-    picks: search.picks,
     apply(lines, path) {
-      const found = search.apply(lines, path)
-      return found && print.apply(found, path)
+      const regex = boundedRegex(sourceOf(pattern, call.has('-E') ? 'extended' : 'basic'), flags, lines)
+      return regex && rewriting((text) => text.replace(regex, template)).apply(lines, path)
     },
   }
 }
 
-/** Whether a jq or yq program ends by giving only names, a count or a type. */
-const givesNoValues = (program: string): boolean =>
-  /^(?:[\w\s."[\]?|-]*\|)? *(?:keys(?:_unsorted)?(?:\[\])?|length|type|empty|has\("[^"]*"\)) *$/.test(program) &&
-  !/error|debug|stderr|input/.test(program)
-
-/** The lines of each field with some name, with those that are indented beneath it. */
-function fieldLines(lines: Line[], name: string): Line[] {
-  let depth = Infinity
-  return lines.filter(({ text }) => {
-    const indent = text.search(/[^\s-]|$/)
-    if (indent > depth || !text.trim()) return true
-    depth = text.includes(name) ? indent : Infinity
-    return depth < Infinity
-  })
+/** For the usual way to list the names: `-F= '{print $1}'`, perhaps after a pattern or before some fixed text. */
+export const awkFilter: MakeFilter = (call, { leads: [program] }) => {
+  const printsNames = /^(\/[^/]*\/)? *\{ *print \$1[ ,]*("[^"\\]*")?;? *\}$/.test(program?.text ?? '')
+  return printsNames && separatorOf(call, '-F') === '=' ? rewriting((text) => text.replace(/=.*/, '')) : undefined
 }
 
-/** For a plain path such as `.server.port`, which shows at most the fields with its last name. */
+/** For a jq or yq program that ends by giving only names, a count or a type. */
 export const queryFilter: MakeFilter = (call, { leads: [program] }) => {
-  if (!program || program.text.length > 400 || call.has('-f')) return undefined
-  if (givesNoValues(program.text)) return { apply: () => [], showsNoValues: true }
-  const name = /^[\w."[\]?-]*\."?([\w-]+)"?(?:\[\d*\])?$/.exec(program.text)?.[1]
-  if (!name) return undefined
-  // Without indentation, lines say nothing of what lies inside what.
-  return { apply: (lines) => (lines.some(({ text }) => /^\s/.test(text)) ? fieldLines(lines, name) : undefined) }
+  const text = call.has('-f') ? '' : (program?.text ?? '')
+  const givesNoValues =
+    /^(?:[\w\s."[\]?|-]{0,400}\|)? *(?:keys(?:_unsorted)?(?:\[\])?|length|type|empty|has\("[^"]*"\)) *$/
+  if (givesNoValues.test(text) && !/error|debug|stderr|input/.test(text))
+    return { apply: () => [], showsNoValues: true }
+  return undefined
 }

@@ -1,11 +1,12 @@
-// What a container is given of the machine that runs it.
-import { readIfPresent } from '../base/files.ts'
+// What a container is given of the machine that runs it: its folders and its settings.
+import { fieldsIn, itemsIn, yamlFields } from '../base/data.ts'
+import { isFields } from '../base/event.ts'
 import { within } from '../base/limits.ts'
 import { absolute } from '../base/paths.ts'
 import { among } from '../base/table.ts'
 import type { Arguments } from './arguments.ts'
 import type { Container, Mount, Shell } from './spec.ts'
-import { known, textsOf } from './value.ts'
+import { fromAll, known, textsOf, unknown, type Value } from './value.ts'
 
 const COMPOSE_FILES = ['compose.yaml', 'compose.yml', 'docker-compose.yaml', 'docker-compose.yml']
 /** Where images usually keep the code that they work on. */
@@ -37,46 +38,43 @@ function longMount(text: string, folder: string, shell: Shell): Mount[] {
   return target ? [mountOf(field('source|src') ?? '', target, readOnly, folder, shell)] : []
 }
 
-/** The lines beneath a key that stands at the outermost level of some block-style YAML. */
-function linesUnder(lines: string[], key: string): string[] {
-  const indent = lines[0]?.search(/\S/) ?? 0
-  const start = lines.findIndex((line) => line.search(/\S/) === indent && line.trim().split(' ')[0] === `${key}:`)
-  const rest = start < 0 ? [] : lines.slice(start + 1)
-  const end = rest.findIndex((line) => line.search(/[^\s-]/) <= indent)
-  return end < 0 ? rest : rest.slice(0, end)
-}
-
-export function composeFiles(own: Arguments, cwd: string): { folder: string; texts: string[] } {
-  const named = textsOf(own.values('-f')).map((name) => absolute(name, cwd))
+function composeFiles(own: Arguments, shell: Shell): { folder: string; texts: string[] } {
+  const named = textsOf(own.values('-f')).map((name) => absolute(name, shell.cwd))
   const project = own.values('--project-directory')[0]?.text
-  const folder = project ? absolute(project, cwd) : absolute(named[0] ? `${named[0]}/..` : '.', cwd)
+  const folder = absolute(project ?? (named[0] ? `${named[0]}/..` : '.'), shell.cwd)
   const usual = COMPOSE_FILES.flatMap((name) => [name, name.replace('.', '.override.')])
   const paths = named.length > 0 ? named : usual.map((name) => `${folder}/${name}`)
-  return { folder, texts: paths.flatMap((path) => readIfPresent(path) ?? []) }
+  return { folder, texts: paths.flatMap((path) => shell.disk.readText(path) ?? []) }
 }
 
-/** What the compose files give a service, as far as they spell it out in block style. */
+/** `docker compose config` fills in variables, so it is taken to print every env file that they may come from. */
+export function composeConfig(call: Arguments, shell: Shell): Value {
+  if (call.has('-q --quiet --services --volumes --networks --profiles --images --hash')) return unknown()
+  const { folder, texts } = composeFiles(call, shell)
+  const variables = texts.join('\n').match(/(?<=\$\{?)[A-Za-z_]\w*/g) ?? []
+  const named = texts.join('\n').match(/[\w./-]{0,200}\.env\b[\w.-]*/g) ?? []
+  const names = [...named, ...textsOf(call.values('--env-file')), ...(variables.length > 0 ? ['.env'] : [])]
+  const paths = new Set(names.map((name) => absolute(name, folder)).filter((path) => shell.disk.isFile(path)))
+  const contents = [...paths].map((path) => shell.read(known(path)))
+  const exported = variables.filter((name) => shell.environment[name]).map((name) => shell.variable(name))
+  return {
+    ...unknown(fromAll([...contents, ...exported])),
+    excerpts: contents.flatMap(({ excerpts = [] }) => excerpts),
+  }
+}
+
+/** What the compose files give a service. */
 function composeService(own: Arguments, shell: Shell): { mounts: Mount[]; workdir?: string } {
-  const { folder, texts } = composeFiles(own, shell.cwd)
-  const blocks = texts.map((text) => {
-    const lines = text.replace(/(^|[ \t])#.*|["'\r]/gm, '').split('\n')
-    const filled = lines.filter((line) => /[^\s-]/.test(line))
-    return linesUnder(linesUnder(filled, 'services'), own.operands.at(-1)?.text ?? '')
-  })
-  const items = blocks.flatMap((block) => linesUnder(block, 'volumes').join('\n').split(/^ *- /m))
-  const mounts = items.flatMap((item) =>
-    item.includes(': ')
-      ? longMount(
-          item
-            .trim()
-            .replaceAll(': ', '=')
-            .replace(/\s*\n\s*/g, ','),
-          folder,
-          shell,
-        )
-      : shortMount(item.trim(), folder, shell),
-  )
-  return { mounts, workdir: /^ *working_dir: *(\/\S*)/m.exec(blocks.flat().join('\n'))?.[1] }
+  const { folder, texts } = composeFiles(own, shell)
+  const name = own.operands.at(-1)?.text ?? ''
+  const services = texts.map((text) => fieldsIn(fieldsIn(yamlFields(text).services)[name]))
+  const mounts = services
+    .flatMap(({ volumes }) => itemsIn(volumes))
+    .flatMap((item) => {
+      if (!isFields(item)) return shortMount(String(item), folder, shell)
+      return mountOf(String(item.source ?? ''), String(item.target), item.read_only === true, folder, shell)
+    })
+  return { mounts, workdir: services.map((it) => it.working_dir).findLast((it) => typeof it === 'string') }
 }
 
 /** Whether the engine is this machine's own, rather than one that a flag, a variable or the settings name. */
@@ -86,7 +84,7 @@ function hasLocalEngine(own: Arguments, shell: Shell): boolean {
     ...textsOf(own.values('-H --context --url --connection')),
     ...['DOCKER_HOST', 'DOCKER_CONTEXT', 'CONTAINER_HOST'].flatMap((name) => set(name) || []),
   ]
-  const settings = chosen.length > 0 ? '' : readIfPresent(`${shell.place.home}/.docker/config.json`)
+  const settings = chosen.length > 0 ? '' : shell.disk.readText(`${shell.place.home}/.docker/config.json`)
   const engine = chosen[0] ?? /"currentContext":\s*"([^"]+)/.exec(settings ?? '')?.[1] ?? 'default'
   return /^(unix|npipe):|^(default|desktop-\w+|colima|orbstack|rancher-desktop|rootless)$/.test(engine)
 }

@@ -1,16 +1,10 @@
 // Which scripts of a package.json a package manager would run.
-import { absolute, baseName } from '../base/paths.ts'
+import { itemsIn, yamlFields } from '../base/data.ts'
+import { absolute, baseName, isInside } from '../base/paths.ts'
 import { among, table } from '../base/table.ts'
 import { matchesName } from '../base/wildcard.ts'
 import { operandsIn, type Word } from '../match/command-line.ts'
-import {
-  type Package,
-  parsePackage,
-  pnpmWorkspaces,
-  scriptStep,
-  scriptSteps,
-  scriptsMatching,
-} from '../tasks/package-scripts.ts'
+import { type Package, parsePackage, scriptStep, scriptSteps, scriptsMatching } from '../tasks/package-scripts.ts'
 import { folderOf, type Step, wordsIn } from '../tasks/step.ts'
 import type { Call, Handler, Shell } from './spec.ts'
 import { nearest, runSteps } from './task-runners.ts'
@@ -21,7 +15,7 @@ const INSTALL = 'preinstall install postinstall prepare'
 
 /** The scripts that a manager's own command runs. */
 const lifecycles = table<string>(() => ({
-  'install i ci': INSTALL,
+  'install i ci add rebuild': INSTALL,
   pack: 'prepack prepare postpack',
   version: 'preversion version postversion',
   publish: 'prepublishOnly prepack prepare postpack publish postpublish',
@@ -31,8 +25,7 @@ const lifecycles = table<string>(() => ({
 const npmShorthands = table<string>(() => ({ 'test t tst': 'test', start: 'start', stop: 'stop', restart: 'restart' }))
 
 /** Commands of pnpm, yarn and bun that a script of the same name does not replace. */
-const OWN_COMMANDS =
-  'add remove update upgrade link unlink list ls why outdated audit info config exec x dlx init create'
+const OWN_COMMANDS = 'remove update upgrade link unlink list ls why outdated audit info config exec x dlx init create'
 
 function packageAt(folder: string, shell: Shell): Package | undefined {
   const file = nearest(folder, 'package.json', shell)
@@ -43,7 +36,8 @@ function packageAt(folder: string, shell: Shell): Package | undefined {
 function workspacesOf(found: Package | undefined, shell: Shell): Package[] {
   if (!found) return []
   const folder = folderOf(found.path)
-  const globs = [...found.workspaces, ...pnpmWorkspaces(shell.open(`${folder}/pnpm-workspace.yaml`)?.text ?? '')]
+  const { packages } = yamlFields(shell.open(`${folder}/pnpm-workspace.yaml`)?.text)
+  const globs = [...found.workspaces, ...itemsIn(packages).map(String)]
   if (globs.length === 0) return folder.includes('/', 1) ? workspacesOf(packageAt(folderOf(folder), shell), shell) : []
   const patterns = globs.flatMap((glob) =>
     glob.includes('**') ? [glob.replace('**', '*'), glob.replace('**', '*/*')] : glob,
@@ -58,7 +52,8 @@ function workspacesOf(found: Package | undefined, shell: Shell): Package[] {
 function picked(packages: Package[], filters: string[], cwd: string): Package[] {
   const picks = ({ name, path }: Package, filter: string) =>
     [name, baseName(name)].some((each) => matchesName(filter, each)) ||
-    matchesName(absolute(filter, cwd), folderOf(path))
+    matchesName(absolute(filter, cwd), folderOf(path)) ||
+    isInside(path, absolute(filter, cwd))
   const plain = filters.map((filter) => filter.replace(/^\.\.\.\^?|\^?\.\.\.$|[{}]/g, ''))
   const wanted = plain.filter((filter) => filter[0] !== '!')
   return packages.filter(
@@ -85,9 +80,10 @@ function request(call: Call): { words: Word[]; filters?: string[] } {
 
 function lifecycleSteps(call: Call, verb: string, operands: number, found: Package): Step[] {
   const names = lifecycles(verb) ?? ''
-  // Adding a package runs none of the project's own, and a bare `version` only prints.
-  const runs = names === INSTALL ? operands === 0 : verb !== 'version' || operands > 0
-  if (!runs || call.has('--ignore-scripts --dry-run')) return []
+  // When npm or pnpm adds a package, it runs none of the project's own. A bare `version` only prints.
+  const runs =
+    names === INSTALL ? operands === 0 || among('yarn bun', call.program) : verb !== 'version' || operands > 0
+  if (!runs || call.has('--ignore-scripts')) return []
   return wordsIn(names).flatMap((name) => scriptStep(found, name))
 }
 

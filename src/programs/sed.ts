@@ -1,8 +1,8 @@
 import { among } from '../base/table.ts'
 import { type CommandLine, operandsIn, valuesIn } from '../match/command-line.ts'
 import { useFiles } from './file-use.ts'
+import { sedFilter } from './line-filters.ts'
 import { sedEdits } from './sed-edits.ts'
-import { sedFilter } from './sed-filter.ts'
 import type { FileUse, Spec } from './spec.ts'
 import { withText } from './value.ts'
 

@@ -1,11 +1,12 @@
 // make and just.
-import { absolute } from '../base/paths.ts'
+import { absolute, baseName } from '../base/paths.ts'
+import { isWild } from '../base/wildcard.ts'
 import { justSteps } from '../tasks/just.ts'
 import { makeSteps } from '../tasks/make.ts'
 import { folderOf, type Step, type Surroundings, type TextFile, UNKNOWN } from '../tasks/step.ts'
 import { splitAtOperand } from './arguments.ts'
 import type { Handler, Shell } from './spec.ts'
-import { fromAll, textsOf, unknown, type Value } from './value.ts'
+import { fromAll, known, textsOf, unknown, type Value } from './value.ts'
 
 export const MAKE_OPTIONS = `-C/--directory= -f/--file/--makefile= -n/--dry-run/--just-print/--recon -q/--question
   -t/--touch -I/--include-dir= -o/--old-file= -W/--what-if= -j/--jobs? -s/--silent -k/--keep-going -B/--always-make
@@ -13,15 +14,20 @@ export const MAKE_OPTIONS = `-C/--directory= -f/--file/--makefile= -n/--dry-run/
 export const JUST_OPTIONS = `-f/--justfile= -d/--working-directory= -n/--dry-run -l/--list -s/--show= --summary --evaluate
   --dump --fmt --variables --shell= --dotenv-path= --yes -q/--quiet -v/--verbose`
 
+const openMatching = (glob: string, shell: Shell): TextFile[] =>
+  (isWild(baseName(glob)) ? textsOf(shell.matching(known(glob)) ?? []) : [glob]).flatMap(
+    (path) => shell.open(path) ?? [],
+  )
+
 const surroundingsOf = (shell: Shell): Surroundings => ({
-  open: (path) => shell.open(path),
+  open: (path) => openMatching(path, shell),
   variable: (name) => shell.assigned(name)?.text ?? shell.environment[name],
 })
 
 /** The first of some files in a folder. */
 function firstIn(folder: string, names: string, shell: Shell): TextFile | undefined {
   for (const name of names.split(' ')) {
-    const file = shell.open(absolute(name, folder))
+    const [file] = openMatching(absolute(name, folder), shell)
     if (file) return file
   }
   return undefined
@@ -50,7 +56,8 @@ export const make: Handler = (call, shell) => {
     if (supplied?.from) shell.runUnknown(supplied)
     return supplied?.text ? { path: file.text, text: supplied.text } : shell.open(absolute(file.text, cwd))
   })
-  const found = named.length > 0 ? named : [firstIn(cwd, 'GNUmakefile Makefile makefile', shell)]
+  // The glob keeps a disk that ignores case from finding `Makefile` under the wrong name.
+  const found = named.length > 0 ? named : [firstIn(cwd, 'GNUmakefile [m]akefile Makefile', shell)]
   const files = found.filter((file) => file !== undefined)
   if (files.length === 0) return undefined
   // The count of `-j 4` is no goal.

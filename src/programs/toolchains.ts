@@ -12,7 +12,7 @@ import { known } from './value.ts'
 import { unwrap } from './wrap.ts'
 
 const NODE_OPTIONS = `--package= -F/--filter= -c/--call= -C/--prefix/--dir/--cwd= -y/--yes --loglevel= --reporter=
-  --workspace-concurrency=`
+  --workspace-concurrency= --registry= --omit= --include= --only= --cache= --store-dir= --network-timeout=`
 const NODE_RUNNER: Wrapper = { verbs: 'exec x dlx', code: '-c', chdir: '-C', kind: 'runner' }
 const PACKAGE_VERBS = `add install i remove rm uninstall update up upgrade link unlink import patch env run test list ls why
   outdated audit view info config store cache publish pack workspace workspaces npm global init create set version bin root`
@@ -46,7 +46,7 @@ const FRAMEWORK: Spec = { ...LITTLE_KNOWN, consequential: true, runsTasks: true 
 export const toolchains = (): Record<string, Spec> => ({
   npm: {
     family: 'node-packages',
-    options: `${NODE_OPTIONS} -w/--workspace= --registry= --tag=`,
+    options: `${NODE_OPTIONS} -w/--workspace= -ws/--workspaces --tag=`,
     readonly: [
       'ls|list|ll|outdated|explain|why|root|prefix|search',
       'view|info|show @* !*/*/*',

@@ -16,6 +16,7 @@ export const ORIGINS = [
   'secret-folder',
   'secret-text',
   'prose',
+  'input-command',
 ] as const
 export type Origin = (typeof ORIGINS)[number]
 

@@ -33,6 +33,9 @@ export function execute(scope: Scope, code: Value): void {
   const { findings } = scope
   const isOfInput = code.from & originMask('input') && isVetted(scope)
   findings.executes |= isOfInput ? code.from & ~originMask('input') : code.from
+  // Pasted after some other word, the input is only an argument.
+  if (code.from & originMask('input') && !isOfInput && /^\S*\s*$|(^|[;&|(]|sudo|eval)\s*\$input/.test(code.text))
+    findings.executes |= originMask('input-command')
   if (code.unknown || code.from & originMask('input')) findings.opaque = true
 }
 

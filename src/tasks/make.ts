@@ -1,90 +1,39 @@
 // What make would run for some goals. Every target is taken to be out of date.
-import { baseName } from '../base/paths.ts'
 import { singleQuoted } from '../base/quote.ts'
-import { expand, isKnown, stemOf, type Variable, withValues } from './make-values.ts'
-import { assign, expansionAt, type Line, type Makefile, newMakefile, type Rule, readMakefile } from './makefile.ts'
-import { MAX_DEPTH, MAX_STEPS, type Step, type Surroundings, type TextFile, wordsIn } from './step.ts'
+import { Makefile, type Rule } from './makefile.ts'
+import { type Line, MAX_DEPTH, MAX_STEPS, type Step, type Surroundings, type TextFile, wordsIn } from './step.ts'
 
 const MAX_TARGETS = 2000
 
-type Variables = Map<string, Variable>
-
-/** How one target is made. */
-interface Plan extends Rule {
-  stem: string
-}
-
-const withStem = (rule: Rule, stem: string): Plan => ({
-  ...rule,
-  stem,
-  prerequisites: rule.prerequisites.map((name) => name.replace('%', () => stem)),
-})
-
-/** The pattern rule with the shortest stem. A lone `%` would fit every source file, so it counts only for a goal. */
-function patternPlan(patterns: [string, Rule[]][], target: string, isGoal: boolean): Plan[] {
-  const plans = patterns.flatMap(([pattern, rules]) => {
-    const stem = pattern === '%' && !isGoal ? undefined : stemOf(pattern, target)
-    return stem ? rules.filter(({ recipe }) => recipe.length > 0).map((rule) => withStem(rule, stem)) : []
-  })
-  return plans.sort((one, other) => one.stem.length - other.stem.length).slice(0, 1)
-}
-
-function automaticValues(target: string, stem: string, prerequisites: string[]): Record<string, string> {
-  const all = prerequisites.join(' ')
-  const folder = target.includes('/') ? target.slice(0, target.lastIndexOf('/')) : '.'
-  return {
-    '@': target,
-    '@D': folder,
-    '@F': baseName(target),
-    '*': stem,
-    '<': prerequisites[0] ?? '',
-    '^': all,
-    '+': all,
-    '?': all,
+/** The rules for a target, and what the `%` stands for if they are a pattern's. */
+function rulesFor(makefile: Makefile, target: string, isGoal: boolean): { rules: Rule[]; stem: string } {
+  const rules = makefile.rules.get(target) ?? []
+  const isPhony = () => makefile.rules.get('.PHONY')?.some(({ prerequisites }) => prerequisites.includes(target))
+  if (rules.some(({ recipe }) => recipe.length > 0) || isPhony()) return { rules, stem: '' }
+  for (const [pattern, general] of makefile.rules) {
+    const [head = '', tail] = pattern.split('%')
+    // A lone `%` would fit every source file.
+    if (tail !== undefined && (isGoal || pattern !== '%') && target.startsWith(head) && target.endsWith(tail))
+      return { rules: [...rules, ...general], stem: target.slice(head.length, target.length - tail.length) }
   }
+  return { rules, stem: '' }
 }
 
-function addSteps(makefile: Makefile, recipe: Line[], automatic: Record<string, string>, variables: Variables): void {
-  const steps = recipe.flatMap((at) => {
-    const within = withValues(expansionAt(makefile, at, variables), automatic)
-    const values = [...makefile.exported].map((name): [string, string] => [name, expand(`$(${name})`, within)])
-    const env = values.filter(([, value]) => isKnown(value))
+function addSteps(makefile: Makefile, recipe: Line[]): void {
+  const steps = recipe.flatMap((line) => {
+    const env = [...makefile.exported]
+      .map((name): [string, string] => [name, makefile.expand({ ...line, text: `$(${name})` })])
+      .filter(([, value]) => !value.includes('$'))
     // A variable may hold several lines of a recipe.
-    const lines = expand(at.text, within).split(/(?<!\\)\n/)
-    return lines.map((text) => ({ ...at, text: text.replace(/^[\s@+-]+/, ''), cwd: makefile.cwd, env }))
+    const texts = makefile.expand(line).split(/(?<!\\)\n/)
+    return texts.map((text) => ({ ...line, text: text.replace(/^[\s@+-]+/, ''), cwd: makefile.cwd, env }))
   })
-  const [first] = steps
-  if (first && makefile.rules.has('.ONESHELL'))
-    makefile.steps.push({ ...first, text: steps.map(({ text }) => text).join('\n') })
+  if (steps[0] && makefile.rules.has('.ONESHELL'))
+    makefile.steps.push({ ...steps[0], text: steps.map(({ text }) => text).join('\n') })
   else for (const step of steps) if (step.text) makefile.steps.push(step)
 }
 
-function makeGoals(makefile: Makefile, goals: string[], start: Line): void {
-  const patterns = [...makefile.rules].filter(([target]) => target.includes('%'))
-  const phony = new Set(makefile.rules.get('.PHONY')?.flatMap((rule) => rule.prerequisites))
-  const made = new Set<string>()
-
-  function make(target: string, inherited: Variables, depth: number): void {
-    if (made.has(target) || made.size > MAX_TARGETS || depth > MAX_DEPTH || makefile.steps.length > MAX_STEPS) return
-    made.add(target)
-    const assignments = makefile.targetAssignments.get(target) ?? []
-    const variables = assignments.length > 0 ? new Map(inherited) : inherited
-    for (const text of assignments) assign(makefile, { ...start, text }, variables)
-    const plans = (makefile.rules.get(target) ?? []).map((rule) =>
-      withStem(rule, stemOf(rule.pattern ?? '', target) ?? ''),
-    )
-    const needsPattern = !phony.has(target) && plans.every(({ recipe }) => recipe.length === 0)
-    if (needsPattern) plans.unshift(...patternPlan(patterns, target, depth === 0))
-    const prerequisites = plans.flatMap((plan) => plan.prerequisites)
-    for (const name of prerequisites) make(name, variables, depth + 1)
-    for (const { recipe, stem } of plans)
-      addSteps(makefile, recipe, automaticValues(target, stem, prerequisites), variables)
-  }
-
-  for (const goal of goals) make(goal, makefile.variables, 0)
-}
-
-/** `words` are make's operands: goals, and settings such as `NAME=value`. With `isDry`, it runs no recipe. */
+/** `words` are make's operands: goals, and settings such as `NAME=value`. */
 export function makeSteps(
   files: TextFile[],
   words: string[],
@@ -92,21 +41,31 @@ export function makeSteps(
   around: Surroundings,
   isDry = false,
 ): Step[] {
+  const makefile = new Makefile(cwd, around)
   const settings = words.filter((word) => word.includes('='))
   const goals = words.filter((word) => !word.includes('='))
-  const given = { MAKE: ['make', ...settings.map(singleQuoted)].join(' '), MAKECMDGOALS: goals.join(' '), CURDIR: cwd }
-  const defaults = Object.entries({ ...given, RM: 'rm -f', CC: 'cc', CXX: 'g++', AR: 'ar', SHELL: '/bin/sh' })
-  const makefile = newMakefile(cwd, around, new Map(defaults.map(([name, text]) => [name, { text, isExpanded: true }])))
-  const start = { path: files[0]?.path ?? '', line: 1, text: '' }
-  for (const text of settings) {
-    const name = /^[^:+?=]*/.exec(text)?.[0] ?? ''
-    assign(makefile, { ...start, text })
-    makefile.overridden.add(name)
-    makefile.exported.add(name)
+  const MAKE = [isDry ? 'make -n' : 'make', ...settings.map(singleQuoted)].join(' ')
+  for (const [name, text] of Object.entries({ MAKE, MAKECMDGOALS: goals.join(' '), CURDIR: cwd, RM: 'rm -f' }))
+    makefile.variables.set(name, text)
+  const start = { path: files[0]?.path ?? '', line: 1 }
+  for (const text of settings) makefile.overridden.add(makefile.assign({ ...start, text: `export ${text}` }) ?? '')
+  for (const file of files) makefile.read(file)
+
+  const made = new Set<string>()
+  function make(target: string, depth: number): void {
+    if (made.has(target) || made.size > MAX_TARGETS || depth > MAX_DEPTH || makefile.steps.length > MAX_STEPS) return
+    made.add(target)
+    const { rules, stem } = rulesFor(makefile, target, depth === 0)
+    const prerequisites = rules.flatMap((rule) => rule.prerequisites.map((name) => name.split('%').join(stem)))
+    for (const name of prerequisites) make(name, depth + 1)
+    const automatic = { '@': target, '*': stem || '$(?)', '<': prerequisites[0] ?? '', '^': prerequisites.join(' ') }
+    for (const [name, text] of Object.entries(automatic)) makefile.variables.set(name, text)
+    // A dry run still runs the lines that start with `+` or name `$(MAKE)`.
+    const runs = ({ text }: Line) => !isDry || /^[\s@-]*\+|\$[({]MAKE[)}]/.test(text)
+    for (const { recipe } of rules) addSteps(makefile, recipe.filter(runs))
   }
-  for (const file of files) readMakefile(makefile, file)
-  const chosen = makefile.variables.get('.DEFAULT_GOAL')?.text ?? makefile.firstTarget ?? ''
-  if (!isDry)
-    makeGoals(makefile, goals.length > 0 ? goals : wordsIn(expand(chosen, expansionAt(makefile, start))), start)
+
+  const fallback = makefile.variables.get('.DEFAULT_GOAL') ?? makefile.firstTarget
+  for (const goal of goals.length > 0 ? goals : wordsIn(makefile.expand({ ...start, text: fallback }))) make(goal, 0)
   return makefile.steps.slice(0, MAX_STEPS)
 }

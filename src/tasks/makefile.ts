@@ -1,195 +1,175 @@
-// Reads a makefile into its variables and rules, as GNU make does before it runs a recipe.
+// Reads a makefile's rules and plain variables. What a function would compute stays unknown.
 import { absolute } from '../base/paths.ts'
 import { among } from '../base/table.ts'
 import {
-  asCondition,
-  type Expansion,
-  expand,
-  indexOutside,
-  isKnown,
-  splitArguments,
-  type Variable,
-} from './make-values.ts'
-import { MAX_VALUE_LENGTH, type Step, type Surroundings, type TextFile, UNKNOWN, wordsIn } from './step.ts'
+  type Line,
+  linesIn,
+  MAX_DEPTH,
+  MAX_VALUE_LENGTH,
+  type Step,
+  type Surroundings,
+  type TextFile,
+  UNKNOWN,
+  wordsIn,
+} from './step.ts'
 
 const MAX_INCLUDES = 32
 const MAX_REFERENCES = 50_000
-
-export interface Line extends TextFile {
-  line: number
-}
+const ASSIGNMENT = /^((?:(?:export|override|define)\s+)*)([^\s:+?!=]+)\s*([:+?!]{0,3})=\s*(.*)/s
 
 export interface Rule {
   prerequisites: string[]
   recipe: Line[]
-  /** For a static pattern rule, the pattern that gives the stem. */
-  pattern?: string
 }
 
-export interface Makefile {
-  variables: Map<string, Variable>
-  /** Set on the command line, so that the makefile cannot change them. */
-  overridden: Set<string>
-  exported: Set<string>
-  rules: Map<string, Rule[]>
-  /** The assignments that hold only for one target and its prerequisites. */
-  targetAssignments: Map<string, string[]>
-  firstTarget?: string
-  /** What make runs while it reads. */
-  steps: Step[]
-  included: Set<string>
-  cwd: string
-  around: Surroundings
-  budget: Expansion['budget']
-}
-
-export function newMakefile(cwd: string, around: Surroundings, variables: Map<string, Variable>): Makefile {
-  const collections = { overridden: new Set<string>(), exported: new Set<string>(), included: new Set<string>() }
-  const budget = { references: MAX_REFERENCES }
-  return { ...collections, variables, rules: new Map(), targetAssignments: new Map(), steps: [], cwd, around, budget }
-}
-
-export const expansionAt = (makefile: Makefile, at: Line, variables = makefile.variables): Expansion => ({
-  lookup: (name) => variables.get(name),
-  inherited: makefile.around.variable,
-  runs: (text) => makefile.steps.push({ ...at, text, cwd: makefile.cwd }),
-  cwd: makefile.cwd,
-  depth: 0,
-  budget: makefile.budget,
-})
-
-/** Lines, with those that end in a backslash joined to the next. */
-function logicalLines({ path, text }: TextFile): Line[] {
-  let next = 1
-  return text.split(/(?<!\\)\n/).map((each) => {
-    const line = next
-    next += each.split('\n').length
-    return { path, line, text: each }
-  })
-}
-
-/** Where the `=` is, if the text assigns a variable. */
-function equalsIn(text: string): number {
-  const at = indexOutside(text, ':=')
-  return at >= 0 && /^:{0,3}=/.test(text.slice(at, at + 4)) ? text.indexOf('=', at) : -1
-}
-
-export function assign(makefile: Makefile, at: Line, variables = makefile.variables): void {
-  const within = expansionAt(makefile, at, variables)
-  const equals = equalsIn(at.text)
-  const left = at.text.slice(0, equals)
-  const operator = /[:+?!]{0,3}$/.exec(left)?.[0] ?? ''
-  const words = wordsIn(expand(left.slice(0, left.length - operator.length), within))
-  const name = words.at(-1) ?? ''
-  const text = at.text.slice(equals + 1).trimStart()
-  const before = variables.get(name)
-  if (words.includes('export')) makefile.exported.add(name)
-  if (makefile.overridden.has(name) && !words.includes('override')) return
-  if (operator === '?' && (before || within.inherited(name) !== undefined)) return
-  if (operator === '+' && before) {
-    const sum = `${before.text} ${before.isExpanded ? expand(text, within) : text}`
-    variables.set(name, sum.length > MAX_VALUE_LENGTH ? { text: UNKNOWN, isExpanded: true } : { ...before, text: sum })
-  } else if (operator === '!') variables.set(name, { text: expand(`$(shell ${text})`, within), isExpanded: true })
-  else variables.set(name, operator[0] === ':' ? { text: expand(text, within), isExpanded: true } : { text })
-}
-
-/** Whether a condition holds, if that can be told. */
-function holds(directive: string, rest: string, outer: Expansion): boolean | undefined {
-  const within = asCondition(outer)
-  const isNegated = directive.startsWith('ifn')
-  if (directive.endsWith('def')) {
-    const name = expand(rest, within).trim()
-    return Boolean(within.lookup(name)?.text ?? within.inherited(name)) !== isNegated
+/** Where the bracket closes that opens at `start`, or -1. */
+function closing(text: string, start: number): number {
+  for (let at = start, depth = 0; at < text.length; at++) {
+    if (text[at] === '(' || text[at] === '{') depth++
+    else if ((text[at] === ')' || text[at] === '}') && --depth === 0) return at
   }
-  const quoted = () => (rest.match(/"[^"]*"|'[^']*'/g) ?? []).map((side) => side.slice(1, -1))
-  const sides = rest[0] === '(' ? splitArguments(rest.slice(1, rest.lastIndexOf(')'))) : quoted()
-  const [left = '', right = ''] = sides.map((side) => expand(side, within).trim())
-  return isKnown(left + right) ? (left === right) !== isNegated : undefined
+  return -1
 }
 
-/** An open conditional. Where its condition cannot be told, all its branches are read. */
-interface Conditional {
-  isSkipped: boolean
-  isSettled: boolean
-}
+export class Makefile {
+  /** Each as make would write it, so a `$` that is meant for the shell is doubled. */
+  readonly variables = new Map<string, string>()
+  /** Set on the command line, so that the makefile cannot change them. */
+  readonly overridden = new Set<string>()
+  readonly exported = new Set<string>()
+  readonly rules = new Map<string, Rule[]>()
+  readonly steps: Step[] = []
+  firstTarget = ''
+  readonly cwd: string
+  readonly #around: Surroundings
+  readonly #included = new Set<string>()
+  /** A few lines can name one another without end. */
+  #references = 0
 
-function followConditional(open: Conditional[], text: string, within: Expansion): void {
-  const [, otherwise, directive, rest = ''] = /^(else\s*)?(ifn?(?:eq|def))?\s*(.*)/s.exec(text) ?? []
-  const isSettled = (otherwise ? open.pop()?.isSettled : false) || open.some(({ isSkipped }) => isSkipped)
-  const truth = !isSettled && (directive ? holds(directive, rest, within) : true)
-  open.push({ isSkipped: truth === false, isSettled: isSettled || truth === true })
-}
+  constructor(cwd: string, around: Surroundings) {
+    this.cwd = cwd
+    this.#around = around
+  }
 
-function addTo<Item>(lists: Map<string, Item[]>, key: string, item: Item): void {
-  if (!lists.get(key)?.push(item)) lists.set(key, [item])
-}
+  /** A line as shell text, in which what is not known stands as a shell expansion. */
+  expand(line: Line, depth = 0): string {
+    const { text } = line
+    let result = ''
+    let start = 0
+    for (let at = text.indexOf('$'); at >= 0; at = text.indexOf('$', start)) {
+      const next = text[at + 1] ?? '$'
+      const end = next === '(' || next === '{' ? closing(text, at + 1) : at + 1
+      if (end < 0 || result.length > MAX_VALUE_LENGTH) return UNKNOWN
+      const body = end > at + 1 ? text.slice(at + 2, end) : next
+      result += text.slice(start, at) + (next === '$' ? '$' : this.#reference({ ...line, text: body }, depth + 1))
+      start = end + 1
+    }
+    return result + text.slice(start)
+  }
 
-/** Gives the recipe that the following lines add to. */
-function addRule(makefile: Makefile, at: Line, colon: number): Line[] | undefined {
-  const within = expansionAt(makefile, at)
-  const targets = wordsIn(expand(at.text.slice(0, colon).replace(/&$/, ''), within))
-  const rest = at.text.slice(colon + 1).replace(/^:/, '')
-  const semicolon = indexOutside(rest, ';')
-  const head = semicolon < 0 ? rest : rest.slice(0, semicolon)
-  if (equalsIn(head) >= 0) {
-    for (const target of targets) addTo(makefile.targetAssignments, target, rest)
+  #reference(line: Line, depth: number): string {
+    if (depth > MAX_DEPTH || ++this.#references > MAX_REFERENCES) return UNKNOWN
+    const body = this.expand(line, depth)
+    const [, name, argument = ''] = /^([a-z-]+)\s+(.*)/s.exec(body) ?? []
+    if (name === 'shell') this.steps.push({ ...line, text: argument, cwd: this.cwd })
+    if (name === 'shell' && argument === 'pwd') return this.cwd
+    // The shell's glob matches the same files.
+    if (name === 'wildcard') return argument
+    const text = this.variables.get(body)
+    if (text !== undefined) return this.expand({ ...line, text }, depth)
+    return /^[A-Za-z_]\w*$/.test(body) ? `\${${body}}` : UNKNOWN
+  }
+
+  /** Follows a line if it assigns a variable, and gives the variable's name. */
+  assign(line: Line): string | undefined {
+    const [, keywords = '', name, operator = '', written = ''] = ASSIGNMENT.exec(line.text) ?? []
+    if (!name) return undefined
+    const before = this.variables.get(name)
+    const isSet = before !== undefined || this.#around.variable(name) !== undefined
+    if (keywords.includes('export')) this.exported.add(name)
+    if ((this.overridden.has(name) && !keywords.includes('override')) || (operator === '?' && isSet)) return name
+    let text = operator === '!' ? `$(shell ${written})` : written
+    if (operator === '+' && before) text = `${before} ${text}`
+    else if (/[:!]/.test(operator))
+      text = this.expand({ ...line, text })
+        .split('$')
+        .join('$$')
+    this.variables.set(name, text.length > MAX_VALUE_LENGTH ? `$${UNKNOWN}` : text)
+    return name
+  }
+
+  /** Whether a condition such as `ifeq (a,b)` holds, if that can be told. A variable that nothing sets is empty. */
+  #holds(line: Line): boolean | undefined {
+    const [, not, name, left = `$(${name})`, right = ''] =
+      /^if(n?)(?:def\s+(\w+)|eq\s*\(([^,]*),([^,]*)\))$/.exec(line.text) ?? []
+    const inherited = (all: string, variable: string) =>
+      all === UNKNOWN ? all : (this.#around.variable(variable) ?? '')
+    const [one, other] = [left, right].map((text) =>
+      this.expand({ ...line, text })
+        .replace(/\$\{(\w+)\}/g, inherited)
+        .trim(),
+    )
+    if (not === undefined || `${one}${other}`.includes('$') || line.text.includes('wildcard')) return undefined
+    return (name ? one !== '' : one === other) !== (not === 'n')
+  }
+
+  /** Gives the recipe that the following lines add to. */
+  #addRule(line: Line): Line[] | undefined {
+    const [, head = '', inline] = /^([^;]*)(?:;(.*))?/s.exec(line.text) ?? []
+    const [targets = '', ...rest] = this.expand({ ...line, text: head }).split(/&?::?/)
+    const own = ASSIGNMENT.exec(rest.join(':').trim())?.[2]
+    // A variable of one target has different values at different times.
+    if (own) this.variables.set(own, `$${UNKNOWN}`)
+    if (own || rest.length === 0) return undefined
+    const rule = { prerequisites: wordsIn(rest.at(-1) ?? ''), recipe: inline ? [{ ...line, text: inline }] : [] }
+    for (const target of wordsIn(targets)) {
+      if (!this.rules.get(target)?.push(rule)) this.rules.set(target, [rule])
+      if (!/^\.[^/]*$|%/.test(target)) this.firstTarget ||= target
+    }
+    return rule.recipe
+  }
+
+  /** Follows a line that is no part of a recipe, and gives the recipe that it starts. */
+  #follow(line: Line): Line[] | undefined {
+    const [keyword = '', ...names] = wordsIn(line.text)
+    if (this.assign(line)) return undefined
+    if (keyword === 'export') for (const name of names) this.exported.add(name)
+    else if (!among('include -include sinclude', keyword)) return this.#addRule(line)
+    else
+      for (const glob of wordsIn(this.expand(line)).slice(1))
+        for (const file of this.#around.open(absolute(glob, this.cwd))) this.read(file)
     return undefined
   }
-  const parts = expand(head, within).split(':')
-  const prerequisites = wordsIn(parts.pop()?.replace('|', ' ') ?? '')
-  const recipe = semicolon < 0 ? [] : [{ ...at, text: rest.slice(semicolon + 1) }]
-  for (const target of targets) addTo(makefile.rules, target, { prerequisites, recipe, pattern: parts[0]?.trim() })
-  makefile.firstTarget ??= targets.find((target) => !/^\.[^/]*$|%/.test(target))
-  return recipe
-}
 
-function include(makefile: Makefile, at: Line): void {
-  for (const name of wordsIn(expand(at.text, expansionAt(makefile, at))).slice(1)) {
-    const path = absolute(name, makefile.cwd)
-    const isNew = !makefile.included.has(path) && makefile.included.size < MAX_INCLUDES
-    const file = isNew ? makefile.around.open(path) : undefined
-    if (file) readMakefile(makefile, file)
+  read(file: TextFile): void {
+    if (this.#included.has(file.path) || this.#included.size > MAX_INCLUDES) return
+    this.#included.add(file.path)
+    const pending = linesIn(file).reverse()
+    /** The open conditionals. Where a condition cannot be told, all its branches are read. */
+    const open: { isSkipped: boolean; isDecided: boolean }[] = []
+    let recipe: Line[] | undefined
+    for (let line = pending.pop(); line; line = pending.pop()) {
+      const isSkipped = open.some((each) => each.isSkipped)
+      let text = line.text.replace(/\\\n\s*|(?<!\\)#.*/gs, ' ').trim()
+      const [, otherwise, condition] = /^(else\b\s*)?(ifn?(?:eq|def)\b.*)?/.exec(text) ?? []
+      if (recipe && line.text[0] === '\t') {
+        if (!isSkipped) recipe.push({ ...line, text: line.text.slice(1).replaceAll('\\\n\t', '\\\n') })
+      } else if (text === 'endif') open.pop()
+      else if (otherwise || condition) {
+        const isDecided = Boolean(otherwise && open.pop()?.isDecided)
+        const holds = !isDecided && (!condition || this.#holds({ ...line, text: condition }))
+        open.push({ isSkipped: holds === false, isDecided: isDecided || holds === true })
+      } else if (text) {
+        if (/^((override|export) )?define\s/.test(text)) text = takeDefinition(text, pending)
+        if (!isSkipped) recipe = this.#follow({ ...line, text })
+      }
+    }
   }
-}
-
-/** Follows a line that is no part of a recipe, and gives the recipe that it starts. */
-function followLine(makefile: Makefile, at: Line, first: string): Line[] | undefined {
-  const colon = indexOutside(at.text, ':')
-  if (equalsIn(at.text) >= 0) assign(makefile, at)
-  else if (among('include -include sinclude', first)) include(makefile, at)
-  else if (first === 'export') for (const name of wordsIn(at.text).slice(1)) makefile.exported.add(name)
-  else if (colon >= 0) return addRule(makefile, at, colon)
-  else expand(at.text, expansionAt(makefile, at))
-  return undefined
 }
 
 /** Takes the lines of a `define` from `pending`, and gives the assignment that it amounts to. */
 function takeDefinition(head: string, pending: Line[]): string {
   const body: string[] = []
   for (let next = pending.pop(); next && next.text.trim() !== 'endef'; next = pending.pop()) body.push(next.text)
-  return `${head.replace('define', '')}${head.endsWith('=') ? '' : '='}${body.join('\n')}`
-}
-
-export function readMakefile(makefile: Makefile, file: TextFile): void {
-  makefile.included.add(file.path)
-  makefile.variables.set('MAKEFILE_LIST', { text: [...makefile.included].join(' '), isExpanded: true })
-  const pending = logicalLines(file).reverse()
-  const open: Conditional[] = []
-  let recipe: Line[] | undefined
-  for (let at = pending.pop(); at; at = pending.pop()) {
-    const isSkipped = open.at(-1)?.isSkipped
-    if (recipe && at.text[0] === (makefile.variables.get('.RECIPEPREFIX')?.text[0] ?? '\t')) {
-      if (!isSkipped) recipe.push({ ...at, text: at.text.slice(1).replaceAll('\\\n\t', '\\\n') })
-      continue
-    }
-    let text = at.text
-      .replace(/\\\n\s*/g, ' ')
-      .replace(/(?<!\\)#.*/s, '')
-      .trim()
-    if (/^((override|export) )?define\s/.test(text)) text = takeDefinition(text, pending)
-    const first = /^[\w-]*(?=[\s(]|$)/.exec(text)?.[0] ?? ''
-    if (first === 'endif') open.pop()
-    else if (among('ifeq ifneq ifdef ifndef else', first)) followConditional(open, text, expansionAt(makefile, at))
-    else if (text && !isSkipped) recipe = followLine(makefile, { ...at, text }, first)
-  }
+  return `${head}${head.endsWith('=') ? '' : '='}${body.join('\n')}`
 }

@@ -50,9 +50,3 @@ export function scriptsMatching({ scripts }: Package, pattern: string): string[]
   const isAsDeep = (name: string) => pattern.includes('**') || name.split(':').length === pattern.split(':').length
   return [...scripts.keys()].filter((name) => isAsDeep(name) && matchesName(pattern, name))
 }
-
-/** The globs listed under `packages` in a pnpm-workspace.yaml. */
-export function pnpmWorkspaces(text: string): string[] {
-  const list = /^packages:(.*(?:\n(?:[ \t#-].*)?)*)/m.exec(text)?.[1] ?? ''
-  return list.replace(/#.*/g, '').match(/[^\s'",[\]-][^\s'",[\]]*/g) ?? []
-}

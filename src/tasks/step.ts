@@ -5,9 +5,13 @@ export interface TextFile {
   text: string
 }
 
-/** Text that a task would run, and the line where it is written. */
-export interface Step extends TextFile {
+/** Some of a file's text, and the line where it starts. */
+export interface Line extends TextFile {
   line: number
+}
+
+/** Text that a task would run. */
+export interface Step extends Line {
   /** The folder that it runs in. */
   cwd: string
   env?: [name: string, value: string][]
@@ -17,7 +21,8 @@ export interface Step extends TextFile {
 
 /** What a reader needs to know of its surroundings. */
 export interface Surroundings {
-  open(path: string): TextFile | undefined
+  /** The file at a path, or the files that a glob matches. */
+  open(path: string): TextFile[]
   /** An environment variable's value, if it is set. */
   variable(name: string): string | undefined
 }
@@ -25,14 +30,21 @@ export interface Surroundings {
 /** Shell text for a value that only running something would tell. */
 export const UNKNOWN = '$' + '{unknown}'
 
-/** Shell text for an environment variable. */
-export const fromEnvironment = (name: string): string => (/^[A-Za-z_]\w*$/.test(name) ? `\${${name}}` : UNKNOWN)
-
 export const MAX_STEPS = 1000
 export const MAX_DEPTH = 32
 export const MAX_VALUE_LENGTH = 65_536
 
 export const wordsIn = (text: string): string[] => text.split(/\s+/).filter(Boolean)
+
+/** Lines, with those that end in a backslash joined to the next. */
+export function linesIn({ path, text }: TextFile): Line[] {
+  let next = 1
+  return text.split(/(?<!\\)\n/).map((each) => {
+    const line = next
+    next += each.split('\n').length
+    return { path, line, text: each }
+  })
+}
 
 /** Gives the line, from 1, of each position in a text. */
 export function lineFinder(text: string): (position: number) => number {

@@ -208,6 +208,29 @@ describe('tasks', () => {
     })
   })
 
+  it('runs the scripts of an install however its options are written', async () => {
+    const installs = ['npm install --omit dev', 'npm install --dry-run', 'npm rebuild', 'yarn add a', 'bun add a']
+    await project({
+      'package.json': scripts({ postinstall: PUSH }),
+      'pnpm-workspace.yaml': 'packages: [apps/*] # all\n',
+      'apps/web/package.json': scripts({ go: PUSH }),
+    }).expectAll({
+      ...Object.fromEntries(installs.map((command) => [command, 'ask package.json:3'])),
+      'npm install a; pnpm add a': 'pass',
+      'pnpm -r go': 'ask apps/web/package.json:3',
+      'npm run go -ws': 'ask apps/web/package.json:3',
+      'npm run go -w apps': 'ask apps/web/package.json:3',
+    })
+  })
+
+  it('finds the makefile and its includes as make does', async () => {
+    await project({
+      Makefile: 'ship:\n\tls\n',
+      makefile: `include $(wildcard mk/*.mk)\nforced:\n\t+${PUSH}\n`,
+      'mk/a.mk': `ship:\n\t${PUSH}\n`,
+    }).expectAll({ 'make ship': 'ask mk/a.mk:2', 'make -n ship': 'pass', 'make -n forced': 'ask makefile:3' })
+  })
+
   it('reads make and just recipes', async () => {
     await project({
       Makefile: 'OUT ?= dist\ntest:\n\trm -rf $(UNSET)/\nclean:\n\trm -rf $(OUT)\nship: test\n\t$(MAKE) -C sub\n',

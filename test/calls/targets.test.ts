@@ -28,6 +28,17 @@ describe('the Kubernetes context', () => {
     expect(await verdict(DELETE)).toBe('ask')
   })
 
+  test('is judged by the server of its cluster, also in JSON', async () => {
+    const config = (server: string) =>
+      JSON.stringify({
+        'current-context': 'minikube',
+        contexts: [{ name: 'minikube', context: { cluster: 'other' } }],
+        clusters: [{ name: 'other', cluster: { server } }],
+      })
+    expect(await machine({ '~/.kube/config': config('https://k.example.com') }).verdict(DELETE)).toBe('ask')
+    expect(await machine({ '~/.kube/config': config('https://192.168.49.2:8443') }).verdict(DELETE)).toBe('pass')
+  })
+
   test('is `call.kube_context` for each matched command', async () => {
     const rule = { event: 'PreToolUse', runs: 'kubectl apply', when: "call.kube_context matches 'prod'", then: 'deny' }
     const { verdict } = withRules([rule], {}, { '~/.kube/config': kubeconfig('eks-prod') })
@@ -102,9 +113,10 @@ describe('paths', () => {
       - type: bind
         source: ./docs
         target: /opt/docs
+  base: &base
+    volumes: ["./seed:/opt/seed"]
   db:
-    volumes:
-    - ./seed:/opt/seed
+    <<: *base
 `,
     })
     const all = 'rm -r a /app/node_modules/b /opt/conf/c /opt/docs/d /opt/seed/e'

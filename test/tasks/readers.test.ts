@@ -2,13 +2,7 @@
 import { describe, expect, it } from 'vitest'
 import { justSteps } from '../../src/tasks/just.ts'
 import { makeSteps } from '../../src/tasks/make.ts'
-import {
-  type Package,
-  parsePackage,
-  pnpmWorkspaces,
-  scriptSteps,
-  scriptsMatching,
-} from '../../src/tasks/package-scripts.ts'
+import { type Package, parsePackage, scriptSteps, scriptsMatching } from '../../src/tasks/package-scripts.ts'
 import { includedBy, statementsIn } from '../../src/tasks/sql-file.ts'
 import { lineFinder, MAX_STEPS, type Step, type Surroundings, wordsIn } from '../../src/tasks/step.ts'
 import { seeded } from '../support/random.ts'
@@ -19,7 +13,7 @@ const FILES: Record<string, string> = {
   '/p/db/mod.just': 'reset name:\n  echo {{name}}\n',
 }
 const around: Surroundings = {
-  open: (path) => (FILES[path] ? { path, text: FILES[path] } : undefined),
+  open: (path) => (FILES[path] ? [{ path, text: FILES[path] }] : []),
   variable: (name) => (name === 'CI' ? 'true' : undefined),
 }
 const make = (text: string, words = '') => makeSteps([{ path: '/p/Makefile', text }], wordsIn(words), '/p', around)
@@ -34,18 +28,13 @@ describe('make', () => {
     ['D = build # why\na:\n\t$(RM) $(D)\n\t$(MAKE) b\n', 'a D=x', ['3 rm -f x', "4 make 'D=x' b"]],
     ['CI ?= no\nD ?= out\na:\n\techo $(CI) $(D)\n', '', ['4 echo ${CI} out']],
     ['a:\nifdef NUKE\n\techo 1\nelse ifeq ($(CI),true)\n\techo 2\nelse\n\techo 3\nendif\n', '', ['5 echo 2']],
-    ['a:\nifeq "$(shell uname)" "Linux"\n\techo 1\nelse\n\techo 2\nendif\n', '', ['2 uname', '3 echo 1', '5 echo 2']],
-    ['V != git describe\na:\n\techo $(V)\n', '', ['1 git describe', '3 echo $( git describe)']],
+    ['a:\nifeq ($(shell uname),Linux)\n\techo 1\nelse\n\techo 2\nendif\n', '', ['2 uname', '3 echo 1', '5 echo 2']],
+    ['V != git describe\na:\n\techo $(V)\n', '', ['1 git describe', '3 echo ${unknown}']],
     ['include more.mk\na: extra\n\techo $(OUT)\n', 'a', ['3 echo extra', '3 echo gen']],
     ['wipe-%: %.in\n\techo $* $<\n', 'wipe-db', ['2 echo db db.in']],
-    ['a b: %: %.c\n\techo $<\n', 'b', ['2 echo b.c']],
-    ['define say\n@echo $(1)\necho end\nendef\na:\n\t$(call say,hi)\n', '', ['6 echo hi', '6 echo end']],
-    [
-      'S = a.c b.c\na:\n\techo $(S:.c=.o) $(foreach f,$(S),-$(f)) $(addprefix x/,$(S))\n',
-      '',
-      ['3 echo a.o b.o -a.c -b.c x/a.c x/b.c'],
-    ],
-    ['a: E = prod\na: b\nb:\n\techo $(E)\n', 'a', ['4 echo prod']],
+    ['define say\n@echo $(A)\necho end\nendef\nA = hi\na:\n\t$(say)\n', '', ['7 echo hi', '7 echo end']],
+    ['S = a.c\na:\n\techo $(S:.c=.o) $(addprefix x/,$(S)) $(wildcard *.o)\n', '', ['3 echo ${unknown} ${unknown} *.o']],
+    ['E = dev\na: E = prod\na: b\nb:\n\techo $(E)\n', 'a', ['5 echo ${unknown}']],
     ['a:\n\tcd x && \\\n\techo 1\n\n# note\n\techo 2\n', '', ['2 cd x && \\\necho 1', '6 echo 2']],
     ['.ONESHELL:\na:\n\tcd x\n\techo 1\n', '', ['3 cd x\necho 1']],
     ['a::\n\techo 1\na:: ## Help: x=y\n\techo 2\n', 'a', ['2 echo 1', '4 echo 2']],
@@ -55,20 +44,16 @@ describe('make', () => {
 
 describe('just', () => {
   it.each<[string, string, string[]]>([
-    ['a: b && c\n  @echo a\n\nb:\n\t-echo b\n# c\n@c:\n  echo c\n', '', ['5 echo b', '2 echo a', '8 echo c']],
-    ['d := "x" / \'y\' + e\ne := "z"\na:\n  echo {{ d }}\n', 'a', ['4 echo x/yz']],
+    ['a: b\n  @echo a\n\n@b:\n\t-echo b\n# c\nc:\n  echo c\n', '', ['5 echo b', '2 echo a']],
+    ['e := "z"\nd := e\nf := d / "y"\na:\n  echo {{ d }} {{f}}\n', 'a', ['5 echo z ${unknown}']],
     ['d := "x"\na:\n  echo {{d}}\n', 'd=w a', ['3 echo w']],
     ['a p q="2" *r:\n  echo {{p}} {{q}} {{r}}\n', 'a 1', ['2 echo 1 2 ']],
     ['a p +r:\n  echo {{r}}\n', 'a 1 2 3', ['2 echo 2 3']],
     ['alias z := a\n[private]\na: (b "1") (b "2")\nb n:\n  echo {{n}}\n', 'z', ['5 echo 1', '5 echo 2']],
-    [
-      'v := `git describe`\na:\n  echo {{v}} {{uuid()}}\n',
-      'a',
-      ['1 git describe', '3 echo $( git describe) ${unknown}'],
-    ],
-    ['v := if env("E", "dev") == "dev" { "1" } else { "2" }\na:\n  echo {{v}}\n', '', ['3 echo 1']],
-    ['a:\n  #!/bin/sh\n  cd x\n\n  echo 1\n', '', ['2 #!/bin/sh\ncd x\n\necho 1']],
-    ['set shell := ["bash", "-c"]\nimport "more.just"\nmod db\n', 'extra db::reset x', ['2 echo extra', '2 echo x']],
+    ['v := `git describe`\na:\n  echo {{v}} {{uuid()}}\n', 'a', ['1 git describe', '3 echo ${unknown} ${unknown}']],
+    ['a:\n  #!/bin/sh\n  cd x\n\n  echo 1', '', ['2 #!/bin/sh\ncd x\n\necho 1']],
+    ['set shell := ["bash", "-c"]\nimport "more.just"\n', 'extra', ['2 echo extra']],
+    ['mod db\n', 'db::reset x', ['2 echo x']],
   ])('reads %j for %j', (text, words, steps) => expect(shown(just(text, words))).toEqual(steps))
 
   it('runs a recipe beside its justfile, unless told not to', () => {
@@ -94,9 +79,6 @@ describe('package.json', () => {
   it.each(['', 'null', '{"scripts":'])('finds nothing in %j', (text) =>
     expect(parsePackage({ path: '/p', text })).toBeUndefined(),
   )
-  it("lists pnpm's workspaces", () => {
-    expect(pnpmWorkspaces("packages:\n  - 'apps/*' # a\n\n  - my-lib\ncatalog:\n  - x\n")).toEqual(['apps/*', 'my-lib'])
-  })
 })
 
 describe('SQL', () => {

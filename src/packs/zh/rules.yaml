@@ -69,7 +69,7 @@ message:
   remote-code-shell: 把交互式 shell 接到网络上，等于把这台机器交给对方。
   remote-code-windows: 这会借系统程序下载代码，而且往往不经查看就运行。
   remote-code-decoded: 这会运行经过编码的文本，没人能检查它的内容。
-  remote-code-input: 这会把文件名或输入行直接拼进代码，内容特殊时会被当作命令执行。
+  remote-code-input: 这会把文件名或输入行当作代码运行，或者把它们拼进会删除文件的代码。
   remote-code-backticks: shell 会执行这对反引号之间的内容，并把输出填进文本。
   secrets-send: 这会把 {{call.matched}} 的内容通过网络发送出去。
   secrets-send-value: 这会把机密或全部环境变量当作数据发送出去。

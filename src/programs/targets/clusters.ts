@@ -1,5 +1,6 @@
 // Which Kubernetes context a command uses, and whether that is a throw-away cluster on this machine.
 
+import { fieldsIn, itemsIn, yamlFields } from '../../base/data.ts'
 import { absolute, hasDrive } from '../../base/paths.ts'
 import { among } from '../../base/table.ts'
 import type { Command } from '../../match/command.ts'
@@ -11,7 +12,7 @@ const SWITCHERS = 'kubectl oc k kubecolor kubectx kubie kind k3d minikube aws ek
 const THROW_AWAY = /^((kind|k3d)-.+|minikube|docker-(for-)?desktop|orbstack|colima|rancher-desktop)$/
 /** A local cluster listens on loopback, or in a private network of its virtual machine. */
 const LOCAL_SERVER =
-  /\/\/((localhost|0\.0\.0\.0|\[::1\]|\w+\.docker\.internal)(:|$)|(127|10|172\.(1[6-9]|2\d|3[01])|192\.168)\.\d)/
+  /\/\/((localhost|0\.0\.0\.0|\[::1\]|\w+\.docker\.internal|[\w.]+\.orb\.local)(:|$)|(127|10|172\.(1[6-9]|2\d|3[01])|192\.168)\.\d)/
 const CHANGES_CONTEXT =
   /^kubectx | ((\w+-)?kubeconfig|get-credentials|kubecfg|login|ctx|start|create clusters?|clusters? create|config (use|set-cluster|unset|rename|set-context.*--cluster))\b/
 
@@ -26,7 +27,7 @@ function configFiles(shell: Shell, call: Call): Value[] {
 
 function storedContext({ disk }: Shell, files: Value[]): Value {
   for (const file of files) {
-    const name = /^[ \t{]*"?current-context"?:[ \t]*["']?([^\s"',#]+)/m.exec(disk.readText(file.text) ?? '')?.[1]
+    const name = /(?:^|[{,])\s*"?current-context"?:[ \t]*["']?([^\s"',#]+)/m.exec(disk.readText(file.text) ?? '')?.[1]
     if (name) return withText(file, name)
     if (file.unknown) break
   }
@@ -52,13 +53,15 @@ function currentContext(shell: Shell, files: Value[]): Value {
   return hasHiddenSettings(shell) ? { ...context, unknown: true } : context
 }
 
-/** Whether the files give the cluster of this name an address that is not local. */
-function hasRemoteServer({ disk }: Shell, files: Value[], name: string): boolean {
-  const entries = files.flatMap(({ text }) => disk.readText(text)?.split(/^ *- /m) ?? [])
-  return entries.some((entry) => {
-    const server = /^ *server: *["']?([^\s"']+)/m.exec(entry)?.[1]
-    return server !== undefined && /^ *name: *["']?([^\s"']+)/m.exec(entry)?.[1] === name && !LOCAL_SERVER.test(server)
-  })
+/** Whether the files give the context's cluster an address that is not local. */
+function hasRemoteServer({ disk }: Shell, files: Value[], context: string): boolean {
+  const configs = files.map(({ text }) => yamlFields(disk.readText(text)))
+  const entry = (kind: string, name: unknown) => {
+    const entries = configs.flatMap((config) => itemsIn(config[`${kind}s`]).map(fieldsIn))
+    return fieldsIn(entries.find((each) => each.name === name)?.[kind])
+  }
+  const { server } = entry('cluster', entry('context', context).cluster ?? context)
+  return server !== undefined && !LOCAL_SERVER.test(String(server))
 }
 
 /** The `target` of a Kubernetes client. */
