@@ -61,9 +61,9 @@ export const command = defineCommand({
   usage: ['pause RULE [MINUTES]', 'pause [MINUTES]'],
   about: `With RULE, that rule stops asking in this project and its worktrees. A rule that
 denies cannot be paused alone. Without RULE, all rules are off everywhere.
-A pause lasts ten minutes, or MINUTES (at most ${MAX_MINUTES}). Self-protection and company
-rules stay on. Each conversation is told, and the log marks what went through.
-"xiangxin-hook pause 0" ends every pause.`,
+A pause lasts ten minutes, or MINUTES (at most ${MAX_MINUTES}). Self-protection and
+company rules stay on. Each conversation is told, and the log marks what went
+through. "xiangxin-hook pause 0" ends every pause.`,
   operands: 2,
   agent: 'never',
   run,

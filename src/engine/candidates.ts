@@ -118,7 +118,7 @@ function perCommand(found: Candidate): Candidate[] {
 }
 
 /** Tells cheaply, by its programs, whether a rule's `runs` could match some command. */
-export function quickTest({ commands }: Effects): (rule: Rule) => boolean {
+function quickTest({ commands }: Effects): (rule: Rule) => boolean {
   const names = [...new Set(commands.flatMap(programNames))].map((name) => ` ${name} `)
   return ({ programs }) => (programs ? names.some((name) => programs.includes(name)) : names.length > 0)
 }

@@ -16,7 +16,7 @@ describe('writing', () => {
     expect(more).toBeUndefined()
     expect(entry).toMatchObject({
       v: 1,
-      id: expect.stringMatching(/^\w{9}$/),
+      id: expect.stringMatching(/^\w{6}$/),
       event: { host: 'claude-code', session_id: 'session-1', tool_input: { command: 'job 0.9' } },
       outcome: { action: 'deny' },
       decision: { action: 'deny', trace: { place: { cwd: box.project }, effects: { commands: [{ program: 'job' }] } } },

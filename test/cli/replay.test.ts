@@ -1,11 +1,5 @@
 import { existsSync, rmSync, symlinkSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { shortlister } from '../../src/cli/replay/shortlist.ts'
-import { evaluateRules } from '../../src/engine/evaluate.ts'
-import { diskContext } from '../../src/hook/context.ts'
-import { withClaudeToolShape } from '../../src/hosts/tools.ts'
-import { packExamples } from '../../src/packs/compiled-examples.ts'
-import { groupsOf, PACK_NAMES } from '../../src/rules/load/groups.ts'
 import { shellCall } from '../support/machine.ts'
 import { noul, PROJECT_RULES, ruleFile, script, toolCall, USER_RULES, withRules } from '../support/rules.ts'
 import { echoingModel, json, LOG, loggedLines, type Machine, onWord, risky, work } from '../support/tuning.ts'
@@ -127,19 +121,4 @@ test('a rule file that does not load is an error, not its older version', async 
   await work(box, ['ls'])
   change(box, onWord('ls', { then: 'denny' }))
   expect(await box.run(['replay'])).toMatchObject({ code: 1, stderr: expect.stringMatching(/hooks.yaml:\d+:\d+/) })
-})
-
-test('the shortlist leaves out no rule that applies, on every pack example', async () => {
-  const place = { home: '/home/example', root: '/home/example/project', cwd: '/home/example/project' }
-  const layer = { config: { source: 'hooks.yaml', packs: PACK_NAMES, rules: [] } }
-  const groups = await groupsOf([layer], { home: place.home, loadPack: async () => undefined })
-  const [context, shortlist] = [{ ...diskContext(place, {}), exhaustive: true }, shortlister(groups)]
-  const commands = Object.values(packExamples()).flatMap((it) => [...(it?.hit ?? []), ...(it?.miss ?? [])])
-  expect(commands.length).toBeGreaterThan(100)
-  for (const command of commands.filter((it) => typeof it === 'string')) {
-    const event = withClaudeToolShape(shellCall(command))
-    const short = shortlist(context.effects(event), place)
-    const [all, few] = await Promise.all([groups, short].map((rules) => evaluateRules(event, rules, context)))
-    expect(few?.trace.rules, command).toEqual(all?.trace.rules)
-  }
 })

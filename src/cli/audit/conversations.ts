@@ -2,7 +2,7 @@
 import { accessSync, constants, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import zlib from 'node:zlib'
-import { exists, walk } from '../../base/disk.ts'
+import { exists, isFolder, realpath, walk } from '../../base/disk.ts'
 import { Failure } from '../../base/failure.ts'
 import { attempt, shortHash, succeeds } from '../../base/files.ts'
 import { setup as claudeCode } from '../../hosts/claude-code/setup.ts'
@@ -13,7 +13,7 @@ import type { PastCall, TranscriptLine, TranscriptReader } from '../../hosts/tra
 import type { Machine } from '../../install/setup.ts'
 import { chunksOf, readJsonLines } from '../../store/jsonl.ts'
 
-const HOSTS = [
+export const HOSTS = [
   { setup: claudeCode, reader: claudeCodeReader },
   { setup: codex, reader: codexReader },
 ]
@@ -43,8 +43,11 @@ export interface Found {
   hasOlder: boolean
 }
 
-function filesBeneath(folder: string, skipped: Skipped): string[] {
+function filesBeneath(folder: string, skipped: Skipped, seen = new Set<string>()): string[] {
+  if (seen.has(realpath(folder))) return []
+  seen.add(realpath(folder))
   const files: string[] = []
+  const linked: string[] = []
   function check(path: string): void {
     if (!succeeds(() => accessSync(path, constants.R_OK | constants.X_OK))) skipped.files.push(path)
   }
@@ -53,12 +56,13 @@ function filesBeneath(folder: string, skipped: Skipped): string[] {
     folder,
     (path, entry) => {
       if (entry.isDirectory()) check(path)
+      else if (entry.isSymbolicLink() && isFolder(path)) linked.push(realpath(path))
       else if (/\.jsonl(\.zst)?$/.test(path)) files.push(path)
       return 'enter'
     },
     Infinity,
   )
-  return files
+  return [...files, ...linked.flatMap((path) => filesBeneath(path, skipped, seen))]
 }
 
 export function findTranscripts(machine: Machine, sinceMs: number, skipped: Skipped): Found {
@@ -99,14 +103,14 @@ function* linesOf({ path, reader }: Transcript, skipped: Skipped): Generator<Tra
 }
 
 /** A call, with its transcript and the folder in which its conversation started. */
-export interface Sighting {
+export interface FoundCall {
   call: PastCall
   transcript: Transcript
   start: string
 }
 
 /** Each call once, although a resumed or forked conversation may repeat it. `onRead` is told of each finished file. */
-export function* sightingsIn(transcripts: Transcript[], skipped: Skipped, onRead: () => void): Generator<Sighting> {
+export function* callsIn(transcripts: Transcript[], skipped: Skipped, onRead: () => void): Generator<FoundCall> {
   const seen = new Set<string>()
   const starts = new Map<string, string>()
   const queue = [...transcripts]

@@ -1,22 +1,19 @@
-// A past call as a case for the runner.
-import { isAbsolute } from 'node:path'
-import { timeBudget } from '../../base/deadline.ts'
+// One past call, judged as if it were made today in its own folder.
+import { memoize } from '../../base/cache.ts'
 import { isFolder } from '../../base/disk.ts'
 import type { HookEvent } from '../../base/event.ts'
-import { Failure } from '../../base/failure.ts'
 import type { Place } from '../../base/world.ts'
 import type { Effects } from '../../calls/effects.ts'
 import type { Decision, Fired, RuleTrace } from '../../engine/decision.ts'
+import type { Selection } from '../../engine/selectors.ts'
+import { obstacleTo } from '../../exempt/entries.ts'
 import { diskContext } from '../../hook/context.ts'
-import type { Loss } from '../../losses/loss.ts'
 import { restricts } from '../../rules/language/rule.ts'
-import { reachedBy } from '../../rules/load/reach.ts'
+import type { Setting } from '../runner/past.ts'
 import { type Case, runCase } from '../runner/run-case.ts'
-import type { Sighting } from './conversations.ts'
-import { memo } from './memo.ts'
-import { READONLY_PACK, rulesByFolder } from './rules.ts'
+import type { FoundCall } from './conversations.ts'
 
-const MAX_ASSESSED_CHARS = 2_000_000
+export const READONLY_PACK = 'approve-readonly'
 
 /** What a verdict took from today's disk, which may have been otherwise at the time. */
 export type Dependence = 'unsaved' | 'script' | 'branch' | 'content' | 'gone'
@@ -33,7 +30,7 @@ export interface Judgement {
   place: Place
   effects: Effects
   /** The first rule behind the verdict, if that stops the call. */
-  stop?: Fired
+  stop?: Fired & { selection?: Selection; canExempt: boolean }
   /** `approve-readonly` approves it. */
   isApproved: boolean
   dependsOn?: Dependence
@@ -57,51 +54,42 @@ function factBehindPass({ trace }: Decision): Dependence | undefined {
   return facts.find((fact) => fact && (fact !== 'unsaved' || trace.facts?.losses))
 }
 
-/** Judges calls as if each were made today, in its own folder. */
-export function judgeOfCalls(config: string | undefined) {
-  const rules = rulesByFolder(config)
-  const assessed = memo<Loss[]>(MAX_ASSESSED_CHARS, (losses, key) => key.length + JSON.stringify(losses).length)
+/** Nothing changes the disk during an audit, and a look at it may start git. */
+const lossesOf = memoize((key) => {
+  const [place, effects] = JSON.parse(key) as [Place, Effects]
+  return diskContext(place, process.env).losses(effects)
+})
 
-  function caseOf(event: HookEvent, place: Place, effects: Effects): Case {
-    const disk = diskContext(place, process.env)
-    return {
-      event,
-      context: () => ({
-        place,
-        effects: (judged) => (judged.tool_input === event.tool_input ? effects : disk.effects(judged)),
-        // Nothing changes the disk meanwhile, and this may start git.
-        losses: (it) => (it.changes ? assessed(JSON.stringify([place, it.changes]), () => disk.losses(it)) : []),
-      }),
-    }
+const caseOf = (event: HookEvent, place: Place, effects: Effects): Case => ({
+  event,
+  context: () => ({
+    place,
+    effects: (it) => (it.tool_input === event.tool_input ? effects : diskContext(place, process.env).effects(it)),
+    losses: ({ changes }) => (changes ? lossesOf(JSON.stringify([place, { changes }])) : []),
+  }),
+})
+
+export async function judgeCall({ call, transcript, start }: FoundCall, setting: Setting): Promise<Judgement> {
+  const { place, groups, effects } = setting as Required<Setting>
+  const event = transcript.reader.eventOf(call, start)
+  const decision = await runCase(caseOf(event, place, effects), groups)
+  const first = stopIn(decision)
+  const { rules } = decision.trace
+
+  async function dependence(): Promise<Dependence | undefined> {
+    const fact = first ? factBehindStop(decision) : factBehindPass(decision)
+    if (fact) return isFolder(place.cwd) ? fact : 'gone'
+    if (!effects.typed) return undefined
+    const isStoppedAsTyped = first && stopIn(await runCase(caseOf(event, place, effects.typed), groups))
+    return isStoppedAsTyped ? undefined : 'script'
   }
 
-  /** Throws a `Failure` if the call cannot be judged. */
-  async function judge({ call, transcript, start }: Sighting): Promise<Judgement> {
-    if (call.input === undefined) throw new Failure('its arguments were not recorded')
-    if (!isAbsolute(call.cwd)) throw new Failure('its folder was not recorded')
-    const event = transcript.reader.eventOf(call, start)
-    const cwd = event.cwd ?? call.cwd
-    const around = await rules.at(cwd, start)
-    const { place } = around
-    const effects = timeBudget()(() => diskContext(place, process.env).effects(event))
-    const reached = config ? [] : reachedBy(effects, place)
-    const { shortlist } = reached.length > 0 ? await rules.at(cwd, start, reached) : around
-    const groups = shortlist(effects, place)
-    const decision = await runCase(caseOf(event, place, effects), groups)
-    const stop = stopIn(decision)
-
-    async function dependence(): Promise<Dependence | undefined> {
-      const fact = stop ? factBehindStop(decision) : factBehindPass(decision)
-      if (fact) return isFolder(cwd) ? fact : 'gone'
-      if (!effects.typed) return undefined
-      const isStoppedAsTyped = stop && stopIn(await runCase(caseOf(event, place, effects.typed), groups))
-      return isStoppedAsTyped ? undefined : 'script'
-    }
-
-    const approves = (rule: RuleTrace) => rule.source === READONLY_PACK && rule.outcome === 'fired'
-    const isApproved = decision.action === 'allow' && decision.trace.rules.some(approves)
-    return { event, place, effects, stop, isApproved, dependsOn: await dependence() }
+  const stop = first && {
+    ...first,
+    selection: rules.find(({ rule }) => rule === first.rule)?.selection,
+    canExempt: !obstacleTo({ event, decision }, groups),
   }
-
-  return { judge, leftOut: rules.leftOut }
+  const isApproved =
+    decision.action === 'allow' && rules.some(({ source, outcome }) => source === READONLY_PACK && outcome === 'fired')
+  return { event, place, effects, stop, isApproved, dependsOn: await dependence() }
 }

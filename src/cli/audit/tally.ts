@@ -2,12 +2,14 @@
 import { isFolder } from '../../base/disk.ts'
 import { commonToolName } from '../../base/event.ts'
 import { shortHash } from '../../base/files.ts'
-import { nearPath } from '../../base/paths.ts'
+import { baseName, nearPath } from '../../base/paths.ts'
 import { truncateMiddle } from '../../base/printable.ts'
 import { type Fired, strictness } from '../../engine/decision.ts'
+import type { Selection } from '../../engine/selectors.ts'
+import { mainFolder } from '../../rules/load/project.ts'
 import { mask } from '../../secrets/mask.ts'
 import { subjectOf } from '../runner/summary.ts'
-import type { Sighting } from './conversations.ts'
+import type { FoundCall } from './conversations.ts'
 import type { Dependence, Judgement } from './judge.ts'
 
 const MAX_REPEATED = 20
@@ -22,7 +24,15 @@ export interface RuleStops {
   calls: number
   depends_on_disk: ByDependence
   /** The shortest of its calls. */
-  example: { call: string; reason: string; host: string; time: string; cwd: string; transcript: string }
+  example: {
+    call: string
+    matched_part: string
+    reason: string
+    host: string
+    time: string
+    cwd: string
+    transcript: string
+  }
 }
 
 export interface Repeated {
@@ -44,6 +54,17 @@ function callText({ event, effects, place }: Judgement): string {
 const shortened = (text: string): string =>
   text.length > 2 * HALF_CALL_CHARS ? truncateMiddle(text, HALF_CALL_CHARS, HALF_CALL_CHARS) : text
 
+/** A command from the step that the rule matched, since its start is often only a `cd` or an `echo`. */
+function matchedPart(
+  text: string,
+  { commands: [command], paths: [path] }: Selection = { commands: [], paths: [] },
+): string {
+  const words = command ? [command.program, ...command.args.slice(0, 1)] : [baseName(path ?? '')]
+  const steps = text.split(/(?<=\n|&& |; )/)
+  const at = steps.findIndex((step) => words.every((word) => step.includes(word)))
+  return at > 0 ? `… ${steps.slice(at).join('').trimStart()}` : text
+}
+
 function addOne<Key extends string>(counts: Partial<Record<Key, number>>, key: Key | undefined): void {
   if (key) counts[key] = (counts[key] ?? 0) + 1
 }
@@ -59,46 +80,57 @@ export function tally() {
   const unjudged = { calls: 0, first: [] as { transcript: string; why: string }[] }
   let calls = 0
 
-  function met({ call, transcript, start }: Sighting): void {
+  function met({ call, transcript, start }: FoundCall): void {
     calls++
     sessions.set(call.session, transcript.host)
     if (start) starts.add(start)
   }
 
-  function noteAsk(rule: string, text: string): void {
-    const key = shortHash(`${rule} ${text}`)
+  /** Counts the prompts that one exemption would end. */
+  function noteAsk(rule: string, text: string, cwd: string): void {
+    const key = shortHash(`${rule} ${mainFolder(cwd)} ${text}`)
     if (!askedOnce.has(key)) return void askedOnce.add(key)
     repeated.set(key, { rule, calls: (repeated.get(key)?.calls ?? 1) + 1, call: shortened(text) })
   }
 
-  function noteStop({ call, transcript }: Sighting, judgement: Judgement, { rule, action, message }: Fired): void {
+  function noteStop({ call, transcript }: FoundCall, judgement: Judgement): void {
+    if (!judgement.stop) return
+    const { rule, action, message, selection, canExempt } = judgement.stop
     const text = callText(judgement)
     const { host } = transcript
     const { time, cwd, where } = call
-    const example = { call: shortened(text), reason: message, host, time, cwd, transcript: where }
+    const example = {
+      call: shortened(text),
+      matched_part: shortened(matchedPart(text, selection)),
+      reason: message,
+      host,
+      time,
+      cwd,
+      transcript: where,
+    }
     const key = `${action} ${rule}`
     const stops = rules.get(key) ?? { rule, action, calls: 0, depends_on_disk: {}, example }
     rules.set(key, stops)
     stops.calls++
     addOne(stops.depends_on_disk, judgement.dependsOn)
     if (example.call.length < stops.example.call.length) stops.example = example
-    if (action === 'ask') noteAsk(rule, text)
+    if (action === 'ask' && canExempt) noteAsk(rule, text, cwd)
   }
 
-  function judged(sighting: Sighting, judgement: Judgement): void {
+  function judged(found: FoundCall, judgement: Judgement): void {
     const { stop, isApproved, dependsOn } = judgement
-    met(sighting)
+    met(found)
     addOne(stop ? onDisk.stopped : onDisk.passed, dependsOn)
-    if (stop) noteStop(sighting, judgement, stop)
+    noteStop(found, judgement)
     if (!isApproved) return
     readonly.approved++
-    if (sighting.call.wasPrompted) readonly.prompted++
-    if (sighting.call.wasPrompted === undefined) readonly.unknown++
+    if (found.call.wasPrompted) readonly.prompted++
+    if (found.call.wasPrompted === undefined) readonly.unknown++
   }
 
-  function failed(sighting: Sighting, why: string): void {
-    met(sighting)
-    if (++unjudged.calls <= MAX_UNJUDGED) unjudged.first.push({ transcript: sighting.call.where, why })
+  function failed(found: FoundCall, why: string): void {
+    met(found)
+    if (++unjudged.calls <= MAX_UNJUDGED) unjudged.first.push({ transcript: found.call.where, why })
   }
 
   function totals() {
@@ -119,7 +151,5 @@ export function tally() {
     })
   }
 
-  return { judged, failed, totals }
+  return { judged, unjudged: failed, totals }
 }
-
-export type Totals = ReturnType<ReturnType<typeof tally>['totals']>

@@ -57,7 +57,7 @@ function rulesTable(rules: RuleStops[], lines: number): Text[] {
       grouped(calls),
       actionText(action),
       [rule, sum(depends_on_disk) > 0 ? dim('*') : ''],
-      example.call,
+      example.matched_part,
     ])
   const rest = leftOut.reduce((total, { calls }) => total + calls, 0)
   return [
@@ -68,22 +68,24 @@ function rulesTable(rules: RuleStops[], lines: number): Text[] {
 
 function diskNote({ depends_on_disk: { stopped, passed } }: Audit): Text[] {
   const kinds = Object.entries(stopped).map(([kind, calls]) => `${DEPENDENCES[kind as Dependence]} (${grouped(calls)})`)
-  const passes = sum(passed) > 0 ? count(sum(passed), 'call that passed', 'calls that passed') : ''
-  if (kinds.length === 0) return passes ? paragraph(dim(`Judged by today's disk: ${passes}.`)) : []
-  return paragraph(dim(`* Judged by today's disk: ${kinds.join(', ')}${passes && `; also ${passes}`}.`), 0, 2)
+  const notes = [
+    kinds.length > 0 && `* Judged by today's disk: ${kinds.join(', ')}. At the time they may have passed.`,
+    sum(passed) > 0 && `${count(sum(passed), 'call')} passed on today's files, and might not have at the time.`,
+  ].filter(Boolean)
+  return notes.length > 0 ? paragraph(dim(notes.join(' ')), 0, 2) : []
 }
 
 function repeats({ repeated }: Audit): Text[] {
   const rows = repeated.slice(0, SHOWN_REPEATS).map(({ calls, call }) => [`${grouped(calls)}×`.padStart(5), call])
-  const title = [bold('Most repeated prompts'), dim(' (after one, `xiangxin-hook exempt` ends it for good)')]
+  const title = [bold('Most repeated prompts'), dim(' (`xiangxin-hook exempt` ends one for good)')]
   return rows.length > 0 ? [...paragraph(title), ...table(rows, { right: [0] })] : []
 }
 
 /** Hosts let many read-only calls through unasked, so an approval is not always a prompt saved. */
 function savedText({ approved, prompted, unknown }: Audit['approve_readonly']): Text {
   const calls = count(approved, 'call')
-  if (unknown === approved)
-    return [bold(`approve-readonly would have approved ${calls}.`), ' The host kept no record of which it asked about.']
+  if (prompted === 0 && unknown > 0)
+    return [bold(`approve-readonly would have approved ${calls}.`), ' No record shows that any of them had a prompt.']
   const saved = `approve-readonly would have saved ${unknown > 0 ? 'at least ' : ''}${count(prompted, 'prompt')}`
   const untold = unknown > 0 ? ` For ${grouped(unknown)} of those, the host did not record whether it asked.` : ''
   return [bold(saved), `: it approves ${calls}.${untold}`]
@@ -94,6 +96,7 @@ function savings({ approve_readonly: readonly }: Audit, home: string): Text[] {
   const { turn_on } = readonly
   const saved = savedText(readonly)
   if (!turn_on) return paragraph([saved, ' It is on.'])
+  if (readonly.prompted === 0) return readonly.unknown > 0 ? paragraph(saved) : []
   const { file, line, replaces, also_disable } = turn_on
   const how = `Turn it on with this ${replaces ? '`packs` ' : ''}line in ${shortPath(file, home)}:  `
   const also = also_disable ? `, and list ${also_disable} under \`disable\` to keep that off` : ''
@@ -105,10 +108,11 @@ function savings({ approve_readonly: readonly }: Audit, home: string): Text[] {
 /** All that the figures leave out. */
 function gaps({ left_out, skipped, unjudged, depends_on_disk }: Audit, home: string): Text[] {
   const files = (paths: string[]) => firstOf(paths.map((path) => shortPath(path, home)))
-  const { rules, untrusted_files: untrusted, broken_files: broken } = left_out
+  const { rules, profiles, untrusted_files: untrusted, broken_files: broken } = left_out
   const gone = depends_on_disk.gone_folders
   const parts = [
     rules.length > 0 && `${count(rules.length, 'rule')} needing a program or a model (${firstOf(rules)})`,
+    profiles.length > 0 && `the rules of ${count(profiles.length, 'profile')} (${firstOf(profiles)})`,
     untrusted.length > 0 && `what awaits trust in ${files(untrusted)}`,
     broken.length > 0 && `rules that do not load, in ${files(broken)}`,
     gone.length > 0 && `any rules and scripts of ${count(gone.length, 'folder that is', 'folders that are')} gone`,
@@ -135,7 +139,7 @@ const spaced = (blocks: Text[][]): Text[] =>
 /** The screen of `audit`. The table of rules takes the lines that the rest leaves. */
 export function auditView(audit: Audit, home: string): Text[] {
   const next = paragraph([bold('Next: '), typed('xiangxin-hook install'), ' turns the guard on in your agents.'])
-  const ending = [...gaps(audit, home), ...next]
+  const ending = [...gaps(audit, home), ...(audit.installed ? [] : next)]
   if (audit.calls === 0) return spaced([nothingFound(audit, home), ending])
   const around = (rules: Text[]) =>
     spaced([heading(audit), [...rules, ...diskNote(audit)], repeats(audit), savings(audit, home), ending])

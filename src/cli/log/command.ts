@@ -1,9 +1,10 @@
 import { UsageError } from '../../base/failure.ts'
 import { didYouMean } from '../../base/suggest.ts'
 import type { RuleTrace } from '../../engine/decision.ts'
+import { stopNamed } from '../../exempt/stops.ts'
 import { builtInPack, PACK_NAMES } from '../../rules/load/groups.ts'
 import { entriesOf, findEntry, latestEntries, type OnSkip } from '../../store/history.ts'
-import { addLabel, LABELS, readLabels } from '../../store/labels.ts'
+import { addLabel, LABELS, type Label, readLabels } from '../../store/labels.ts'
 import type { LogEntry } from '../../store/log.ts'
 import { defineCommand, type Given, valued } from '../command.ts'
 import { disableView } from '../explain/disable-view.ts'
@@ -12,7 +13,7 @@ import { groupedRules } from '../runner/run-case.ts'
 import { eventText, PASSED } from '../runner/summary.ts'
 import { clip, print, printJson, screenWidth, warn } from '../terminal/text.ts'
 import { entriesView, entryView } from './entries-view.ts'
-import { FILTER_FLAGS, filterFrom, wholeNumber } from './filters.ts'
+import { FILTER_FLAGS, filtered, filterFrom, wholeNumber } from './filters.ts'
 import { LOG_FLAGS, logsToRead, skippedLines } from './logs.ts'
 import { statsOf } from './stats.ts'
 import { statsView } from './stats-view.ts'
@@ -30,6 +31,17 @@ async function open(flags: { config?: string; log?: string[] }) {
   return { layers, home: layers.place.home, logs: await logsToRead(flags, layers) }
 }
 
+/** The log's entry or, for a stop from before the log was on, the one that `why` shows. */
+function findLogged(logs: string[], onSkip: OnSkip, id: string, home: string): LogEntry {
+  try {
+    return findEntry(logs, onSkip, id)
+  } catch (error) {
+    const stop = stopNamed(home, id)
+    if (stop) return stop
+    throw error
+  }
+}
+
 async function list(flags: Flags, onSkip: OnSkip): Promise<void> {
   const [passes, most] = [filterFrom(flags), wholeNumber('--limit', flags.limit, 1)]
   const { logs, layers } = await open(flags)
@@ -45,7 +57,7 @@ async function list(flags: Flags, onSkip: OnSkip): Promise<void> {
 async function show(flags: Flags, onSkip: OnSkip, positionals: string[]): Promise<void> {
   if (!positionals[0]) throw new UsageError('log show needs the ID of an event')
   const { layers, home, logs } = await open(flags)
-  const entry = findEntry(logs, onSkip, positionals[0])
+  const entry = findLogged(logs, onSkip, positionals[0], home)
   if (flags.json) return printJson(entry)
   const labels = readLabels(home, onSkip).filter((label) => label.entry.id === entry.id)
   print(...entryView(entry, labels), ...disableView(entry, layers.groups))
@@ -54,10 +66,7 @@ async function show(flags: Flags, onSkip: OnSkip, positionals: string[]): Promis
 async function stats(flags: Flags, onSkip: OnSkip): Promise<void> {
   const passes = filterFrom(flags)
   const { layers, home, logs } = await open(flags)
-  function* chosen(): Generator<LogEntry> {
-    for (const entry of entriesOf(logs, onSkip)) if (passes(entry)) yield entry
-  }
-  const counted = statsOf(chosen(), layers.groups)
+  const counted = statsOf(filtered(entriesOf(logs, onSkip), passes), layers.groups)
   if (flags.json) printJson(counted)
   else print(...statsView(counted, home))
 }
@@ -76,22 +85,27 @@ function modelRuleOf({ id, decision }: LogEntry): string {
 }
 
 async function label(flags: Flags, onSkip: OnSkip, positionals: string[]): Promise<void> {
-  const [id, word] = positionals
-  const label = LABELS.find((known) => known === word)
-  if (!id || !label) throw new UsageError('a label reads: log label ID hit|miss [--rule RULE]')
+  const ids = positionals.slice(0, -1)
+  const label = LABELS.find((known) => known === positionals.at(-1))
+  if (ids.length === 0 || !label) throw new UsageError('a label reads: log label ID… hit|miss [--rule RULE]')
   const { home, logs } = await open(flags)
-  const entry = findEntry(logs, onSkip, id)
-  const rule = flags.rule ?? modelRuleOf(entry)
-  const traced = entry.decision.trace.rules.find((it) => it.rule === rule)
-  const source = traced?.source ?? findRule(rule, await loadIncludingUntrusted(flags.config)).group.source
-  addLabel(home, { rule, source, label, entry })
-  if (flags.json) return printJson({ id: entry.id, rule, source, label })
+  const labels: Label[] = []
+  for (const entry of ids.map((id) => findLogged(logs, onSkip, id, home))) {
+    const rule = flags.rule ?? modelRuleOf(entry)
+    const traced = entry.decision.trace.rules.find((it) => it.rule === rule)
+    const source = traced?.source ?? findRule(rule, await loadIncludingUntrusted(flags.config)).group.source
+    labels.push({ rule, source, label, entry })
+  }
   const meaning = { hit: 'should fire on', miss: 'should not fire on', none: 'has no label for' }[label]
-  print(clip([PASSED, `${rule} ${meaning} ${entry.id}: `, eventText(entry.event)], screenWidth()))
+  for (const { rule, source, entry } of labels) {
+    addLabel(home, { rule, source, label, entry })
+    if (flags.json) printJson({ id: entry.id, rule, source, label })
+    else print(clip([PASSED, `${rule} ${meaning} ${entry.id}: `, eventText(entry.event)], screenWidth()))
+  }
 }
 
 const VIEWS = new Map(Object.entries({ show, stats, label }))
-const OPERANDS: Record<string, number> = { show: 1, label: 2 }
+const OPERANDS: Record<string, number> = { show: 1, label: Infinity }
 
 async function run(flags: Given<typeof FLAGS>, positionals: string[]): Promise<number> {
   const [name, ...rest] = positionals
@@ -112,10 +126,11 @@ export const command = defineCommand({
     'log stats [filters]              hits, latency, tokens',
     'log label ID hit|miss            what it should have done',
   ],
-  about: `An ID may be shortened, or be "last". The label "none" withdraws a label.
+  about: `An ID may be shortened, or be "last". \`label\` takes several.
+The label "none" withdraws a label.
 A label needs --rule unless just one model rule judged the event.`,
   flags: FLAGS,
-  operands: 3,
+  operands: Infinity,
   agent: { asks: '^label' },
   run,
 })

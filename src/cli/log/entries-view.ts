@@ -8,7 +8,7 @@ import { bold, dim, screenWidth, type Text } from '../terminal/text.ts'
 
 /** The table of `log`. Given a rule, it shows that rule's answers in place of the rules that fired. */
 export function entriesView(entries: LogEntry[], rule?: string): Text[] {
-  const answersTo = ({ decision }: LogEntry) => decision.trace.rules.find((it) => it.rule === rule)?.answers
+  const answersTo = ({ decision }: LogEntry) => decision.trace.rules.find((it) => it.rule === rule && it.answers)
   const hasAnswers = entries.some(answersTo)
   const hasHosts = screenWidth() >= 100 && entries.some(({ event }) => event.host !== entries[0]?.event.host)
   const rows = entries.map((entry) => [
@@ -16,7 +16,7 @@ export function entriesView(entries: LogEntry[], rule?: string): Text[] {
     dim(timeText(entry.time)),
     ...(hasHosts ? [entry.event.host ?? ''] : []),
     verdictText(entry),
-    hasAnswers ? answersText(answersTo(entry)) : rulesText(entry.decision),
+    hasAnswers ? answersText(answersTo(entry) ?? {}) : rulesText(entry.decision),
     eventText(entry.event),
   ])
   const header = ['ID', 'TIME', ...(hasHosts ? ['HOST'] : []), 'VERDICT', hasAnswers ? 'ANSWERS' : 'RULE', 'EVENT']

@@ -56,6 +56,10 @@ export function filterFrom(flags: Filters): (entry: LogEntry) => boolean {
       (shadow === true && shadowsOf(decision).some((it) => isWanted(it.action))))
 }
 
+export function* filtered(entries: Iterable<LogEntry>, passes: (entry: LogEntry) => boolean): Generator<LogEntry> {
+  for (const entry of entries) if (passes(entry)) yield entry
+}
+
 /** The value of a flag that counts something. */
 export function wholeNumber(flag: string, text: string, least: number): number {
   if (/^\d+$/.test(text) && Number(text) >= least) return Number(text)

@@ -1,13 +1,13 @@
-import { Failure, messageOf } from '../../base/failure.ts'
+import type { Rule } from '../../rules/language/rule.ts'
 import { entriesOf } from '../../store/history.ts'
-import type { LogEntry } from '../../store/log.ts'
 import { defineCommand, type Given, toggle, valued } from '../command.ts'
-import { FILTER_FLAGS, filterFrom, wholeNumber } from '../log/filters.ts'
+import { FILTER_FLAGS, filtered, filterFrom, wholeNumber } from '../log/filters.ts'
 import { LOG_FLAGS, logsToRead, skippedLines } from '../log/logs.ts'
+import { judgePast, type Where } from '../runner/past.ts'
 import { MAX_REQUESTS_FLAG, rateLimitedAsk } from '../runner/rate-limited-ask.ts'
-import { loadOrThrow } from '../runner/rules.ts'
-import { print, printJson } from '../terminal/text.ts'
-import { replay, rulesByPlace } from './replay.ts'
+import { loadOrThrow, waitingLines } from '../runner/rules.ts'
+import { print, printJson, warn } from '../terminal/text.ts'
+import { replay } from './replay.ts'
 import { replayReport } from './report.ts'
 import { replayView } from './view.ts'
 
@@ -29,23 +29,33 @@ async function run(flags: Given<typeof FLAGS>): Promise<number> {
   const layers = await loadOrThrow({ config: flags.config })
   const logs = await logsToRead(flags, layers)
   const model = rateLimitedAsk(layers.place.home, flags)
-  const rulesFor = rulesByPlace(flags.config, flags['with-shadow'] ?? false)
   const skipped = skippedLines()
+  const untrusted = new Set<string>()
 
-  async function judge(entry: LogEntry): Promise<void> {
-    try {
-      report.judged(entry, await replay(entry, await rulesFor(entry), flags.ask ? model.ask : undefined))
-    } catch (error) {
-      report.unjudged(entry, error instanceof Failure ? error.message : `its entry may be damaged: ${messageOf(error)}`)
-    }
+  async function loadRules(where: Where) {
+    const { place, groups, waiting } = await loadOrThrow(where)
+    for (const line of waitingLines(waiting, 'left out')) untrusted.add(line)
+    const acting = (rule: Rule) => (rule.shadow && !flags['with-shadow'] ? [] : { ...rule, shadow: false })
+    return { place, groups: groups.map((group) => ({ ...group, rules: group.rules.flatMap(acting) })) }
   }
 
-  const pending: Promise<void>[] = []
-  for (const entry of entriesOf(logs, skipped.onSkip)) {
-    if (passes(entry) && pending.push(judge(entry)) >= (flags.ask ? BATCH : 1)) await Promise.all(pending.splice(0))
-  }
-  await Promise.all(pending).finally(model.end)
+  await judgePast({
+    items: filtered(entriesOf(logs, skipped.onSkip), passes),
+    batch: flags.ask ? BATCH : 1,
+    loadRules,
+    locate: ({ decision: { trace }, profiles }) => ({
+      cwd: trace.place.cwd,
+      start: trace.place.root,
+      profiles,
+      config: flags.config,
+      effectsAt: () => trace.effects,
+    }),
+    judge: async (entry, { groups }) =>
+      report.judged(entry, await replay(entry, groups, flags.ask ? model.ask : undefined)),
+    unjudged: report.unjudged,
+  }).finally(model.end)
 
+  for (const line of untrusted) warn(line)
   const summary = { ...report.summary(), requests: model.sent(), skipped_lines: skipped.end() }
   if (flags.json) printJson(summary)
   else print(...replayView(summary))

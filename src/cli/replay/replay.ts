@@ -1,50 +1,22 @@
 import { existsSync } from 'node:fs'
-import { isBeforeTool } from '../../base/event.ts'
 import { Failure } from '../../base/failure.ts'
-import type { Place } from '../../base/world.ts'
 import { type Decision, strictness } from '../../engine/decision.ts'
+import { withRules } from '../../engine/evaluate.ts'
 import { decide } from '../../engine/verdict.ts'
-import { type Action, type ActiveProfile, isRefusal, type Rule, type RuleGroup } from '../../rules/language/rule.ts'
-import { type Reached, reachedBy } from '../../rules/load/reach.ts'
+import { LOSS_FACTS } from '../../losses/change.ts'
+import { namesReadBy } from '../../rules/language/references.ts'
+import { type Action, isRefusal, type Rule, type RuleGroup } from '../../rules/language/rule.ts'
+import { builtInPack } from '../../rules/load/groups.ts'
 import type { LogEntry } from '../../store/log.ts'
 import type { Ask } from '../../systemone/protocol.ts'
-import { loggedCase } from '../runner/logged.ts'
-import { loadOrThrow, warnOfUntrusted } from '../runner/rules.ts'
+import { loggedCase, MissingFact } from '../runner/logged.ts'
 import { ruleOf, runCase } from '../runner/run-case.ts'
 import { verdictOf } from '../runner/summary.ts'
-import { shortlister } from './shortlist.ts'
 
-/** The rules now in force where each event happened, since one log may serve many projects. */
-export function rulesByPlace(config: string | undefined, withShadow: boolean) {
-  type Rules = { groups: RuleGroup[]; shortlist: ReturnType<typeof shortlister> }
-  const byPlace = new Map<string, Promise<Rules>>()
-  const byFiles = new Map<string, Rules>()
-  const acting = (rule: Rule) => (rule.shadow && withShadow ? { ...rule, shadow: false } : rule)
-
-  async function load({ cwd, root }: Place, profiles: ActiveProfile[], reached: Reached[]): Promise<Rules> {
-    const layers = await loadOrThrow({ config, cwd, start: root, profiles, reached })
-    const sources = layers.groups.map(({ source, confinedTo, outerRoots }) => [source, confinedTo, outerRoots])
-    const key = JSON.stringify([sources, reached])
-    if (!byFiles.has(key)) {
-      warnOfUntrusted(layers)
-      const groups = layers.groups.map((group) => ({
-        ...group,
-        rules: group.rules.map(acting).filter(({ shadow }) => !shadow),
-      }))
-      byFiles.set(key, { groups, shortlist: shortlister(groups) })
-    }
-    return byFiles.get(key) as Rules
-  }
-
-  return async ({ event, decision, profiles = [], shortened }: LogEntry): Promise<RuleGroup[]> => {
-    const { place, effects } = decision.trace
-    const names = profiles.map(({ name }) => name)
-    const reached = effects && !config ? reachedBy(effects, place) : []
-    const key = JSON.stringify(config ? names : [place.cwd, place.root, names, reached])
-    if (!byPlace.has(key)) byPlace.set(key, load(place, profiles, reached))
-    const { groups, shortlist } = await (byPlace.get(key) as Promise<Rules>)
-    return effects && isBeforeTool(event.hook_event_name) && !shortened ? shortlist(effects, place) : groups
-  }
+export interface Replayed {
+  decision: Decision
+  /** The default rules that keep their logged verdict, because they now read a fact that an older release did not log. */
+  asLogged: string[]
 }
 
 function couldAlter(action: Action | undefined, decision: Decision): boolean {
@@ -68,11 +40,38 @@ function certain(decision: Decision, groups: RuleGroup[]): Decision {
   return known
 }
 
+function defaultRulesReading(facts: string[], groups: RuleGroup[]): Rule[] {
+  const reads = (rule: Rule) => namesReadBy(rule).some(([name, fact = '']) => name === 'call' && facts.includes(fact))
+  const defaults = builtInPack('recommended').packs ?? []
+  return groups.flatMap(({ source, rules }) => (defaults.includes(source) ? rules.filter(reads) : []))
+}
+
+/** The rules that fired on the command alone, and now ask what it would have lost. */
+function rulesLackingLosses({ decision: { trace } }: LogEntry, groups: RuleGroup[]): Rule[] {
+  const fired = trace.facts?.losses ? [] : trace.rules.filter(({ outcome, when }) => outcome === 'fired' && !when)
+  const hasFired = ({ id }: Rule) => fired.some(({ rule }) => rule === id)
+  return fired.length > 0 ? defaultRulesReading(LOSS_FACTS, groups).filter(hasFired) : []
+}
+
+async function judge(entry: LogEntry, groups: RuleGroup[], ask: Ask | undefined, kept: Rule[]): Promise<Replayed> {
+  const tried = withRules(groups, (rule) => !kept.includes(rule))
+  try {
+    const { fired, trace, input } = certain(await runCase(loggedCase(entry), tried, ask), tried)
+    const asLogged = kept.map(({ id }) => id)
+    const logged = entry.decision.fired.filter(({ rule }) => asLogged.includes(rule))
+    return { decision: decide([...fired, ...logged], trace, input), asLogged }
+  } catch (error) {
+    const lacking = error instanceof MissingFact ? defaultRulesReading([error.fact], tried) : []
+    if (lacking.length === 0) throw error
+    return judge(entry, groups, ask, [...kept, ...lacking])
+  }
+}
+
 /** What the rules would now decide about a logged event. Throws a `Failure` if that cannot be known. */
-export async function replay(entry: LogEntry, groups: RuleGroup[], ask: Ask | undefined): Promise<Decision> {
+export function replay(entry: LogEntry, groups: RuleGroup[], ask: Ask | undefined): Promise<Replayed> {
   const { place, rules } = entry.decision.trace
   if (entry.lifted === 'paused') throw new Failure('the hook was paused, so there is no verdict to compare with')
   const isOrphan = rules.some((it) => it.origin === 'project' && !groups.some(({ source }) => source === it.source))
   if (isOrphan && !existsSync(place.root)) throw new Failure(`the project ${place.root} is gone, and its rules with it`)
-  return certain(await runCase(loggedCase(entry), groups, ask), groups)
+  return judge(entry, groups, ask, rulesLackingLosses(entry, groups))
 }

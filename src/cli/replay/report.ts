@@ -2,6 +2,7 @@ import type { Decision } from '../../engine/decision.ts'
 import type { LogEntry } from '../../store/log.ts'
 import { eventText, verdictOf } from '../runner/summary.ts'
 import { plain } from '../terminal/text.ts'
+import type { Replayed } from './replay.ts'
 
 const MAX_EVENT_CHARS = 300
 
@@ -30,9 +31,11 @@ export function replayReport(most: number) {
   const doubts = latest<About & { reason: string }>(most)
   const kinds = new Map<string, { from: string; to: string; rules: string[]; events: number }>()
   const reasons = new Map<string, number>()
+  const kept: Record<string, number> = {}
   const totals = { events: 0, same: 0, changed: 0, unjudged: 0 }
   return {
-    judged(entry: LogEntry, now: Decision): void {
+    judged(entry: LogEntry, { decision: now, asLogged }: Replayed): void {
+      for (const rule of asLogged) kept[rule] = (kept[rule] ?? 0) + 1
       const [from, to] = [verdictOf(entry.decision), verdictOf(now)]
       totals.events++
       totals[from === to ? 'same' : 'changed']++
@@ -52,6 +55,7 @@ export function replayReport(most: number) {
     },
     summary: () => ({
       ...totals,
+      kept_as_logged: kept,
       kinds: [...kinds.values()].sort((a, b) => b.events - a.events),
       changes: changes.all(),
       unjudged_reasons: [...reasons]

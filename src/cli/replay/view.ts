@@ -48,6 +48,9 @@ export function replayView(summary: Summary): Text[] {
   return [
     ...changesView(summary),
     ...unjudgedView(summary),
+    ...Object.entries(summary.kept_as_logged).flatMap(([rule, number]) =>
+      paragraph(dim(`${rule} keeps its logged verdict on ${count(number, 'event')}: the log lacks what it now reads.`)),
+    ),
     ...paragraph([bold(count(events, 'event')), `: ${parts.join(', ')}${asked}`]),
   ]
 }

@@ -12,18 +12,6 @@ import { styleOf } from './summary.ts'
 
 const MAX_OPTIONS = 5
 
-const mainValue = (answer: Answer): string =>
-  answer.type === 'choice' ? answer.choice : (answer.type === 'noul' ? answer.noul : answer.score).toFixed(2)
-
-/** Answers in one line. */
-export const answersText = (answers: Record<string, Answer> = {}): string =>
-  Object.entries(answers)
-    .map(([name, answer]) => {
-      const chance = answer.type === 'choice' ? answer.probabilities?.[answer.choice] : undefined
-      return `${name} ${mainValue(answer)}${chance === undefined ? '' : ` ${chance.toFixed(2)}`}`
-    })
-    .join(', ')
-
 /** Each number in the answers, with the top of its scale. */
 function readingsOf(answers: Record<string, Answer>): [name: string, value: number, top: number][] {
   return Object.entries(answers).flatMap(([name, answer]): [string, number, number][] => {
@@ -35,8 +23,8 @@ function readingsOf(answers: Record<string, Answer>): [name: string, value: numb
   })
 }
 
-/** A rule's answers as gauges, with a mark at each threshold in its condition. */
-export function answersView({ answers = {}, when, action }: RuleTrace, indent: number): Text[] {
+/** The numbers in a rule's answers, and the thresholds that its condition holds them to. */
+function measured({ answers = {}, when }: Partial<RuleTrace>) {
   const thresholds = thresholdsOf(
     attempt(() => (when ? parseExpression(when) : undefined)),
     Object.keys(answers),
@@ -47,6 +35,20 @@ export function answersView({ answers = {}, when, action }: RuleTrace, indent: n
     if (typeof value === 'number' && !readings.some(([known]) => known === name))
       readings.push([name, value, Math.max(1, value)])
   }
+  return { thresholds, readings }
+}
+
+/** A rule's answers in one line: the numbers that its thresholds are about, or else all of them. */
+export function answersText(trace: Partial<RuleTrace>): string {
+  const { thresholds, readings } = measured(trace)
+  const shown = readings.filter(([name]) => thresholds.length === 0 || thresholds.some((it) => it.name === name))
+  return shown.map(([name, value]) => `${name} ${value.toFixed(2)}`).join(', ')
+}
+
+/** A rule's answers as gauges, with a mark at each threshold in its condition. */
+export function answersView(trace: RuleTrace, indent: number): Text[] {
+  const { answers = {}, action } = trace
+  const { thresholds, readings } = measured(trace)
   const limitText = ({ operator, value }: Threshold) => `${operator} ${value}`
   const rows = readings.map(([name, value, top]) => {
     const own = thresholds.filter((threshold) => threshold.name === name)

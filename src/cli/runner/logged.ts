@@ -84,6 +84,14 @@ function lacking(what: string): never {
   throw new Failure(`the log does not hold ${what}`)
 }
 
+export class MissingFact extends Failure {
+  readonly fact: string
+  constructor(fact: string) {
+    super(`the log does not hold call.${fact}, since no rule used it then`)
+    this.fact = fact
+  }
+}
+
 function factOf(entry: LogEntry, name: string): unknown {
   const { facts = {}, effects } = entry.decision.trace
   if (name in facts || name === 'script' || name === 'user_requests' || LOSS_FACTS.includes(name)) return facts[name]
@@ -93,14 +101,14 @@ function factOf(entry: LogEntry, name: string): unknown {
   if (name === 'output_secrets') return secretsIn(plainText(entry.event.tool_response))
   if (name === 'secrets') return secretsIn(entry.event)
   if (name === 'pushes' && !effects?.commands.some(({ args }) => args.includes('push'))) return []
-  return lacking(`call.${name}, since no rule used it then`)
+  throw new MissingFact(name)
 }
 
 /** Every plain name counts as present, so that one which the log lacks is reported and not taken from this machine. */
 const loggedFacts = (entry: LogEntry) =>
   new Proxy(entry.decision.trace.facts ?? {}, {
     get: (_, name: string) => factOf(entry, name),
-    has: (facts, name: string) => name in facts || !name.includes('@'),
+    has: (facts, name: string) => name in facts || !(name.includes('@') || name === 'cwd'),
   })
 
 /** No lines are logged. The event tells which it added, unless it replaced a file whose text is gone. */
