@@ -1,5 +1,7 @@
 // Paths as text, spelled with `/` on every system. Nothing here looks at the disk.
+
 import { sep } from 'node:path'
+import { say, type UserLanguage } from './language.ts'
 import type { Place } from './world.ts'
 
 const MAX_NAMED = 3
@@ -79,7 +81,12 @@ export function nearPath(path: string, folder: string, home: string): string {
 }
 
 /** The first few paths, each as `show` spells it, and a count of the rest. */
-export function fewPaths(paths: string[], show: (path: string) => string): string {
-  const named = paths.slice(0, MAX_NAMED).map(show).join(', ')
-  return paths.length > MAX_NAMED ? `${named} and ${paths.length - MAX_NAMED} more` : named
+export function fewPaths(paths: string[], show: (path: string) => string, language?: UserLanguage): string {
+  const named = paths
+    .slice(0, MAX_NAMED)
+    .map(show)
+    .join(say(language, ', ', '、'))
+  return paths.length > MAX_NAMED
+    ? say(language, `${named} and ${paths.length - MAX_NAMED} more`, `${named} 等 ${paths.length} 项`)
+    : named
 }

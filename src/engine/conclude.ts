@@ -1,4 +1,5 @@
 import { isAfterTool, isBeforeTool, isStop } from '../base/event.ts'
+import { say } from '../base/language.ts'
 import { fewPaths, nearPath } from '../base/paths.ts'
 import { type Action, isRefusal, restricts } from '../rules/language/rule.ts'
 import { type Placeholder, renderText, shown } from '../rules/language/template.ts'
@@ -12,10 +13,10 @@ const MAX_QUOTED_CHARS = 8000
 const clipped = (text: string): string =>
   text.length > MAX_QUOTED_CHARS ? `${text.slice(0, MAX_QUOTED_CHARS)}…` : text
 
-function render({ rule, scope }: Trial, template: string): string {
+function render({ rule, scope, language }: Trial, template: string): string {
   const show = (value: unknown, { path, filters }: Placeholder) => {
     const isBrief = (rule.builtIn || rule.then === 'ask') && path.join() === 'call,matched' && filters.length === 0
-    if (isBrief) return fewPaths(value as string[], (it) => nearPath(it, scope.root, scope.home))
+    if (isBrief) return fewPaths(value as string[], (it) => nearPath(it, scope.root, scope.home), language)
     return rule.then === 'replace' ? shown(value) : clipped(shown(mask(value)))
   }
   return renderText(template, scope, show)
@@ -25,10 +26,10 @@ const tidied = (text: string): string => mask(text).trimEnd().toWellFormed()
 
 /** A stop also names the line of the script that it is about. */
 function wordsOf(trial: Trial): Pick<RuleTrace, 'message' | 'advice'> {
-  const { rule, run, scope } = trial
-  const unstated = run?.failed ? `${rule.run?.[0]} failed:\n${run.output}` : ''
+  const { rule, run, scope, language } = trial
+  const unstated = run?.failed ? `${rule.run?.[0]} ${say(language, 'failed:', '运行失败：')}\n${run.output}` : ''
   const message = tidied(rule.message === undefined ? unstated : render(trial, rule.message))
-  const note = restricts(rule.then) ? sourceNote(trial, scope.root) : ''
+  const note = restricts(rule.then) ? sourceNote(trial, scope.root, language) : ''
   return {
     message: note ? `${message} ${note}`.trimStart() : message,
     advice: rule.advice && tidied(render(trial, rule.advice)),
@@ -56,12 +57,12 @@ function outcomeOf(trial: Trial): Pick<RuleTrace, 'outcome' | 'action' | 'messag
   const action = actionOnError(trial)
   const subject =
     action === 'context'
-      ? `This could not be checked by the rule ${trial.rule.id}, so treat it with care`
-      : 'This could not be judged'
+      ? `This could not be checked by the rule ${trial.rule.id}, so treat it with care: `
+      : say(trial.language, 'This could not be judged: ', '无法判断这次调用：')
   return {
     outcome: 'unknown',
     action,
-    message: action && `${subject}: ${problem.message}`,
+    message: action && subject + problem.message,
     note: problem.message,
     problem,
   }

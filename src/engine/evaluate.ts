@@ -1,5 +1,6 @@
 import { DeadlinePassed, timeBudget } from '../base/deadline.ts'
 import { type Fields, type HookEvent, isAfterTool, isBeforeTool, isStop, withInput } from '../base/event.ts'
+import { say } from '../base/language.ts'
 import { withRegexes } from '../base/regex.ts'
 import type { Effects } from '../calls/effects.ts'
 import { isRefusal, type Rule, type RuleGroup, restricts } from '../rules/language/rule.ts'
@@ -153,10 +154,11 @@ async function mayHaveAsked(event: HookEvent, groups: RuleGroup[], context: Cont
 }
 
 /** A call that was judged only in part keeps a refusal. Otherwise it asks, and is never approved. */
-function withUnread(decision: Decision, event: HookEvent): Decision {
+function withUnread(decision: Decision, event: HookEvent, { language }: Context): Decision {
   const { fired, trace, input } = decision
-  const message = trace.effects?.unread ?? trace.unfinished
-  if (!message || !isBeforeTool(event.hook_event_name)) return decision
+  const limit = trace.effects?.unread ?? trace.unfinished
+  if (!limit || !isBeforeTool(event.hook_event_name)) return decision
+  const message = say(language, limit, `这次调用太大或太复杂，没能检查完。（${limit}）`)
   return decide(
     [...fired.filter((it) => it.action !== 'allow'), { rule: 'limit', action: 'ask', message }],
     trace,
@@ -179,7 +181,7 @@ export async function evaluateRules(event: HookEvent, groups: RuleGroup[], given
     const { rewriteBy } = await import('./rewrite.ts')
     decision = await withRewrite(rewriteBy([rewrite, ...others], event, context), event, groups, context, trace)
   }
-  decision = withUnread(decision, event)
+  decision = withUnread(decision, event, context)
   if (
     decision.action === 'allow' &&
     event.hook_event_name === 'PermissionRequest' &&

@@ -1,4 +1,5 @@
 // Rules and the scripts that a call runs.
+import { say, type UserLanguage } from '../base/language.ts'
 import { fewPaths, pathWithin } from '../base/paths.ts'
 import type { Effects } from '../calls/effects.ts'
 import type { Rule } from '../rules/language/rule.ts'
@@ -25,9 +26,10 @@ function sourcesOf({ rule, selection }: Candidate, effects: Effects): (string | 
 }
 
 /** A sentence that names the lines of the scripts for which a rule fired, if it did for any. */
-export function sourceNote(candidate: Candidate, root: string): string {
+export function sourceNote(candidate: Candidate, root: string, language?: UserLanguage): string {
   const effects = candidate.event.tool_name ? candidate.effects() : undefined
   if (!effects?.typed) return ''
   const sources = [...new Set(sourcesOf(candidate, effects))].filter((source) => source !== undefined)
-  return sources.length > 0 ? `It comes from ${fewPaths(sources, (it) => pathWithin(it, root))}.` : ''
+  const lines = fewPaths(sources, (it) => pathWithin(it, root), language)
+  return lines && say(language, `It comes from ${lines}.`, `它来自 ${lines}。`)
 }

@@ -1,6 +1,7 @@
 import { checkDeadline, DeadlinePassed, type Timed } from '../base/deadline.ts'
 import type { Fields } from '../base/event.ts'
 import { causeOf, isBug } from '../base/failure.ts'
+import type { UserLanguage } from '../base/language.ts'
 import { RegexLimit, withRegexes } from '../base/regex.ts'
 import { holds, UNKNOWN } from '../rules/language/expression.ts'
 import { placeholdersIn, type TemplateScope } from '../rules/language/template.ts'
@@ -12,6 +13,7 @@ import { type Evidence, scopeOf } from './scope.ts'
 export interface Trial extends Candidate, Evidence {
   scope: TemplateScope
   timed: Timed
+  language?: UserLanguage
   truth: boolean | typeof UNKNOWN
   /** It is not known whether the rule applies, so it stays unknown whatever its condition says. */
   isUnsure: boolean
@@ -54,6 +56,7 @@ export function openTrial(candidate: Candidate, context: TimedContext, facts: Fi
     isPartial,
     problem,
     timed: context.timed,
+    language: context.language,
     truth: UNKNOWN,
     isUnsure: problem !== undefined,
   } as Trial

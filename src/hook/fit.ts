@@ -1,4 +1,5 @@
 import { type EventName, isAfterTool, isBeforeTool, isStop } from '../base/event.ts'
+import { say, type UserLanguage } from '../base/language.ts'
 import type { Decision } from '../engine/decision.ts'
 import type { Capability, HostTraits, Outcome } from '../engine/outcome.ts'
 import type { Action } from '../rules/language/rule.ts'
@@ -33,10 +34,17 @@ function subjectOf(event: string): string {
 }
 
 /** A verdict that the host cannot enforce, as words to the user and the model. */
-function asWarning(reason: string | undefined, context: string | undefined, event: string, host: HostTraits): Outcome {
+function asWarning(
+  reason: string | undefined,
+  context: string | undefined,
+  event: string,
+  host: HostTraits,
+  language?: UserLanguage,
+): Outcome {
   if (isStop(event)) return { notice: reason }
   const warning = `A rule objects to this ${subjectOf(event)}, which ${host.name} gives no way to hold back.`
-  return { context: paragraphs(context, `${warning} Do not act on it.\n${reason}`), notice: `${warning} ${reason}` }
+  const notice = say(language, `${warning} ${reason}`, `有规则不允许这一步，但 ${host.name} 无法拦下它。${reason}`)
+  return { context: paragraphs(context, `${warning} Do not act on it.\n${reason}`), notice }
 }
 
 /** The decision in terms that the host honours. An `ask` that needs an approval code has been dealt with before. */
@@ -44,6 +52,7 @@ export function fitVerdict(
   { action, reason, input, context, fired }: Decision,
   event: string,
   host: HostTraits,
+  language?: UserLanguage,
 ): Outcome {
   const outcome: Outcome = { context: paragraphs(...context) }
   if (input && fallbackFor('rewrite', event, host) !== 'rewrite') {
@@ -56,7 +65,7 @@ export function fitVerdict(
 
   const fallback = fallbackFor(action, event, host)
   if (fallback === 'nothing') return outcome
-  if (fallback === 'warn') return asWarning(reason, outcome.context, event, host)
+  if (fallback === 'warn') return asWarning(reason, outcome.context, event, host, language)
   const fitted = (fallback === 'approval' ? 'deny' : fallback) as Outcome['action']
   const isHaltRefused = action === 'halt' && fitted !== 'halt'
   return {

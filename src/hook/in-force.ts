@@ -1,3 +1,4 @@
+import { say } from '../base/language.ts'
 import type { Effects } from '../calls/effects.ts'
 import type { Decision } from '../engine/decision.ts'
 import { decide } from '../engine/verdict.ts'
@@ -36,13 +37,14 @@ export function groupsInForce({ conversation }: Delivery, { groups }: Layers, is
 /** Rules that did not load might have refused a call, so only a read-only one goes ahead unasked. */
 export function withUnloadedRules(
   decision: Decision,
-  { problems }: Layers,
+  { problems, language }: Layers,
   effects: Effects,
   isPaused: boolean,
 ): Decision {
   const missing = problems.find((problem) => !problem.hasFallback && (!isPaused || problem.isCompany))
   if (!missing || effects.readonly) return decision
-  const message = `A rule file does not load, so this call could not be judged. The user must fix it:\n${mask(missing.message)}`
+  const english = 'A rule file does not load, so this call could not be judged. The user must fix it:'
+  const message = `${say(language, english, '有规则文件无法加载，因此无法判断这次调用。需要用户修复：')}\n${mask(missing.message)}`
   return decide(
     [...decision.fired, { rule: 'rule-file-error', action: 'ask', message }],
     decision.trace,

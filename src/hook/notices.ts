@@ -23,6 +23,11 @@ export function tellOnce(delivery: Delivery, text: string, topic = text): void {
   if (delivery.conversation.isFirst(topic)) delivery.notices.push(text)
 }
 
+/** The same, for a text that is written in both languages. */
+function tell(delivery: Delivery, english: string, chinese: string, topic = english): void {
+  tellOnce(delivery, say(delivery.language, english, chinese), topic)
+}
+
 /** Takes a step that no verdict rests on. If it fails, the user is told, and the event goes on. */
 export async function aside<T>(delivery: Delivery, step: () => T | Promise<T>): Promise<T | undefined> {
   try {
@@ -30,7 +35,7 @@ export async function aside<T>(delivery: Delivery, step: () => T | Promise<T>): 
   } catch (error) {
     const cause = causeOf(error)
     const english = `the rules still apply, but a step beside them failed: ${cause}`
-    tellOnce(delivery, say(delivery.language, english, `规则仍然生效，但有一个附带步骤失败了：${cause}`), cause)
+    tell(delivery, english, `规则仍然生效，但有一个附带步骤失败了：${cause}`, cause)
     return undefined
   }
 }
@@ -42,19 +47,23 @@ export function tellAboutLayers(
   profiles: ActiveProfile[],
 ): void {
   for (const { message, hasFallback } of problems) {
-    const meanwhile = hasFallback
-      ? 'Its last version that loaded stays in force'
-      : 'Until it is fixed, calls that are not read-only need approval'
-    tellOnce(delivery, `a rule file does not load. ${meanwhile}.\n${message}`)
+    const [meanwhile, inChinese] = hasFallback
+      ? ['Its last version that loaded stays in force', '上一个能加载的版本继续生效']
+      : ['Until it is fixed, calls that are not read-only need approval', '修好之前，非只读的调用都需要你批准']
+    tell(
+      delivery,
+      `a rule file does not load. ${meanwhile}.\n${message}`,
+      `有规则文件无法加载，${inChinese}。\n${message}`,
+    )
   }
   for (const file of new Set(waiting.map((part) => part.file))) {
     const parts = waiting.filter((part) => part.file === file)
-    const names = parts
-      .slice(0, 10)
-      .map((part) => part.name.slice(0, 60) + (part.hasFallback ? ' (stays as last trusted)' : ''))
-    tellOnce(
+    const stays = say(delivery.language, ' (stays as last trusted)', '（暂用上次信任的版本）')
+    const names = parts.slice(0, 10).map((part) => part.name.slice(0, 60) + (part.hasFallback ? stays : ''))
+    tell(
       delivery,
       `parts of ${file} wait until you run "xiangxin-hook trust": ${names.join(', ')}`,
+      `${file} 的这些部分要等你运行 xiangxin-hook trust 之后才生效：${names.join('、')}`,
       parts.map((part) => part.pin).join(),
     )
   }
@@ -63,7 +72,11 @@ export function tellAboutLayers(
     delivery.event.hook_event_name === 'UserPromptSubmit' && can(delivery.host, 'UserPromptSubmit', 'deny')
   for (const { name, trusted } of profiles) {
     if (!isKnownProfile(groups, name) && (trusted || !isRefused))
-      tellOnce(delivery, `no rule in force has the profile "${name}", so it restricts nothing`)
+      tell(
+        delivery,
+        `no rule in force has the profile "${name}", so it restricts nothing`,
+        `生效的规则中没有“${name}”模式，所以它不起任何限制作用`,
+      )
   }
   tellAboutVariables(delivery, groups)
 }
@@ -77,16 +90,19 @@ export async function tellAboutUnhooked(delivery: Delivery, layers: Layers): Pro
 }
 
 export function tellAboutPauses(delivery: Delivery, { until, rules }: Pauses): void {
-  const tell = (english: string, chinese: string, topic: string) =>
-    tellOnce(delivery, say(delivery.language, english, chinese), `pause ${topic}`)
   if (until) {
     const end = clockTime(until)
     const english = `paused until ${end}; only self-protection and any company rules are on`
-    tell(english, `已暂停到 ${end}，只有自我保护和公司规则仍然生效`, String(until))
+    tell(delivery, english, `已暂停到 ${end}，只有自我保护和公司规则仍然生效`, `pause ${until}`)
   }
   for (const { rule, until } of rules) {
     const end = clockTime(until)
-    tell(`the rule ${rule} is paused in this project until ${end}`, `规则 ${rule} 在本项目暂停到 ${end}`, rule + until)
+    tell(
+      delivery,
+      `the rule ${rule} is paused in this project until ${end}`,
+      `规则 ${rule} 在本项目暂停到 ${end}`,
+      `pause ${rule}${until}`,
+    )
   }
 }
 
@@ -95,16 +111,25 @@ function tellAboutVariables(delivery: Delivery, groups: RuleGroup[]): void {
   const { env, conversation } = delivery
   for (const { name } of activeProfiles(env)) {
     if (groups.some(({ rules }) => rules.some((rule) => rule.profile === name && rule.then === 'allow')))
-      tellOnce(delivery, `XIANGXIN_HOOKS_PROFILE activates the profile "${name}", which approves some calls unasked`)
+      tell(
+        delivery,
+        `XIANGXIN_HOOKS_PROFILE activates the profile "${name}", which approves some calls unasked`,
+        `XIANGXIN_HOOKS_PROFILE 启用了“${name}”模式，它会不经询问就批准某些调用`,
+      )
   }
-  const needsServer = ({ settings, rules }: RuleGroup) => !settings.base_url && rules.some((rule) => rule.questions)
+  const needsServer = ({ settings, rules }: RuleGroup) =>
+    !settings.base_url && settings.api !== 'chat' && rules.some((rule) => rule.questions)
   if (!env.XIANGXIN_BASE_URL || !groups.some(needsServer)) return
   if (attempt(() => loginOutranksVariable(readCredentials(conversation.home), env)))
-    tellOnce(delivery, 'your login outranks XIANGXIN_BASE_URL. To use that server, set base_url in your rule file')
+    tell(
+      delivery,
+      'your login outranks XIANGXIN_BASE_URL. To use that server, set base_url in your rule file',
+      '你的登录优先于 XIANGXIN_BASE_URL。要使用那台服务器，请在规则文件里设置 base_url',
+    )
 }
 
 /** Tells each cause of an outage once, and again if the model has answered since. */
-function tellAboutOutages({ conversation, notices }: Delivery, { rules, requests }: Trace): void {
+function tellAboutOutages({ conversation, notices, language }: Delivery, { rules, requests }: Trace): void {
   const folderFor = (model = '') => `outages-${shortHash(model)}` as const
   const failing = new Set(requests.filter((it) => it.problem).map((it) => it.model))
   const answering = new Set(requests.filter((it) => !it.cached && !failing.has(it.model)).map((it) => it.model))
@@ -116,7 +141,13 @@ function tellAboutOutages({ conversation, notices }: Delivery, { rules, requests
     const cause = problem.message.split(' (', 1)[0] as string
     // Under `on_error` the rule acts, and its own words give the cause.
     if (!action && conversation.isFirst(cause, folderFor(model)))
-      notices.push(`model rules are off: ${problem.message}. Local rules still apply.`)
+      notices.push(
+        say(
+          language,
+          `model rules are off: ${problem.message}. Local rules still apply.`,
+          `模型规则暂时不可用，本地规则仍然生效。原因：${problem.message}`,
+        ),
+      )
   }
 }
 
@@ -124,12 +155,25 @@ function tellAboutOutages({ conversation, notices }: Delivery, { rules, requests
 export function tellAboutRules(delivery: Delivery, { trace }: Decision): void {
   tellAboutOutages(delivery, trace)
   if (trace.unfinished && !isBeforeTool(delivery.event.hook_event_name))
-    tellOnce(delivery, `some rules were not tried on an event: ${trace.unfinished}`)
+    tell(
+      delivery,
+      `some rules were not tried on an event: ${trace.unfinished}`,
+      `有一个事件没来得及用全部规则检查：${trace.unfinished}`,
+    )
   for (const { rule, problem, action, run, shadow, outcome } of trace.rules) {
     if (problem?.kind === 'content' && !action && !shadow) {
-      tellOnce(delivery, `the rule ${rule} could not judge an event: ${problem.message}`)
+      tell(
+        delivery,
+        `the rule ${rule} could not judge an event: ${problem.message}`,
+        `规则 ${rule} 无法判断一个事件：${problem.message}`,
+      )
     } else if (run?.failed && outcome === 'fired' && !action) {
-      tellOnce(delivery, `the program of the rule ${rule} failed:\n${run.output}`, `failed ${rule}`)
+      tell(
+        delivery,
+        `the program of the rule ${rule} failed:\n${run.output}`,
+        `规则 ${rule} 的程序运行失败：\n${run.output}`,
+        `failed ${rule}`,
+      )
     }
   }
 }

@@ -12,7 +12,7 @@ const NEAR_MARKER = /[[［【][ \t]*xiangxin[ \t]*[:：][ \t]*([^\]］】\n]{1,1
 
 const namesIn = (lists: string[]): string[] =>
   lists
-    .flatMap((list) => list.split(','))
+    .flatMap((list) => list.split(/[,，、]/))
     .map((name) => name.trim())
     .filter(Boolean)
 

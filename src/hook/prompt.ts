@@ -61,7 +61,13 @@ function beginTurn(delivery: Delivery, id: string, profiles: string[], alsoStore
       if (profiles.length > 0)
         return `xiangxin-hook: the profile ${profiles.join(', ')} cannot be activated: ${messageOf(error)}`
       if (earlier?.profiles.length && conversation.read('turn'))
-        notices.push(`the profile ${earlier.profiles.join(', ')} stays active: ${messageOf(error)}`)
+        notices.push(
+          say(
+            delivery.language,
+            `the profile ${earlier.profiles.join(', ')} stays active: ${messageOf(error)}`,
+            `${earlier.profiles.join('、')} 模式仍然生效：${messageOf(error)}`,
+          ),
+        )
     }
     attempt(() => alsoStore?.(layers))
     return undefined
@@ -84,8 +90,10 @@ function unknownProfile({ host, language }: Delivery, markers: string[], { group
 function tellAboutNearMarkers(delivery: Delivery, prompt: string): void {
   for (const name of nearMarkersIn(prompt).slice(0, MAX_NEAR_MARKERS)) {
     const marker = `[xiangxin: ${name}]`
-    const english = `the profile "${name}" is not active. To activate it, put this on a line of its own: ${marker}`
-    delivery.notices.push(say(delivery.language, english, `“${name}”模式未启用。要启用，请单独用一行写：${marker}`))
+    const english = `the profile "${name}" is not active. To activate it, put this, with plain square brackets, on a line of its own: ${marker}`
+    delivery.notices.push(
+      say(delivery.language, english, `“${name}”模式未启用。要启用，请用半角方括号单独写一行：${marker}`),
+    )
   }
 }
 

@@ -41,7 +41,7 @@ export async function settle(delivery: Delivery, opened: Opened, ruled: Decision
   const { decision, lifted, id, code } = await whatStands(delivery, ruled, opened)
   if (isStop(event.hook_event_name) && decision.action !== 'deny')
     await aside(delivery, () => runWhenDone(delivery, opened))
-  const fitted = fitVerdict(decision, event.hook_event_name, host)
+  const fitted = fitVerdict(decision, event.hook_event_name, host, delivery.language)
   // A prompt that is blocked starts no turn and ends no profile.
   const reason = fitted.action ? undefined : opened.commitTurn?.(opened.layers)
   const final = reason ? fitVerdict({ ...decision, action: 'deny', reason }, event.hook_event_name, host) : fitted

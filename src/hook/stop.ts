@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { type Fields, isGate, isStop } from '../base/event.ts'
 import { attempt, succeeds } from '../base/files.ts'
+import { say } from '../base/language.ts'
 import { portable } from '../base/paths.ts'
 import type { Place } from '../base/world.ts'
 import type { Effects } from '../calls/effects.ts'
@@ -124,7 +125,11 @@ export async function limitBlocks(delivery: Delivery, decision: Decision, groups
     return left
   }
   conversation.remove('stop-reason')
-  if (denials.length > 0)
-    delivery.notices.push(`the agent stopped although this still fails:\n${decisionOf(denials).reason}`)
+  const lead = say(
+    delivery.language,
+    'the agent stopped although this still fails:',
+    '智能体已经停下，但这一项仍未通过：',
+  )
+  if (denials.length > 0) delivery.notices.push(`${lead}\n${decisionOf(denials).reason}`)
   return decisionOf(acting.filter((it) => it.action === 'halt'))
 }

@@ -30,9 +30,12 @@ export function withCommonNames(tools: string, then: Rule['then']): string {
   return [...names, ...meant].join('|')
 }
 
+/** A pattern without the words that stand for themselves. */
+export const unquoted = (pattern: string): string => pattern.replace(QUOTED_OR_REGEX, '""')
+
 /** Why a command pattern that is really several could never match. */
 export function joinedPatternsProblem(pattern: string): string | undefined {
-  const bare = pattern.replace(QUOTED_OR_REGEX, '""')
+  const bare = unquoted(pattern)
   if (/, |，/.test(bare))
     return 'put several patterns in a list, as in [npm install, npm i], or quote a word with a comma'
   return bare.includes(' && ') ? 'a pattern matches one command. Put several in a list, without &&' : undefined

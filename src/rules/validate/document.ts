@@ -12,6 +12,8 @@ import {
   visit,
 } from 'yaml'
 import { messageOf } from '../../base/failure.ts'
+import { unquoted } from './as-meant.ts'
+import { fullWidthProblem, fullWidthSyntax, withFullWidthHint } from './full-width.ts'
 import { ConfigError } from './read.ts'
 import { isRepeated, isWithinLimits, linkAliases, MAX_DEPTH, MAX_VALUES, pairIn } from './yaml-tree.ts'
 
@@ -67,6 +69,10 @@ function findSlips(document: Document, text: string): [number, string][] {
         slips.push([(key.range?.[0] ?? 1) - 1, 'a value that starts with {{ needs quotes around it'])
       if (!isScalar(key) || path.length > 5) return
       if (TYPED_AS_TEXT.has(String(key.value))) keepAsText(value)
+      for (const item of isSeq(value) ? value.items : [value]) {
+        const problem = isScalar(item) && fullWidthProblem(String(key.value), unquoted(String(item.value)))
+        if (problem) slips.push([item.range?.[0] ?? 0, problem])
+      }
       const start = isScalar(value) && value.type === 'PLAIN' ? value.range?.[0] : undefined
       if (
         start !== undefined &&
@@ -130,7 +136,7 @@ export function readDocument(withMark: string, source: string) {
   const failure = (found: [number, string][]): ConfigError => {
     const lines = found.slice(0, MAX_SHOWN).map(([offset, message]) => {
       const { line, col } = lineCounter.linePos(offset)
-      return `${source}:${line || 1}:${line ? col : 1}: ${message}`
+      return `${source}:${line || 1}:${line ? col : 1}: ${withFullWidthHint(message)}`
     })
     const rest = found.length > MAX_SHOWN ? [`… and ${found.length - MAX_SHOWN} more`] : []
     return new ConfigError([...new Set(lines), ...rest].join('\n'))
@@ -156,6 +162,8 @@ export function readDocument(withMark: string, source: string) {
   const undecodable = text.search(/[\0\uFFFD]/)
   if (undecodable >= 0) throw failure([[undecodable, 'this is not UTF-8 text. Save the file as UTF-8']])
   const [error] = [...document.errors, ...document.warnings]
+  const fullWidth = (error || isScalar(document.contents)) && fullWidthSyntax(text)
+  if (fullWidth) throw failure([fullWidth])
   if (error) {
     const hint = SYNTAX_HINTS[error.code]
     throw failure([[error.pos[0], hint ? `${error.message.split(';')[0]} (${hint})` : error.message]])
