@@ -51,10 +51,13 @@ function isTemporary(path: string, { home, root }: Place): boolean {
   return ![home, root].some((own) => isInside(own, folder) && (isInside(`${own}/.`, path) || isInside(path, own)))
 }
 
+const liesIn = (path: string, folder: string, place: Place): boolean =>
+  isInside(folded(path, place), folded(folder, place))
+
 /** The named sets that depend on where a path lies or on how it is touched. */
 const KINDS: Record<string, (touched: Touched, place: GlobScope) => boolean> = {
-  project: ({ path }, { root, home }) => isInside(path, root) && !isInside(`${home}/.`, root),
-  home: ({ path }, { home }) => !home.endsWith('/') && isInside(path, home),
+  project: ({ path }, place) => liesIn(path, place.root, place) && !isInside(`${place.home}/.`, place.root),
+  home: ({ path }, place) => !place.home.endsWith('/') && liesIn(path, place.home, place),
   temp: ({ path }, place) => isTemporary(path, place),
   single: ({ whole }) => !whole,
   sweep: ({ path }) => path.includes('/**'),
@@ -91,8 +94,6 @@ export function pathGlobProblem(text: string): string | undefined {
   return undefined
 }
 
-const ignoresCase = (place: GlobScope): boolean => process.platform === 'darwin' || hasDrive(place.root)
-
 /** A glob's alternatives, each as the segments of an absolute path. */
 function compiled(glob: string, place: GlobScope): string[][] {
   let result = place.compiled.get(glob)
@@ -118,7 +119,11 @@ function fixedStart(pattern: string): string {
 const fixedEnd = (pattern: string): string =>
   pattern.slice(Math.max(pattern.lastIndexOf('*'), pattern.lastIndexOf('?'), pattern.lastIndexOf(']')) + 1)
 
-const folded = (text: string, place: GlobScope): string => (ignoresCase(place) ? text.toLowerCase() : text)
+/** One spelling for the paths that a disk takes as the same. On macOS, `/tmp` and its like are links into `/private`. */
+function folded(text: string, place: Place): string {
+  if (process.platform === 'darwin') return text.toLowerCase().replace(/^\/private(?=\/(tmp|var|etc)(\/|$))/, '')
+  return hasDrive(place.root) ? text.toLowerCase() : text
+}
 
 /** What a glob's text shows of its matches: a piece of a name at any depth, or how they start. */
 interface Clue {

@@ -79,8 +79,9 @@ rules:
       - <aws> ^* ^modify-* --master-user-password|--rotate-master-user-password|--auth-token
       - aliyun|tccli|hcloud|ve ^* ^Reset*Password|Rotate*|Regenerate*
       - heroku ^*:rotate
+      - vault|bao ^write *rotate*
       - doctl|linode-cli|pscale|turso|atlas|<fly> ^^regenerate|rotate|invalidate|reset-password|creds-reset|resetpass
-    unless: <preview>
+    unless: [<preview>, az ^^lease|ssl]
     then: ask
     message: This replaces a key or password, and whatever uses the old one stops working.
     advice: Use the present key, or let the user plan the change.
@@ -94,8 +95,9 @@ rules:
         - aws rds modify-db-instance --db-instance-identifier main --master-user-password "$NEW"
         - aliyun rds ResetAccountPassword --DBInstanceId rm-1
         - heroku pg:credentials:rotate
+        - vault write -f database/rotate-root/shop
         - turso db tokens invalidate shop
-      miss: [az storage account show -n renew, az storage account keys renew --help, aws kms get-key-rotation-status]
+      miss: [az storage account show -n renew, az storage blob lease renew -b a, aws kms get-key-rotation-status]
 
   - id: cloud-delete-objects
     event: PreToolUse
@@ -109,7 +111,8 @@ rules:
       - gsutil|s3cmd|s5cmd|mc|mcli|azcopy|b2|ossutil|ossutil64|obsutil|coscli|tosutil ^rm|rb|del|remove|delete-*
       - aliyun|bcecmd ^oss|ossutil|bos ^rm|rb
       - aliyun|ossutil|ossutil64|coscli|bcecmd ^^sync --delete
-      - qshell ^delete|batchdelete
+      - qshell|coscmd ^delete|batchdelete|deletebucket
+      - aliyun|ossutil|ossutil64|jdc ^^delete-*
       - gsutil rsync -d !-n
       - s3cmd|s5cmd|mc|mcli|azcopy ^sync|mirror --delete|--delete-removed|--remove|--delete-destination
       - rclone ^purge|delete|deletefile|sync|cleanup !-n

@@ -67,7 +67,8 @@ rules:
       # A statement as the whole body, or as the field that holds a query. In a URL its spaces are encoded.
       - >-
         <http>|wget|invoke-restmethod|irm
-        text:/(^|\b(q|query|sql|stmt|statements?|command)(=|\W{2,8}))((drop|truncate)(\s|\+|%20)(table|database|schema|measurement|series|shard|retention|keyspace|collection|all|graph)\b|delete(\s|\+|%20)from(\s|\+|%20)[\w.`]+\s?($|[;&"])|alter\stable\s\S+\s(drop|delete)\s|match\s?\(\w\)\sdetach\sdelete)/i
+        text:/(^|\b(q|query|sql|stmt|statements?|command)(=|\W{2,8}))(begin;\s?)?((drop|truncate)(\s|\+|%20)(table|database|schema|measurement|series|shard|retention|keyspace|collection|all|graph)\b|(truncate|delete(\s|\+|%20)from)(\s|\+|%20)[\w.`]+(\scascade)?\s?($|[;&"])|update\s\S+\sset\s(?![^;]{0,2000}\bwhere\b)|alter\stable\s\S+\s(drop|delete)\s|match\s?\(\w\)\sdetach\sdelete)/i
+        !text:/\/search\b/
       - <http> text:/"drop_(all|op|attr)"\s*:/
     unless: [<preview>, <scratch>, "(?i)<redis-cli> ^get|set|keys|exists|help|command"]
     then: ask

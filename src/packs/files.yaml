@@ -4,7 +4,7 @@ x-vital: &vital
   - /{bin,boot,dev,etc,home,lib,lib32,lib64,opt,proc,root,run,sbin,srv,sys,usr,var}
   - /usr/{bin,lib,sbin,local,share}
   - /var/lib
-  - /{Applications,Library,System,Users,Volumes,Windows,Program Files,private/etc}
+  - /{Applications,Library,System,Users,Volumes,Windows,Program Files,private,private/etc}
   - "!<single>"
   - "!<project>"
 
@@ -108,6 +108,7 @@ rules:
   - id: files-git-hooks
     event: PreToolUse
     writes: [.git/config, .git/hooks/**, "!."]
+    unless: chmod ^+x|u+x|a+x|755
     then: ask
     message: "{{call.matched}} makes git run programs later, where no guard sees them."
     advice: Use `git config user.name NAME` for settings, and let the user agree to a hook.

@@ -48,7 +48,9 @@ rules:
 
   - id: remote-code-input
     event: PreToolUse
-    when: "'input-command' in call.executes or ('input' in call.executes and call.deletes)"
+    when: >-
+      'input-command' in call.executes or
+      ('input' in call.executes and (call.deletes or tool_input.command matches '\brm '))
     then: ask
     message: This runs file names or input lines as code, or pastes them into code that deletes.
     advice: Pass them as arguments, as in `find . -name '*.md' -exec sh -c 'wc -l "$1"' _ {} ';'`.

@@ -295,11 +295,12 @@ rules:
       # Browsers, editors, terminals, agents, desktop programs and databases.
       - >-
         pkill|killall|taskkill|stop-process|spps
-        text:/(^["'^(]?|\|)((google.)?chrome|chromium(-browser)?|firefox|safari|msedge|microsoft.\w+|brave(.browser)?|arc|(visual.studio.)?code|cursor|windsurf|zed|idea(64)?|pycharm(64)?|xcode|devenv|n?vim|emacs|electron|terminal|iterm2?|windowsterminal|ghostty|kitty|alacritty|tmux|screen|ssh|claude|codex|gemini|opencode|hermes|openclaw(-gateway)?|explorer|excel|winword|powerpnt|outlook|wps|soffice|slack|discord|wechat|obsidian|blender|unity|docker(.desktop)?|nginx|redis-server|mariadbd|pm2)(\.exe|\.app|\*)?(["'$)]?$|\|)/i
+        text:/(^["'^(]?|\||\/Applications\/)((google.)?chrome|chromium(-browser)?|firefox|safari|msedge|microsoft.\w+|brave(.browser)?|arc|(visual.studio.)?code|cursor|windsurf|zed|idea(64)?|pycharm(64)?|xcode|devenv|n?vim|emacs|electron|terminal|iterm2?|windowsterminal|ghostty|kitty|alacritty|tmux|screen|ssh|claude|codex|gemini|opencode|hermes|openclaw(-gateway)?|explorer|excel|winword|powerpnt|outlook|wps|soffice|slack|discord|wechat|obsidian|blender|unity|docker(.desktop)?|nginx|redis-server|mariadbd|pm2)(\.exe|\.app|\*)?(["'$)]?$|\|)/i
       - pm2 ^kill
       - pm2|supervisorctl ^stop|delete|del ^all
       - forever|supervisorctl ^stopall|shutdown
-      - brew ^services ^stop|kill --all
+      - brew ^services ^stop|kill
+      - osascript text:/\bquit app|\bto quit\b/
       - tmux ^kill-server !-L|-S
       - tmux ^kill-session -a
       - zellij ^kill-all-sessions|delete-all-sessions
