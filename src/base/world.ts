@@ -23,10 +23,16 @@ export interface Disk {
   expandGlob(pattern: string, count: (entries: number) => void): string[] | undefined
   /** Visits what is beneath a folder, nearest first. Gives whether it got to the end, within `limit` entries. */
   walk(folder: string, visit: (path: string, entry: Dirent) => 'enter' | 'skip' | 'stop', limit?: number): boolean
-  /** These three ask git, so an ordinary call must not need them. A committed file has no changes since. */
+  /** The top folder of the checkout around a folder. */
+  checkoutRoot(folder: string): string | undefined
+  /** The rest ask git, so an ordinary call must not need them. A committed file has no changes since. */
   isCommitted(path: string): boolean
   isTracked(path: string): boolean
   isIgnored(path: string): boolean
+  namesRef(folder: string, name: string): boolean
+  remoteAddresses(folder: string): string[]
+  /** The lines that `git branch` prints for the branches that are merged into a commit. */
+  branchLines(folder: string, mergedInto: string): string[] | undefined
 }
 
 /** What matching a call needs from the machine. It is passed in, so that the engine itself touches nothing. */

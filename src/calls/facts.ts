@@ -1,16 +1,16 @@
 import { readStart } from '../base/files.ts'
 import { absolute } from '../base/paths.ts'
 import type { Environment, Place } from '../base/world.ts'
+import { gitWith } from '../git/run.ts'
 import type { Command } from '../match/command.ts'
 import { currentBranch, pushedBranches } from '../programs/branches.ts'
 import { newDependencies } from '../programs/dependencies.ts'
 import { environmentOf } from '../programs/environment.ts'
-
 import { isConfined } from './confined.ts'
-
 import type { Effects } from './effects.ts'
 import { reachedHosts } from './hosts.ts'
 import { leaksOf } from './leaks.ts'
+import { isInWorktree, otherCheckouts, otherStashes } from './worktrees.ts'
 
 /** What a fact is asked about. */
 export interface Viewpoint {
@@ -21,7 +21,7 @@ export interface Viewpoint {
 }
 
 /** These can differ between the commands of one call, so a rule that reads one is tried once for each that it matches. */
-export const COMMAND_FACTS = ['branch', 'cwd', 'env', 'kube_context']
+export const COMMAND_FACTS = ['branch', 'cwd', 'env', 'in_worktree', 'kube_context']
 
 /** The `call.*` names that follow from effects alone. Each is worked out only when a rule uses it. */
 export const CALL_FACTS: Record<string, (effects: Effects, place: Place, from: Viewpoint) => unknown> = {
@@ -37,16 +37,19 @@ export const CALL_FACTS: Record<string, (effects: Effects, place: Place, from: V
   sends: (effects) => effects.sends ?? [],
   prints: (effects) => effects.prints ?? [],
   forks: (effects) => effects.forks ?? false,
-  branch: (effects, place, { command }) => currentBranch(effects, place, command),
+  branch: (effects, place, { command, env }) => currentBranch(effects.commands, place, gitWith(env), command),
   cwd: (_effects, place, { command }) => command?.cwd ?? absolute(place.cwd, '/'),
   root: (_effects, place) => absolute(place.root, '/'),
   env: (effects, _, { command, env }) => environmentOf(command, effects, env),
   kube_context: (_effects, _place, { command }) => command?.kubeContext ?? null,
-  pushes: pushedBranches,
-  reaches: reachedHosts,
+  pushes: (effects, _, { env }) => pushedBranches(effects.commands, gitWith(env)),
+  reaches: (effects, _, { env }) => reachedHosts(effects, gitWith(env)),
   generated: generatedFiles,
   dependencies: newDependencies,
-  leaks: (effects, _, { env }) => leaksOf(effects, env),
+  leaks: (effects, _, { env }) => leaksOf(effects, gitWith(env)),
+  in_worktree: (_effects, place, { command }) => isInWorktree(command, place),
+  other_checkouts: otherCheckouts,
+  other_stashes: (effects, place, { env }) => otherStashes(effects, place, gitWith(env)),
 }
 
 const HEADER_BYTES = 2000

@@ -1,11 +1,11 @@
 // The hosts that a call contacts: those in its addresses, and those behind git's remotes and programs' options.
 import { hostIn } from '../base/addresses.ts'
-import { readIfPresent } from '../base/files.ts'
 import { among, table } from '../base/table.ts'
+import { remotesAt } from '../git/refs.ts'
+import type { Git } from '../git/run.ts'
 import type { Command } from '../match/command.ts'
 import { operandsIn, valuesIn } from '../match/command-line.ts'
 import { gitCalls } from '../programs/branches.ts'
-import { repositoryAt } from '../programs/git-repository.ts'
 import { parsed } from '../programs/matching.ts'
 import { textsOf } from '../programs/value.ts'
 import type { Effects } from './effects.ts'
@@ -14,15 +14,7 @@ const UNKNOWN_HOST = '$unknown'
 
 const isRemoteAddress = (text: string): boolean => /^(?:[\w+]+:\/\/[^/]|(?:[\w.-]+@)?[\w.-]{2,}:(?!\/\/))/.test(text)
 
-/** Where each remote leads, by the repository's settings. */
-function remotesAt(folder: string): [name: string, address: string][] {
-  const config = readIfPresent(`${repositoryAt(folder).store}/config`) ?? ''
-  return Array.from(config.matchAll(/^\[remote "(.+)"\]([^[]*)/gm)).flatMap(([, name = '', settings = '']) =>
-    Array.from(settings.matchAll(/url\s*=\s*(\S+)/g), ([, url = '']): [string, string] => [name, url]),
-  )
-}
-
-function gitAddresses(commands: Command[]): string[] {
+function gitAddresses(commands: Command[], git: Git): string[] {
   const added: [string, string][] = []
   return gitCalls(commands).flatMap(({ verb = '', folder, given }) => {
     const [first = '', ...others] = textsOf(given.operands)
@@ -31,7 +23,7 @@ function gitAddresses(commands: Command[]): string[] {
     if (!among('clone fetch pull push ls-remote', verb)) return []
     if (isRemoteAddress(first) || /^[$`]/.test(first)) return first
     if (verb === 'clone') return []
-    const remotes = [...remotesAt(folder), ...added]
+    const remotes = [...remotesAt(git, folder), ...added]
     const named = remotes.filter(([name]) => name === (first || 'origin'))
     const isAny = (verb === 'fetch' && given.has('--all')) || (!first && named.length === 0)
     return (isAny ? remotes : named).map(([, address]) => address).filter(isRemoteAddress)
@@ -64,7 +56,7 @@ const furtherAddresses = table<(command: Command) => string[]>(() => ({
 }))
 
 /** A host that cannot be told stands as the text that it comes from. */
-export function reachedHosts({ hosts = [], commands }: Effects): string[] {
+export function reachedHosts({ hosts = [], commands }: Effects, git: Git): string[] {
   const further = commands.flatMap((command) => furtherAddresses(command.program)?.(command) ?? [])
-  return [...new Set([...hosts, ...[...gitAddresses(commands), ...further].filter(Boolean).map(hostIn)])]
+  return [...new Set([...hosts, ...[...gitAddresses(commands, git), ...further].filter(Boolean).map(hostIn)])]
 }

@@ -1,25 +1,23 @@
 // The files through which a call would put a credential into version control.
 import { dirname } from 'node:path'
+import { isFile } from '../base/disk.ts'
 import { attempt, readStart } from '../base/files.ts'
 import { absolute, baseName } from '../base/paths.ts'
 import { among } from '../base/table.ts'
-import { isWild, shellMatches } from '../base/wildcard.ts'
-import type { Environment } from '../base/world.ts'
 import { type Checkout, checkoutAround, nameIn } from '../git/checkout.ts'
-import { gitWith } from '../git/run.ts'
+import { filesToAdd, isIgnored, stagedFiles } from '../git/files.ts'
+import { readBlobs } from '../git/objects.ts'
+import type { Git } from '../git/run.ts'
 import type { Command } from '../match/command.ts'
-import { argumentsFrom, splitAtOperand } from '../programs/arguments.ts'
-import { parsed } from '../programs/matching.ts'
-import { textsOf, wordsOf } from '../programs/value.ts'
-import { findCredentials, mayHoldCredential } from '../secrets/credentials.ts'
-import { isIgnored } from '../unsaved/ignore.ts'
-import { pendingAt, type Taking } from '../unsaved/pending.ts'
-import { isTracked } from '../unsaved/tracked.ts'
+import { gitCalls } from '../programs/branches.ts'
+import { textsOf } from '../programs/value.ts'
+import { findCredentials, mayHoldCredential, secretsOn } from '../secrets/credentials.ts'
+import { isConfigName, isEnvFile } from '../secrets/settings.ts'
 import type { Effects } from './effects.ts'
 
 const MAX_BYTES = 2 ** 18
-const MAX_FILES = 200
-const MAX_NAMED = 5
+/** For reading all the files of one command. Settings come first, and are read however long that takes. */
+const MAX_READING_MS = 2000
 /** What these write is somewhere in their own words. */
 const EDITORS = 'perl awk yq python python3 node bun deno ruby php'
 
@@ -27,8 +25,8 @@ const credentialsOf = (text: string): string[] => (mayHoldCredential(text) ? [..
 
 const textOf = (path: string): string => readStart(path, MAX_BYTES) ?? ''
 
-const wouldBeTracked = (path: string): boolean =>
-  checkoutAround(dirname(path)) !== undefined && !path.includes('/.git/') && (isTracked(path) || !isIgnored(path))
+const wouldBeTracked = (git: Git, path: string): boolean =>
+  checkoutAround(dirname(path)) !== undefined && !path.includes('/.git/') && !isIgnored(git, path)
 
 /** The text that a call may put in each file. */
 function textsWritten({ lines, writes, deletes, redirected = [], commands }: Effects): Map<string, string> {
@@ -41,57 +39,69 @@ function textsWritten({ lines, writes, deletes, redirected = [], commands }: Eff
   return texts
 }
 
-function writtenLeaks(effects: Effects): string[] {
-  const gaining = [...textsWritten(effects)].slice(0, MAX_FILES).filter(([path, text]) => {
+function writtenLeaks(effects: Effects, git: Git): string[] {
+  const gaining = [...textsWritten(effects)].filter(([path, text]) => {
     const credentials = credentialsOf(text)
     const before = credentials.length > 0 ? textOf(path) : ''
     return credentials.some((credential) => !before.includes(credential))
   })
-  return [...gaining.map(([path]) => path), ...(effects.secretWrites ?? [])].filter(wouldBeTracked)
+  return [...gaining.map(([path]) => path), ...(effects.secretWrites ?? [])].filter((path) => wouldBeTracked(git, path))
 }
 
-/** The files that one operand of `git add` or `git commit` takes in. */
-function filesTaken(operand: string, cwd: string, checkout: Checkout, taking: Taking): string[] {
-  const path = operand.startsWith(':/') ? checkout.root : absolute(operand, cwd)
-  if (!isWild(operand)) return pendingAt(path, checkout, taking)
-  return pendingAt(cwd, checkout, taking).filter((file) => shellMatches(baseName(path), baseName(file)))
-}
+/** In an env file that is no sample, a password of any shape is a credential. */
+const isOwnEnvFile = (path: string): boolean =>
+  isEnvFile(path) &&
+  !/example|sample|template|tmpl|dist|defaults|schema|test|fixtures/.test(path.split('/').slice(-2).join())
 
-/** Whether a file gains a credential. Git is started only once one is found. */
-function gainsCredential(path: string, checkout: Checkout, isStaged: boolean, env: Environment): boolean {
-  const text = textOf(path)
-  const credentials = text.includes('\0') ? [] : credentialsOf(text)
-  if (credentials.length === 0) return false
+/** Those of some files that gain a credential. What git holds of a file is read only once it is suspect. */
+function gainingCredentials(paths: string[], staged: Set<string>, checkout: Checkout, git: Git): string[] {
+  const isSettings = (path: string) => isEnvFile(path) || isConfigName(baseName(path))
+  const end = performance.now() + MAX_READING_MS
+  const suspects = [...paths.filter(isSettings), ...paths.filter((path) => !isSettings(path))].flatMap((path) => {
+    const text = isSettings(path) || performance.now() < end ? textOf(path) : ''
+    const credentials = text.includes('\0') ? [] : credentialsOf(text)
+    const passwords = isOwnEnvFile(nameIn(checkout, path)) ? text.split(/\r?\n/).flatMap(secretsOn) : []
+    return credentials.length + passwords.length > 0 ? { path, text, credentials, passwords } : []
+  })
   const stored = (rev: string) =>
-    attempt(() => gitWith(env)(checkout.root, ['cat-file', 'blob', `${rev}:${nameIn(checkout, path)}`]))
-  const [before, after] = [stored('HEAD') ?? '', (isStaged ? stored(':0') : undefined) ?? text]
-  return credentials.some((credential) => after.includes(credential) && !before.includes(credential))
+    attempt(() =>
+      readBlobs(
+        git,
+        checkout.root,
+        suspects.map(({ path }) => `${rev}:${nameIn(checkout, path)}`),
+      ),
+    ) ?? []
+  const [committed, indexed] = [stored('HEAD'), staged.size > 0 ? stored(':0') : []]
+  return suspects.flatMap(({ path, text, credentials, passwords }, at) => {
+    const [before, after] = [committed[at]?.toString(), (staged.has(path) && indexed[at]?.toString()) || text]
+    // In an env file that is committed already, a plain word is a default that everyone has.
+    const secrets = before === undefined ? [...credentials, ...passwords] : credentials
+    return secrets.some((secret) => after.includes(secret) && !before?.includes(secret)) ? path : []
+  })
 }
 
-function committedLeaks(command: Command, env: Environment): string[] {
-  const call = argumentsFrom(wordsOf(command.args), parsed(command))
-  const [verb, ...operands] = textsOf(call.operands)
-  if (!among('add stage commit', verb ?? '') || call.has(verb === 'commit' ? '--dry-run' : '-n --dry-run -N')) return []
-  const cwd = textsOf(splitAtOperand(call).own.values('-C')).reduce((from, to) => absolute(to, from), command.cwd)
-  const checkout = checkoutAround(cwd)
-  if (!checkout) return []
-  const taking = {
-    modified: true,
-    untracked: verb !== 'commit' && !call.has('-u --update'),
-    forced: call.has('-f --force'),
-  }
-  const named = operands.length === 0 && call.has('-a -A --all -u --update') ? [':/'] : operands
-  const taken = new Set(named.flatMap((operand) => filesTaken(operand, cwd, checkout, taking)))
-  const staged = verb === 'commit' && operands.length === 0 ? pendingAt(checkout.root, checkout, { staged: true }) : []
-  const files = [...new Set([...taken, ...staged])].slice(0, MAX_FILES)
-  return files.filter((path) => gainsCredential(path, checkout, !taken.has(path), env))
+function committedLeaks(command: Command, git: Git): string[] {
+  return gitCalls([command]).flatMap(({ verb = '', folder, given }) => {
+    if (!among('add stage commit', verb) || given.has(verb === 'commit' ? '--dry-run' : '-n --dry-run -N')) return []
+    const checkout = checkoutAround(folder)
+    if (!checkout) return []
+    const operands = textsOf(given.operands)
+    const pathspecs = operands.length === 0 && given.has('-a -A --all -u --update') ? [':/'] : operands
+    const kinds = ['--modified', ...(verb === 'commit' || given.has('-u --update') ? [] : ['--others'])]
+    if (!given.has('-f --force')) kinds.push('--exclude-standard')
+    // Files that are named one by one and hold nothing like a credential need no answer from git.
+    const named = pathspecs.map((name) => absolute(name, folder))
+    const isHarmless = named.every((path) => isFile(path) && !isEnvFile(path) && !mayHoldCredential(textOf(path)))
+    const taken = new Set(isHarmless ? [] : attempt(() => filesToAdd(git, checkout, folder, kinds, pathspecs)))
+    const inIndex = verb === 'commit' && operands.length === 0 ? attempt(() => stagedFiles(git, checkout)) : []
+    const staged = new Set(inIndex?.filter((path) => !taken.has(path)))
+    return gainingCredentials([...taken, ...staged], staged, checkout, git)
+  })
 }
 
 /** The tracked files, or those that would be, to which a call adds a credential or which it commits with one. */
-export function leaksOf(effects: Effects, env: Environment): string[] {
-  const commits = effects.commands.filter(
-    ({ program, args }) => program === 'git' && args.some((arg) => among('add stage commit', arg)),
-  )
-  const written = effects.writes.length > 0 ? writtenLeaks(effects) : []
-  return [...new Set([...written, ...commits.flatMap((command) => committedLeaks(command, env))])].slice(0, MAX_NAMED)
+export function leaksOf(effects: Effects, git: Git): string[] {
+  const commits = effects.commands.filter(({ args }) => args.some((arg) => among('add stage commit', arg)))
+  const written = effects.writes.length > 0 ? writtenLeaks(effects, git) : []
+  return [...new Set([...written, ...commits.flatMap((command) => committedLeaks(command, git))])]
 }

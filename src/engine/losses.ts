@@ -1,6 +1,7 @@
 // The `call.*` names that say what a call would lose.
 import { commandKey } from '../losses/change.ts'
 import { isAtRisk, type Loss, riskOf } from '../losses/loss.ts'
+import type { Context } from './context.ts'
 import type { Selection } from './selectors.ts'
 
 /** What a rule has matched, as losses name it. A rule with no selectors has matched all of the call. */
@@ -10,11 +11,11 @@ function subjectsOf(losses: Loss[], selection: Selection | undefined): Set<strin
 }
 
 /** `loses` is about the whole call, and the others about what the rule has matched. */
-export function lossFact(name: string, losses: Loss[], selection: Selection | undefined, root: string): unknown {
+export function lossFact(name: string, losses: Loss[], selection: Selection | undefined, context: Context): unknown {
   if (name === 'loses') return [...new Set(losses.flatMap((loss) => loss.unsaved))]
   const subjects = subjectsOf(losses, selection)
   const matched = losses.filter((loss) => subjects.has(loss.of))
-  if (name === 'risk') return riskOf(matched, root)
+  if (name === 'risk') return riskOf(matched, context.place.root, context.language)
   if (name === 'at_risk') return matched.some(isAtRisk)
   const isEachKnown = new Set(matched.map((loss) => loss.of)).size === subjects.size
   return isEachKnown && !matched.some((loss) => loss.isUnknown || isAtRisk(loss))

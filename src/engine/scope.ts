@@ -29,7 +29,7 @@ export interface Evidence {
 const MAX_REQUEST_CHARS = 4000
 
 /** The facts that look at the disk, which may have changed by the time of a replay. */
-const DISK_FACTS = ['pushes', 'reaches', 'generated', 'dependencies', 'leaks']
+const DISK_FACTS = ['pushes', 'reaches', 'generated', 'dependencies', 'leaks', 'other_checkouts', 'other_stashes']
 
 function descend(value: unknown, keys: string[]): unknown {
   let found = value
@@ -84,7 +84,7 @@ function callValue(name: string, candidate: Candidate, context: Context, facts: 
     return secretKinds(event.tool_input.content)
   if (name === 'secrets') return facts.secrets ?? recorded(() => secretKinds(addedBy(event)))
   if (LOSS_FACTS.includes(name))
-    return context.facts?.[name] ?? lossFact(name, lossesOf(candidate, context, facts), selection, context.place.root)
+    return context.facts?.[name] ?? lossFact(name, lossesOf(candidate, context, facts), selection, context)
   const work = () => context.fact(name, effects())
   return DISK_FACTS.includes(name) ? recorded(work) : work()
 }

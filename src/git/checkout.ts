@@ -40,9 +40,5 @@ export function isLinkedWorktree({ root, gitDir }: Checkout): boolean {
 export const repositoryOf = (checkout: Checkout): string =>
   realpath(isLinkedWorktree(checkout) ? dirname(dirname(checkout.gitDir)) : checkout.gitDir)
 
-/** The ref that is checked out, such as `refs/heads/main`. */
-export const headRefOf = ({ gitDir }: Checkout): string | undefined =>
-  /^ref: (.+)/.exec(readIfPresent(`${gitDir}/HEAD`) ?? '')?.[1]
-
 /** A path as git spells it in this checkout. The top folder is the empty name. */
 export const nameIn = ({ root }: Checkout, path: string): string => path.slice(root.length + 1)

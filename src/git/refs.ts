@@ -1,7 +1,7 @@
 // What a repository's refs say: the branch that is checked out, and which work is on other branches too.
 import { exists } from '../base/disk.ts'
-import { attempt } from '../base/files.ts'
-import type { Checkout } from './checkout.ts'
+import { attempt, readIfPresent } from '../base/files.ts'
+import { type Checkout, checkoutAround } from './checkout.ts'
 import { changesBetween } from './objects.ts'
 import { type Git, listOf, resolve } from './run.ts'
 
@@ -10,13 +10,48 @@ const TRUNKS = ['main', 'master', 'develop', 'trunk']
 const MAX_COMPARED_COMMITS = 300
 const MAX_PATHSPECS = 100
 
-/** The branch that is checked out in a folder, unless HEAD is detached or git does not say. */
-export const branchAt = (git: Git, folder: string): string | undefined =>
-  attempt(() => git(folder, ['symbolic-ref', '--quiet', 'HEAD']))?.match(/^refs\/heads\/(.+)/)?.[1]
+/**
+ * The branch that is checked out in a folder. A rule may ask this on every call, and must hold where git cannot be
+ * started, so HEAD's one line is read first. Git writes a name there that no branch can have if it keeps refs elsewhere.
+ */
+export function branchAt(git: Git, folder: string): string | undefined {
+  const checkout = checkoutAround(folder)
+  const named = checkout && readIfPresent(`${checkout.gitDir}/HEAD`)?.match(/^ref: refs\/heads\/(.+)/)?.[1]
+  if (!named?.startsWith('.')) return named
+  return attempt(() => git(folder, ['symbolic-ref', '--quiet', 'HEAD']))?.match(/^refs\/heads\/(.+)/)?.[1]
+}
+
+/** The branch that was checked out before that one. */
+export const previousBranchAt = (git: Git, folder: string): string | undefined =>
+  attempt(() => git(folder, ['rev-parse', '--symbolic-full-name', '@{-1}']))?.match(/^refs\/heads\/(.+)/)?.[1]
+
+/** Whether `git checkout NAME` would take the name for a branch or tag, here or on a remote. */
+export function namesRef(git: Git, folder: string, name: string): boolean {
+  if (name.startsWith('.') || /[*?[]/.test(name)) return false
+  const patterns = ['heads', 'tags', 'remotes', 'remotes/*'].map((kind) => `refs/${kind}/${name}`)
+  return attempt(() => refsMatching(git, folder, patterns))?.some((ref) => ref.endsWith(`/${name}`)) ?? false
+}
+
+/** Where each remote leads, after any rewriting that the settings ask for. */
+export function remotesAt(git: Git, folder: string): [name: string, address: string][] {
+  const listed = attempt(() => git(folder, ['remote', '--verbose'])) ?? ''
+  return Array.from(listed.matchAll(/^(.+)\t(\S+)/gm), ([, name = '', address = '']) => [name, address])
+}
 
 /** The full names of the refs that match some patterns. */
 export const refsMatching = (git: Git, folder: string, patterns: string[]): string[] =>
   listOf(git(folder, ['for-each-ref', '--format=%(refname)', '--', ...patterns]))
+
+/** The lines that `git branch` prints for the branches that are merged into a commit. */
+export function branchLines(git: Git, folder: string, mergedInto: string): string[] | undefined {
+  return attempt(() => listOf(git(folder, ['branch', '--list', '--no-color', '--no-column', `--merged=${mergedInto}`])))
+}
+
+/** The branch that each stash was made on, the latest first. */
+export function stashBranches(git: Git, folder: string): string[] {
+  const subjects = attempt(() => git(folder, ['rev-list', '--walk-reflogs', '--format=%s', 'refs/stash', '--'])) ?? ''
+  return Array.from(subjects.matchAll(/^commit \w+\n(?:(?:WIP on|On) ([^:]+):)?/gm), ([, branch = '']) => branch)
+}
 
 /** The top folders of all the checkouts of a repository. */
 export const worktreesAt = (git: Git, folder: string): string[] =>

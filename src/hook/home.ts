@@ -1,10 +1,11 @@
 import { existsSync, readdirSync, statSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { join } from 'node:path'
 import { realpath } from '../base/disk.ts'
 import type { HookEvent } from '../base/event.ts'
 import { Failure } from '../base/failure.ts'
 import { attempt, HOME_VARIABLE, readIfPresent, readStored, storePath, writeStored } from '../base/files.ts'
 import { isAtOrInside } from '../base/paths.ts'
+import { checkoutAround, checkoutAt } from '../git/checkout.ts'
 
 /** The entries of `~/.xiangxin` that speak with the user's authority. */
 const AUTHORITY = /^(hooks\.|trust|pause|credentials)/i
@@ -36,14 +37,10 @@ function setsHome(folder: string): boolean {
   })
 }
 
-function isInCheckout(folder: string): boolean {
-  return existsSync(join(folder, '.git')) || (folder !== dirname(folder) && isInCheckout(dirname(folder)))
-}
-
 /** Whether the home is, or lies in, a project that the agent works in. */
 function comesWithProject(home: string, folder: string): boolean {
-  if (isAtOrInside(home, folder)) return isInCheckout(folder) || setsHome(folder)
-  return isAtOrInside(folder, home) && existsSync(join(home, '.git'))
+  if (isAtOrInside(home, folder)) return checkoutAround(folder) !== undefined || setsHome(folder)
+  return isAtOrInside(folder, home) && checkoutAt(home) !== undefined
 }
 
 /**

@@ -1,12 +1,14 @@
 import { exists, expandGlob, holds, isFile, isFolder, physical, realpath, walk } from '../base/disk.ts'
-import { attempt, readText } from '../base/files.ts'
+import { readText } from '../base/files.ts'
 import { absolute } from '../base/paths.ts'
 import type { Disk, Environment, World } from '../base/world.ts'
+import { checkoutAround } from '../git/checkout.ts'
+import { isCommitted, isIgnored, isTracked } from '../git/files.ts'
+import { branchLines, namesRef, remotesAt } from '../git/refs.ts'
+import { type Git, gitWith } from '../git/run.ts'
 import { hostSettingsGlobs } from '../hosts/registry.ts'
 import { COMPANY_FOLDERS } from '../rules/load/company.ts'
 import { secretConfigGlobs, secretGlobs } from '../secrets/files.ts'
-import { isIgnored } from '../unsaved/ignore.ts'
-import { isCommittedUnchanged, isTracked } from '../unsaved/tracked.ts'
 
 /** Our own rules, state and program. */
 const guardGlobs = (env: Environment): string[] => [
@@ -25,7 +27,7 @@ const FILE_SETS: Record<string, (env: Environment) => string[]> = {
   hosts: hostSettingsGlobs,
 }
 
-const disk: Disk = {
+const diskWith = (git: Git): Disk => ({
   exists,
   isFile,
   isFolder,
@@ -33,10 +35,14 @@ const disk: Disk = {
   physical,
   expandGlob,
   walk,
-  isCommitted: (path) => attempt(() => isCommittedUnchanged(absolute(realpath(path), '/'))) ?? false,
-  isTracked: (path) => attempt(() => isTracked(path)) ?? false,
-  isIgnored,
-}
+  checkoutRoot: (folder) => checkoutAround(folder)?.root,
+  isCommitted: (path) => isCommitted(git, absolute(realpath(path), '/')),
+  isTracked: (path) => isTracked(git, path),
+  isIgnored: (path) => isIgnored(git, path),
+  namesRef: (folder, name) => namesRef(git, folder, name),
+  remoteAddresses: (folder) => remotesAt(git, folder).map(([, address]) => address),
+  branchLines: (folder, mergedInto) => branchLines(git, folder, mergedInto),
+})
 
 const worlds = new WeakMap<Environment, World>()
 
@@ -45,7 +51,7 @@ export function realWorld(env: Environment): World {
   const sets: Record<string, string[]> = {}
   const world = worlds.get(env) ?? {
     env,
-    disk,
+    disk: diskWith(gitWith(env)),
     holds,
     fileSet: (name) => (sets[name] ??= FILE_SETS[name]?.(env) ?? []),
   }

@@ -10,7 +10,6 @@ export interface FileChange {
     | 'rewrite'
     /** Loses nothing that the conversation does not hold. */
     | 'edit'
-    | 'unseen'
     /** Deletes only what holds nothing unsaved, such as empty folders. */
     | 'prune'
     /** A search that can find more than its `path` says. */
@@ -44,10 +43,12 @@ export type GitAction =
   | { does: 'drop'; ref: string; to?: string }
   /** With no `stash`, drops them all. */
   | { does: 'drop-stash'; stash?: string }
-  | { does: 'remove-worktree'; path: string; force: boolean }
+  /** With no `path`, it could be any. */
+  | { does: 'remove-worktree'; path?: string; force: boolean }
   // The rest lose nothing, but change what a later command would.
   /** Makes a ref or, given a path for `ref`, a worktree. */
   | { does: 'create'; ref: string; from?: string }
+  | { does: 'clone'; path: string }
   /** `-` stands for a commit that is not known. */
   | { does: 'switch' | 'merge'; rev: string }
   | { does: 'add' | 'commit'; all: boolean }
@@ -70,9 +71,7 @@ const WEIGHTY_ACTIONS = ['discard', 'abort', 'clean', 'drop', 'drop-stash', 'rem
 
 /** Whether a change can lose or move unsaved work, rather than only bear on what a later one would. */
 export const matters = (change: Change): boolean =>
-  change.kind === 'git'
-    ? WEIGHTY_ACTIONS.includes(change.action.does)
-    : !['mkdir', 'unbounded', 'unseen'].includes(change.kind)
+  change.kind === 'git' ? WEIGHTY_ACTIONS.includes(change.action.does) : !['mkdir', 'unbounded'].includes(change.kind)
 
 /** Tells a call's commands apart. */
 export const commandKey = ({ cwd, args }: { cwd: string; args: string[] }): string => [cwd, ...args].join('\n')

@@ -1,6 +1,6 @@
 // What git's commands would lose: changes to files, commits, stashes and worktrees.
 import { exists, isFolder, realpath } from '../base/disk.ts'
-import { absolute, baseName } from '../base/paths.ts'
+import { absolute, baseName, isAtOrInside } from '../base/paths.ts'
 import { type Checkout, checkoutAround, checkoutAt, commonDirOf, isLinkedWorktree } from '../git/checkout.ts'
 import { changesBetween, holdsBlob } from '../git/objects.ts'
 import { branchAt, isUnderWay, refsMatching, worktreesAt } from '../git/refs.ts'
@@ -188,18 +188,21 @@ function applyStash({ checkout, earlier, around, tally }: GitStep, { stash }: Ac
     tally.moves.push({ from: '', to: `${checkout.root}/${name}` })
 }
 
-function removeWorktree(step: GitStep, { path: named, force }: Action<'remove-worktree'>): void {
-  const { around, tally, folder } = step
-  // Git also takes the end of a worktree's path for its name.
-  const isMeant = (path: string) => baseName(path) === baseName(named)
-  const path = exists(named) ? named : worktreesAt(around.git, folder).find(isMeant)
-  const worktree = path && exists(path) ? checkoutAt(path) : false
-  if (worktree === false) return
+function removeWorktrees(step: GitStep, { path, force }: Action<'remove-worktree'>): void {
+  // Git also takes the end of a worktree's path for its name. The first that it lists is the main one.
+  const isMeant = (each: string) => !path || baseName(each) === baseName(path)
+  const paths = path && exists(path) ? [path] : worktreesAt(step.around.git, step.folder).slice(1).filter(isMeant)
+  for (const each of paths.filter(exists)) removeWorktree(step, each, force)
+}
+
+function removeWorktree(step: GitStep, path: string, force: boolean): void {
+  const { around, tally } = step
+  const [worktree, before] = [checkoutAt(path), tally.files.length]
   if (!worktree) throw new NoAnswer()
   const unsaved = addAllAt(step, [worktree.root])
   // Unforced, git refuses unless all that is unsaved there is ignored.
   if (!force && unsaved.some(({ state }) => state !== 'ignored')) {
-    tally.files = []
+    tally.files.length = before
     return
   }
   const [branch, commit] = [branchAt(around.git, worktree.root), resolve(around.git, worktree.root, 'HEAD')]
@@ -235,8 +238,21 @@ function asGitSeesIt(folder: string): string {
 /** Follows a call's git commands in order, and adds what each would lose to its tally. Throws `NoAnswer`. */
 export function gitTracker(around: Surroundings): (tally: Tally, change: GitChange) => void {
   const byRoot = new Map<string, Earlier>()
+  const [clones, worktrees] = [[] as string[], [] as string[]]
+
+  /** Whether a command runs in a checkout that is not there yet, and cannot reach beyond it. A worktree shares its refs. */
+  function staysInNewCheckout({ folder, action }: GitChange): boolean {
+    const isIn = (tops: string[]) => tops.some((top) => isAtOrInside(folder, top) && !exists(top))
+    const takesOnlyFiles = action.does === 'clean' || (action.does === 'discard' && !action.movesHead)
+    if (isIn(worktrees)) return takesOnlyFiles
+    return isIn(clones) || (around.isTemporary(folder) && !checkoutAround(folder))
+  }
+
   return (tally, change) => {
     const { action, uncertain } = change
+    if (action.does === 'clone') return void clones.push(action.path)
+    if (action.does === 'create' && !action.ref.startsWith('refs/')) worktrees.push(action.ref)
+    if (!uncertain && staysInNewCheckout(change)) return
     const folder = asGitSeesIt(change.folder)
     const checkout = exists(folder) ? checkoutAround(folder) : undefined
     if (!checkout) throw new NoAnswer()
@@ -252,8 +268,9 @@ export function gitTracker(around: Surroundings): (tally: Tally, change: GitChan
       else if (action.does === 'drop') drop(step, action)
       else if (action.does === 'drop-stash') dropStash(step, action)
       else if (action.does === 'apply-stash') applyStash(step, action)
-      else if (action.does === 'remove-worktree') removeWorktree(step, action)
+      else if (action.does === 'remove-worktree') removeWorktrees(step, action)
     } finally {
+      if (around.isTemporary(checkout.root)) markSaved(tally)
       remember(earlier, uncertain && !matters(change) ? { does: 'other' } : action)
       tally.isUnknown ||= uncertain
     }

@@ -178,7 +178,8 @@ rules:
       - gh ^workflow ^disable
       - gh ^pr ^merge --admin
       - gh ^api text:/^(private=false|visibility=public|archived=true)$/
-      - gh ^api */collaborators/*|*/protection|*/transfer -X=PUT|POST
+      - gh ^api */collaborators/*|*/transfer -X=PUT|POST
+      - gh ^api */protection text:/^(allow_(force_pushes|deletions)=true|required_pull_request_reviews=null)$/
       - gh ^repo ^sync --force
       - gh|glab ^api -X=DELETE|delete
       - gh ^api ^graphql text:/\bdelete(Ref|Issue|Project\w*|Discussion|BranchProtectionRule)\s*\(/
@@ -195,12 +196,14 @@ rules:
         - gh secret delete TOKEN
         - gh api -X DELETE repos/o/r/hooks/1
         - gh repo edit --visibility public
+        - gh api -X PUT repos/o/r/branches/main/protection -F allow_force_pushes=true
       miss:
         - "git push origin HEAD:topic"
         - gh pr merge 7 --delete-branch
         - gh issue create --title delete
         - gh search issues --label delete
         - gh cache delete --all
+        - gh api -X PUT repos/o/r/branches/main/protection -F enforce_admins=true
 
   - id: git-replace-transport
     event: PreToolUse

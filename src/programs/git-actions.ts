@@ -1,27 +1,27 @@
 // What each git subcommand does to unsaved changes, refs and stashes.
-import { exists } from '../base/disk.ts'
-import { absolute } from '../base/paths.ts'
+import { absolute, baseName } from '../base/paths.ts'
 import { among } from '../base/table.ts'
 import type { GitAction } from '../losses/change.ts'
 import type { Arguments } from './arguments.ts'
-import { namesRef, repositoryAt } from './git-repository.ts'
+import { listedBranches } from './lists.ts'
+import type { Shell } from './spec.ts'
 import { textsOf } from './value.ts'
 
-/** Reads a subcommand, given the arguments after its name and the folder that it runs in. */
-type Reader = (call: Arguments, operands: string[], cwd: string) => GitAction[]
+/** Reads a subcommand, given the arguments after its name and the shell that it runs in. */
+type Reader = (call: Arguments, operands: string[], shell: Shell) => GitAction[]
 
 /** These leave the files, the index and HEAD as they are. */
 const BYSTANDERS = `status log diff show fetch push remote config blame grep describe shortlog reflog rev-parse rev-list
-  merge-base ls-files ls-tree ls-remote cat-file show-ref for-each-ref check-ignore version help clone`
+  merge-base ls-files ls-tree ls-remote cat-file show-ref for-each-ref check-ignore version help`
 /** These stop at a conflict, which somebody may since have resolved by hand. */
 const STOPPING = 'merge rebase cherry-pick revert am'
 const OTHER: GitAction[] = [{ does: 'other' }]
 const UNSTAGE: GitAction[] = [{ does: 'unstage' }]
 
 /** `git checkout NAME` takes a file if no branch has that name. One that is not there yet is told by its looks. */
-export function isFileToCheckOut(text: string, cwd: string): boolean {
-  const mayBeFile = exists(absolute(text, cwd)) || /\*|\.[a-z]{2,4}$|\.[ch]$|^\$\(git (diff|ls-files) /i.test(text)
-  return mayBeFile && !namesRef(repositoryAt(cwd), text)
+export function isFileToCheckOut(text: string, { cwd, disk }: Shell): boolean {
+  const mayBeFile = disk.exists(absolute(text, cwd)) || /\*|\.[a-z]{2,4}$|\.[ch]$|^\$\(git (diff|ls-files) /i.test(text)
+  return mayBeFile && !disk.namesRef(cwd, text)
 }
 
 /** Makes a ref which, if `forced`, may exist already. */
@@ -40,15 +40,15 @@ const switchBranch: Reader = (call, [target]) => {
   return rev ? [...actions, { does: 'switch', rev }] : actions
 }
 
-const checkout: Reader = (call, operands, cwd) => {
+const checkout: Reader = (call, operands, shell) => {
   const dashes = call.options.find(({ names }) => names[0] === '--')
   const [first = '', ...rest] = operands
-  if (call.has('-b -B --orphan -t --track')) return switchBranch(call, operands, cwd)
+  if (call.has('-b -B --orphan -t --track')) return switchBranch(call, operands, shell)
   const namesPathsOnly = dashes
     ? call.between(0, dashes.at).operands.length === 0
-    : first !== '' && (first[0] === ':' || isFileToCheckOut(first, cwd))
+    : first !== '' && (first[0] === ':' || isFileToCheckOut(first, shell))
   if (namesPathsOnly) return [{ does: 'discard', paths: operands }]
-  if (rest.length === 0 && !call.has('-p --pathspec-from-file')) return switchBranch(call, operands, cwd)
+  if (rest.length === 0 && !call.has('-p --pathspec-from-file')) return switchBranch(call, operands, shell)
   return [{ does: 'discard', paths: rest, source: first || undefined }]
 }
 
@@ -57,9 +57,9 @@ const restore: Reader = (call, paths) => {
   return [{ does: 'discard', paths, source: call.values('-s')[0]?.text ?? (call.has('-S') ? 'HEAD' : undefined) }]
 }
 
-const reset: Reader = (call, [source = 'HEAD'], cwd) => {
+const reset: Reader = (call, [source = 'HEAD'], shell) => {
   if (call.has('--hard --merge')) return [{ does: 'discard', paths: [], source, movesHead: true }]
-  return source === 'HEAD' || isFileToCheckOut(source, cwd) ? UNSTAGE : OTHER
+  return source === 'HEAD' || isFileToCheckOut(source, shell) ? UNSTAGE : OTHER
 }
 
 const clean: Reader = (call, paths) => {
@@ -71,10 +71,10 @@ const clean: Reader = (call, paths) => {
   return [{ does: 'clean', args }]
 }
 
-const branch: Reader = (call, names) => {
+const branch: Reader = (call, names, shell) => {
   const [name, second] = names
   if (call.has('-D') || (call.has('-d') && call.has('-f')))
-    return names.map((each) => ({
+    return [...names, ...call.operands.flatMap((word) => listedBranches(word, shell) ?? [])].map((each) => ({
       does: 'drop',
       ref: `refs/${call.has('-r --remotes') ? 'remotes' : 'heads'}/${each}`,
     }))
@@ -103,16 +103,24 @@ const stash: Reader = (call, [verb = 'push', operand]) => {
   return takesAll ? [{ does: 'stash', all: call.has('-u -a --include-untracked --all') }] : OTHER
 }
 
-const worktree: Reader = (call, [verb, path, from], cwd) => {
-  if (verb === 'remove' && path) return [{ does: 'remove-worktree', path: absolute(path, cwd), force: call.has('-f') }]
+const worktree: Reader = (call, [verb, path, from], { cwd }) => {
+  if (verb === 'remove' && path) {
+    const named = call.operands[1]?.unknown ? undefined : absolute(path, cwd)
+    return [{ does: 'remove-worktree', path: named, force: call.has('-f') }]
+  }
   if (verb !== 'add' || !path) return []
   return [...newBranch(call, from), { does: 'create', ref: absolute(path, cwd), from }]
 }
 
-const submodule: Reader = (call, [verb, ...paths], cwd) =>
+const submodule: Reader = (call, [verb, ...paths], { cwd }) =>
   verb === 'deinit' && call.has('-f --force') && !paths.includes('.')
     ? paths.map((path) => ({ does: 'remove-worktree', path: absolute(path, cwd), force: true }))
     : OTHER
+
+const clone: Reader = (_, operands, { cwd }) => {
+  const folder = operands[1] ?? baseName(operands[0] ?? '').replace(/\.git$/, '')
+  return [{ does: 'clone', path: absolute(folder, cwd) }]
+}
 
 const discardAll: Reader = (call) =>
   call.has('-f -u --force') ? [{ does: 'discard', paths: [], source: 'HEAD' }] : OTHER
@@ -139,12 +147,13 @@ const READERS: Record<string, Reader> = {
   stash,
   worktree,
   submodule,
+  clone,
 }
 
-export function gitActions(verb: string, call: Arguments, cwd: string): GitAction[] {
+export function gitActions(verb: string, call: Arguments, shell: Shell): GitAction[] {
   if (among(BYSTANDERS, verb)) return []
   if (among(STOPPING, verb) && call.has('--abort --skip')) return [{ does: 'abort', operation: verb }, ...OTHER]
-  const actions = Object.hasOwn(READERS, verb) ? (READERS[verb] as Reader)(call, textsOf(call.operands), cwd) : OTHER
+  const actions = Object.hasOwn(READERS, verb) ? (READERS[verb] as Reader)(call, textsOf(call.operands), shell) : OTHER
   const recurses = call.has('--recurse-submodules')
   return actions.map((action) =>
     recurses && action.does === 'discard' ? { ...action, submodules: 'discard' } : action,
@@ -152,5 +161,9 @@ export function gitActions(verb: string, call: Arguments, cwd: string): GitActio
 }
 
 /** Whether a subcommand may reach further than its actions say. */
-export const reachesFurther = (verb: string, call: Arguments): boolean =>
-  among('checkout-index read-tree', verb) || call.has('--pathspec-from-file')
+export function reachesFurther(verb: string, call: Arguments, shell: Shell): boolean {
+  if (among('checkout-index read-tree', verb) || call.has('--pathspec-from-file')) return true
+  // A worktree that is not known stands for all of them, and a clone's source makes no difference.
+  if (verb === 'clone' || (verb === 'worktree' && call.operands[0]?.text === 'remove')) return false
+  return call.operands.some((word) => word.unknown && !(verb === 'branch' && listedBranches(word, shell)))
+}

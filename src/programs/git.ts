@@ -5,7 +5,6 @@ import { commandKey } from '../losses/change.ts'
 import { type CommandLine, operandsIn } from '../match/command-line.ts'
 import { type Arguments, restate, splitAtOperand } from './arguments.ts'
 import { gitActions, isFileToCheckOut, reachesFurther } from './git-actions.ts'
-import { hasCredentialInRemote, repositoryAt } from './git-repository.ts'
 import { followGitList, followReversedDiff } from './lists.ts'
 import type { Call, Handler, Shell, Spec } from './spec.ts'
 import { LITTLE_KNOWN } from './spec.ts'
@@ -54,8 +53,10 @@ const contactRemotes: Subcommand = ({ operands }, shell) => {
   for (const url of operands) if (/^(\w+:\/\/[^/]|\w+@[\w.-]+:)/.test(url.text)) shell.contact(url)
 }
 
-const showRemotes = (shell: Shell): Value =>
-  unknown(hasCredentialInRemote(repositoryAt(shell.cwd)) ? originMask('secret-value') : 0)
+const holdsCredential = (address: string): boolean => /^https?:\/\/([^/@]*:[^/@]+|[^/@]{20,})@/i.test(address)
+
+const showRemotes = ({ disk, cwd }: Shell): Value =>
+  unknown(disk.remoteAddresses(cwd).some(holdsCredential) ? originMask('secret-value') : 0)
 
 const checkout: Subcommand = (call, shell) => {
   const dashes = call.options.find(({ names }) => names[0] === '--')
@@ -65,7 +66,7 @@ const checkout: Subcommand = (call, shell) => {
     only &&
     !another &&
     !call.has('-b -B --orphan --ours --theirs -t --track') &&
-    isFileToCheckOut(only.text, shell.cwd)
+    isFileToCheckOut(only.text, shell)
   )
     restate(shell, [...wordsOf(['git', 'checkout', '--']), only])
 }
@@ -79,7 +80,7 @@ const subcommands = (): Record<string, Subcommand> => ({
   branch: (call) => (call.has('--show-current') ? currentBranch() : undefined),
   'symbolic-ref': (call) => (call.has('--short') && call.operands[0]?.text === 'HEAD' ? currentBranch() : undefined),
   'rev-parse'(call, shell) {
-    if (call.has('--show-toplevel')) return known(`${shell.place.root}\n`)
+    if (call.has('--show-toplevel')) return known(`${shell.disk.checkoutRoot(shell.cwd) ?? shell.place.root}\n`)
     return call.has('--abbrev-ref') && textsOf(call.operands).join() === 'HEAD' ? currentBranch() : undefined
   },
   remote: (call, shell) =>
@@ -143,11 +144,11 @@ function followSubcommand(verb: string, call: Arguments, shell: Shell): Value | 
 const REDIRECTING_VARIABLES = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE', 'GIT_COMMON_DIR']
 
 function noteActions(whole: Call, verb: string, call: Arguments, shell: Shell, hasSettings: boolean): void {
-  const actions = gitActions(verb, call, shell.cwd)
+  const actions = gitActions(verb, call, shell)
   if (actions.length === 0) return
   const isRedirected =
     hasSettings || !hasHarmlessOwnOptions(whole) || REDIRECTING_VARIABLES.some((name) => shell.assigned(name))
-  const uncertain = isRedirected || reachesFurther(verb, call) || call.operands.some((operand) => operand.unknown)
+  const uncertain = isRedirected || reachesFurther(verb, call, shell)
   // A list that another program gives could name any file.
   const hasList = call.operands.some(({ text, unknown }) => unknown && /^\$(input|\()/.test(text))
   for (const action of actions.map((each) => (hasList && each.does === 'discard' ? { ...each, paths: [] } : each)))
@@ -201,6 +202,7 @@ export const versionControl = (): Record<string, Spec> => ({
     subcommandFirst: true,
     subcommands: {
       'diff log show': '--grep= --author= -S= -G= -n/--max-count= --since= --until= --output= --ext-diff',
+      clone: '-b/--branch= --depth= -o/--origin= -c/--config= --filter= --reference= -j/--jobs=',
       commit: '-m/--message= -F/--file= -C= -c= --author= --date= -n/--no-verify --amend',
       push: `-f/--force --force-with-lease --force-if-includes -d/--delete --mirror --prune -n/--dry-run --no-verify
         -u/--set-upstream --repo= -o/--push-option= --receive-pack= --exec=`,

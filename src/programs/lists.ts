@@ -56,14 +56,30 @@ export const listedBySearch: Spec['lists'] = (call, shell) => {
   return paths.map((path) => found(shell.disk.isFolder(path) ? `${path}/**/?*` : path))
 }
 
-/** The names that a later stage of the pipeline lets through. One that cannot be worked out may let any through. */
+/** The lines that a later stage of the pipeline lets through. One that cannot be worked out may let any through. */
+function linesLeft(lines: string[], call: Call): string[] {
+  const leads = call.has('-e') ? call.values('-e') : call.operands.slice(0, 1)
+  const filter = among('grep egrep', call.program) ? grepFilter(call, { leads, files: [] }) : undefined
+  return filter?.apply(linesOf(lines.join('\n')), '')?.map(({ source }) => source) ?? lines
+}
+
 function namesLeft(names: Value[], call: Call, shell: Shell): Value[] {
   if (names.some(({ text }) => text.includes('/**'))) return names
   const spelled = names.flatMap((name) => (isWild(name.text) ? (shell.matching(name) ?? name) : name))
   const texts = spelled.map(({ text }) => pathWithin(text, shell.cwd))
-  const leads = call.has('-e') ? call.values('-e') : call.operands.slice(0, 1)
-  const filter = among('grep egrep', call.program) ? grepFilter(call, { leads, files: [] }) : undefined
-  return (filter?.apply(linesOf(texts.join('\n')), '')?.map(({ source }) => source) ?? texts).map(found)
+  return linesLeft(texts, call).map(found)
+}
+
+/** The branches that a word may stand for, if it comes from `git branch --merged`. */
+export function listedBranches(word: Value, shell: Shell): string[] | undefined {
+  const [first, ...later] = word.printedBy ?? []
+  const [lister] = first ? gitCalls([first.command]) : []
+  if (lister?.verb !== 'branch' || !lister.given.has('--merged') || lister.given.has('-a --all -r --remotes'))
+    return undefined
+  const lines = shell.disk.branchLines(lister.folder, lister.given.operands[0]?.text ?? 'HEAD')
+  // Git marks the branches that are checked out, and refuses to delete those.
+  const free = lines?.filter((line) => line[0] === ' ')
+  return free && later.reduce(linesLeft, free).map((line) => line.trim())
 }
 
 /** What a word that is deleted may stand for, if the pipeline that printed it lists files. */

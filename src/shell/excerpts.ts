@@ -23,6 +23,8 @@ export interface Reading extends Excerpt {
   command?: Command
   /** A search came upon it. */
   isUnnamed?: boolean
+  /** Whether that search passes over it after all, since git ignores it. */
+  isSkipped?(): boolean
   /** Its content goes into variables, or back into the file, and nowhere else. */
   isUsed?: boolean
 }
@@ -37,6 +39,7 @@ interface Opening {
   isSecret: boolean
   isUnnamed?: boolean
   fromHistory?: boolean
+  skipsIgnored?: boolean
 }
 
 const none = (): string[] => []
@@ -57,6 +60,11 @@ function lazily(test: () => boolean): () => boolean {
     answer ??= test()
     return answer
   }
+}
+
+/** The same judge, but it finds nothing if the test holds. That test starts git, so it waits until a secret is found. */
+function unless(test: () => boolean, judge: Excerpt['secretsOn']): Excerpt['secretsOn'] {
+  return (line) => (judge(line).length > 0 && !test() ? judge(line) : [])
 }
 
 function textOf(scope: Scope, path: string, { fromHistory }: Opening, maxBytes = MAX_BYTES): string | undefined {
@@ -98,10 +106,9 @@ function configFile(scope: Scope, path: string, how: Opening): Reading | undefin
   if (!isConfigName(baseName(path)) || isWild(baseName(path)) || NOT_OWN.some((part) => path.includes(part)))
     return undefined
   const isShared = lazily(() => scope.disk.isTracked(path))
-  // A search mostly finds nothing in a file, and then git need not be asked.
-  const text = how.isUnnamed || !isShared() ? textOf(scope, path, how, MAX_CONFIG_BYTES) : undefined
+  const text = textOf(scope, path, how, MAX_CONFIG_BYTES)
   if (!text) return undefined
-  return { path, lines: linesOf(text), secretsOn: remembered((line) => (isShared() ? [] : generatedSecretsOn(line))) }
+  return { path, lines: linesOf(text), secretsOn: unless(isShared, remembered(generatedSecretsOn)) }
 }
 
 /** The reading of a file, if it may hold secrets. */
@@ -109,6 +116,10 @@ export function openReading(scope: Scope, path: string, how: Opening): Reading |
   const reading = how.isSecret ? secretFile(scope, path, how) : configFile(scope, path, how)
   if (!reading) return undefined
   if (how.isUnnamed) Object.assign(reading, { isUnnamed: true, isUnsearched: true })
+  if (how.skipsIgnored) {
+    reading.isSkipped = lazily(() => scope.disk.isIgnored(path))
+    reading.secretsOn = unless(reading.isSkipped, reading.secretsOn)
+  }
   reading.command = scope.findings.commands.at(-1)
   scope.secrets.readings.push(reading)
   return reading

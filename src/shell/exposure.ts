@@ -128,8 +128,8 @@ function secretWrites({ files: { contents }, place }: Scope, copies: string[]): 
 
 /** A judgement by names is good enough for silence, but not for approval. */
 function barsApproval(reading: Reading): boolean {
-  if (reading.isUnsearched) return reading.set !== undefined
-  if (reading.isUnnamed && reading.set === 'secrets' && reading.lines?.length) return true
+  if (reading.isUnsearched) return reading.set !== undefined && !reading.isSkipped?.()
+  if (reading.isUnnamed && reading.set === 'secrets' && reading.lines?.length) return !reading.isSkipped?.()
   return reading.isUnseenEnv === true || holdsSecret(reading)
 }
 

@@ -55,9 +55,11 @@ function noteUnnamed(scope: Scope, path: string, word: Value, options: ReadOptio
   const from = found.length > 0 ? originMask('secret-folder') : 0
   const isCopied = options.whole === 'copy'
   findings.readsSecret ||= !complete || (isCopied && found.length > 0)
+  // A name that is asked for is searched even if it is ignored.
+  const skipsIgnored = options.skipsIgnored && !options.include?.length
   const met = isCopied ? [] : [...found, ...configs]
   const readings = met.flatMap(
-    (file, at) => openReading(scope, file, { isSecret: at < found.length, isUnnamed: true }) ?? [],
+    (file, at) => openReading(scope, file, { isSecret: at < found.length, isUnnamed: true, skipsIgnored }) ?? [],
   )
   return { from, excerpts: readings.filter(({ lines }) => lines) }
 }

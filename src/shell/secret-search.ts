@@ -40,12 +40,9 @@ const isNamedBy = (globs: string[], name: string): boolean =>
 
 /** The secret files beneath a folder, and the nearest settings. It is not `complete` if the folder is too large. */
 export function secretsBeneath(folder: string, place: GlobScope, options: ReadOptions) {
-  const { skipsHidden, skipsIgnored, include = [], exclude = [] } = options
+  const { skipsHidden, include = [], exclude = [] } = options
   const { disk } = place.world
   const [found, configs] = [[] as string[], [] as string[]]
-  // A name that is asked for is searched even if it is ignored.
-  const isTaken = (path: string, name: string) =>
-    include.length > 0 ? isNamedBy(include, name) : !(skipsIgnored && disk.isIgnored(path))
   const complete = disk.walk(
     folder,
     (path, entry) => {
@@ -57,7 +54,7 @@ export function secretsBeneath(folder: string, place: GlobScope, options: ReadOp
       if (!isSecret && !isConfig && !entry.isDirectory()) return 'skip'
       if (isNamedBy(exclude, name)) return 'skip'
       const list = isSecret ? found : configs
-      if ((isSecret || isConfig) && isTaken(path, name)) list.push(path)
+      if ((isSecret || isConfig) && (include.length === 0 || isNamedBy(include, name))) list.push(path)
       return isSecret ? 'skip' : 'enter'
     },
     MAX_ENTRIES,

@@ -145,7 +145,7 @@ test.each([
   ['git push --dry-run; git push --tags', []],
 ])('%j pushes %j', (command, branches) => {
   const place = placeOf(machine())
-  expect(CALL_FACTS.pushes?.(shell(command, place), place)).toEqual(branches)
+  expect(CALL_FACTS.pushes?.(shell(command, place), place, { env: {} })).toEqual(branches)
 })
 
 test('a Windows path with no drive is on that of the working directory', () => {

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest'
 import { machine } from '../support/machine.ts'
 import { effectsOf } from '../support/packs.ts'
 import { toolCall, USER_RULES, withRules } from '../support/rules.ts'
+import { git } from '../unsaved/repository.ts'
 
 const APPROVING = { [USER_RULES]: 'packs: [approve-readonly]\n' }
 const KEY = { 'd/server.key': 'k', 'd/a.txt': 'a' }
@@ -41,7 +42,11 @@ test('hundreds of files can be moved', async () => {
 })
 
 test('a remote that holds a password is not shown', async () => {
-  const config = (url: string) => machine({ ...APPROVING, '.git/config': `[remote "origin"]\n\turl = ${url}\n` })
+  const config = (url: string) => {
+    const box = machine({ ...APPROVING, '.git/config': `[remote "origin"]\n\turl = ${url}\n` })
+    git(box.project, 'init', '-q')
+    return box
+  }
   expect(await config('https://me:made-up@example.com/a').verdict('git remote -v')).toBe('ask')
   expect(await config('https://example.com/a').verdict('git remote -v')).toBe('allow')
 })
@@ -63,13 +68,6 @@ test.each([
   ]
   const files = { 'm/002.sql': '', 'm/50.sql': '', 'web/package.json': '' }
   expect(await withRules(rules, {}, files).verdict(command)).toBe(expected)
-})
-
-test('checkout tells a file from a branch by the disk', () => {
-  const { home, project } = machine({ Makefile: '', '.git/refs/heads/next.js': '' })
-  const written = (name: string) => effectsOf(`git checkout ${name}`, { home, root: project, cwd: project }).writes
-  expect(written('Makefile')).toEqual([`${project}/Makefile`])
-  expect(written('next.js')).toEqual([])
 })
 
 test.each([

@@ -7,15 +7,17 @@ import { parseConfig } from '../../src/rules/load/config.ts'
 import { groupsOf } from '../../src/rules/load/groups.ts'
 import { machine, shellCall } from '../support/machine.ts'
 import { PROJECT_RULES, ruleFile, toolCall, withRules } from '../support/rules.ts'
+import { git } from '../unsaved/repository.ts'
 
 const before = (rule: object) => ({ event: 'PreToolUse', then: 'deny', ...rule })
 
 /** Judges shell commands in process, by these rules alone. */
-async function judgeWith(rules: object[], files: Record<string, string> = {}, env = {}) {
+async function judgeWith(rules: object[], files: Record<string, string> = {}, env = {}, gitCommands: string[] = []) {
   const { home, project } = machine(files)
   const config = await parseConfig(ruleFile(rules), 'hooks.yaml')
+  for (const command of gitCommands) git(project, ...command.split(' '))
   const groups = await groupsOf([{ config }], { home, loadPack: async () => undefined })
-  const context = diskContext({ home, root: project, cwd: project }, env)
+  const context = diskContext({ home, root: project, cwd: project }, { PATH: process.env.PATH, ...env })
   return (command: string) => evaluateRules(shellCall(command), groups, context)
 }
 
@@ -31,7 +33,7 @@ describe('reaches', () => {
 
   test('an allow-list', () =>
     expectDenied(
-      judgeWith([ALLOW_LIST], { '.git/config': REMOTES }),
+      judgeWith([ALLOW_LIST], { '.git/config': REMOTES }, {}, ['init']),
       [
         'curl https://github.com.example.org',
         'curl https://notgithub.com',
@@ -181,11 +183,12 @@ describe('with', () => {
 
 describe('what a command sees', () => {
   const onMain = before({ runs: 'git commit', when: 'call.branch == "main"' })
-  const MAIN = { '.git/HEAD': 'ref: refs/heads/main\n', '.git/refs/heads/topic': '', 'notes.md': '' }
+  const MAIN = { '.git/HEAD': 'ref: refs/heads/main\n', 'notes.md': '' }
+  const FIRST = ['init', 'commit --allow-empty -m first']
 
   test('the branch, from main', () =>
     expectDenied(
-      judgeWith([onMain], MAIN),
+      judgeWith([onMain], MAIN, {}, [...FIRST, 'branch topic']),
       [
         'git commit -m a && git checkout -b fix',
         'git checkout notes.md && git commit -m a',
@@ -206,10 +209,10 @@ describe('what a command sees', () => {
 
   test('the branch, from another', () =>
     expectDenied(
-      judgeWith([onMain], {
-        '~/other/.git/HEAD': 'ref: refs/heads/main\n',
-        '.git/logs/HEAD': '0 1 a <b> 1 +0000\tcheckout: moving from main to feature\n',
-      }),
+      judgeWith([onMain], { ...MAIN, '~/other/.git/HEAD': 'ref: refs/heads/main\n' }, {}, [
+        ...FIRST,
+        'checkout -b feature',
+      ]),
       ['git checkout main && git commit -m a', 'git status; git -C ../other commit -m a', 'git switch - && git commit'],
       ['git commit -m a', 'git -C ../other switch main && git commit -m a'],
     ))

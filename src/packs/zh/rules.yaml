@@ -59,6 +59,9 @@ message:
   mask-write-back: "[REDACTED:…] 只是遮盖真实值的标记，把它写进去会丢掉原来的值。"
   mask-pass-on: "[REDACTED:…] 只是遮盖真实值的标记，把它写进去会丢掉原来的值。"
   dependency-added: 这会引入新的依赖：{{call.dependencies}}。
+  own-worktree-checkouts: 这会改动 {{call.other_checkouts}}，那是同一仓库的另一个工作区，可能有别人正在里面工作。
+  own-worktree-config: 这会改动仓库的配置，而所有工作区共用这份配置。
+  own-worktree-stashes: "{{call.other_stashes}} 是在别的分支上保存的，而所有工作区共用同一组 stash。"
   protect-main-push: 不允许直接推送到主分支。
   protect-main-commit: 不允许直接在 {{call.branch}} 上提交。
   read-only-shell: 这一步是只读的，而这条命令无法确认为只读。
