@@ -16,7 +16,6 @@ export interface Subject extends CommandLine {
 export function fitsGlob(glob: string, text: string): boolean {
   if (glob[0] !== '*' && glob[0] !== text[0]) return false
   if (!glob.includes('*')) return glob === text
-  if (glob[0] !== '*' && glob[0] !== text[0]) return false
   const parts = glob.split('*')
   const first = parts.shift() as string
   const last = parts.pop() as string

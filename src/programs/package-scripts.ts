@@ -114,7 +114,11 @@ export function packageSteps(call: Call, shell: Shell): Step[] {
   const mayRun = call.program !== 'npm' || among(RUN, verb) || npmShorthands(verb) || lifecycles(verb)
   if (!mayRun || among(OWN_COMMANDS, verb) || call.between(0, words[0]?.at).has('--help -h -g --global')) return []
   const cwd = call.values('-C --cwd').reduce((from, { text }) => absolute(text, from), shell.cwd)
-  const found = packageAt(cwd, shell)
+  // pnpm takes a regex for a script's name.
+  if (among(RUN, verb) && words[1]?.text[0] === '/') shell.runUnknown()
+  const isOfRoot = call.program === 'pnpm' && call.has('-w --workspace-root')
+  const workspace = isOfRoot ? nearest(cwd, 'pnpm-workspace.yaml', shell) : undefined
+  const found = packageAt(workspace ? folderOf(workspace.path) : cwd, shell)
   const packages = filters ? picked(workspacesOf(found, shell), filters, cwd) : [found ?? []].flat()
   const steps = packages.flatMap((each) => stepsFor(call, words, each))
   if (steps.length > 0 && !lifecycles(verb)) shell.relays(call.command)

@@ -68,6 +68,8 @@ export const make: Handler = (call, shell) => {
 export const just: Handler = (call, shell) => {
   const { own, rest } = splitAtOperand(call)
   if (own.has('-n -l -s --summary --evaluate --dump --fmt --variables --version --help')) return undefined
+  // Such a recipe is in another folder's justfile.
+  if (rest[0]?.text.includes('/') && !rest[0].text.includes('=')) shell.runUnknown()
   const [named] = textsOf(own.values('-f'))
   const file = named ? shell.open(absolute(named, shell.cwd)) : nearest(shell.cwd, 'justfile Justfile .justfile', shell)
   const words = rest.map((word) => (word.unknown ? asText(word).replace('$$', '$') : word.text))

@@ -109,7 +109,7 @@ export const toolchains = (): Record<string, Spec> => ({
   'pytest jest vitest mocha rspec composer xcrun': {},
   dotnet: { describesItself: true },
   'mvn mvnw gradle gradlew': { runsTasks: true },
-  just: { options: JUST_OPTIONS, follow: just, runsTasks: true },
+  just: { options: JUST_OPTIONS, follow: just, mayWrap: ['-c|--command'], runsTasks: true },
   'npm-run-all npm-run-all2 run-s run-p': {
     follow: ({ operands }, shell) => runNamedScripts(operands, shell),
     runsTasks: true,

@@ -14,8 +14,8 @@ import {
 
 const MAX_IMPORTS = 32
 const DECLARATION = /^(?:(export|set|alias)\s+)?([\w-]+)\s*:=\s*(.*)/s
-const HEADER = /^@?([\w-]+)((?:"[^"]*"|'[^']*'|[^:"'])*):([^#]*)/
-const PARAMETER = /([+*]?)(\$?)([\w-]+)(?:=("[^"]*"|'[^']*'|\(.*?\)|\S+))?/g
+const HEADER = /^@?([\w-]+)(?![\w-])((?:"[^"]*"|'[^']*'|[^:"'])*):([^#]*)/
+const PARAMETER = /([+*]?)(\$?)([\w-]+)(?:=("[^"]*"|'[^']*'|\(.{0,200}?\)|\S+))?/g
 
 interface Recipe {
   parameters: string
@@ -32,6 +32,8 @@ interface Justfile {
   /** The backticks in its assignments, which run whichever recipe is asked for. */
   steps: Step[]
 }
+
+const hasAttribute = (attributes = '', name: string): boolean => attributes.split(/[\s[\](,:]+/).includes(name)
 
 /** The value of a string or a variable. */
 function plainValue(expression: string, values: Map<string, string>): string {
@@ -65,7 +67,7 @@ function readJustfile(file: TextFile, around: Surroundings): Justfile {
       recipe = undefined
     } else if (name) {
       recipe = { parameters, dependencies, attributes, body: [] }
-      if (!attributes.includes('windows') || !justfile.recipes.has(name)) justfile.recipes.set(name, recipe)
+      if (!hasAttribute(attributes, 'windows') || !justfile.recipes.has(name)) justfile.recipes.set(name, recipe)
       attributes = ''
     }
   }
@@ -85,7 +87,7 @@ function commandsIn({ body, attributes }: Recipe, values: Map<string, string>): 
   const indent = body.find(({ text }) => text.trim())?.text.search(/\S/)
   const fill = (text: string) => text.replace(/\{\{(.{0,500}?)\}\}/g, (_, inner) => plainValue(inner, values))
   const lines = body.map((line) => ({ ...line, text: fill(line.text.slice(indent)) }))
-  if (lines[0] && (lines[0].text.startsWith('#!') || attributes.includes('script')))
+  if (lines[0] && (lines[0].text.startsWith('#!') || hasAttribute(attributes, 'script')))
     return [{ ...lines[0], text: lines.map(({ text }) => text).join('\n') }]
   return lines.filter(({ text }) => text.trim()).map((line) => ({ ...line, text: line.text.replace(/^[@-]+/, '') }))
 }
@@ -106,13 +108,13 @@ export function justSteps(file: TextFile, words: string[], startedIn: string, ar
     const key = [word, ...args].join('\0')
     if (done.has(key) || depth > MAX_DEPTH || done.size + steps.length > MAX_STEPS) return
     done.add(key)
-    for (const [dependency] of recipe.dependencies.matchAll(/\([^)]*\)|[\w-]+/g)) {
+    for (const [dependency] of recipe.dependencies.matchAll(/\([^()]*\)|[\w-]+/g)) {
       const [name = '', ...expressions] = dependency.match(/"[^"]*"|'[^']*'|[\w-]+/g) ?? []
       run([name, ...expressions.map((expression) => plainValue(expression, own))], depth + 1)
     }
     const named =
       /working-directory\W+?["']([^"']*)/.exec(recipe.attributes)?.[1] ?? values.get('set working-directory')
-    const cwd = recipe.attributes.includes('no-cd') ? startedIn : absolute(named ?? '.', folder)
+    const cwd = hasAttribute(recipe.attributes, 'no-cd') ? startedIn : absolute(named ?? '.', folder)
     const isExported = (name: string) => exported.has(name) || recipe.parameters.includes(`$${name}`)
     const env = [...own].filter(([name, value]) => isExported(name) && !value.includes('$'))
     for (const line of commandsIn(recipe, own)) steps.push({ ...line, cwd, env, args })
@@ -129,7 +131,7 @@ export function justSteps(file: TextFile, words: string[], startedIn: string, ar
   if (moduleFile) return [...steps, ...justSteps(moduleFile, [...inner, ...pending.slice(1)], startedIn, around)]
   const names = [...recipes.keys()]
   if (pending.length === 0)
-    pending.push(names.find((name) => recipes.get(name)?.attributes.includes('default')) ?? names[0] ?? '')
+    pending.push(names.find((name) => hasAttribute(recipes.get(name)?.attributes, 'default')) ?? names[0] ?? '')
   while (pending.length > 0) run(pending, 0)
   return steps.slice(0, MAX_STEPS)
 }

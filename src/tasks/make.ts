@@ -10,10 +10,10 @@ function rulesFor(makefile: Makefile, target: string, isGoal: boolean): { rules:
   const rules = makefile.rules.get(target) ?? []
   const isPhony = () => makefile.rules.get('.PHONY')?.some(({ prerequisites }) => prerequisites.includes(target))
   if (rules.some(({ recipe }) => recipe.length > 0) || isPhony()) return { rules, stem: '' }
-  for (const [pattern, general] of makefile.rules) {
-    const [head = '', tail] = pattern.split('%')
+  for (const [pattern, general] of makefile.patterns) {
+    const [head = '', tail = ''] = pattern.split('%')
     // A lone `%` would fit every source file.
-    if (tail !== undefined && (isGoal || pattern !== '%') && target.startsWith(head) && target.endsWith(tail))
+    if ((isGoal || pattern !== '%') && target.startsWith(head) && target.endsWith(tail))
       return { rules: [...rules, ...general], stem: target.slice(head.length, target.length - tail.length) }
   }
   return { rules, stem: '' }

@@ -38,6 +38,8 @@ export class Makefile {
   readonly overridden = new Set<string>()
   readonly exported = new Set<string>()
   readonly rules = new Map<string, Rule[]>()
+  /** The rules whose target has a `%`. */
+  readonly patterns = new Map<string, Rule[]>()
   readonly steps: Step[] = []
   firstTarget = ''
   readonly cwd: string
@@ -75,7 +77,8 @@ export class Makefile {
     if (name === 'shell' && argument === 'pwd') return this.cwd
     // The shell's glob matches the same files.
     if (name === 'wildcard') return argument
-    const text = this.variables.get(body)
+    // A called variable is read with its arguments unknown.
+    const text = this.variables.get(name === 'call' ? argument.replace(/\s*,.*/s, '') : body)
     if (text !== undefined) return this.expand({ ...line, text }, depth)
     return /^[A-Za-z_]\w*$/.test(body) ? `\${${body}}` : UNKNOWN
   }
@@ -123,7 +126,8 @@ export class Makefile {
     if (own || rest.length === 0) return undefined
     const rule = { prerequisites: wordsIn(rest.at(-1) ?? ''), recipe: inline ? [{ ...line, text: inline }] : [] }
     for (const target of wordsIn(targets)) {
-      if (!this.rules.get(target)?.push(rule)) this.rules.set(target, [rule])
+      const rules = target.includes('%') ? this.patterns : this.rules
+      if (!rules.get(target)?.push(rule)) rules.set(target, [rule])
       if (!/^\.[^/]*$|%/.test(target)) this.firstTarget ||= target
     }
     return rule.recipe
@@ -149,14 +153,14 @@ export class Makefile {
     const open: { isSkipped: boolean; isDecided: boolean }[] = []
     let recipe: Line[] | undefined
     for (let line = pending.pop(); line; line = pending.pop()) {
-      const isSkipped = open.some((each) => each.isSkipped)
+      const isSkipped = open.at(-1)?.isSkipped
       let text = line.text.replace(/\\\n\s*|(?<!\\)#.*/gs, ' ').trim()
       const [, otherwise, condition] = /^(else\b\s*)?(ifn?(?:eq|def)\b.*)?/.exec(text) ?? []
       if (recipe && line.text[0] === '\t') {
         if (!isSkipped) recipe.push({ ...line, text: line.text.slice(1).replaceAll('\\\n\t', '\\\n') })
       } else if (text === 'endif') open.pop()
       else if (otherwise || condition) {
-        const isDecided = Boolean(otherwise && open.pop()?.isDecided)
+        const isDecided = Boolean((otherwise && open.pop()?.isDecided) || open.at(-1)?.isSkipped)
         const holds = !isDecided && (!condition || this.#holds({ ...line, text: condition }))
         open.push({ isSkipped: holds === false, isDecided: isDecided || holds === true })
       } else if (text) {

@@ -217,6 +217,7 @@ describe('tasks', () => {
     }).expectAll({
       ...Object.fromEntries(installs.map((command) => [command, 'ask package.json:3'])),
       'npm install a; pnpm add a': 'pass',
+      'cd apps/web && pnpm -w postinstall': 'ask package.json:3',
       'pnpm -r go': 'ask apps/web/package.json:3',
       'npm run go -ws': 'ask apps/web/package.json:3',
       'npm run go -w apps': 'ask apps/web/package.json:3',

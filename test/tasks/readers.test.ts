@@ -1,4 +1,5 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are shell expansions
+import { spawnSync } from 'node:child_process'
 import { describe, expect, it } from 'vitest'
 import { justSteps } from '../../src/tasks/just.ts'
 import { makeSteps } from '../../src/tasks/make.ts'
@@ -29,10 +30,12 @@ describe('make', () => {
     ['CI ?= no\nD ?= out\na:\n\techo $(CI) $(D)\n', '', ['4 echo ${CI} out']],
     ['a:\nifdef NUKE\n\techo 1\nelse ifeq ($(CI),true)\n\techo 2\nelse\n\techo 3\nendif\n', '', ['5 echo 2']],
     ['a:\nifeq ($(shell uname),Linux)\n\techo 1\nelse\n\techo 2\nendif\n', '', ['2 uname', '3 echo 1', '5 echo 2']],
+    ['a:\nifdef NUKE\nifdef CI\n\techo 1\nelse\n\techo 2\nendif\nendif\n\techo 3\n', '', ['9 echo 3']],
     ['V != git describe\na:\n\techo $(V)\n', '', ['1 git describe', '3 echo ${unknown}']],
     ['include more.mk\na: extra\n\techo $(OUT)\n', 'a', ['3 echo extra', '3 echo gen']],
     ['wipe-%: %.in\n\techo $* $<\n', 'wipe-db', ['2 echo db db.in']],
     ['define say\n@echo $(A)\necho end\nendef\nA = hi\na:\n\t$(say)\n', '', ['7 echo hi', '7 echo end']],
+    ['say = echo $(1) x\na:\n\t$(call say,hi)\n', '', ['3 echo ${unknown} x']],
     ['S = a.c\na:\n\techo $(S:.c=.o) $(addprefix x/,$(S)) $(wildcard *.o)\n', '', ['3 echo ${unknown} ${unknown} *.o']],
     ['E = dev\na: E = prod\na: b\nb:\n\techo $(E)\n', 'a', ['5 echo ${unknown}']],
     ['a:\n\tcd x && \\\n\techo 1\n\n# note\n\techo 2\n', '', ['2 cd x && \\\necho 1', '6 echo 2']],
@@ -53,6 +56,7 @@ describe('just', () => {
     ['v := `git describe`\na:\n  echo {{v}} {{uuid()}}\n', 'a', ['1 git describe', '3 echo ${unknown} ${unknown}']],
     ['a:\n  #!/bin/sh\n  cd x\n\n  echo 1', '', ['2 #!/bin/sh\ncd x\n\necho 1']],
     ['set shell := ["bash", "-c"]\nimport "more.just"\n', 'extra', ['2 echo extra']],
+    ["[group('script')]\na:\n  @echo 1\n  @echo 2\n", '', ['3 echo 1', '4 echo 2']],
     ['mod db\n', 'db::reset x', ['2 echo x']],
   ])('reads %j for %j', (text, words, steps) => expect(shown(just(text, words))).toEqual(steps))
 
@@ -154,6 +158,20 @@ describe('properties', () => {
       const steps = [...make(file, 'a'), ...make(file), ...just(file, 'a'), ...just(file), ...statementsIn(file)]
       expect(steps.length).toBeLessThan(MAX_STEPS)
       for (const { line } of steps) expect(line, file).toBeLessThanOrEqual(file.split('\n').length)
+    }
+  })
+
+  it.runIf(spawnSync('make', ['--version']).stdout?.includes('GNU'))('expands as GNU make does', () => {
+    const { pick, below } = seeded(4)
+    const word = () => pick(['x', 'y', '', '$(A)', '${B}', '$(A)z'])
+    const assignment = () =>
+      pick([`A ${pick(['=', ':=', '?=', '+='])} ${pick(['x', 'y'])}`, `B ${pick(['=', ':=', '?='])} w$(A)`])
+    const condition = () => pick(['ifdef B', 'ifndef B', `ifeq (${word()},${word()})`, `ifneq ($(A),${word()})`])
+    const part = () => (below(2) ? assignment() : `${condition()}\n${assignment()}\nelse\n${assignment()}\nendif`)
+    for (let round = 0; round < 40; round++) {
+      const input = `A = v\n${Array.from({ length: 5 }, part).join('\n')}\na:\n\techo $(A) $(B) $@\n`
+      const real = spawnSync('make', ['-nf', '-'], { input, encoding: 'utf8', env: { PATH: process.env.PATH } })
+      expect(`${make(input)[0]?.text}\n`, input).toBe(real.stdout)
     }
   })
 
