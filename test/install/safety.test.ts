@@ -256,3 +256,14 @@ describe('a HOME in the project', () => {
     expect(reply.hookSpecificOutput.permissionDecision).toBe('ask')
   })
 })
+
+test.each([
+  [{ cleanupPeriodDays: 30 }, 0],
+  [{ allowManagedHooksOnly: true }, 1],
+  [{ disableAllHooks: true }, 1],
+])('under the server-managed settings %j, doctor exits with %i', async (policy, code) => {
+  const box = bare({ '~/.claude/remote-settings.json': JSON.stringify(policy) })
+  await box.run('install claude-code')
+  const { said, ...result } = await box.doctor('claude-code')
+  expect([result.code, said.includes('server-managed')]).toEqual([code, code === 1])
+})

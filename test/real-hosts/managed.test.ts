@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs'
+import { chmodSync, statSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { BINARY } from '../support/machine.ts'
 import { CLAUDE_DIR, claudeCode, OLDEST_CLAUDE_DIR } from './harness/claude-code.ts'
@@ -8,6 +8,7 @@ import { inOwnSystem, withOwnSystem } from './harness/own-system.ts'
 import { type Scratch, scratch } from './harness/scratch.ts'
 
 const REQUIREMENTS = '~/etc/codex/requirements.toml'
+const DROP_IN = '~/etc/claude-code/managed-settings.d/xiangxin-hook.json'
 const POLICY = `rules:
   - {id: company, event: PreToolUse, runs: touch denied, then: deny, message: company-says-no}
   - {event: PostToolUse, then: context, message: company-saw-it}`
@@ -59,19 +60,38 @@ test.each([
   },
 )
 
+test.each([
+  ['other settings', () => ({ cleanupPeriodDays: 30 }), false],
+  ['a wish to merge', () => ({ managedSourcesBehavior: 'merge' }), false],
+  ['a copy of our hooks', (dropIn: string) => JSON.parse(dropIn), true],
+])('doctor agrees with Claude Code when a policy helper gives %s', async (_, settingsFrom, holds) => {
+  const agent = await claudeCode.start({
+    files: FILES,
+    launcher: withOwnSystem,
+    async wire(box) {
+      await must(cli(box, CLAUDE_DIR, 'install', 'claude-code', '--managed'))
+      const output = JSON.stringify({ managedSettings: settingsFrom(box.read(DROP_IN)) })
+      chmodSync(box.write('~/local-bin/policy', `#!/bin/sh\ncat <<'END'\n${output}\nEND\n`), 0o755)
+      box.write('~/etc/claude-code/managed-settings.json', '{"policyHelper": {"path": "/usr/local/bin/policy"}}')
+    },
+  })
+  await agent.turn('Go.', claudeCode.shell('touch denied'))
+  const { code, stdout } = await cli(agent, CLAUDE_DIR, 'doctor', 'claude-code')
+  expect([agent.has('denied'), code], stdout).toEqual(holds ? [false, 0] : [true, 1])
+})
+
 test.each(['', '# Ours.\r\nallow_managed_hooks_only = true\r\n\r\n[features]\r\napps = false\r\n'])(
   'every user can read and run what install --managed writes, and uninstall leaves %j as it was',
   async (text) => {
     const box = scratch(text ? { [REQUIREMENTS]: text } : {})
     await must(cli(box, '/nowhere', 'install', '--managed'))
-    const dropIn = '~/etc/claude-code/managed-settings.d/xiangxin-hook.json'
-    const paths = [dropIn, REQUIREMENTS, `${dropIn}/..`, '~/etc/codex', '~/local-bin/xiangxin-hook']
+    const paths = [DROP_IN, REQUIREMENTS, `${DROP_IN}/..`, '~/etc/codex', '~/local-bin/xiangxin-hook']
     expect(paths.map((path) => statSync(box.path(path)).mode & 0o007)).toEqual([4, 4, 5, 5, 5])
-    expect(box.read(dropIn) + box.read(REQUIREMENTS)).not.toContain('$HOME')
+    expect(box.read(DROP_IN) + box.read(REQUIREMENTS)).not.toContain('$HOME')
     expect((await cli(box, '/nowhere', 'install', '--managed')).stdout.match(/nothing to change/g)).toHaveLength(2)
     expect((await cli(box, '/nowhere', 'uninstall')).stdout).toContain('add --managed')
 
     await must(cli(box, '/nowhere', 'uninstall', '--managed'))
-    expect([dropIn, REQUIREMENTS].filter(box.has).map(box.read)).toEqual(text ? [text] : [])
+    expect([DROP_IN, REQUIREMENTS].filter(box.has).map(box.read)).toEqual(text ? [text] : [])
   },
 )

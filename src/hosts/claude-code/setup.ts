@@ -9,6 +9,7 @@ import { disabledByFiles, isOn } from '../../install/switches.ts'
 import { versionOf } from '../../install/version.ts'
 import { REGISTRY } from '../registry.ts'
 import { host } from './adapter.ts'
+import { higherSourceFindings } from './higher-source.ts'
 import { managedFiles, managedRestriction, OUR_MANAGED_FILE } from './managed.ts'
 import { FORMAT, MIN_VERSION, wiringFor } from './releases.ts'
 
@@ -119,7 +120,12 @@ export const setup: Setup = {
     const managed = managedFiles()
     // Only an administrator can switch managed hooks off.
     const deciders = installed.some(({ file }) => managed.includes(file)) ? managed : layers.map(({ file }) => file)
-    const findings = [...discarded(machine, installed), ...disabledByFiles(...deciders), ...gaps(machine, installed)]
+    const findings = [
+      ...discarded(machine, installed),
+      ...disabledByFiles(...deciders),
+      ...higherSourceFindings(folder(machine), installed),
+      ...gaps(machine, installed),
+    ]
     for (const name of ['CLAUDE_CODE_SIMPLE', 'CLAUDE_CODE_SAFE_MODE']) {
       const where = isOn(machine.env[name]) ? 'the environment' : layers.find(({ env }) => isOn(env?.[name]))?.file
       if (where) findings.push(fail(`${name} in ${where} switches hooks off`, `Unset ${name}.`))
