@@ -5,7 +5,8 @@ import { checkDeadline } from './deadline.ts'
 import { Failure, messageOf } from './failure.ts'
 import { onDisk } from './file-names.ts'
 import { attempt } from './files.ts'
-import { anchored, joinSegments } from './paths.ts'
+import { anchored, hasDrive, joinSegments } from './paths.ts'
+import { caseless, ignoresCase, listedName } from './spelling.ts'
 import { isWild, shellMatches } from './wildcard.ts'
 import type { Place } from './world.ts'
 
@@ -36,7 +37,7 @@ export function landingOf(path: string): string {
 export const namesIn = (folder: string): string[] => attempt(() => readdirSync(`${folder}/`)) ?? []
 
 /**
- * Where an anchored path leads through symbolic links: those on disk and the `planned` ones.
+ * Where an anchored path leads through symbolic links, on disk or `planned`, with each name in the disk's own case.
  * The way to the project and to home is taken as spelled, so that rules relative to them still match.
  */
 export function physical(path: string, place: Place, planned: Map<string, string>, followLast: boolean): string {
@@ -51,8 +52,10 @@ export function physical(path: string, place: Place, planned: Map<string, string
     if (kept.length <= missingAt) missingAt = Infinity
     else if (planned.size === 0) continue
     const here = kept.join('/')
-    if ((!followLast && pending.length === 0) || kept[1] === 'dev' || links > MAX_LINKS) continue
+    if (kept[1] === 'dev' || links > MAX_LINKS) continue
     if (`${place.root}/`.startsWith(`${here}/`) || `${place.home}/`.startsWith(`${here}/`)) continue
+    if (ignoresCase(here) && exists(here)) kept[kept.length - 1] = listedName(kept.slice(0, -1).join('/'), name, place)
+    if (!followLast && pending.length === 0) continue
     let target = planned.get(here)
     if (target === undefined && missingAt === Infinity) {
       const entry = entryAt(here)
@@ -75,13 +78,15 @@ export function physical(path: string, place: Place, planned: Map<string, string
 export function expandGlob(pattern: string, count: (entries: number) => void): string[] | undefined {
   const [root, ...names] = pattern.split('/')
   let found = [root as string]
+  // PowerShell and cmd ignore case in wildcards. The shells of macOS do not.
+  const key = hasDrive(pattern) ? caseless : String
   for (const name of names) {
     if (name === '**' || found.length > MAX_MATCHES) return undefined
     found = found.flatMap((folder) => {
       if (!isWild(name)) return `${folder}/${name}`
       const entries = namesIn(folder)
       count(entries.length + 1)
-      return entries.filter((entry) => shellMatches(name, entry)).map((entry) => `${folder}/${entry}`)
+      return entries.filter((entry) => shellMatches(key(name), key(entry))).map((entry) => `${folder}/${entry}`)
     })
   }
   return found.length > MAX_MATCHES ? undefined : found.filter(exists)

@@ -46,7 +46,7 @@ export const REGISTRY: Record<string, Entry> = {
     adapter: () => import('./codex/adapter.ts'),
     setup: () => import('./codex/setup.ts'),
     folders: [['.codex', 'hooks.json config.toml hooks/**', 'CODEX_HOME']],
-    managed: ['/etc/codex/**', '/private/etc/codex/**', '/**/ProgramData/OpenAI/Codex/**'],
+    managed: ['/etc/codex/**', '/**/ProgramData/OpenAI/Codex/**'],
   },
   hermes: {
     adapter: () => import('./hermes/adapter.ts'),

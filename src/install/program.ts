@@ -1,6 +1,6 @@
 import * as fs from 'node:fs'
 import { tmpdir } from 'node:os'
-import { dirname, join, resolve, sep } from 'node:path'
+import { basename, dirname, join, resolve, sep } from 'node:path'
 import { realpath } from '../base/disk.ts'
 import { Failure, messageOf } from '../base/failure.ts'
 import { attempt, storePath } from '../base/files.ts'
@@ -89,6 +89,14 @@ const isCopyOf = (from: string, to: string): boolean =>
 const outdatedFiles = (machine: Machine) =>
   filesToCopy(machine).filter(([from, to]) => !isCopyOf(from, to) || (machine.sharesCopy && !isRootsForAll(to)))
 
+/** Windows lets a running program be renamed, but not replaced. What is moved aside goes with a later upgrade. */
+function moveAside(program: string): void {
+  const folder = dirname(program)
+  const isAside = (name: string) => name.startsWith(basename(program)) && /\.\d+\.old$/.test(name)
+  fs.renameSync(program, `${program}.${Date.now()}.old`)
+  for (const name of fs.readdirSync(folder).filter(isAside)) attempt(() => fs.rmSync(join(folder, name)))
+}
+
 /** By renaming, so that an agent at work never meets half a program. */
 function copy(from: string, to: string): void {
   const draft = `${to}.${process.pid}.tmp`
@@ -96,6 +104,7 @@ function copy(from: string, to: string): void {
     fs.mkdirSync(dirname(to), { recursive: true })
     // Linux caches a file from one large write in large pages, which makes each start quicker.
     fs.writeFileSync(draft, fs.readFileSync(from), { mode: 0o755 })
+    if (process.platform === 'win32' && fs.existsSync(to)) moveAside(to)
     fs.renameSync(draft, to)
   } catch (error) {
     attempt(() => fs.rmSync(draft))

@@ -2,6 +2,7 @@
 
 import { within } from '../base/limits.ts'
 import { absolute, anchored, baseName } from '../base/paths.ts'
+import { likePlace } from '../base/spelling.ts'
 import { among } from '../base/table.ts'
 import { isWild, shellMatches } from '../base/wildcard.ts'
 import type { Shell } from '../programs/spec.ts'
@@ -35,8 +36,11 @@ export function matching(scope: Scope, glob: Value): Value[] | undefined {
   return onDisk && [...new Set([...onDisk, ...made])].map((path) => ({ ...withText(glob, path), glob: false }))
 }
 
+const spelledPath = (scope: Scope, text: string): string =>
+  likePlace(throughMounts(scope, anchored(text, cwdOf(scope))), scope.place)
+
 export function locate(scope: Scope, name: string): ReturnType<Shell['locate']> {
-  const spelled = throughMounts(scope, anchored(name, cwdOf(scope)))
+  const spelled = spelledPath(scope, name)
   const isHere = !isElsewhere(scope, spelled)
   const path = isHere ? scope.disk.physical(spelled, scope.place, scope.files.links, true) : absolute(spelled, '/')
   return { path, isHere, isWritten: scope.findings.writes.has(path) }
@@ -52,7 +56,7 @@ export function pathsOf(scope: Scope, word: Value, followLast = true): string[] 
   if (word.unknown) findings.opaque = true
   if (!word.text || word.text === '-' || word.content) return []
   if (isWhollyUnknown(word)) return []
-  const spelled = throughMounts(scope, anchored(word.text, cwdOf(scope)))
+  const spelled = spelledPath(scope, word.text)
   if (scope.script && isUnknownPath(scope, word) && isVetted(scope)) return []
   within('pathLength', spelled.length)
   // A long path costs as much to match as several short ones.

@@ -2,6 +2,7 @@
 import { realpath } from '../../base/disk.ts'
 import { homeOf } from '../../base/files.ts'
 import { isAtOrInside } from '../../base/paths.ts'
+import { inListedCase } from '../../base/spelling.ts'
 import type { Environment } from '../../base/world.ts'
 import { pathFrom } from './groups.ts'
 import { isMisnamed, projectsAbove, ruleFilesIn } from './project.ts'
@@ -42,7 +43,7 @@ function namedFile(path: string, folders: string[], home: string): FoundFile {
 
 /** The project root, and the rule files that apply in order, the user's first. */
 export function discover({ env, cwd, start, config, reached }: Search, home: string) {
-  const starts = [...new Set([start ?? cwd, cwd])].map(realpath)
+  const starts = [...new Set([start ?? cwd, cwd])].map(realpath).map(inListedCase)
   const projects = starts.flatMap((folder) => projectsAbove(folder, home))
   const roots = projects.map((project) => project.root)
   const root = roots[0] ?? (starts[0] as string)
