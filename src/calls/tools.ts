@@ -5,7 +5,6 @@ import type { Fields, HookEvent } from '../base/event.ts'
 import { Failure } from '../base/failure.ts'
 import { hasDrive } from '../base/paths.ts'
 import { among } from '../base/table.ts'
-import { followCode } from '../code/inline.ts'
 import { windowsShellFor } from '../programs/cmdlets.ts'
 import { joined, known, type Value, wordsOf } from '../programs/value.ts'
 import { runShell } from '../shell/bash.ts'
@@ -78,7 +77,7 @@ export function followTool(scope: Scope, event: HookEvent): boolean {
     return true
   if (is('Bash PowerShell')) scope.findings.prints |= followShell(scope, event).from
   else if (is('Grep')) scope.findings.prints |= followSearch(scope, event, file)
-  else if (code) scope.findings.prints |= followCode(scope, code).from
+  else if (code) scope.findings.prints |= runIn('code', scope, code).from
   else if (url) followFetch(scope, url)
   else if (is('ExitWorktree') && input.action === 'remove' && input.discard_changes)
     runCommand({ ...scope, implied: true }, wordsOf(['git', 'worktree', 'remove', '--force', '.']))

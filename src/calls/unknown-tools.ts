@@ -51,7 +51,10 @@ function followPaths(scope: Scope, input: Fields, says: Says): void {
 function languageNamed(is: Says): Language | undefined {
   if (is('powershell pwsh')) return 'powershell'
   if (is('shell bash sh zsh terminal')) return 'sh'
-  return is('code cell python python3 py javascript js node typescript ts ruby perl php') ? 'code' : undefined
+  if (is('python python3 py')) return 'python'
+  if (is('javascript js node typescript ts')) return 'javascript'
+  if (is('ruby perl php')) return 'perl'
+  return is('code cell') ? 'code' : undefined
 }
 
 const isWords = (value: unknown): value is string[] =>

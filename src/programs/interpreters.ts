@@ -8,14 +8,15 @@ import { unshown } from './filtered.ts'
 import { GUARD } from './names.ts'
 import { packageSteps, runNamedScripts } from './package-scripts.ts'
 import { sedEdits } from './sed-edits.ts'
-import type { Call, Handler, Shell, Spec } from './spec.ts'
+import type { Call, CodeLanguage, Handler, Language, Shell, Spec } from './spec.ts'
 import { databaseTarget } from './targets/databases.ts'
 import { isScratchLaravel } from './targets/orms.ts'
 import { runSteps } from './task-runners.ts'
 import { fromAll, joined, known, originMask, unknown, type Value, withText } from './value.ts'
 
-/** The options that give an interpreter its code, that print the code's value, and that loop over files. */
+/** An interpreter's language, and the options that give it its code, that print the code's value, and that loop over files. */
 interface Options {
+  language: CodeLanguage
   code: string
   prints?: string
   loops?: string
@@ -26,7 +27,7 @@ function runInline(codes: Value[], own: Arguments, files: Value[], inner: Shell,
   const code = joined(codes, '\n')
   const looped = own.has(options.loops) ? files : []
   if (own.has('-i')) for (const file of looped) inner.edit(file, sedEdits(code.text))
-  const output = inner.run(own.has(options.prints) ? withText(code, `print(${code.text})`) : code, 'code')
+  const output = inner.run(own.has(options.prints) ? withText(code, `print(${code.text})`) : code, options.language)
   const inputs = looped.map((file) => inner.read(file))
   const staysInFiles = own.has('-i') && !/STD(?:OUT|ERR)|warn|die|system|open/i.test(code.text)
   if (staysInFiles) return joined([output, unshown(inputs)])
@@ -34,11 +35,11 @@ function runInline(codes: Value[], own: Arguments, files: Value[], inner: Shell,
   return joined([output, unknown(fromAll(streams))])
 }
 
-function runProgram([file, ...args]: Value[], inner: Shell): Value | undefined {
-  if (!file) return inner.run(inner.stdin, 'code')
+function runScript([file, ...args]: Value[], inner: Shell, language: Language): Value | undefined {
+  if (!file) return inner.run(inner.stdin, language)
   if (/^https?:/.test(file.text)) inner.runUnknown(unknown(originMask('download')))
   const isGuard = /(xiangxin[^/]*|agent-hooks)\/(dist\/cli\.js|src\/main\.ts)$/.test(absolute(file.text, inner.cwd))
-  return isGuard ? inner.inner({ indirect: true }).exec([known(GUARD), ...args]) : inner.runFile(file, args, 'code')
+  return isGuard ? inner.inner({ indirect: true }).exec([known(GUARD), ...args]) : inner.runFile(file, args, language)
 }
 
 function interpret(call: Call, shell: Shell, options: Options): Value | undefined {
@@ -51,13 +52,16 @@ function interpret(call: Call, shell: Shell, options: Options): Value | undefine
   if (module?.value !== undefined) {
     const next = module.at + (call.args[module.at + 1]?.text === module.value ? 2 : 1)
     const file = `${module.value.replaceAll('.', '/')}.py`
-    if (shell.disk.isFile(absolute(file, shell.cwd))) inner.runFile(known(file), call.args.slice(next), 'code')
+    if (shell.disk.isFile(absolute(file, shell.cwd)))
+      inner.runFile(known(file), call.args.slice(next), options.language)
     return inner.inner({ implied: true }).exec([...own.values(options.module).slice(0, 1), ...call.args.slice(next)])
   }
-  return rest.length === 0 && own.has('-V -v --version -h --help --test') ? undefined : runProgram(rest, inner)
+  return rest.length === 0 && own.has('-V -v --version -h --help --test')
+    ? undefined
+    : runScript(rest, inner, options.language)
 }
 
-const NODE: Options = { code: '-e -p', prints: '-p' }
+const NODE: Options = { language: 'javascript', code: '-e -p', prints: '-p' }
 const NODE_OPTIONS =
   '-e/--eval= -p/--print/-pe= -r/--require= --import= --loader= --title= --env-file= --run= -F/--filter= --cwd='
 
@@ -70,12 +74,12 @@ const runtime: Handler = (call, shell) => {
   const inner = shell.inner({ via: call.program })
   const rest = call.args.slice(operandsIn(call)[1]?.at ?? call.args.length)
   if (verb === 'x') return inner.inner({ implied: true }).exec(rest)
-  return verb === 'eval' && rest[0] ? inner.run(rest[0], 'code') : runProgram(rest, inner)
+  return verb === 'eval' && rest[0] ? inner.run(rest[0], 'javascript') : runScript(rest, inner, 'javascript')
 }
 
 const interpreter = (options: string, roles: Options): Spec => ({
   family: 'interpreter',
-  language: 'code',
+  language: roles.language,
   options,
   describesItself: true,
   runsTasks: true,
@@ -83,16 +87,19 @@ const interpreter = (options: string, roles: Options): Spec => ({
 })
 
 export const interpreters = (): Record<string, Spec> => ({
-  python: { ...interpreter('-c= -m= -W= -X=', { code: '-c', module: '-m' }), aliases: 'pypy py' },
+  python: { ...interpreter('-c= -m= -W= -X=', { language: 'python', code: '-c', module: '-m' }), aliases: 'pypy py' },
   node: { ...interpreter(NODE_OPTIONS, NODE), aliases: 'nodejs tsx ts-node' },
   'bun deno': { ...interpreter(NODE_OPTIONS, NODE), follow: runtime },
-  ruby: interpreter('-e= -r= -I=', { code: '-e', loops: '-n -p -i' }),
-  perl: interpreter('-e/-E= -M= -I=', { code: '-e', loops: '-n -p -i' }),
+  ruby: interpreter('-e= -r= -I=', { language: 'perl', code: '-e', loops: '-n -p -i' }),
+  perl: interpreter('-e/-E= -M= -I=', { language: 'perl', code: '-e', loops: '-n -p -i' }),
   php: {
-    ...interpreter('-r= -d= -c=', { code: '-r' }),
+    ...interpreter('-r= -d= -c=', { language: 'perl', code: '-r' }),
     target: databaseTarget(
       (shell, call) => baseName(call.args[0]?.text ?? '') === 'artisan' && isScratchLaravel(shell, call, []),
     ),
   },
-  'lua luajit rscript julia osascript': { ...interpreter('-e= -l=', { code: '-e' }), describesItself: false },
+  'lua luajit rscript julia osascript': {
+    ...interpreter('-e= -l=', { language: 'code', code: '-e' }),
+    describesItself: false,
+  },
 })

@@ -148,8 +148,9 @@ export interface Call extends Arguments {
 /** Works out what a program does, and gives its output if anything is known of it. */
 export type Handler = (call: Call, shell: Shell) => Value | undefined
 
-/** `code` is any of the scripting languages. */
-export type Language = 'sh' | 'powershell' | 'cmd' | 'code' | 'awk' | 'patch'
+/** `perl` is also for Ruby and PHP, which run what is in backticks too. `code` is any other, or one that is not known. */
+export type CodeLanguage = 'python' | 'javascript' | 'perl' | 'code'
+export type Language = CodeLanguage | 'sh' | 'powershell' | 'cmd' | 'awk' | 'patch'
 
 export interface ReadOptions {
   /** With all that is beneath it: to `search` through, or to `copy` as it is. */
@@ -293,5 +294,11 @@ export interface Shell {
   relays(command: Command): void
   /** Notes that something runs, or happens, which cannot be followed. */
   runUnknown(code?: Value): void
+  /** Notes that processes are started without bound. */
+  floods(): void
+  /** Whether the script being followed is committed and unchanged, or installed. This may start git, so ask it last. */
+  isVetted(): boolean
+  /** Follows what stands at a position in that script's text, so that a stop can name its line. */
+  at(position: number, follow: (shell: Shell) => Value | undefined): Value
   inner(changes: Inner): Shell
 }

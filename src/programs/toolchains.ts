@@ -96,7 +96,7 @@ export const toolchains = (): Record<string, Spec> => ({
     readonly: ['list|show|freeze|check'],
     readonlyOptions: '-o -v --outdated --verbose --format --user --files',
   },
-  uv: { ...PYTHON_RUNNER, language: 'code', readonly: ['python|tool list|dir $ only:'] },
+  uv: { ...PYTHON_RUNNER, language: 'python', readonly: ['python|tool list|dir $ only:'] },
   'poetry pipenv pdm hatch rye pipx conda mamba micromamba pixi': PYTHON_RUNNER,
   gem: { readonly: ['list|contents only:'] },
   brew: {

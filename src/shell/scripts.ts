@@ -1,18 +1,18 @@
 // The code that a call runs, as text or from a file, and the reader that each language goes to.
 
 import { baseName } from '../base/paths.ts'
-import { table } from '../base/table.ts'
-import { followCodeFile } from '../code/follow.ts'
-import { followAwk, followCode } from '../code/inline.ts'
+import { among, table } from '../base/table.ts'
+import { followAwk } from '../code/awk.ts'
+import { followCode, followCodeFile } from '../code/follow.ts'
 import { programNamed } from '../programs/index.ts'
-import type { Language } from '../programs/spec.ts'
+import type { CodeLanguage, Language } from '../programs/spec.ts'
 import { fromAll, joined, known, unknown, type Value, wordsOf } from '../programs/value.ts'
 import type { Step, TextFile } from '../tasks/step.ts'
 import { execute, runShell } from './bash.ts'
 import { forgetEmptyVariables, resume } from './certainty.ts'
 import { isElsewhere } from './machines.ts'
 import { notePatch } from './patch.ts'
-import { contentOf, pathsOf, streamOf } from './paths.ts'
+import { contentOf, parentOf, pathsOf, streamOf } from './paths.ts'
 import { read } from './reads.ts'
 import {
   assign,
@@ -26,14 +26,22 @@ import {
   workingFolder,
 } from './scope.ts'
 import { filesIn, inScript, openOnDisk } from './script-files.ts'
+import { ScopedShell } from './shell.ts'
 import { withEnvironment } from './variables.ts'
 import { runWindows } from './windows.ts'
+
+/** A larger program is a bundle, and costs more to read than a shell script of its size. */
+const MAX_CODE_CHARS = 2 ** 17
 
 const byExtension = table<Language>(() => ({
   ps1: 'powershell',
   'bat cmd': 'cmd',
-  'py js mjs cjs ts mts rb pl php': 'code',
+  py: 'python',
+  'js mjs cjs ts mts': 'javascript',
+  'rb pl php': 'perl',
 }))
+
+const isCode = (language?: Language): language is CodeLanguage => among('python javascript perl code', language ?? '')
 
 /** The language of a file that is run as a program. The system gives one with no `#!` to the shell. */
 function languageOf({ path, text }: TextFile): Language | undefined {
@@ -43,8 +51,11 @@ function languageOf({ path, text }: TextFile): Language | undefined {
 }
 
 function followText(scope: Scope, file: TextFile, language: Language | undefined): Value {
-  if (language === 'code') return followCodeFile(scope, file)
-  return language ? runIn(language, scope, known(file.text)) : unknown()
+  if (!isCode(language)) return language ? runIn(language, scope, known(file.text)) : unknown()
+  const isCut = file.text.length > MAX_CODE_CHARS
+  const text = isCut ? file.text.slice(0, file.text.lastIndexOf('\n', MAX_CODE_CHARS) + 1) : file.text
+  scope.scripts.isCut ||= isCut
+  return followCodeFile({ ...file, text }, language, new ScopedShell(scope))
 }
 
 /** Follows a script in a process of its own, and gives the origins of what it prints. */
@@ -56,7 +67,7 @@ function runOpened(outer: Scope, file: TextFile, args: Value[], language = langu
     runApart(scope, (inner) => {
       setArguments(inner, args)
       for (const name of ['0', 'BASH_SOURCE', 'PSCOMMANDPATH']) assign(inner, name, known(file.path))
-      assign(inner, 'PSSCRIPTROOT', known(`${file.path}/..`))
+      assign(inner, 'PSSCRIPTROOT', known(parentOf(file.path)))
       return followText(inner, file, language)
     }),
   )
@@ -144,18 +155,13 @@ export function runIn(language: Language, scope: Scope, code: Value): Value {
 }
 
 function runText(language: Language, scope: Scope, code: Value): Value {
-  switch (language) {
-    case 'sh':
-      return runShell(scope, code)
-    case 'powershell':
-    case 'cmd':
-      return runWindows(scope, code, language === 'cmd')
-    case 'code':
-      return followCode(scope, code)
-    case 'awk':
-      return followAwk(scope, code)
-    case 'patch':
-      notePatch(scope, code)
-      return unknown()
+  if (language === 'sh') return runShell(scope, code)
+  if (language === 'powershell' || language === 'cmd') return runWindows(scope, code, language === 'cmd')
+  if (language === 'patch') {
+    notePatch(scope, code)
+    return unknown()
   }
+  scope.budget.spend('text', code.text.length)
+  const shell = new ScopedShell(scope)
+  return language === 'awk' ? followAwk(code, shell) : followCode(code, language, shell)
 }

@@ -4,7 +4,7 @@ import { hostIn } from '../base/addresses.ts'
 import type { Change } from '../losses/change.ts'
 import type { Command } from '../match/command.ts'
 import type { Inner, Language, ReadOptions, Shell } from '../programs/spec.ts'
-import { fromAll, originMask, unknown, type Value } from '../programs/value.ts'
+import { fromAll, known, originMask, unknown, type Value } from '../programs/value.ts'
 import type { Step } from '../tasks/step.ts'
 import { execute } from './bash.ts'
 import { changeDirectory } from './builtins.ts'
@@ -14,7 +14,7 @@ import { locate, matching, supplied } from './paths.ts'
 import { read, readSecrets } from './reads.ts'
 import { runCommand } from './run.ts'
 import { assign, cwdOf, deeper, isVetted, lookup, type Scope, setArguments, subshell } from './scope.ts'
-import { filesIn, openFile } from './script-files.ts'
+import { atPosition, attributed, filesIn, openFile } from './script-files.ts'
 import { runFile, runIn, runStep } from './scripts.ts'
 import { setVariable, variable, withEnvironment } from './variables.ts'
 import { withHome } from './words.ts'
@@ -154,6 +154,16 @@ export class ScopedShell implements Shell {
   }
   runUnknown(code = unknown()) {
     execute(this.#scope, { ...code, unknown: true })
+  }
+  floods() {
+    this.#scope.findings.forks = true
+  }
+  isVetted() {
+    return isVetted(this.#scope)
+  }
+  at(position: number, follow: (shell: Shell) => Value | undefined) {
+    const here = atPosition(this.#scope, position)
+    return attributed(here, () => follow(new ScopedShell(here)) ?? known(''))
   }
   inner(changes: Inner) {
     return new ScopedShell(innerScope(this.#scope, changes))

@@ -2,6 +2,7 @@ import { symlinkSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import type { Fields } from '../../src/base/event.ts'
 import { CALL_FACTS } from '../../src/calls/facts.ts'
+import { realWorld } from '../../src/hook/world.ts'
 import { parsePatch } from '../../src/shell/patch.ts'
 import { machine } from '../support/machine.ts'
 import { effectsOf } from '../support/packs.ts'
@@ -10,6 +11,7 @@ import { seeded } from '../support/random.ts'
 const PLACE = { home: '/h', root: '/h/p', cwd: '/h/p' }
 const shell = (command: string, place = PLACE) => effectsOf(command, place)
 const tool = (tool_name: string, tool_input: Fields, place = PLACE) => effectsOf({ tool_name, tool_input }, place)
+const inBox = (command: string, box: ReturnType<typeof machine>) => effectsOf(command, placeOf(box), realWorld({}))
 const placeOf = ({ home, project }: ReturnType<typeof machine>) => ({ home, root: project, cwd: project })
 
 describe('commands', () => {
@@ -80,7 +82,7 @@ describe('paths', () => {
     const box = machine({ '~/keys/a': '' })
     symlinkSync(box.path('~/keys'), box.path('link'))
     symlinkSync(box.path('~/absent'), box.path('dangling'))
-    const effects = (command: string) => shell(command, placeOf(box))
+    const effects = (command: string) => inBox(command, box)
     expect(effects('cat link/a').reads).toContain(box.path('~/keys/a'))
     expect(effects('cat link/../b').reads).toContain(box.path('~/b'))
     expect(effects('echo > dangling').writes).toContain(box.path('~/absent'))
@@ -90,14 +92,14 @@ describe('paths', () => {
 
   test('globs become the files that they match, or stay as patterns', () => {
     const box = machine({ 'a.txt': '', '.b.txt': '', 'c.md': '' })
-    expect(shell("cat *.txt '*.md' *.go", placeOf(box)).reads).toEqual(['a.txt', '*.md', '*.go'].map(box.path))
+    expect(inBox("cat *.txt '*.md' *.go", box).reads).toEqual(['a.txt', '*.md', '*.go'].map(box.path))
   })
 
   test('a glob that could expand to an option is opaque', () => {
     const box = machine({ 'a.txt': '' })
-    expect(shell('rg x *', placeOf(box)).readonly).toBe(true)
+    expect(inBox('rg x *', box).readonly).toBe(true)
     box.write('--pre=sh', '')
-    expect(shell('rg x *', placeOf(box))).toMatchObject({ opaque: true, readonly: false })
+    expect(inBox('rg x *', box)).toMatchObject({ opaque: true, readonly: false })
   })
 
   test.each([
@@ -109,7 +111,7 @@ describe('paths', () => {
     ['grep -r KEY src', true],
     ['grep -r --include=*.ts KEY .', true],
   ])('beside a .env file, %j is read-only: %s', (command, readonly) => {
-    expect(shell(command, placeOf(machine({ '.env': 'KEY=1', 'src/a.ts': '' }))).readonly).toBe(readonly)
+    expect(inBox(command, machine({ '.env': 'KEY=1', 'src/a.ts': '' })).readonly).toBe(readonly)
   })
 
   test('Windows paths are spelled one way', () => {

@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process'
 import { rmSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { singleQuoted } from '../../src/base/quote.ts'
+import { realWorld } from '../../src/hook/world.ts'
 import { machine, shellCall } from '../support/machine.ts'
 import { effectsOf } from '../support/packs.ts'
 import { seeded } from '../support/random.ts'
@@ -250,7 +251,7 @@ test('no search pattern breaks the hook', () => {
   for (let round = 0; round < 150; round++) {
     const pattern = singleQuoted(text(pieces, 8))
     const command = `grep -E ${pattern} .env; grep -o -e ${pattern} -e ${pattern} .npmrc; sed -E s/${pattern}/x/ .env`
-    expect(effectsOf(command, { home, root, cwd: root }).commands, command).toHaveLength(3)
+    expect(effectsOf(command, { home, root, cwd: root }, realWorld({})).commands, command).toHaveLength(3)
   }
 })
 

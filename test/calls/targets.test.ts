@@ -1,5 +1,6 @@
 import { symlinkSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
+import { realWorld } from '../../src/hook/world.ts'
 import { machine } from '../support/machine.ts'
 import { effectsOf } from '../support/packs.ts'
 import { withRules } from '../support/rules.ts'
@@ -97,7 +98,8 @@ describe('a database', () => {
 describe('paths', () => {
   function deletesIn(files: Record<string, string>) {
     const { project, home, path } = machine(files)
-    const deletes = (command: string) => effectsOf(command, { home, root: project, cwd: project }).deletes
+    const deletes = (command: string) =>
+      effectsOf(command, { home, root: project, cwd: project }, realWorld({})).deletes
     return { deletes, path }
   }
 

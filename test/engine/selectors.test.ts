@@ -2,13 +2,14 @@ import { expect, test } from 'vitest'
 import { select } from '../../src/engine/selectors.ts'
 import { couldMatch, globScope, pathGlobProblem, surelyMatches } from '../../src/match/path-glob.ts'
 import type { Selectors } from '../../src/rules/language/rule.ts'
+import { madeUpWorld } from '../support/disk.ts'
 import { machine } from '../support/machine.ts'
 import { effectsOf, WORLD } from '../support/packs.ts'
 import { seeded } from '../support/random.ts'
 
 const PLACE = { home: '/h', root: '/h/p', cwd: '/h/p' }
-const matches = (selectors: Selectors, command: string, whole = false, place = PLACE) =>
-  select(selectors, effectsOf(command, place), globScope(place, WORLD), whole) !== undefined
+const matches = (selectors: Selectors, command: string, whole = false, place = PLACE, world = WORLD) =>
+  select(selectors, effectsOf(command, place, world), globScope(place, world), whole) !== undefined
 
 test.each<[Selectors, string, boolean]>([
   [{ writes: ['db/**'] }, 'echo > db/a/.b', true],
@@ -38,10 +39,9 @@ test.each<[Selectors, string, boolean]>([
 })
 
 test('deleting a folder touches a glob of any depth only if the folder holds a match', () => {
-  const { home, project } = machine({ 'db/deep/a.sql': '', 'build/a.js': '' })
-  const place = { home, root: project, cwd: project }
-  expect(matches({ deletes: ['**/*.sql'] }, 'rm -r db', false, place)).toBe(true)
-  expect(matches({ deletes: ['**/*.sql'] }, 'rm -r build', false, place)).toBe(false)
+  const world = madeUpWorld({ '/h/p/db/deep/a.sql': '', '/h/p/build/a.js': '' })
+  expect(matches({ deletes: ['**/*.sql'] }, 'rm -r db', false, PLACE, world)).toBe(true)
+  expect(matches({ deletes: ['**/*.sql'] }, 'rm -r build', false, PLACE, world)).toBe(false)
 })
 
 test('a project in a temporary folder is not temporary', () => {
