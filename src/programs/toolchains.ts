@@ -106,7 +106,15 @@ export const toolchains = (): Record<string, Spec> => ({
   },
   'tsc cc gcc clang cmake javac ruff black mypy eslint golangci-lint goreleaser': { describesItself: true },
   java: { singleDash: true, describesItself: true, mayWrap: [''], runsTasks: true },
-  'pytest jest vitest mocha rspec composer xcrun': {},
+  pytest: {
+    options: '--basetemp=',
+    follow(call, shell) {
+      // It empties this folder before it starts.
+      for (const folder of call.values('--basetemp')) shell.remove(folder, { recursive: true })
+      return undefined
+    },
+  },
+  'jest vitest mocha rspec composer xcrun': {},
   dotnet: { describesItself: true },
   'mvn mvnw gradle gradlew': { runsTasks: true },
   just: { options: JUST_OPTIONS, follow: just, mayWrap: ['-c|--command'], runsTasks: true },

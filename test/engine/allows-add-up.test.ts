@@ -7,6 +7,7 @@ const RULES = [
   allowing({ runs: 'npm test' }),
   allowing({ runs: 'npm run lint' }),
   allowing({ runs: 'prettier' }),
+  allowing({ runs: 'pytest' }),
   allowing({ runs: 'cp', writes: 'docs/**' }),
   allowing({ runs: 'git fetch', unless: 'git log -p' }),
   allowing({ runs: 'npm run build', when: 'call.branch == "main"' }),
@@ -44,6 +45,12 @@ test.each([
   'npm test && npm run watch',
 ])('%s is not', async (command) => {
   expect(await withRules(RULES, {}, FILES).verdict(command)).toBe('pass')
+})
+
+test('an option that empties a folder elsewhere is not approved', async () => {
+  const { verdict } = withRules(RULES, {}, FILES)
+  expect(await verdict('pytest -q')).toBe('allow')
+  expect(await verdict('pytest --basetemp=../other')).not.toBe('allow')
 })
 
 test('a link that leads out of the project is no folder of it', async () => {
