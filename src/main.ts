@@ -1,5 +1,5 @@
 import { HOME_VARIABLE } from './base/files.ts'
-import { runHook } from './hook/command.ts'
+import { runHook, runResident } from './hook/command.ts'
 import { HOOK_NAMES } from './hosts/registry.ts'
 import { isHookFlag } from './install/hook-arguments.ts'
 
@@ -12,6 +12,8 @@ const namesNoCommand = first === undefined || isHookFlag(first)
 
 if (!wantsText && (HOOK_NAMES.includes(first ?? '') || (namesNoCommand && !(await stdinIsTerminal())))) {
   await runHook(args)
+} else if (first === 'resident' && !wantsText) {
+  await runResident(args[1])
 } else if (first === 'relay' && !wantsText) {
   await (await import('./systemone/relay/server.ts')).runRelay(args[1])
 } else {

@@ -15,7 +15,7 @@ export function fileVersion(path: string | undefined): string | undefined {
 }
 
 /** The words that started this program. They may name a link, which an upgrade points elsewhere. */
-function ownCommand(): [string, ...string[]] {
+export function ownCommand(): [string, ...string[]] {
   if (!process.versions.bun) return [process.execPath, process.argv[1] as string]
   return [isAbsolute(process.argv0) ? process.argv0 : process.execPath]
 }

@@ -1,9 +1,10 @@
 import { type Fields, type HookEvent, isFields } from '../base/event.ts'
 import { Failure, messageOf } from '../base/failure.ts'
 import { attempt, homeOf } from '../base/files.ts'
+import type { Environment } from '../base/world.ts'
 import type { Host } from '../hosts/host.ts'
 import { adapterFor, HOOK_NAMES } from '../hosts/registry.ts'
-import { parseHookFlags, splitHookArguments } from '../install/hook-arguments.ts'
+import { parseHookFlags, REST_DESCRIPTOR, REST_VARIABLE, splitHookArguments } from '../install/hook-arguments.ts'
 import { assertOwnHome } from './home.ts'
 import { handle, unjudged } from './pipeline.ts'
 import { readInput, writeOutput } from './stdio.ts'
@@ -25,9 +26,12 @@ interface Input {
 }
 
 function readPayload(): Input {
+  const reader = process.env[REST_VARIABLE]
+  if (reader) delete process.env[REST_VARIABLE]
+  const rest = reader && Number(reader) === process.ppid ? REST_DESCRIPTOR : undefined
   let text = ''
   try {
-    const input = readInput(MAX_EVENT_MB << 20)
+    const input = readInput(MAX_EVENT_MB << 20, rest)
     text = input.text
     if (!input.whole) throw new Error(`it is over the limit of ${MAX_EVENT_MB} MB`)
     if (!text) throw new Error('it is empty')
@@ -52,17 +56,18 @@ function presumedEvent(host: Host, payload: Fields): HookEvent | undefined {
 async function answer(
   args: string[],
   { payload, problem }: Input,
+  env: Environment = process.env,
   crashed?: Promise<never>,
 ): Promise<Fields | undefined> {
   const { name, flags } = splitHookArguments(args, HOOK_NAMES)
-  const host = await adapterFor(name, payload, process.env)
+  const host = await adapterFor(name, payload, env)
   let event: HookEvent | undefined
   try {
     if (problem) throw problem
-    event = host.read(payload, process.env)
+    event = host.read(payload, env)
     if (!event) return undefined
-    await assertOwnHome(homeOf(process.env), event)
-    const judged = handle(event, host, { env: process.env, ...parseHookFlags(flags) })
+    await assertOwnHome(homeOf(env), event)
+    const judged = handle(event, host, { env, ...parseHookFlags(flags) })
     return host.reply(await (crashed ? Promise.race([judged, crashed]) : judged), event, payload)
   } catch (error) {
     event ??= presumedEvent(host, payload)
@@ -75,6 +80,20 @@ const wellFormed = (_key: string, value: unknown) => (typeof value === 'string' 
 
 const print = (message: Fields) => attempt(() => writeOutput(`${JSON.stringify(message, wellFormed)}\n`))
 
+/** The hidden `resident` command. What cannot be read as an event is left to the one-shot hook, which says why. */
+export async function runResident(name = ''): Promise<void> {
+  const { reside } = await import('../resident/reside.ts')
+  // Its steps count as the one-shot hook's, which `once` knows by its arguments.
+  process.argv.splice(2, 1)
+  await reside(name, async (text) => {
+    const payload: unknown = text.length > MAX_EVENT_MB << 18 ? undefined : attempt(() => JSON.parse(text))
+    if (!isFields(payload)) return undefined
+    // Whatever is remembered about the machine is kept with this object, so each call gets a new one.
+    const reply = await answer([name], { payload }, { ...process.env })
+    return reply ? JSON.stringify(reply, wellFormed) : ''
+  })
+}
+
 /** The hook itself: `args` are an optional host name and flags. Prints one reply or nothing, and exits 0. */
 export async function runHook(args: string[]): Promise<void> {
   if (args.at(-1) === '--serve') {
@@ -82,7 +101,7 @@ export async function runHook(args: string[]): Promise<void> {
   } else {
     // An error thrown in some callback would end the process with no reply, which lets the tool run.
     const crashed = new Promise<never>((_, fail) => void process.on('uncaughtException', fail))
-    const reply = await answer(args, readPayload(), crashed)
+    const reply = await answer(args, readPayload(), process.env, crashed)
     if (reply) print(reply)
   }
   // The host waits for our exit, which an abandoned request would delay.

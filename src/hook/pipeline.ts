@@ -2,6 +2,7 @@ import { type HookEvent, isBeforeTool, isGate, isStop } from '../base/event.ts'
 import { causeOf } from '../base/failure.ts'
 import { printable } from '../base/printable.ts'
 import type { HostTraits, Outcome } from '../engine/outcome.ts'
+import { RESIDENT_VARIABLE } from '../install/hook-arguments.ts'
 import { isRefusal } from '../rules/language/rule.ts'
 import { mask } from '../secrets/mask.ts'
 import { CARRY_ON } from './approval.ts'
@@ -13,6 +14,7 @@ import { type HookOptions, open } from './open.ts'
 import { activeProfiles, isAway } from './profiles.ts'
 import { record } from './record.ts'
 import { remember } from './remember.ts'
+import { tendResident } from './resident.ts'
 import { settle } from './settle.ts'
 import { markCall, stopSkipping } from './skip-marker.ts'
 
@@ -24,6 +26,7 @@ async function judge(delivery: Delivery, options: HookOptions): Promise<Outcome>
   const unrecorded = await aside(delivery, () => record(delivery, opened, decision, settled))
   // No side step: if this fails, the rules after the call might be skipped.
   if (!isRefusal(settled.outcome.action)) await markCall(delivery, opened)
+  if (options.env[RESIDENT_VARIABLE]) await aside(delivery, () => tendResident(delivery, opened, options))
   return withLateNotices(delivery, settled.outcome, [...(kept ?? []), ...(unrecorded ?? [])])
 }
 

@@ -21,10 +21,13 @@ const AFTER_TOOL = ['PostToolUse', 'PostToolUseFailure', 'PostToolBatch']
 const isSkippable = ({ event }: Rule, host: string): boolean =>
   event.some((name) => AFTER_TOOL.includes(name) || (name === 'PermissionRequest' && REGISTRY[host]?.alwaysRequests))
 
-function hostPid({ env }: Delivery): string {
+export function hostPid({ env }: Delivery): string {
   const named = env[HOST_PID_VARIABLE]
   return named && Number(named) > 0 ? String(Number(named)) : String(process.ppid)
 }
+
+/** A file that says that our parent also started the prompt's hook: it is the host, and not a shell for one event. */
+export const parentPath = (delivery: Delivery): string => delivery.conversation.path(`parent-${hostPid(delivery)}`)
 
 /** By a link, so that it appears whole, and never over one that was emptied. */
 function createMarker(path: string): void {
@@ -72,10 +75,9 @@ async function isNeededAfter({ event, host, env }: Delivery, opened: Opened): Pr
 
 /** Records whether the call that is about to run needs the hook afterwards: for a rule, or to carry what is held. */
 export async function markCall(delivery: Delivery, opened: Opened): Promise<void> {
-  const { event, conversation } = delivery
+  const { event } = delivery
   if (process.platform === 'win32') return
-  // A parent that also started the prompt's hook is the host, and not a shell that lasts for one event.
-  const seen = conversation.path(`parent-${hostPid(delivery)}`)
+  const seen = parentPath(delivery)
   if (event.hook_event_name === 'UserPromptSubmit' && !existsSync(seen)) attempt(() => claim(seen))
   if (!isGate(event.hook_event_name)) return
   const path = markerPath(delivery)

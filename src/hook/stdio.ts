@@ -14,23 +14,24 @@ function retryOnEagain(transfer: () => number): number {
   }
 }
 
-/** Stdin as text, without any BOM. Past `limit` bytes, `whole` is false and the text is only its start. */
-export function readInput(limit: number): { text: string; whole: boolean } {
+/** Stdin and then `rest` as text, without any BOM. Past `limit` bytes, `whole` is false and the text is only its start. */
+export function readInput(limit: number, rest?: number): { text: string; whole: boolean } {
   let bytes = new Uint8Array(1 << 16)
   let size = 0
+  const from = (file: number, at: number) => retryOnEagain(() => readSync(file, bytes, at, bytes.length - at, null))
+  const readTo = (at: number) => from(0, at) || (rest ? from(rest, at) : 0)
   for (let count = 1; count > 0 && size <= limit; size += count) {
     if (size === bytes.length) {
       const larger = new Uint8Array(Math.min(size * 8, limit + 1))
       larger.set(bytes)
       bytes = larger
     }
-    count = retryOnEagain(() => readSync(0, bytes, size, bytes.length - size, null))
+    count = readTo(size)
   }
   const whole = size <= limit
   const text = new TextDecoder().decode(bytes.subarray(0, whole ? size : 1 << 16))
   // A host that cannot finish writing takes the hook for broken, and runs the tool.
-  for (let count = whole ? 0 : 1; count > 0 && size < 16 * limit; size += count)
-    count = retryOnEagain(() => readSync(0, bytes, 0, bytes.length, null))
+  for (let count = whole ? 0 : 1; count > 0 && size < 16 * limit; size += count) count = readTo(0)
   return { text, whole }
 }
 

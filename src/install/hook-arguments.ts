@@ -6,6 +6,14 @@ export const SKIP_FOLDER = 'skip'
 /** Names the host's process, on a line whose shell stays between the host and us. */
 export const HOST_PID_VARIABLE = 'XIANGXIN_HOST_PID'
 
+/** Under `~/.xiangxin`: the residents' addresses. A line that can use a resident names its address in the variable. */
+export const RESIDENT_FOLDER = 'resident'
+export const RESIDENT_VARIABLE = 'XIANGXIN_RESIDENT'
+
+/** Names the shell that has read some of the event, and passes that on stdin. The rest is on the descriptor. */
+export const REST_VARIABLE = 'XIANGXIN_REST'
+export const REST_DESCRIPTOR = 4
+
 const FLAGS = ['-c', '--config', '--profile']
 
 /** Whether a word is one of the hook's own flags, with or without its value. */

@@ -1,6 +1,6 @@
 // What stands around our command in a host's settings. Windows gets none of it, as its shells share no syntax.
 import { wordsOf } from './command-line.ts'
-import { HOST_PID_VARIABLE, SKIP_FOLDER } from './hook-arguments.ts'
+import { HOST_PID_VARIABLE, RESIDENT_FOLDER, RESIDENT_VARIABLE, SKIP_FOLDER } from './hook-arguments.ts'
 import type { HookFormat, Wired } from './setup.ts'
 
 /** How one host's lines are written. */
@@ -17,6 +17,8 @@ export interface LineForm {
   filter?: [event: string, script: string]
   /** `never`: the host runs no shell. `optional`: none for a handler with `args`. */
   shell?: 'never' | 'optional'
+  /** No file of a user's may decide what the line does. */
+  isFixed?: boolean
 }
 
 const EXIT = / \|\| exit [12]$/
@@ -24,9 +26,12 @@ const NAMING_HOST = `${HOST_PID_VARIABLE}=$PPID `
 const GATE =
   /^(\/bin\/sh -c ')?\[ -s "\$HOME\/\.xiangxin\/[\w/$-]+" \] && \[ -w "[\w/$.-]+" \] \|\| (exec "\$0" "\$@"' )?/
 
+const THROUGH_RESIDENT = /^xiangxin\(\) \{ .*? "\$@"; \}; xiangxin /
+const BEFORE_TOOL = ['PreToolUse', 'BeforeTool']
+
 /** Our command alone, out of a line as a settings file has it. */
 export function bareCommand(line: string): string {
-  const command = line.replace(GATE, '').replace(EXIT, '')
+  const command = line.replace(GATE, '').replace(THROUGH_RESIDENT, '').replace(EXIT, '')
   return command.startsWith(NAMING_HOST) ? command.slice(NAMING_HOST.length) : command
 }
 
@@ -41,6 +46,24 @@ function gatedLine(command: string, { host, shell }: LineForm): string {
   return shell === 'never' ? `/bin/sh -c '${test} exec "$0" "$@"' ${command}` : `${test} ${command}`
 }
 
+/**
+ * Runs the resident's script, if there is one, and else the command. As a function it also sees flags that the user
+ * adds. The script is opened first, because it may vanish, and dash would exit over a `.` of a missing file.
+ */
+export function residentLine(command: string, { host, failsClosedOn }: Omit<LineForm, 'gated'>): string {
+  const address = `"$HOME/.xiangxin/${RESIDENT_FOLDER}/${host}-$PPID"`
+  const steps = [
+    `export ${NAMING_HOST}${RESIDENT_VARIABLE}=${address}`,
+    `[ -k "$${RESIDENT_VARIABLE}" ] && { [ -O /proc/self/fd/3 ] && . /proc/self/fd/3; } 3<"$${RESIDENT_VARIABLE}"`,
+    failsClosedOn ? '"$@"' : 'exec "$@"',
+  ]
+  return `xiangxin() { ${steps.join('; ')}; }; xiangxin ${command}`
+}
+
+/** A program that is found on the PATH could be another than the resident's. */
+const canUseResident = ({ event, command }: Wired, { shell, isFixed }: LineForm): boolean =>
+  process.platform === 'linux' && BEFORE_TOOL.includes(event) && shell !== 'never' && !isFixed && /^'?\//.test(command)
+
 /** Programs that read Claude Code's settings but not `args` hand `command` to a shell, so it must work there alone. */
 function worksWithoutArguments(command: string): boolean {
   const [program = '', ...args] = wordsOf(command)
@@ -51,6 +74,7 @@ function dressed(hook: Wired, form: LineForm): Wired {
   const { event, command } = hook
   const exit = form.failsClosedOn ? ` || exit ${event === form.failsClosedOn ? 2 : 1}` : ''
   if (form.gated.includes(event)) return { ...hook, command: gatedLine(command, form) + exit }
+  if (canUseResident(hook, form)) return { ...hook, command: residentLine(command, form) + exit }
   if (!exit && form.shell !== 'optional') return hook
   if (!exit && worksWithoutArguments(command)) return { ...hook, exec: true }
   // A shell stays between the host and us, so our parent is not the process that the test goes by.
@@ -84,5 +108,5 @@ const formatIn = (form: LineForm, format: HookFormat): HookFormat => ({
 /** A format that writes its lines in a host's form, and lists the commands in them. */
 export const inForm = (form: LineForm, format: HookFormat): HookFormat => ({
   ...formatIn(form, format),
-  ungated: formatIn({ ...form, gated: [] }, format),
+  ungated: formatIn({ ...form, gated: [], isFixed: true }, format),
 })

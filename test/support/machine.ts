@@ -8,6 +8,9 @@ export const REPO = resolve(import.meta.dirname, '../..')
 export const BINARY =
   process.env.XIANGXIN_TEST_BINARY ?? join(REPO, 'dist', `xiangxin-hook${process.platform === 'win32' ? '.exe' : ''}`)
 
+const RESIDENT_SHELL = process.env.XIANGXIN_TEST_SHELL
+const RESIDENT_HOSTS = ['claude-code', 'codex', 'gemini', 'qwen', 'kimi', 'copilot']
+
 export interface RunOptions {
   stdin?: string | Buffer
   cwd?: string
@@ -42,7 +45,23 @@ export function machine(files: Record<string, string | Buffer> = {}) {
     return path(name)
   }
 
-  function run(args: string[], options: RunOptions = {}): Promise<Ran> {
+  let isResidentBusy = false
+
+  /** Events that come one at a time go through a resident, if a shell is named for that. */
+  async function run(args: string[], options: RunOptions = {}): Promise<Ran> {
+    const { stdin, cwd = project, binary = BINARY } = options
+    const [host = ''] = args
+    const isPlainHook = args.length === 1 && RESIDENT_HOSTS.includes(host) && !(options.env && 'HOME' in options.env)
+    const isEvent = typeof stdin === 'string' && /^\{.{0,1000000}\}$/.test(stdin)
+    if (!RESIDENT_SHELL || !isPlainHook || !isEvent || isResidentBusy) return runOnce(args, options)
+    isResidentBusy = true
+    const { throughResident } = await import('./resident.ts')
+    const ran = await throughResident(RESIDENT_SHELL, { binary, host, cwd, env: { ...env, ...options.env } }, stdin)
+    isResidentBusy = false
+    return ran
+  }
+
+  function runOnce(args: string[], options: RunOptions): Promise<Ran> {
     return new Promise((done, fail) => {
       const child = spawn(options.binary ?? BINARY, args, {
         cwd: options.cwd ?? project,

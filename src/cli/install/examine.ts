@@ -3,6 +3,7 @@ import { allProtected, type Finding, fail, note, ok, todo } from '../../install/
 import { programFindings } from '../../install/program.ts'
 import type { Machine, Setup } from '../../install/setup.ts'
 import { versionOf } from '../../install/version.ts'
+import { runningResidents, whyNoResident } from '../../resident/address.ts'
 import { isCompanyFile } from '../../rules/load/company.ts'
 import { builtInPack, isBuiltIn } from '../../rules/load/groups.ts'
 import { type Layers, loadLayers } from '../../rules/load/layers.ts'
@@ -82,6 +83,13 @@ async function modelFindings({ groups, place }: Layers): Promise<Finding[]> {
   return Promise.all(findings)
 }
 
+function residentFinding({ allowsResident, place }: Layers): Finding {
+  const obstacle = allowsResident ? whyNoResident() : 'a rule file says `resident: false`'
+  if (obstacle) return ok(`the resident judge is off: ${obstacle}`)
+  const pids = runningResidents(place.home)
+  return ok(`the resident judge ${pids.length > 0 ? `is running as process ${pids.join(', ')}` : 'starts when needed'}`)
+}
+
 async function hostFindings(setup: Setup, machine: Machine, layers: Layers): Promise<Finding[]> {
   const unhooked = await unhookedEvents(setup.name, layers, machine.env)
   return [...(await diagnose(setup, machine)), ...unhooked.map((text) => todo(text))]
@@ -100,7 +108,7 @@ export async function examine(setups: Setup[], machine: Machine): Promise<Diagno
   return [
     ...none,
     ...hosts.flat(),
-    ...about('program')(programFindings(machine)),
+    ...about('program')([...programFindings(machine), residentFinding(layers)]),
     ...about('rules')(ruleFindings(layers)),
     ...model,
   ]

@@ -139,6 +139,8 @@ export interface Config extends Partial<Settings> {
   source: string
   /** It counts only in the user's file. */
   language?: UserLanguage
+  /** On unless some file says `false`. */
+  resident?: boolean
   packs?: string[]
   disable?: Disabled[]
   /** Its rules and packs only log. */

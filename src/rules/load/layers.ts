@@ -40,6 +40,8 @@ export interface LoadProblem {
 export interface Layers {
   place: Place
   language: UserLanguage
+  /** No rule file says `resident: false`. */
+  allowsResident: boolean
   groups: RuleGroup[]
   /** Every rule file that was found, loaded or not. */
   files: string[]
@@ -136,7 +138,8 @@ export async function loadLayers(options: LayerOptions): Promise<Layers> {
   const place = { cwd: resolve(options.cwd), root, home }
   const language = user.config.language ?? languageOfLocale(options.env)
   const worded = language === 'zh' ? groups.map((await import('./chinese.ts')).inChinese) : groups
-  return { place, language, groups: fittedToDisk(worded, place), files, logs, problems, waiting }
+  const allowsResident = [...layers, ...company].every(({ config }) => config.resident !== false)
+  return { place, language, allowsResident, groups: fittedToDisk(worded, place), files, logs, problems, waiting }
 }
 
 /** The user's language, for code that needs no rules. */
