@@ -16,12 +16,16 @@ import { model } from './sections/model.ts'
 import { reread } from './sections/reread.ts'
 import { scripts } from './sections/scripts.ts'
 import { sizes } from './sections/sizes.ts'
-import { moreHosts, toolCall } from './sections/tool-calls.ts'
+import { moreHosts, toolCallsWith } from './sections/tool-calls.ts'
 import { unsaved } from './sections/unsaved.ts'
 import { type Section, setStage } from './stage.ts'
 
 const SECTIONS: Record<string, Section> = {
-  'tool-call': toolCall,
+  'tool-call': toolCallsWith('plain', 100),
+  pauses: toolCallsWith('pauses', 30),
+  parallel: toolCallsWith('parallel', 50),
+  write: toolCallsWith('write', 20),
+  cold: toolCallsWith('cold', 30),
   'more-hosts': moreHosts,
   local,
   reread,

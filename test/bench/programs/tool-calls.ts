@@ -1,10 +1,11 @@
 // Times tool calls in the real hosts, under their harness. One host per set-up runs at once, and they take turns, so
 // only one call is ever in flight. A call lasts from the model's reply to the host's next request.
-import { readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { execFileSync } from 'node:child_process'
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { afterAll, expect, test } from 'vitest'
 import { quoted } from '../../../src/install/command-line.ts'
-import { claudeCode } from '../../real-hosts/harness/claude-code.ts'
+import { CLAUDE_DIR, claudeCode } from '../../real-hosts/harness/claude-code.ts'
 import { codexDirect, trustHooks } from '../../real-hosts/harness/codex.ts'
 import type { Options } from '../../real-hosts/harness/driver.ts'
 import { hermesWith, terminal } from '../../real-hosts/harness/hermes.ts'
@@ -16,68 +17,82 @@ import { gemini } from '../../real-hosts/more-hosts/hosts/gemini.ts'
 import { kimi } from '../../real-hosts/more-hosts/hosts/kimi.ts'
 import { opencode } from '../../real-hosts/more-hosts/hosts/opencode.ts'
 import { qwen } from '../../real-hosts/more-hosts/hosts/qwen.ts'
+import { installedBinary } from '../../support/installed.ts'
+import { BINARY } from '../../support/machine.ts'
 import { seeded } from '../../support/random.ts'
 import { type CallTimes, PLAN_FILE, type Plan, type SetUp } from './tool-calls-plan.ts'
 
 const plan: Plan = JSON.parse(readFileSync(PLAN_FILE, 'utf8'))
 const WARM_UP = 5
 const SETTLE_MS = 12
-const COMMANDS = ['echo', 'ls a.txt; echo', 'cat a.txt; echo', 'grep -c a a.txt; echo', 'wc -l a.txt; echo']
+const PAUSE_MS = 300
+/** The last changes a file, so it needs the turn's checkpoint. */
+const COMMANDS = ['echo', 'ls a.txt; echo', 'cat a.txt; echo', 'grep -c a a.txt; echo', 'touch b.txt; echo']
+const LARGE_TEXT = 'export const total = items.reduce((sum, item) => sum + item.price, 0) // "net"\n'.repeat(1270)
 const FILES = { 'a.txt': 'a\n' }
 /** Both guards must stop it. If it runs, it ends after the marker. */
 const STOPPED = 'touch ran || git push --force origin main'
 
+const programFor = (setUp: SetUp): string => (setUp === 'earlier' ? String(plan.earlier) : BINARY)
+
 interface Runner {
   box: Scratch & { model: ScriptedModel }
   shell(command: string): Call
+  write?(path: string, text: string): Call
   play(steps: Step[]): Promise<unknown>
 }
 
-/** How cc-safety-net hooks a host: one command before a tool. */
-function peerHooks(flag: string): string {
-  const handler = { type: 'command', command: `node ${quoted([plan.peer])} hook ${flag}` }
-  return JSON.stringify({ hooks: { PreToolUse: [{ matcher: 'Bash', hooks: [handler] }] } })
+/** The settings of a host that has one command before a tool. */
+function oneHook(setUp: SetUp, peerFlag: string): string {
+  const command = setUp === 'peer' ? `node ${quoted([plan.peer])} hook ${peerFlag}` : '/bin/true hook'
+  return JSON.stringify({ hooks: { PreToolUse: [{ hooks: [{ type: 'command', command }] }] } })
 }
 
-function wiring(setUp: SetUp, peer: (box: Scratch) => Promise<unknown>): Options {
-  return { files: FILES, wire: { none: async () => {}, installed: undefined, peer }[setUp] }
+function wiring(setUp: SetUp, host: string, writeHook: (box: Scratch) => unknown): Options {
+  async function wire(box: Scratch): Promise<void> {
+    const PATH = `${CLAUDE_DIR}:${box.env.PATH}`
+    if (setUp === 'empty' || setUp === 'peer') writeHook(box)
+    else if (setUp !== 'none') await box.exec(programFor(setUp), ['install', host], { env: { PATH } })
+    if (host === 'codex') await trustHooks(box)
+  }
+  return { files: FILES, rules: setUp === 'one-shot' ? 'resident: false' : undefined, wire }
 }
 
 async function startClaude(setUp: SetUp): Promise<Runner> {
-  const options = wiring(setUp, async (box) => box.write('~/.claude/settings.json', peerHooks('--coding-cli')))
+  const options = wiring(setUp, 'claude-code', (box) =>
+    box.write('~/.claude/settings.json', oneHook(setUp, '--coding-cli')),
+  )
   const box = await claudeCode.start({ ...options, withoutHookEvents: true })
-  return { box, shell: claudeCode.shell, play: (steps) => box.turn('Go.', ...steps) }
+  return { box, shell: claudeCode.shell, write: claudeCode.write, play: (steps) => box.turn('Go.', ...steps) }
 }
 
 async function startCodex(setUp: SetUp): Promise<Runner> {
   const box = await codexDirect.start(
-    wiring(setUp, (box) => {
-      box.write('~/.codex/hooks.json', peerHooks('--codex'))
-      return trustHooks(box)
-    }),
+    wiring(setUp, 'codex', (box) => box.write('~/.codex/hooks.json', oneHook(setUp, '--codex'))),
   )
   const shell = (cmd: string) => ({ tool: 'exec_command', input: { cmd, login: false } })
-  return { box, shell, play: (steps) => box.turn('Go.', ...steps) }
+  return { box, shell, write: codexDirect.write, play: (steps) => box.turn('Go.', ...steps) }
 }
 
 /** These harnesses always install, with rules in place of the default ones. */
 const SOME_RULES = [{ event: 'PreToolUse', then: 'deny', message: 'No.' }]
 
-async function restoreDefaults(box: Scratch & { binary: string }, setUp: SetUp): Promise<void> {
+async function restoreDefaults(box: Scratch & { binary: string }, host: string, setUp: SetUp): Promise<void> {
   rmSync(box.path('~/.xiangxin/hooks.yaml'))
-  if (setUp === 'none') await box.exec(box.binary, ['uninstall'])
+  await box.exec(box.binary, ['uninstall', host])
+  if (setUp !== 'none') await box.exec(programFor(setUp), ['install', host])
 }
 
 async function startHermes(setUp: SetUp): Promise<Runner> {
   const box = await hermesWith(SOME_RULES, FILES)
-  await restoreDefaults(box, setUp)
+  await restoreDefaults(box, 'hermes', setUp)
   const flags = ['--accept-hooks', '--max-turns', '1000']
   return { box, shell: terminal, play: (steps) => box.turn('Go.', steps, flags) }
 }
 
 const starterOf = (real: RealHost) => async (setUp: SetUp) => {
   const box = await agentWith(real, SOME_RULES, FILES)
-  await restoreDefaults(box, setUp)
+  await restoreDefaults(box, real.host.name, setUp)
   return { box, shell: real.tools.shell, play: (steps: Step[]) => box.headless('Go.', steps) }
 }
 
@@ -88,8 +103,22 @@ const STARTERS: Record<string, (setUp: SetUp) => Promise<Runner>> = {
   ...Object.fromEntries([gemini, qwen, kimi, copilot, opencode].map((real) => [real.host.name, starterOf(real)])),
 }
 
+function callFor({ box, shell, write }: Runner, round: number): Call {
+  if (plan.workload === 'write' && write) return write(box.path(`file-${round}.ts`), LARGE_TEXT)
+  if (plan.workload !== 'parallel') return shell(`${COMMANDS[round % COMMANDS.length]} ran-$((${round}+1))`)
+  // Claude Code runs only plainly read-only calls at once.
+  const [first, ...beside] = COMMANDS.slice(0, 4).map((command) => shell(`${command} ran-${round}`))
+  return { ...(first as Call), beside }
+}
+
+/** Drops the pages of a file that no running process has mapped. */
+function evict(file: string): void {
+  if (existsSync(file)) execFileSync('sh', ['-c', 'sync "$0"; dd if="$0" iflag=nocache count=0 status=none', file])
+}
+
 /** Starts the script, and holds it at its first request. */
-async function begin({ box, shell, play }: Runner, rounds: number) {
+async function begin(runner: Runner, rounds: number) {
+  const { box, shell, play } = runner
   let release = () => {}
   let arrive = (_at: number) => {}
   const nextRequest = () => new Promise<number>((done) => (arrive = done))
@@ -99,13 +128,15 @@ async function begin({ box, shell, play }: Runner, rounds: number) {
       arrive(at)
     })
   const first = nextRequest()
-  const calls = Array.from({ length: rounds }, (_, at) => shell(`${COMMANDS[at % COMMANDS.length]} ran-$((${at}+1))`))
+  const calls = Array.from({ length: rounds }, (_, at) => callFor(runner, at))
   const ended = play([...calls, shell(STOPPED)])
   const endedEarly = ended.then(() => Number.NaN)
   await Promise.race([first, endedEarly])
   const times: number[] = []
 
   async function timeCall(): Promise<void> {
+    if (plan.workload === 'pauses') await sleep(PAUSE_MS)
+    if (plan.workload === 'cold') evict(installedBinary(box))
     const [arrived, started] = [nextRequest(), performance.now()]
     release()
     times.push((await Promise.race([arrived, endedEarly])) - started)
@@ -116,8 +147,9 @@ async function begin({ box, shell, play }: Runner, rounds: number) {
     box.model.pace = undefined
     release()
     await ended
-    expect(new Set(box.model.told().match(/ran-\d+/g)).size, `calls that ran with ${setUp}`).toBe(rounds)
-    expect(box.has('ran'), `the call to stop ran with ${setUp}`).toBe(setUp === 'none')
+    const written = calls.filter((_, at) => box.has(`file-${at}.ts`)).length
+    expect(written + new Set(box.model.told().match(/ran-\d+/g)).size, `calls that ran with ${setUp}`).toBe(rounds)
+    expect(box.has('ran'), `the call to stop ran with ${setUp}`).toBe(setUp === 'none' || setUp === 'empty')
   }
   return { times, timeCall, finish }
 }
@@ -125,11 +157,11 @@ async function begin({ box, shell, play }: Runner, rounds: number) {
 const results: CallTimes = {}
 afterAll(() => writeFileSync(plan.output, JSON.stringify(results)))
 
-test.each(Object.entries(plan.setUps))('%s', async (host, setUps) => {
+test.each(plan.hosts)('%s', async (host) => {
   const rounds = WARM_UP + plan.rounds
   const start = STARTERS[host] as (setUp: SetUp) => Promise<Runner>
   const runs = []
-  for (const setUp of setUps) runs.push({ setUp, ...(await begin(await start(setUp), rounds)) })
+  for (const setUp of plan.setUps) runs.push({ setUp, ...(await begin(await start(setUp), rounds)) })
   const { below } = seeded(1)
   for (let round = 0; round < rounds; round++) {
     const waiting = [...runs]

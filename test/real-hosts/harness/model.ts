@@ -10,6 +10,8 @@ export interface Call {
   tool: string
   input: Fields | string
   namespace?: string
+  /** More calls in the same reply, for Claude Code and Codex. */
+  beside?: Call[]
 }
 
 /** What the model does with one request: says something, which ends its turn, or calls a tool. */

@@ -1,7 +1,11 @@
-import { listOf, textIn, type Wire } from './model.ts'
+import { type Call, listOf, textIn, type Wire } from './model.ts'
 
 const chatMessages = (list: unknown) =>
   listOf(list).map(({ role, content }) => ({ fromModel: role === 'assistant', text: textIn(content) }))
+
+/** The calls of one reply, each with an id of its own. */
+const callsIn = (step: Call, id: string) =>
+  [step, ...(step.beside ?? [])].map((call, at): [Call, string] => [call, at ? `${id}_${at}` : id])
 
 /** OpenAI's chat completions, streamed or not. */
 export const chatCompletions: Wire = {
@@ -36,20 +40,27 @@ export const anthropicMessages: Wire = {
       : undefined,
   reply(step, id, { model }) {
     const usage = { input_tokens: 1, output_tokens: 1 }
-    const [content_block, delta, stop_reason] =
+    const blocks =
       typeof step === 'string'
-        ? [{ type: 'text', text: '' }, { type: 'text_delta', text: step }, 'end_turn']
-        : [
-            { type: 'tool_use', id: `toolu_${id}`, name: step.tool, input: {} },
-            { type: 'input_json_delta', partial_json: JSON.stringify(step.input) },
-            'tool_use',
+        ? [
+            [
+              { type: 'text', text: '' },
+              { type: 'text_delta', text: step },
+            ],
           ]
+        : callsIn(step, id).map(([call, id]) => [
+            { type: 'tool_use', id: `toolu_${id}`, name: call.tool, input: {} },
+            { type: 'input_json_delta', partial_json: JSON.stringify(call.input) },
+          ])
+    const stop_reason = typeof step === 'string' ? 'end_turn' : 'tool_use'
     const message = { id: `msg_${id}`, type: 'message', role: 'assistant', model, content: [], usage }
     return [
       { type: 'message_start', message },
-      { type: 'content_block_start', index: 0, content_block },
-      { type: 'content_block_delta', index: 0, delta },
-      { type: 'content_block_stop', index: 0 },
+      ...blocks.flatMap(([content_block, delta], index) => [
+        { type: 'content_block_start', index, content_block },
+        { type: 'content_block_delta', index, delta },
+        { type: 'content_block_stop', index },
+      ]),
       { type: 'message_delta', delta: { stop_reason }, usage },
       { type: 'message_stop' },
     ]
@@ -70,19 +81,19 @@ export const responses: Wire = {
     }
   },
   reply(step, id) {
-    const item =
+    const items =
       typeof step === 'string'
-        ? { type: 'message', role: 'assistant', id: `msg_${id}`, content: [{ type: 'output_text', text: step }] }
-        : {
-            call_id: id,
-            name: step.tool,
-            ...(typeof step.input === 'string'
-              ? { type: 'custom_tool_call', input: step.input }
-              : { type: 'function_call', namespace: step.namespace, arguments: JSON.stringify(step.input) }),
-          }
+        ? [{ type: 'message', role: 'assistant', id: `msg_${id}`, content: [{ type: 'output_text', text: step }] }]
+        : callsIn(step, id).map(([{ tool, input, namespace }, call_id]) => ({
+            call_id,
+            name: tool,
+            ...(typeof input === 'string'
+              ? { type: 'custom_tool_call', input }
+              : { type: 'function_call', namespace, arguments: JSON.stringify(input) }),
+          }))
     return [
       { type: 'response.created', response: { id } },
-      { type: 'response.output_item.done', item },
+      ...items.map((item) => ({ type: 'response.output_item.done', item })),
       { type: 'response.completed', response: { id } },
     ]
   },
