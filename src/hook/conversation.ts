@@ -3,13 +3,13 @@ import { join } from 'node:path'
 import type { Fields } from '../base/event.ts'
 import { append, attempt, claim, readIfPresent, readStored, shortHash, storePath, writeStored } from '../base/files.ts'
 import type { Effects } from '../calls/effects.ts'
-import { SKIP_FOLDER } from '../install/hook-arguments.ts'
+import { RESIDENT_FOLDER, SKIP_FOLDER } from '../install/hook-arguments.ts'
 import type { Note } from '../unsaved/age.ts'
 import { pruneCopies } from '../unsaved/copies.ts'
 import type { Snapshot } from './snapshot.ts'
 
 const DAY_MS = 86_400_000
-const KEPT_DAYS = { conversations: 14, approvals: 8, [SKIP_FOLDER]: 1, 'cache/parsed': 90 }
+const KEPT_DAYS = { conversations: 14, approvals: 8, [SKIP_FOLDER]: 1, [RESIDENT_FOLDER]: 1, 'cache/parsed': 90 }
 
 /** What holds from one prompt of the user's to the next. */
 export interface Turn {
@@ -61,6 +61,9 @@ interface Records {
   began: { at: number }
   /** The user's latest prompt and those before it, masked, if some rule or log reads them. */
   request: { text: string; earlier?: string[] }
+  /** The events that were last looked for in the host's settings, the state of those files, and their last reload. */
+  hooked: { needed: string[]; versions: Record<string, string> }
+  reloaded: { at: number }
   /** Where the last call left the shell of a host that stays there. */
   directory: { path: string }
   /** The turn has had its Stop, and how that sent the agent back. Both go at the next prompt. */

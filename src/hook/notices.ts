@@ -1,13 +1,12 @@
-import { type EventName, isBeforeTool, isStop } from '../base/event.ts'
+import { isBeforeTool, isStop } from '../base/event.ts'
 import { causeOf } from '../base/failure.ts'
 import { attempt, shortHash } from '../base/files.ts'
 import { say } from '../base/language.ts'
 import { printable } from '../base/printable.ts'
 import type { Decision, Trace } from '../engine/decision.ts'
 import type { HostTraits, Outcome } from '../engine/outcome.ts'
-import { REGISTRY } from '../hosts/registry.ts'
 import type { ActiveProfile, RuleGroup } from '../rules/language/rule.ts'
-import { type Layers, someRule } from '../rules/load/layers.ts'
+import type { Layers } from '../rules/load/layers.ts'
 import { mask } from '../secrets/mask.ts'
 import { clockTime, type Pauses } from '../store/pause.ts'
 import { loginOutranksVariable } from '../systemone/access.ts'
@@ -79,14 +78,6 @@ export function tellAboutLayers(
       )
   }
   tellAboutVariables(delivery, groups)
-}
-
-/** Tells the user of rules on an event that the host has not been set up to send. */
-export async function tellAboutUnhooked(delivery: Delivery, layers: Layers): Promise<void> {
-  const { host, env, conversation } = delivery
-  const isNeeded = (event: EventName) => someRule(layers, (rule) => rule.event.includes(event))
-  if (!REGISTRY[host.name]?.onDemand?.some(isNeeded) || !conversation.isFirst('events on demand')) return
-  delivery.notices.push(...(await (await import('../hosts/on-demand.ts')).unhookedEvents(host.name, layers, env)))
 }
 
 export function tellAboutPauses(delivery: Delivery, { until, rules }: Pauses): void {

@@ -1,4 +1,4 @@
-import { isStop } from '../base/event.ts'
+import { isGate, isStop } from '../base/event.ts'
 import type { Environment } from '../base/world.ts'
 import type { ActiveProfile, RuleGroup } from '../rules/language/rule.ts'
 import { type Layers, loadLayers, withReached } from '../rules/load/layers.ts'
@@ -7,13 +7,15 @@ import { readPauses } from '../store/pause.ts'
 import type { Delivery } from './delivery.ts'
 import { type EventContext, eventContext } from './event-context.ts'
 import { groupsInForce, withPausedRules } from './in-force.ts'
-import { aside, tellAboutLayers, tellAboutPauses, tellAboutUnhooked } from './notices.ts'
+import { aside, tellAboutLayers, tellAboutPauses } from './notices.ts'
 import { activeProfiles } from './profiles.ts'
 import { type Commit, openTurn } from './prompt.ts'
 import { beganMs } from './unsaved.ts'
 
 export interface HookOptions {
   env: Environment
+  /** The host that the command line names, whose settings another may have read. */
+  named?: string
   /** `--config`: this file alone, trusted. */
   config?: string
   /** `--profile`. */
@@ -59,7 +61,6 @@ export async function open(delivery: Delivery, options: HookOptions): Promise<Op
   const touchesFiles = event.tool_name !== undefined || isStop(name)
   const layers = touchesFiles ? await withReached(around, where, context.effects(event)) : around
   await aside(delivery, () => tellAboutLayers(delivery, layers, profiles))
-  await aside(delivery, () => tellAboutUnhooked(delivery, layers))
 
   const { until, rules } = readPauses(conversation.home)
   const pausedHere = rules.filter(({ project }) => project === projectOf(layers.place.root, layers.place.home))
@@ -77,4 +78,11 @@ export async function open(delivery: Delivery, options: HookOptions): Promise<Op
     context,
     config: options.config && layers.files[0],
   }
+}
+
+/** The rules for the coming events: those in force, and those of the folder where a call leaves the shell. */
+export async function layersAhead({ event, env }: Delivery, opened: Opened): Promise<[Layers, ...Layers[]]> {
+  const { layers, profiles, context, config } = opened
+  const cwd = isGate(event.hook_event_name) && !config ? context.effects(event).endsIn : undefined
+  return cwd === undefined || cwd === layers.place.cwd ? [layers] : [layers, await loadLayers({ env, cwd, profiles })]
 }

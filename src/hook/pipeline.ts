@@ -9,8 +9,9 @@ import { CARRY_ON } from './approval.ts'
 import { type Delivery, receive } from './delivery.ts'
 import { evaluate } from './evaluate.ts'
 import { can } from './fit.ts'
+import { hookNeededEvents } from './needed-events.ts'
 import { aside, withLateNotices } from './notices.ts'
-import { type HookOptions, open } from './open.ts'
+import { type HookOptions, layersAhead, open } from './open.ts'
 import { activeProfiles, isAway } from './profiles.ts'
 import { record } from './record.ts'
 import { remember } from './remember.ts'
@@ -24,8 +25,10 @@ async function judge(delivery: Delivery, options: HookOptions): Promise<Outcome>
   const settled = await settle(delivery, opened, decision)
   const kept = await aside(delivery, () => remember(delivery, opened, settled.outcome, keeping))
   const unrecorded = await aside(delivery, () => record(delivery, opened, decision, settled))
+  const ahead = await layersAhead(delivery, opened)
+  await aside(delivery, () => hookNeededEvents(delivery, options.named ?? delivery.host.name, ahead))
   // No side step: if this fails, the rules after the call might be skipped.
-  if (!isRefusal(settled.outcome.action)) await markCall(delivery, opened)
+  if (!isRefusal(settled.outcome.action)) markCall(delivery, ahead, Boolean(opened.config))
   if (options.env[RESIDENT_VARIABLE]) await aside(delivery, () => tendResident(delivery, opened, options))
   return withLateNotices(delivery, settled.outcome, [...(kept ?? []), ...(unrecorded ?? [])])
 }

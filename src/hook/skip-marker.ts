@@ -9,10 +9,9 @@ import { attempt, claim, storePath, succeeds } from '../base/files.ts'
 import { REGISTRY } from '../hosts/registry.ts'
 import { HOST_PID_VARIABLE, SKIP_FOLDER } from '../install/hook-arguments.ts'
 import type { Rule } from '../rules/language/rule.ts'
-import { loadLayers, someRule } from '../rules/load/layers.ts'
+import { type Layers, someRule } from '../rules/load/layers.ts'
 import type { Delivery } from './delivery.ts'
 import { can } from './fit.ts'
-import type { Opened } from './open.ts'
 import { watchesCalls } from './stop.ts'
 
 const AFTER_TOOL = ['PostToolUse', 'PostToolUseFailure', 'PostToolBatch']
@@ -63,19 +62,9 @@ export function stopSkipping(delivery: Delivery): void {
 const hasHeldText = ({ host, conversation }: Delivery): boolean =>
   (can(host, 'PostToolUse', 'context') || can(host, 'PostToolUse', 'notice')) && existsSync(conversation.path('held'))
 
-/** Whether a rule could act once this call has run, in the folder where it leaves the shell. */
-async function isNeededAfter({ event, host, env }: Delivery, opened: Opened): Promise<boolean> {
-  const { layers, profiles, context, config } = opened
-  const needsHook = (rule: Rule) => isSkippable(rule, host.name) || watchesCalls(rule)
-  // The hook after the call may have been given other rules.
-  if (config || someRule(layers, needsHook)) return true
-  const cwd = context.effects(event).endsIn
-  return cwd !== undefined && someRule(await loadLayers({ env, cwd, profiles }), needsHook)
-}
-
 /** Records whether the call that is about to run needs the hook afterwards: for a rule, or to carry what is held. */
-export async function markCall(delivery: Delivery, opened: Opened): Promise<void> {
-  const { event } = delivery
+export function markCall(delivery: Delivery, ahead: Layers[], hasOwnRules: boolean): void {
+  const { event, host } = delivery
   if (process.platform === 'win32') return
   const seen = parentPath(delivery)
   if (event.hook_event_name === 'UserPromptSubmit' && !existsSync(seen)) attempt(() => claim(seen))
@@ -83,6 +72,8 @@ export async function markCall(delivery: Delivery, opened: Opened): Promise<void
   const path = markerPath(delivery)
   const exists = existsSync(path)
   if (!exists && !existsSync(seen)) return
-  if (hasHeldText(delivery) || (await isNeededAfter(delivery, opened))) emptyMarker(path)
+  const needsHook = (rule: Rule) => isSkippable(rule, host.name) || watchesCalls(rule)
+  // With `--config`, the hook after the call may have been given other rules.
+  if (hasOwnRules || hasHeldText(delivery) || ahead.some((layers) => someRule(layers, needsHook))) emptyMarker(path)
   else if (!exists) attempt(() => createMarker(path))
 }

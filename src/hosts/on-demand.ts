@@ -1,34 +1,63 @@
-// Events that `install` hooks only when a rule needs them, and whether the host's settings have them.
+// Events that `install` hooks only when a rule needs them, in a host that reloads its settings.
+import { fileVersion } from '../base/background.ts'
 import { attempt } from '../base/files.ts'
-import type { Environment } from '../base/world.ts'
+import type { Environment, Place } from '../base/world.ts'
 import { ourCommand } from '../install/command-line.ts'
 import { stableProgram } from '../install/program.ts'
 import { readSettings } from '../install/settings-file.ts'
-import type { Machine } from '../install/setup.ts'
-import { formatOf, loadedFiles } from '../install/wire.ts'
-import type { Layers } from '../rules/load/layers.ts'
+import type { Machine, Wiring } from '../install/setup.ts'
+import { fitted } from '../install/version.ts'
+import { editHooks, filesToEdit, formatOf, loadedFiles } from '../install/wire.ts'
 import { HOOK_NAMES, REGISTRY } from './registry.ts'
 
-/** The events of these rules. */
-export const eventsOf = ({ groups }: Layers): string[] => [
-  ...new Set(groups.flatMap(({ rules }) => rules.flatMap((rule) => rule.event))),
-]
+/** What a host's settings lack of the events that rules need. */
+export interface Unhooked {
+  /** The state of each settings file that was read. */
+  versions: Record<string, string>
+  /** Those that the hook can add by itself, and the step that does. It gives a sentence if it fails. */
+  addable: string[]
+  add(): string | undefined
+  /** A sentence about the others, if there are any. */
+  warning?: string
+}
 
-/** A sentence for each event that some rule needs and that a host with our hooks does not send us. */
-export async function unhookedEvents(host: string, layers: Layers, env: Environment): Promise<string[]> {
+export async function unhookedEvents(
+  host: string,
+  needed: string[],
+  { home, root }: Place,
+  env: Environment,
+): Promise<Unhooked | undefined> {
   const entry = REGISTRY[host]
-  const needed = entry?.onDemand?.filter((event) => eventsOf(layers).includes(event)) ?? []
-  if (!entry || needed.length === 0) return []
+  if (!entry?.basics) return undefined
   const { setup } = await entry.setup()
-  const { wiring } = setup
-  if (!wiring) return []
-  const { home, root } = layers.place
+  const wiring = setup.wiring as Wiring
   const machine: Machine = { hookNames: HOOK_NAMES, env, home, root, program: stableProgram(home, env) }
-  const hooked = loadedFiles(setup, wiring, machine)
-    .flatMap(({ file }) => attempt(() => formatOf(wiring, file).list(readSettings(file))) ?? [])
-    .filter((hook) => ourCommand(hook.command, machine))
-    .map((hook) => hook.event)
-  const missing = hooked.length > 0 ? needed.filter((event) => !hooked.includes(event)) : []
-  const command = `xiangxin-hook install ${host}${wiring.shutOut?.(machine) ? ' --managed' : ''}`
-  return missing.map((event) => `rules on ${event} do not run in ${host} until you run "${command}" here`)
+  const files = loadedFiles(setup, wiring, machine).map((place) => {
+    const version = fileVersion(place.file) ?? ''
+    const hooks = attempt(() => formatOf(wiring, place.file).list(readSettings(place.file))) ?? []
+    return { ...place, version, hooks: hooks.filter((hook) => ourCommand(hook.command, machine)) }
+  })
+  const hooked = files.flatMap(({ hooks }) => hooks.map((hook) => hook.event))
+  const isMissing = (event: string) => needed.includes(event) && !hooked.includes(event)
+  const missing = hooked.length > 0 ? wiring.events.filter((it) => !entry.basics?.includes(it) && isMissing(it)) : []
+
+  // A company's file, a plugin's and one that is committed are not ours to edit.
+  const own = [false, true].flatMap((project) => filesToEdit('install', setup, wiring, machine, { project }))
+  const place = files.find(({ file, hooks }) => hooks.length > 0 && own.some((it) => it.file === file))
+  const release = (place && missing.length > 0 && fitted(setup, machine).wiring) || wiring
+  const addable = place ? missing.filter((event) => release.events.includes(event)) : []
+  const others = missing.filter((event) => !addable.includes(event))
+  const install = `xiangxin-hook install ${host}${wiring.shutOut?.(machine) ? ' --managed' : ''}`
+  const warningOn = (events: string[]) =>
+    `rules on ${events.join(', ')} do not run in ${host} until you run "${install}" here`
+
+  function add(): string | undefined {
+    // The line before a tool has the flags that the user chose.
+    const { command = '' } = place?.hooks.find(({ event }) => event === wiring.events[0]) ?? place?.hooks[0] ?? {}
+    const added = addable.map((event) => ({ event, command }))
+    const refused = place && editHooks(release, machine, place, () => ({ added, removed: [] })).refused
+    return refused && `${warningOn(addable)}. ${place.file} could not be changed: ${refused}`
+  }
+  const versions = Object.fromEntries(files.map(({ file, version }) => [file, version]))
+  return { versions, addable, add, warning: others.length > 0 ? warningOn(others) : undefined }
 }

@@ -1,4 +1,4 @@
-import type { EventName, Fields } from '../base/event.ts'
+import type { Fields } from '../base/event.ts'
 import type { Environment } from '../base/world.ts'
 import type { HostTraits } from '../engine/outcome.ts'
 import type { Setup } from '../install/setup.ts'
@@ -10,8 +10,10 @@ interface Entry {
   setup(): Promise<{ setup: Setup }>
   /** It loads us as a plugin, and never calls the binary. */
   inProcess?: boolean
-  /** Events that would cost a process for each call and that few rules use, so they are hooked only when one does. */
-  onDemand?: EventName[]
+  /** It reloads its settings, so only these events are always hooked. The hook adds any other when a rule needs it. */
+  basics?: string[]
+  /** Events that would cost a process for each call, so that even a file which the hook cannot add to goes without. */
+  onDemand?: string[]
   /** It sends PermissionRequest for every call, after PreToolUse, so that hook can be skipped like those after a tool. */
   alwaysRequests?: boolean
   /** Each of its folders, the files there that are hooks, load them or switch them off, and the variable that moves it. */
@@ -28,6 +30,15 @@ export const REGISTRY: Record<string, Entry> = {
     adapter: () => import('./claude-code/adapter.ts'),
     setup: () => import('./claude-code/setup.ts'),
     onDemand: ['PostToolBatch'],
+    basics: [
+      'PreToolUse',
+      'PermissionRequest',
+      'PreSkillShellCommand',
+      'SessionStart',
+      'UserPromptSubmit',
+      'Stop',
+      'ConfigChange',
+    ],
     folders: [
       [
         '.claude',

@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import { Failure, messageOf } from '../base/failure.ts'
+import { attempt } from '../base/files.ts'
 import { backUp } from './backups.ts'
 import { commandLineFor, ourCommand } from './command-line.ts'
 import { assertInside, readSettings, writeSettings } from './settings-file.ts'
@@ -40,16 +41,19 @@ export const formatOf = ({ format, managed }: Wiring, file: string): HookFormat 
 type Plan = Pick<Change, 'added' | 'removed'>
 
 /** Lines to which the user gave flags stay. Any other spelling of our hook gives way to the current one. */
-function toInstall(hooks: Wired[], setup: Setup, wiring: Wiring, machine: Machine, needed: string[] = []): Plan {
+function toInstall(ours: Wired[], setup: Setup, wiring: Wiring, machine: Machine, options: Options): Plan {
   const { rejected = [], onDemand = [] } = wiring
-  const events = wiring.events.filter((event) => !onDemand.includes(event) || needed.includes(event))
+  const { basics } = options
+  const unneeded = wiring.events.filter((event) => !options.needed?.includes(event))
+  // Should another project need one of these, the hook adds it again.
+  const dropped = options.managed || !basics ? [] : unneeded.filter((event) => !basics.includes(event))
+  const events = wiring.events.filter(
+    (it) => !dropped.includes(it) && !(unneeded.includes(it) && onDemand.includes(it)),
+  )
   const command = commandLineFor(setup, machine)
-  const stays = (hook: Wired) =>
-    ourCommand(hook.command, machine)?.flags.length || (hook.command === command && !hook.matcher && !hook.outdated)
-  const ours = hooks.filter((hook) => ourCommand(hook.command, machine))
-  // One that is on demand and in today's form was needed once, perhaps by another project.
-  const isUnwanted = (hook: Wired) =>
-    rejected.includes(hook.event) || (onDemand.includes(hook.event) && !hook.gated && !stays(hook))
+  const hasFlags = (hook: Wired) => Boolean(ourCommand(hook.command, machine)?.flags.length)
+  const stays = (hook: Wired) => hasFlags(hook) || (hook.command === command && !hook.matcher && !hook.outdated)
+  const isUnwanted = (hook: Wired) => rejected.includes(hook.event) || (dropped.includes(hook.event) && !hasFlags(hook))
   // A line on another event would fail once its old path is gone, so it is renewed too.
   const others = ours.filter((hook) => !hook.matcher && !isUnwanted(hook)).map((hook) => hook.event)
   const wanted = [...new Set([...events, ...others])]
@@ -66,42 +70,56 @@ interface Options {
   'dry-run'?: boolean
   /** The events that the rules here listen to. */
   needed?: string[]
+  /** If set, a file that the hook can add to later gets only these events, and those that are needed. */
+  basics?: string[]
 }
 
-function filesToEdit(action: Action, setup: Setup, wiring: Wiring, machine: Machine, options: Options): Place[] {
+export function filesToEdit(action: Action, setup: Setup, wiring: Wiring, machine: Machine, options: Options): Place[] {
   if (options.managed) return wiring.managed ? [{ file: wiring.managed.file, inProject: false }] : []
   const files = filesOf(setup, wiring, machine).filter(({ inProject }) => inProject === Boolean(options.project))
   if (action === 'uninstall') return files
   return wiring.shutOut?.(machine) ? [] : files.slice(0, 1)
 }
 
-/** Adds our hooks to a host's settings, or removes them. A file that cannot be edited safely is refused and left alone. */
+/** Edits one settings file, by a plan for our hooks in it. A file that cannot be edited safely is refused and left alone. */
+export function editHooks(
+  wiring: Wiring,
+  machine: Machine,
+  { file, inProject }: Place,
+  planFor: (ours: Wired[]) => Plan,
+  isDryRun = false,
+): Omit<Change, 'host'> {
+  const format = formatOf(wiring, file)
+  try {
+    if (inProject) assertInside(machine.root, file)
+    const text = readSettings(file)
+    const hooks = format.list(text)
+    const plan = planFor(hooks.filter((hook) => ourCommand(hook.command, machine)))
+    if (plan.added.length + plan.removed.length === 0) return { file, ...plan }
+    const isRemoved = (hook: Wired) => plan.removed.some((one) => JSON.stringify(one) === JSON.stringify(hook))
+    const edited = format.edit(text, isRemoved, plan.added)
+    if (format.list(edited).length !== hooks.length + plan.added.length - plan.removed.length)
+      throw new Failure('its layout is one that we cannot edit safely')
+    if (isDryRun) return { file, ...plan }
+    const backup = backUp(file, machine.home)
+    writeSettings(file, edited, inProject || file === wiring.managed?.file, wiring.rejectsBom)
+    return { file, ...plan, backup }
+  } catch (error) {
+    return { file, added: [], removed: [], refused: messageOf(error) }
+  }
+}
+
+/** Adds our hooks to a host's settings, or removes them. */
 export function rewire(action: Action, host: Setup, machine: Machine, options: Options): Change[] {
   const setup = action === 'install' ? fitted(host, machine) : host
   const { wiring } = setup
   if (!wiring) return []
-  return filesToEdit(action, setup, wiring, machine, options).map(({ file, inProject }) => {
-    const format = formatOf(wiring, file)
-    const change: Change = { host: setup.name, file, added: [], removed: [] }
-    try {
-      if (inProject) assertInside(machine.root, file)
-      const text = readSettings(file)
-      const hooks = format.list(text)
-      const ours = hooks.filter((hook) => ourCommand(hook.command, machine))
-      const plan =
-        action === 'install' ? toInstall(hooks, setup, wiring, machine, options.needed) : { added: [], removed: ours }
-      if (plan.added.length + plan.removed.length === 0) return change
-      const isRemoved = (hook: Wired) => plan.removed.some((one) => JSON.stringify(one) === JSON.stringify(hook))
-      const edited = format.edit(text, isRemoved, plan.added)
-      if (format.list(edited).length !== hooks.length + plan.added.length - plan.removed.length)
-        throw new Failure('its layout is one that we cannot edit safely')
-      if (options['dry-run']) return { ...change, ...plan }
-      const backup = backUp(file, machine.home)
-      writeSettings(file, edited, inProject || Boolean(options.managed), wiring.rejectsBom)
-      if (action === 'uninstall' && !options.managed) wiring.forget?.(machine, file)
-      return { ...change, ...plan, backup }
-    } catch (error) {
-      return { ...change, refused: messageOf(error) }
-    }
+  const planFor = (ours: Wired[]) =>
+    action === 'install' ? toInstall(ours, setup, wiring, machine, options) : { added: [], removed: ours }
+  return filesToEdit(action, setup, wiring, machine, options).map((place) => {
+    const change = editHooks(wiring, machine, place, planFor, options['dry-run'])
+    const hasRemoved = action === 'uninstall' && change.removed.length > 0 && !options['dry-run']
+    if (hasRemoved && !options.managed) attempt(() => wiring.forget?.(machine, place.file))
+    return { host: setup.name, ...change }
   })
 }

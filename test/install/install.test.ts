@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest'
 import { parse as parseYaml } from 'yaml'
 import type { Fields } from '../../src/base/event.ts'
 import { quoted } from '../../src/install/command-line.ts'
+import { residentLine } from '../../src/install/line-form.ts'
 import { bare } from '../support/bare.ts'
 import { installedBinary, lineFor } from '../support/installed.ts'
 import { BINARY, machine, REPO, shellCall } from '../support/machine.ts'
@@ -49,14 +50,15 @@ describe('install', () => {
     const box = bare()
     box.release('claude', '2.1.358')
     await box.run(`install ${host}`)
-    const { PreToolUse, PostToolUse, PostToolUseFailure: _, SessionEnd, Interrupt, ...others } = box.json(file).hooks
+    const { PreToolUse, PostToolUse: _, SessionEnd, Interrupt, ...others } = box.json(file).hooks
     const start = host === 'codex' ? { command: lineFor(box, host) } : { command: installedBinary(box), args: [host] }
     const handler = { type: 'command', ...start, timeout: 600 }
-    expect(PostToolUse[0].hooks[0].command).toContain(`] || ${lineFor(box, host)}`)
-    expect(PreToolUse).toEqual([{ hooks: [{ ...handler, onFailure: 'block' }] }])
+    const first =
+      process.platform === 'linux' ? { command: residentLine(lineFor(box, host), { host }), args: undefined } : {}
+    expect(PreToolUse).toEqual([{ hooks: [{ ...handler, ...first, onFailure: 'block' }] }])
     expect(Object.keys(others)).toEqual(expect.arrayContaining(['Stop', 'UserPromptSubmit', 'SessionStart']))
     for (const groups of [SessionEnd, Interrupt])
-      expect(groups).toEqual([{ hooks: [{ ...handler, timeout: host === 'codex' ? 3 : 600 }] }])
+      expect(groups).toEqual(host === 'codex' ? [{ hooks: [{ ...handler, timeout: 3 }] }] : undefined)
     expect(others).not.toHaveProperty('WorktreeCreate')
     for (const groups of Object.values(others)) expect(groups).toEqual([{ hooks: [handler] }])
   })
@@ -179,7 +181,11 @@ describe('install', () => {
     })
     expect((await box.doctor('claude-code')).said).toContain('package runner')
     await box.run('install claude-code')
-    expect(box.json(CLAUDE).hooks.PreToolUse).toMatchObject([group(installedBinary(box)), group('other'), flagged])
+    expect(box.json(CLAUDE).hooks.PreToolUse).toMatchObject([
+      group(expect.stringContaining(installedBinary(box))),
+      group('other'),
+      flagged,
+    ])
   })
 
   test('takes out a BOM for Codex, which would discard the file', async () => {

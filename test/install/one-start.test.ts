@@ -1,14 +1,13 @@
 // This process plays the host: it runs each installed line through a shell, so it is the parent that the test goes by.
 import { spawnSync } from 'node:child_process'
-import { chmodSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs'
-import { describe, expect, test } from 'vitest'
+import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs'
+import { describe, expect, test, vi } from 'vitest'
 import { installedBinary, lineFor, machineWithBinary } from '../support/installed.ts'
 import { shellCall } from '../support/machine.ts'
 
 const posix = describe.skipIf(process.platform === 'win32')
 const CLAUDE = '~/.claude/settings.json'
 const AFTER = 'rules: [{event: PostToolUse, then: context, message: seen-afterwards}]'
-const BATCH = 'rules: [{event: PostToolBatch, then: context, message: seen}]'
 
 /** A machine on whose PATH there is only a Claude Code that tells its version. */
 function withClaude(files: Record<string, string> = {}) {
@@ -19,10 +18,12 @@ function withClaude(files: Record<string, string> = {}) {
   return { ...box, cli, settings }
 }
 
-async function hostFor(name: 'claude-code' | 'qwen', files?: Record<string, string>) {
+const SETTINGS = { codex: '~/.codex/hooks.json', qwen: '~/.qwen/settings.json' }
+
+async function hostFor(name: keyof typeof SETTINGS, files?: Record<string, string>) {
   const box = withClaude(files)
   await box.cli('install', name)
-  const { hooks } = box.settings(name === 'qwen' ? '~/.qwen/settings.json' : CLAUDE)
+  const { hooks } = box.settings(SETTINGS[name])
 
   function send(event: { hook_event_name: string; prompt?: string }, session_id: string, cwd: string) {
     const { command, args } = hooks[event.hook_event_name][0].hooks[0]
@@ -46,7 +47,7 @@ async function hostFor(name: 'claude-code' | 'qwen', files?: Record<string, stri
   return { ...box, converse }
 }
 
-posix.each(['claude-code', 'qwen'] as const)('after a tool, %s', (name) => {
+posix.each(['codex', 'qwen'] as const)('after a tool, %s', (name) => {
   test('starts us until it is known that nothing needs it, and again for a new rule', async () => {
     const host = await hostFor(name)
     const talk = host.converse('a')
@@ -77,7 +78,7 @@ posix('the hook after a tool', () => {
     ],
     ['the rules where a call leaves the shell', { 'api/.xiangxin/hooks.yaml': AFTER }, 'cd api'],
   ])('runs for %s', async (_, files, command) => {
-    const talk = (await hostFor('claude-code', files)).converse('a')
+    const talk = (await hostFor('codex', files)).converse('a')
     talk.before(command)
     expect(talk.startsAfter()).toBe(true)
   })
@@ -91,51 +92,33 @@ posix('the hook after a tool', () => {
   })
 
   test('is never skipped in silence by a marker that cannot be emptied', async () => {
-    const host = await hostFor('claude-code')
+    const host = await hostFor('codex')
     const talk = host.converse('a')
     talk.before()
     const marker = host.path(`~/.xiangxin/skip/${readdirSync(host.path('~/.xiangxin/skip'))[0]}`)
     rmSync(marker)
     mkdirSync(`${marker}/entry`, { recursive: true })
     host.write('~/.xiangxin/hooks.yaml', AFTER)
-    expect(talk.before()).toMatch(/"ask".*would be skipped/)
-    expect(talk.before('rm -rf ~')).toContain('"deny"')
+    expect(talk.before()).toMatch(/"deny".*would be skipped/)
+    expect(talk.before('rm -rf ~')).toContain('xiangxin rule:')
   })
 })
 
 posix('install', () => {
-  test('renews the lines of an earlier release, and drops the one that nothing needs', async () => {
+  test('renews the lines of an earlier release, and drops those that nothing needs', async () => {
     const box = withClaude()
     await box.cli('install', 'claude-code')
     const current = box.settings()
     const old = [{ hooks: [{ type: 'command', command: lineFor(box, 'claude-code'), timeout: 600 }] }]
-    const events = [...Object.keys(current.hooks), 'PostToolBatch']
+    const events = [...Object.keys(current.hooks), 'PostToolUse', 'SessionEnd']
     box.write(CLAUDE, JSON.stringify({ hooks: Object.fromEntries(events.map((event) => [event, old])) }))
     expect(await box.cli('doctor', 'claude-code')).toMatchObject({ code: 0, stdout: expect.stringContaining('slower') })
     await box.cli('install', 'claude-code')
     expect(box.settings()).toEqual(current)
   })
 
-  test('hooks PostToolBatch once a rule needs it, and until then the user is told', async () => {
-    const box = withClaude()
-    await box.cli('install', 'claude-code')
-    box.write('.xiangxin/hooks.yaml', BATCH)
-    const said = async (session_id: string) => [
-      (await box.hook({ ...shellCall('ls'), session_id }))?.systemMessage ?? '',
-      (await box.cli('check')).stdout,
-      (await box.cli('doctor', 'claude-code')).stdout,
-    ]
-    for (const text of await said('a')) expect(text).toContain('rules on PostToolBatch do not run')
-    await box.cli('install', 'claude-code')
-    for (const text of await said('b')) expect(text).not.toContain('rules on PostToolBatch do not run')
-
-    rmSync(box.path('.xiangxin'), { recursive: true })
-    await box.cli('install', 'claude-code')
-    expect(box.settings().hooks).toHaveProperty('PostToolBatch')
-  })
-
   test('doctor fails a skippable line that has rules of its own', async () => {
-    const box = withClaude({ '~/more.yaml': AFTER })
+    const box = withClaude({ '~/more.yaml': AFTER, '.xiangxin/hooks.yaml': AFTER })
     await box.cli('install', 'claude-code')
     const settings = box.settings()
     settings.hooks.PostToolUse[0].hooks[0].command += ` --config ${box.path('~/more.yaml')}`
@@ -144,5 +127,93 @@ posix('install', () => {
       code: 1,
       stdout: expect.stringContaining('shell test'),
     })
+  })
+})
+
+posix('Claude Code', () => {
+  const BASICS = 'ConfigChange PermissionRequest PreSkillShellCommand PreToolUse SessionStart Stop UserPromptSubmit'
+
+  async function installed() {
+    const box = withClaude()
+    await box.cli('install', 'claude-code')
+    const extra = () => Object.keys(box.settings().hooks).filter((event) => !BASICS.includes(event))
+
+    /** Sends a call, and reports a change of the settings as the host does. Gives what the user is told. */
+    async function call(command = 'ls', args: string[] = []): Promise<string | undefined> {
+      const reply = box.hook(shellCall(command), { args, env: { PATH: box.path('~/bin') } })
+      let isAnswered = false
+      const answered = reply.finally(() => {
+        isAnswered = true
+      })
+      const stamp = box.path('~/.xiangxin/cache/events-added')
+      await vi.waitUntil(() => isAnswered || existsSync(stamp), { timeout: 20_000, interval: 10 })
+      if (!isAnswered) await box.hook({ hook_event_name: 'ConfigChange' })
+      const told = (await answered)?.systemMessage
+      rmSync(stamp, { force: true })
+      return told
+    }
+    return { ...box, extra, call }
+  }
+
+  test('gets no hook that nothing needs', async () => {
+    const box = await installed()
+    expect(Object.keys(box.settings().hooks).sort().join(' ')).toBe(BASICS)
+    expect([await box.call(), box.extra()]).toEqual([undefined, []])
+  })
+
+  test.each([
+    ['a rule on results', '.', AFTER, 'ls', ['PostToolUse', 'PostToolUseFailure']],
+    ['the rules where a call leaves the shell', 'api', AFTER, 'cd api', ['PostToolUse', 'PostToolUseFailure']],
+    [
+      'a Stop rule that watches calls',
+      '.',
+      'rules: [{event: Stop, writes: a, then: deny, message: x}]',
+      'ls',
+      ['PostToolUse'],
+    ],
+    ['a rare event', '.', 'rules: [{event: PostToolBatch, then: context, message: x}]', 'ls', ['PostToolBatch']],
+  ])(
+    'gets the hooks for %s when that arrives, and the user is told once',
+    async (_, folder, rules, command, events) => {
+      const box = await installed()
+      box.write(`${folder}/.xiangxin/hooks.yaml`, rules)
+      expect(await box.call(command)).toMatch(
+        RegExp(`needs ${events.join(', ')}, so that was added to the hooks of claude-code.$`),
+      )
+      expect([await box.call(command), box.extra()]).toEqual([undefined, events])
+    },
+  )
+
+  test('gets them again after an install elsewhere has dropped them', async () => {
+    const box = await installed()
+    box.write('.xiangxin/hooks.yaml', AFTER)
+    await box.call()
+    await box.run(['install', 'claude-code'], { cwd: box.home, env: { PATH: box.path('~/bin') } })
+    expect(box.extra()).toEqual([])
+    await box.call()
+    expect(box.extra()).toContain('PostToolUse')
+  })
+
+  test('gets them with the flags of the line before a tool', async () => {
+    const box = await installed()
+    const flags = ['--config', box.write('~/more.yaml', AFTER)]
+    const command = `${lineFor(box, 'claude-code')} ${flags.join(' ')}`
+    box.write(CLAUDE, JSON.stringify({ hooks: { PreToolUse: [{ hooks: [{ type: 'command', command }] }] } }))
+    await box.call('ls', flags)
+    expect(box.settings().hooks.PostToolUse[0].hooks[0].command).toContain(command)
+  })
+
+  test('keeps committed settings as they are, and the user is told what does not run', async () => {
+    const box = await installed()
+    const committed = box.write('.claude/settings.json', JSON.stringify(box.settings()))
+    rmSync(box.path(CLAUDE))
+    box.write('.xiangxin/hooks.yaml', AFTER)
+    for (const text of [
+      await box.call(),
+      (await box.cli('check')).stdout,
+      (await box.cli('doctor', 'claude-code')).stdout,
+    ])
+      expect(text).toContain('rules on PostToolUse, PostToolUseFailure do not run')
+    expect(box.settings(committed).hooks).not.toHaveProperty('PostToolUse')
   })
 })

@@ -39,6 +39,8 @@ export interface Script {
   /** The only models that it serves. By default any. */
   models?: string[]
   delayMs?: number
+  /** Answers wait for this. */
+  held?: Promise<unknown>
   /** Instead of answering: this status or reply, no reply ever (`hang`), or a cut connection (`drop`). */
   fail?: Misbehaviour | ((request: Received, count: number) => Misbehaviour | undefined)
 }
@@ -166,6 +168,7 @@ export async function startStandIn(script: Script = {}, tls?: Certificate): Prom
     const sent = JSON.parse(body)
     const request: Received = { ...sent, headers: incoming.headers, text: JSON.stringify(sent.state) }
     const count = requests.push(request)
+    if (script.held) await script.held
     if (script.delayMs) await sleep(script.delayMs, undefined, { ref: false })
     return (typeof script.fail === 'function' ? script.fail(request, count) : script.fail) ?? replyTo(request, script)
   }

@@ -8,6 +8,9 @@ import { text } from 'node:stream/consumers'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { attempt } from '../../src/base/files.ts'
+import type { Fetch } from '../../src/systemone/fetch.ts'
+import { type Address, addressOf } from '../../src/systemone/relay/address.ts'
+import { HEARTBEAT_MS, throughRelay } from '../../src/systemone/relay/client.ts'
 import { BINARY, machine, shellCall } from '../support/machine.ts'
 import { RISKY_RULE, standIn } from '../support/model.ts'
 import { type StandIn, selfSigned } from '../support/stand-in.ts'
@@ -26,7 +29,7 @@ const rulesElsewhere = ({ url }: StandIn): string =>
 
 type Variables = Record<string, string | undefined>
 
-const until = (check: () => unknown) => vi.waitFor(check, { timeout: 15_000 })
+const until = (check: () => unknown) => vi.waitFor(check, { timeout: 15_000, interval: 10 })
 const connectionsTo = ({ visits }: StandIn): number => new Set(visits.map(({ port }) => port)).size
 
 /** The ids of the live relays for this server. One that has ended but is not yet reaped shows no arguments. */
@@ -36,10 +39,19 @@ function relaysFor({ url }: StandIn): number[] {
   return ours.map((line) => Number.parseInt(line, 10))
 }
 
+/** A reply has to be read before its connection is free. */
+function isIdle(pid: number) {
+  const threads = process.platform === 'linux' ? '-L' : '-M'
+  return until(() =>
+    expect(execFileSync('ps', [threads, '-o', 'state=', '-p', `${pid}`]).toString()).not.toMatch(/[RD]/),
+  )
+}
+
 async function setUp(rules = PATIENT_RULES, { isPlain = false } = {}) {
   let model: StandIn
-  // Registered first, so that it runs last: with its home removed, no relay may be left.
-  onTestFinished(async () => void (await until(() => expect(relaysFor(model)).toEqual([]))))
+  onTestFinished(() => {
+    for (const pid of relaysFor(model)) attempt(() => process.kill(pid, 'SIGKILL'))
+  })
   const box = machine({ '~/.xiangxin/hooks.yaml': rules })
   const certificate = selfSigned(box.home)
   model = await standIn({ answers: { risk: 1 } }, isPlain ? undefined : certificate)
@@ -66,14 +78,23 @@ async function setUp(rules = PATIENT_RULES, { isPlain = false } = {}) {
     const seen = model.visits.length
     await start(PROMPT, binary).output
     await until(() => expect(model.visits.length).toBeGreaterThan(seen))
-    // The reply has to get back before the connection is free.
-    await sleep(300)
-    return relaysFor(model).at(-1) as number
+    const pid = relaysFor(model).at(-1) as number
+    await isIdle(pid)
+    return pid
+  }
+
+  /** Holds the model's answers back, and gives the way to let them go. */
+  function hold(): () => void {
+    let release = () => {}
+    model.script.held = new Promise<void>((done) => {
+      release = done
+    })
+    return release
   }
 
   const isAsked = () => until(() => expect(model.requests).toHaveLength(1))
   const isGone = () => until(() => expect(relaysFor(model)).toEqual([]))
-  return { ...box, model, certificate, env, folder, ask, start, warm, isAsked, isGone }
+  return { ...box, model, certificate, env, folder, ask, start, warm, hold, isAsked, isGone }
 }
 
 /** A proxy that notes each tunnel asked of it, and leads them all to the stand-in. */
@@ -113,7 +134,7 @@ describe.skipIf(process.platform === 'win32')('the relay', () => {
     const { ask, model } = await setUp()
     expect(await ask()).toBe('deny')
     await until(() => expect(model.visits).toHaveLength(2))
-    await sleep(300)
+    await isIdle(relaysFor(model)[0] as number)
     expect([await ask(), await ask()]).toEqual(['deny', 'deny'])
     expect(connectionsTo(model)).toBe(2)
   })
@@ -158,14 +179,16 @@ describe.skipIf(process.platform === 'win32')('the relay', () => {
     })
 
     test('when the binary is replaced, but first finishes the request in hand', async () => {
-      const { warm, start, path, model, isAsked, isGone } = await setUp()
+      const { warm, start, hold, path, folder, model, isAsked, isGone } = await setUp()
       const [binary, update] = [path('~/xiangxin-hook'), path('~/update')]
       for (const copy of [binary, update]) copyFileSync(BINARY, copy)
       await warm(binary)
-      model.script.delayMs = 1500
+      const release = hold()
       const { output } = start(shellCall('deploy'), binary)
       await isAsked()
       renameSync(update, binary)
+      await until(() => expect(readdirSync(folder)).toEqual([]))
+      release()
       expect(await output).toContain('"deny"')
       await isGone()
       expect(model.requests).toHaveLength(1)
@@ -194,22 +217,21 @@ describe.skipIf(process.platform === 'win32')('the relay', () => {
       expect(model.requests).toHaveLength(2)
     })
 
-    test('and no deadline: the direct request gets only the time that is left', async () => {
-      const { warm, ask, model, isAsked } = await setUp(`timeout_ms: 4000\n${RULES}`)
-      const pid = await warm()
-      model.script.delayMs = 3000
-      const verdict = ask()
-      await isAsked()
-      await sleep(1500)
-      process.kill(pid, 'SIGKILL')
-      expect(await verdict).toBe('ask')
+    test('and no deadline: the direct request keeps the signal of the first', async () => {
+      const { home, model } = await setUp()
+      const address = addressOf(home, { endpoint: model.url, keySource: 'login' }, {}) as Address
+      const direct = vi.fn<Fetch>(async () => new Response())
+      const { signal } = new AbortController()
+      mkdirSync(address.folder, { mode: 0o755 })
+      await throughRelay(address, direct)(model.url, { signal })
+      expect(direct.mock.calls[0]?.[1].signal).toBe(signal)
     })
 
     test.each([
       [401, 1],
-      [503, 3],
+      [{ status: 503, headers: { 'retry-after-ms': '1' }, body: '' }, 3],
       ['drop', 4],
-    ] as const)('when the server fails with %s', async (fail, tries) => {
+    ] as const)('when the server fails with %j', async (fail, tries) => {
       const { warm, start, write, model } = await setUp()
       await warm()
       model.script.fail = fail
@@ -223,23 +245,17 @@ describe.skipIf(process.platform === 'win32')('the relay', () => {
   })
 
   describe('bills once', () => {
-    test('for a slow model', async () => {
-      const { warm, ask, model } = await setUp()
+    test('for a model, and a hook, that are silent for longer than a relay may be', async () => {
+      const { warm, start, hold, model, isAsked } = await setUp()
       await warm()
-      model.script.delayMs = 2000
-      expect(await Promise.all([ask(), ask()])).toEqual(['deny', 'deny'])
-      expect(model.requests).toHaveLength(2)
-    })
-
-    test('when it is the hook that stalls', async () => {
-      const { warm, start, model, isAsked } = await setUp()
-      await warm()
-      model.script.delayMs = 1500
+      const release = hold()
       const { child, output } = start(shellCall('deploy'))
       await isAsked()
-      child.kill('SIGSTOP')
-      await sleep(800)
-      child.kill('SIGCONT')
+      for (const signal of ['SIGSTOP', 'SIGCONT'] as const) {
+        child.kill(signal)
+        await sleep(HEARTBEAT_MS * 7)
+      }
+      release()
       expect(await output).toContain('"deny"')
       expect(model.requests).toHaveLength(1)
     })

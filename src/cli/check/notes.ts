@@ -5,6 +5,7 @@ import { attempt, storePath } from '../../base/files.ts'
 import { nearest } from '../../base/suggest.ts'
 import { evaluateRules } from '../../engine/evaluate.ts'
 import { diskContext } from '../../hook/context.ts'
+import { neededEvents } from '../../hook/needed-events.ts'
 import { unhookedEvents } from '../../hosts/on-demand.ts'
 import { HOOK_NAMES } from '../../hosts/registry.ts'
 import { withClaudeToolShape } from '../../hosts/tools.ts'
@@ -86,8 +87,10 @@ function unusedFiles({ files, place }: Layers): Note[] {
 /** The notes on the user's own rules. `isNamed` is for one file that is checked alone. */
 export async function notesOn(layers: Layers, isNamed: boolean): Promise<Note[]> {
   const notes = isNamed ? [] : unusedFiles(layers)
-  const unhooked = await Promise.all(HOOK_NAMES.map((host) => unhookedEvents(host, layers, process.env)))
-  notes.push(...unhooked.flat().map((message) => ({ file: layers.files.at(-1) ?? layers.place.root, message })))
+  for (const host of HOOK_NAMES) {
+    const message = (await unhookedEvents(host, neededEvents(layers), layers.place, process.env))?.warning
+    if (message) notes.push({ file: layers.files.at(-1) ?? layers.place.root, message })
+  }
   for (const { rule, group } of groupedRules(layers.groups.filter((it) => !isBuiltIn(it)))) {
     const messages = [
       ...toolNotes(rule),

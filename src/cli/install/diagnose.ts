@@ -1,5 +1,5 @@
 import { messageOf } from '../../base/failure.ts'
-import { adapterFor } from '../../hosts/registry.ts'
+import { adapterFor, REGISTRY } from '../../hosts/registry.ts'
 import { commandLineFor, ourCommand } from '../../install/command-line.ts'
 import { type Finding, fail, note, ok } from '../../install/finding.ts'
 import { probe } from '../../install/probe.ts'
@@ -59,16 +59,13 @@ function gateFindings(
 }
 
 /** Whether every event is hooked for all tools, and only once. */
-function coverageFindings(
-  setup: Setup,
-  { events, rejected, onDemand }: Wiring,
-  installed: Installed[],
-  fix: string,
-): Finding[] {
+function coverageFindings(setup: Setup, { events, rejected }: Wiring, installed: Installed[], fix: string): Finding[] {
   const findings: Finding[] = []
   const hooks = installed.flatMap((one) => one.hooks).filter((hook) => !hook.matcher)
   const timesOn = (event: string) => hooks.filter((hook) => hook.event === event).length
-  const missing = events.filter((event) => timesOn(event) === 0 && !onDemand?.includes(event))
+  const missing = events.filter(
+    (event) => timesOn(event) === 0 && (REGISTRY[setup.name]?.basics ?? events).includes(event),
+  )
   if (missing.length > 0) {
     const text = `no hook, or one that cannot stop every call, on ${missing.join(', ')}`
     findings.push(fail(text, fix))

@@ -1,3 +1,4 @@
+import { neededEvents } from '../../hook/needed-events.ts'
 import { unhookedEvents } from '../../hosts/on-demand.ts'
 import { allProtected, type Finding, fail, note, ok, todo } from '../../install/finding.ts'
 import { programFindings } from '../../install/program.ts'
@@ -91,8 +92,8 @@ function residentFinding({ allowsResident, place }: Layers): Finding {
 }
 
 async function hostFindings(setup: Setup, machine: Machine, layers: Layers): Promise<Finding[]> {
-  const unhooked = await unhookedEvents(setup.name, layers, machine.env)
-  return [...(await diagnose(setup, machine)), ...unhooked.map((text) => todo(text))]
+  const unhooked = await unhookedEvents(setup.name, neededEvents(layers), layers.place, machine.env)
+  return [...(await diagnose(setup, machine)), ...(unhooked?.warning ? [todo(unhooked.warning)] : [])]
 }
 
 /** All findings for the hosts, then those for the rules and the model. */

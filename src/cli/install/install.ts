@@ -1,6 +1,7 @@
 import { Failure } from '../../base/failure.ts'
 import { pinHome } from '../../hook/home.ts'
-import { eventsOf } from '../../hosts/on-demand.ts'
+import { neededEvents } from '../../hook/needed-events.ts'
+import { REGISTRY } from '../../hosts/registry.ts'
 import { sweepBackups } from '../../install/backups.ts'
 import { allProtected } from '../../install/finding.ts'
 import { settleProgram } from '../../install/program.ts'
@@ -35,8 +36,12 @@ async function run(flags: Given<typeof FLAGS>, positionals: string[]): Promise<n
 
   const dryRun = flags['dry-run']
   const steps = chosen.some(({ wiring }) => wiring) ? settleProgram(machine, dryRun) : []
-  const needed = eventsOf(await loadLayers({ env: machine.env, cwd: process.cwd(), reached: 'all', untrusted: true }))
-  const changes = chosen.flatMap((setup) => rewire('install', setup, machine, { ...flags, needed }))
+  const needed = neededEvents(
+    await loadLayers({ env: machine.env, cwd: process.cwd(), reached: 'all', untrusted: true }),
+  )
+  const changes = chosen.flatMap((setup) =>
+    rewire('install', setup, machine, { ...flags, needed, basics: REGISTRY[setup.name]?.basics }),
+  )
   if (!dryRun) {
     await pinHome(machine.home)
     sweepBackups(machine.home)
