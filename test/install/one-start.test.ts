@@ -1,6 +1,7 @@
 // This process plays the host: it runs each installed line through a shell, so it is the parent that the test goes by.
 import { spawnSync } from 'node:child_process'
 import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs'
+import { dirname } from 'node:path'
 import { describe, expect, test, vi } from 'vitest'
 import { installedBinary, lineFor, machineWithBinary } from '../support/installed.ts'
 import { shellCall } from '../support/machine.ts'
@@ -28,7 +29,7 @@ async function hostFor(name: keyof typeof SETTINGS, files?: Record<string, strin
   function send(event: { hook_event_name: string; prompt?: string }, session_id: string, cwd: string) {
     const { command, args } = hooks[event.hook_event_name][0].hooks[0]
     const input = JSON.stringify({ ...event, session_id, cwd })
-    return spawnSync(command, args ?? [], { shell: !args, input, cwd, env: box.env, encoding: 'utf8' })
+    return spawnSync(command, args ?? [], { shell: !args && 'bash', input, cwd, env: box.env, encoding: 'utf8' })
   }
 
   function converse(session: string, cwd = box.project) {
@@ -188,7 +189,10 @@ posix('Claude Code', () => {
     const box = await installed()
     box.write('.xiangxin/hooks.yaml', AFTER)
     await box.call()
-    await box.run(['install', 'claude-code'], { cwd: box.home, env: { PATH: box.path('~/bin') } })
+    await box.run(['install', 'claude-code'], {
+      cwd: dirname(box.write('~/other/a', '')),
+      env: { PATH: box.path('~/bin') },
+    })
     expect(box.extra()).toEqual([])
     await box.call()
     expect(box.extra()).toContain('PostToolUse')

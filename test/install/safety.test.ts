@@ -4,6 +4,7 @@ import { dirname } from 'node:path'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { wiringFor } from '../../src/hosts/claude-code/releases.ts'
 import { setup as qwen } from '../../src/hosts/qwen/setup.ts'
+import { bareCommand } from '../../src/install/line-form.ts'
 import { bare } from '../support/bare.ts'
 import { installedBinary, lineFor } from '../support/installed.ts'
 import { BINARY, machine, shellCall } from '../support/machine.ts'
@@ -27,7 +28,7 @@ posix("the host's version", () => {
     expect(await box.doctor('claude-code')).toEqual({ code: 1, said: expect.stringContaining('may discard all of') })
     expect(await box.run('install claude-code')).toMatchObject({ code: 0, stdout: expect.stringContaining('2.1.91') })
     expect(box.json(CLAUDE).hooks).not.toHaveProperty('PostToolBatch')
-    expect(gateIn(box).command).toBe(`XIANGXIN_HOST_PID=$PPID ${lineFor(box, 'claude-code')} || exit 2`)
+    expect(gateIn(box).command).toContain(` ${lineFor(box, 'claude-code')} || exit 2`)
     expect((await box.run('install claude-code')).stdout).toContain('nothing to change')
 
     box.release('claude', '2.1.358')
@@ -92,7 +93,7 @@ posix('the path that is wired', () => {
       const box = bare({ '~/clone/package.json': '{}' }, machine)
       expect(installFrom(box, place(box, name))).toMatch(/^Copied this program.*\n.*not on your PATH/)
       fs.rmSync(box.path(name))
-      expect(gateIn(box, CODEX).command).toBe(lineFor(box, 'codex'))
+      expect(bareCommand(gateIn(box, CODEX).command)).toBe(lineFor(box, 'codex'))
       expect((await box.run('doctor codex')).stdout).toContain('was denied')
     },
   )
@@ -104,7 +105,7 @@ posix('the path that is wired', () => {
       fs.rmSync(link, { force: true })
       fs.symlinkSync(place(box, `~/Cellar/${version}/xiangxin-hook`), link)
       expect(installFrom(box, link)).not.toMatch(/Copied|not on your PATH|removed/)
-      expect(gateIn(box, CODEX).command).toBe(`'${link}' codex`)
+      expect(bareCommand(gateIn(box, CODEX).command)).toBe(`'${link}' codex`)
     }
   })
 
@@ -154,7 +155,10 @@ describe("the user's settings", () => {
     const box = bare({ [CLAUDE]: settingsWith({ type: 'command', command: 'xiangxin-hook', ...added }) })
     fs.linkSync(box.path(CLAUDE), box.path('~/twin.json'))
     await box.run('install claude-code')
-    expect(gateIn(box, '~/twin.json')).toMatchObject({ command: installedBinary(box), ...added })
+    expect(gateIn(box, '~/twin.json')).toMatchObject({
+      command: expect.stringContaining(installedBinary(box)),
+      ...added,
+    })
   })
 
   test.each([{ if: 'Bash(git *)' }, { async: true }])(

@@ -1,6 +1,6 @@
 import { readdirSync, renameSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
-import { claudeCode } from './harness/claude-code.ts'
+import { claudeCode, OLDEST_CLAUDE_DIR } from './harness/claude-code.ts'
 import { codex } from './harness/codex.ts'
 import { countStarts } from './harness/starts.ts'
 
@@ -32,4 +32,17 @@ describe.each([claudeCode, codex])('$name', ({ start, shell }) => {
     agent.write('~/.xiangxin/hooks.yaml', AFTER)
     expect((await agent.turn('Go on.', shell('echo two'))).told).toContain('seen-afterwards')
   })
+})
+
+test.each([
+  ['the pinned', undefined],
+  ['the oldest', OLDEST_CLAUDE_DIR],
+])('%s Claude Code runs a rule on results that arrives just before a call, on that call', async (_, release) => {
+  const agent = await claudeCode.start({ release })
+  expect(agent.read('~/.claude/settings.json')).not.toContain('PostToolUse')
+  agent.model.pace = async () => void agent.write('.xiangxin/hooks.yaml', AFTER)
+  const { told, shown } = await agent.turn('Go.', claudeCode.shell('echo one'))
+  expect(told).toContain('seen-afterwards')
+  expect(agent.read('~/.claude/settings.json')).toContain('PostToolUse')
+  if (!release) expect(shown).toMatch(/was added to the hooks of claude-code.$/m)
 })

@@ -9,7 +9,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { attempt } from '../../src/base/files.ts'
 import type { Fetch } from '../../src/systemone/fetch.ts'
-import { type Address, addressOf } from '../../src/systemone/relay/address.ts'
+import type { Address } from '../../src/systemone/relay/address.ts'
 import { HEARTBEAT_MS, throughRelay } from '../../src/systemone/relay/client.ts'
 import { BINARY, machine, shellCall } from '../support/machine.ts'
 import { RISKY_RULE, standIn } from '../support/model.ts'
@@ -218,12 +218,14 @@ describe.skipIf(process.platform === 'win32')('the relay', () => {
     })
 
     test('and no deadline: the direct request keeps the signal of the first', async () => {
-      const { home, model } = await setUp()
-      const address = addressOf(home, { endpoint: model.url, keySource: 'login' }, {}) as Address
+      const folder = machine().path('~/relay')
+      const address = { folder, socket: `${folder}/socket`, identity: '' } as Address
       const direct = vi.fn<Fetch>(async () => new Response())
       const { signal } = new AbortController()
-      mkdirSync(address.folder, { mode: 0o755 })
-      await throughRelay(address, direct)(model.url, { signal })
+      // No relay starts in a folder that others can enter.
+      mkdirSync(folder)
+      chmodSync(folder, 0o755)
+      await throughRelay(address, direct)('https://127.0.0.1:9/', { signal })
       expect(direct.mock.calls[0]?.[1].signal).toBe(signal)
     })
 
