@@ -2,6 +2,8 @@
 import { callInput, commonToolName } from '../base/event.ts'
 import { nearPath } from '../base/paths.ts'
 import type { Place } from '../base/world.ts'
+import { LOSS_FACTS } from '../losses/change.ts'
+import type { Loss } from '../losses/loss.ts'
 import type { Command } from '../match/command.ts'
 import { namesReadBy } from '../rules/language/references.ts'
 import { type CallExemption, type ExactCall, selectsLines } from '../rules/language/rule.ts'
@@ -78,6 +80,18 @@ function targetPins({ selection, group, effects }: Candidate, context: Context):
   })
 }
 
+/** The work that the call would lose, beyond the files and folders that it names. */
+function lossPins({ effects }: Candidate, context: Context, isNamed: (path: string) => boolean | undefined): Pin[] {
+  const losses = (context.facts?.losses as Loss[] | undefined) ?? context.losses(effects())
+  return losses
+    .filter(({ of }) => !isNamed(of))
+    .flatMap(({ atRisk, commits, stashes }) => [
+      ...atRisk.map((path) => near(path, context.place)),
+      ...(commits + stashes > 0 ? [`commits: ${commits}, stashes: ${stashes}`] : []),
+    ])
+    .map((lost) => ({ text: `loses ${lost}` }))
+}
+
 /** What the rule took from the disk. */
 function factPins(candidate: Candidate, words: string, context: Context): Pin[] {
   const { rule, selection } = candidate
@@ -93,13 +107,13 @@ function factPins(candidate: Candidate, words: string, context: Context): Pin[] 
   const pushes = selection?.commands.some(({ program, args }) => program === 'git' && args.includes('push'))
   const facts = [
     ...(pushes || reads('pushes') ? ['pushes'] : []),
-    ...(reads('at_risk', 'loses') ? ['loses'] : []),
     ...['leaks', 'dependencies'].filter((fact) => reads(fact)),
   ]
   return [
     ...(selection?.paths ?? []).map((path) => pin('', path, true)),
     ...(selection?.hosts ?? []).map((host) => pin('reaches', host, true)),
     ...facts.flatMap((fact) => valuesOf(fact).map((value) => pin(fact, value))),
+    ...(reads(...LOSS_FACTS) ? lossPins(candidate, context, (path) => pin('', path).isStated) : []),
     ...read
       .filter(([, fact]) => fact === 'branch' || fact === 'env')
       .map((path) => ({ text: `${path.slice(1).join('.')} ${lookup(path)}`, isImplied: true })),

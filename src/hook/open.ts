@@ -3,7 +3,7 @@ import type { Environment } from '../base/world.ts'
 import type { ActiveProfile, RuleGroup } from '../rules/language/rule.ts'
 import { type Layers, loadLayers, withReached } from '../rules/load/layers.ts'
 import { projectOf } from '../rules/load/project.ts'
-import { readPauses } from '../store/pause.ts'
+import { type Pauses, readPauses } from '../store/pause.ts'
 import type { Delivery } from './delivery.ts'
 import { type EventContext, eventContext } from './event-context.ts'
 import { groupsInForce, withPausedRules } from './in-force.ts'
@@ -44,6 +44,14 @@ async function warmModels({ conversation, env }: Delivery, groups: RuleGroup[]):
     await (await import('../systemone/relay/control.ts')).warmConnection(conversation.home, env, baseUrl)
 }
 
+/** The pauses that hold in this project. The user is told of each. */
+function pausesAt(delivery: Delivery, { place: { root, home } }: Layers): Pauses {
+  const { until, rules } = readPauses(delivery.conversation.home)
+  const pauses = { until, rules: rules.filter(({ project }) => project === projectOf(root, home)) }
+  tellAboutPauses(delivery, pauses)
+  return pauses
+}
+
 /** Takes in the turn, and finds the rules in force. */
 export async function open(delivery: Delivery, options: HookOptions): Promise<Opened> {
   const { event, env, cwd, conversation } = delivery
@@ -62,10 +70,8 @@ export async function open(delivery: Delivery, options: HookOptions): Promise<Op
   const layers = touchesFiles ? await withReached(around, where, context.effects(event)) : around
   await aside(delivery, () => tellAboutLayers(delivery, layers, profiles))
 
-  const { until, rules } = readPauses(conversation.home)
-  const pausedHere = rules.filter(({ project }) => project === projectOf(layers.place.root, layers.place.home))
-  tellAboutPauses(delivery, { until, rules: pausedHere })
-  const [isPaused, pausedRules] = [until !== undefined, pausedHere.map(({ rule }) => rule)]
+  const pauses = await aside(delivery, () => pausesAt(delivery, layers))
+  const [isPaused, pausedRules] = [pauses?.until !== undefined, pauses?.rules.map(({ rule }) => rule) ?? []]
   const groups = withPausedRules(groupsInForce(delivery, layers, isPaused), pausedRules)
   if (name === 'UserPromptSubmit') await aside(delivery, () => warmModels(delivery, groups))
   return {

@@ -74,8 +74,10 @@ function hidePipedPasswords(text: string, hide: Hide): string {
   const value = String.raw`((?:[\w.-]{1,32}:)?)([^\s"'\\;&|<>()]{1,200})`
   const piped = String.raw`((?:echo|printf) (?:-\w+ |["']%s(?:\\n)?["'] )?["']?)${value}(?=(?:\\n)?["']? ?\| ?${reader})`
   const hereString = String.raw`((?:sudo -S|passwd|--password-stdin|--with-token)[^\n;|&<]{0,100}<<< ?["']?)${value}`
+  // When sudo needs no password, a shell behind it would run that word.
+  const scope = /sudo [^\n;|&]{0,100}\b(?:\w{0,2}sh|su|xargs)\b/.test(text) ? 'non-word' : 'any'
   const hideOne = (_: string, lead: string, user: string, password: string) =>
-    lead + user + hideValue(password, 'password', 'non-word', hide)
+    lead + user + hideValue(password, 'password', scope, hide)
   return text.replace(new RegExp(piped, 'g'), hideOne).replace(new RegExp(hereString, 'g'), hideOne)
 }
 

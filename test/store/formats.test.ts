@@ -1,5 +1,5 @@
 // The files under formats/ were written by the release that introduced each version. Add to them; never edit them.
-import { cpSync } from 'node:fs'
+import { cpSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { machine, REPO } from '../support/machine.ts'
@@ -36,5 +36,59 @@ describe('version 1', () => {
       { expect: 'miss', value: 0 },
     ])
     expect(requests).toBe(0)
+  })
+})
+
+describe('version 1, under the default rules', () => {
+  const CODE = 'Y2QUNG'
+
+  /** A machine with the named files in `~/.xiangxin`, moved to its home. */
+  function upgraded(folder: string, ...names: string[]) {
+    const box = machine({
+      '.env': 'API_KEY=1\n',
+      'reset.sh': 'redis-cli -h cache.example.com FLUSHDB\n',
+      'r.sql': 'drop table users;\n',
+      '~/old-1/a.txt': '',
+    })
+    for (const name of names) {
+      const text = readFileSync(join(REPO, 'test/store/formats', folder, name), 'utf8')
+      box.write(
+        `~/.xiangxin/${name}`,
+        text.replaceAll('/home/example', box.home).replace(/"at":\d+/, `"at":${Date.now()}`),
+      )
+    }
+    return box
+  }
+
+  test.each(['first-release.jsonl', 'second-release.jsonl'])('every event of %s is replayed', async (name) => {
+    const box = upgraded('v1-default-rules', name)
+    const replayed = await json(box, ['replay', '--log', box.path(`~/.xiangxin/${name}`)])
+    expect(replayed).toMatchObject({ events: 16, same: 16 })
+  })
+
+  test('an exemption holds, unless it leaves open what the rule found', async () => {
+    const box = upgraded('v1-stops', 'hooks.yaml')
+    const verdicts = (...commands: string[]) => Promise.all(commands.map((command) => box.verdict(command)))
+    expect(
+      await verdicts(
+        'sh reset.sh',
+        'git push --force origin topic',
+        'cat .env',
+        'rm -rf ../old-*',
+        'terraform destroy',
+      ),
+    ).toEqual(Array(5).fill('pass'))
+    expect(await verdicts('psql -f r.sql', 'git push --force', 'kubectl delete secret api-token-0a1b2c3d4e')).toEqual(
+      Array(3).fill('ask'),
+    )
+  })
+
+  test("a stop's id and its approval code still work", async () => {
+    const box = upgraded('v1-stops', 'stops.jsonl', `approvals/${CODE}.json`)
+    expect((await box.run(['why', 'a66665'])).stdout).toContain('npm publish')
+    expect((await box.run(['why'])).stdout).toContain(`approve ${CODE}`)
+    expect((await box.run(['exempt', 'a66665'])).code).toBe(0)
+    expect((await box.run(['approve', CODE, 'always'])).stdout).toContain('from now on')
+    expect([await box.verdict('npm publish'), await box.verdict('docker compose down -v')]).toEqual(['pass', 'pass'])
   })
 })
