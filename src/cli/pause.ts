@@ -2,7 +2,7 @@ import { Failure, UsageError } from '../base/failure.ts'
 import { say } from '../base/language.ts'
 import { shortPath } from '../base/paths.ts'
 import { didYouMean } from '../base/suggest.ts'
-import { canPause } from '../hook/in-force.ts'
+import { isPausable } from '../hook/in-force.ts'
 import type { RuleGroup } from '../rules/language/rule.ts'
 import { GUARD_PACK } from '../rules/load/groups.ts'
 import { projectOf } from '../rules/load/project.ts'
@@ -15,10 +15,9 @@ import { print } from './terminal/text.ts'
 const MAX_MINUTES = 24 * 60
 
 function assertPausable(id: string, groups: RuleGroup[]): void {
+  if (isPausable(id, groups)) return
   const rules = groupedRules(groups)
-  const named = rules.filter(({ rule }) => rule.id === id)
-  if (named.some(({ rule, group }) => canPause(rule, group))) return
-  const [first] = named
+  const first = rules.find(({ rule }) => rule.id === id)
   const ids = rules.map(({ rule }) => rule.id)
   if (!first)
     throw new UsageError(`"${id}" is neither a number of minutes nor a rule in force here.${didYouMean(id, ids)}`)

@@ -11,7 +11,7 @@ import { restricts } from '../rules/language/rule.ts'
 import { requestApproval, spendApproval, stopId } from './approval-codes.ts'
 import type { Delivery } from './delivery.ts'
 import { fallbackFor } from './fit.ts'
-import { canPause } from './in-force.ts'
+import { isPausable } from './in-force.ts'
 import { once } from './once.ts'
 import type { Opened } from './open.ts'
 import { isAway } from './profiles.ts'
@@ -72,10 +72,8 @@ function pauseHint({ conversation, event, language }: Delivery, decision: Decisi
   attempt(() => conversation.add('questions', { rules, call: event.tool_use_id ?? String(Math.random()) }))
   const questions = conversation.list('questions')
   const timesOf = (rule: string) => new Set(questions.flatMap((it) => (it.rules.includes(rule) ? it.call : []))).size
-  const isPausable = (id: string) =>
-    groups.some((group) => group.rules.some((it) => it.id === id && canPause(it, group)))
   const rule = rules.find((id) => timesOf(id) >= ASKS_BEFORE_PAUSE_HINT)
-  if (!rule || !rules.every(isPausable)) return ''
+  if (!rule || !rules.every((id) => isPausable(id, groups))) return ''
   const command = `xiangxin-hook pause ${shellWord(rule)} 60`
   return say(
     language,

@@ -91,6 +91,8 @@ interface Lists {
   asked: { id: string; call: string; advice?: string }
   /** The rules behind each question that was put to the user. */
   questions: { rules: string[]; call: string }
+  /** Each prompt that a person sent, without its text. */
+  prompts: { at: number; id?: unknown; session: string; host: string; root: string; profiles: string[] }
   endings: { id: string; ending: Ending; at: number }
   /** The turn's calls, and each time that rules sent the agent back, until the first prompt after a Stop. */
   calls: RecordedCall
@@ -103,12 +105,19 @@ type Stored = Records & Lists
 
 export type Conversation = ReturnType<typeof openConversation>
 
+export const conversationFolder = (home: string, session: string): string =>
+  storePath(home, 'conversations', shortHash(session))
+
+const entriesIn = <T>(file: string): T[] =>
+  (readIfPresent(file) ?? '').split('\n').flatMap((line) => (line && attempt<T>(() => JSON.parse(line))) || [])
+
+export const listIn = <Name extends keyof Lists>(folder: string, name: Name) =>
+  entriesIn<Lists[Name]>(`${folder}/${name}`)
+
 /** One conversation's state. Each file is replaced whole, appended to or claimed, so parallel hooks need no lock. */
 export function openConversation(home: string, session: string) {
-  const folder = storePath(home, 'conversations', shortHash(session))
+  const folder = conversationFolder(home, session)
   const path = (name: string) => `${folder}/${name}`
-  const entriesIn = <T>(file: string): T[] =>
-    (readIfPresent(file) ?? '').split('\n').flatMap((line) => (line && attempt<T>(() => JSON.parse(line))) || [])
 
   return {
     session,
@@ -123,7 +132,7 @@ export function openConversation(home: string, session: string) {
     /** The line break comes first, so that a line cut short by a kill spoils no other. */
     add: <Name extends keyof Lists>(name: Name, entry: Lists[Name]) =>
       append(path(name), () => `\n${JSON.stringify({ version: 1, ...entry })}`),
-    list: <Name extends keyof Lists>(name: Name) => entriesIn<Lists[Name]>(path(name)),
+    list: <Name extends keyof Lists>(name: Name) => listIn(folder, name),
 
     /** Notes what became of a stop, for `report`. */
     end(id: string, ending: Ending): void {

@@ -8,8 +8,11 @@ import type { Layers } from '../rules/load/layers.ts'
 import { mask } from '../secrets/mask.ts'
 import type { Delivery } from './delivery.ts'
 
-export const canPause = (rule: Rule, { source, isCompany }: RuleGroup): boolean =>
+const canPause = (rule: Rule, { source, isCompany }: RuleGroup): boolean =>
   rule.then === 'ask' && source !== GUARD_PACK && !isCompany
+
+export const isPausable = (id: string, groups: RuleGroup[]): boolean =>
+  groups.some((group) => group.rules.some((rule) => rule.id === id && canPause(rule, group)))
 
 /** A paused rule goes into shadow, so that the log still shows what it would have asked. */
 export function withPausedRules(groups: RuleGroup[], ids: string[]): RuleGroup[] {

@@ -1,5 +1,5 @@
 import { isAfterTool, isBeforeTool, isStop } from '../base/event.ts'
-import { storePath } from '../base/files.ts'
+import { attempt, storePath } from '../base/files.ts'
 import { listensTo } from '../engine/candidates.ts'
 import type { Decision } from '../engine/decision.ts'
 import { exactCallsOf } from '../exempt/entries.ts'
@@ -35,7 +35,13 @@ function noteAnswer(delivery: Delivery): void {
   if (asked) conversation.end(asked.id, 'ran')
 }
 
-/** Keeps a stop and writes the logs. Gives what went wrong with those. */
+function notePrompt({ conversation, event, host }: Delivery, { layers, profiles }: Opened): void {
+  const names = profiles.map(({ name }) => name)
+  const prompt = { at: Date.now(), id: event.prompt_id ?? event.turn_id, host: host.name, root: layers.place.root }
+  attempt(() => conversation.add('prompts', { ...prompt, session: conversation.session, profiles: names }))
+}
+
+/** Keeps what `why` and `report` need, and writes the logs. Gives what went wrong with those. */
 export async function record(
   delivery: Delivery,
   opened: Opened,
@@ -48,6 +54,7 @@ export async function record(
   let judged: Judged = { event, decision, ...settled, profiles, config }
   if (isBeforeTool(name) && restricts(settled.outcome.action)) judged = await recordStop(delivery, opened, judged)
   if (isAfterTool(name)) noteAnswer(delivery)
+  if (name === 'UserPromptSubmit' && !event.prompt_origin && !settled.outcome.action) notePrompt(delivery, opened)
   if (layers.logs.length === 0 || !someRule(layers, (rule) => listensTo(rule, name))) return []
   // With these, `replay` can try rules that do not exist yet.
   if (event.tool_name || isStop(name)) decision.trace.effects ??= context.effects(event)

@@ -21,6 +21,8 @@ export interface PastCall {
   permissionMode?: string
   /** Whether the host asked the user about it, if the transcript tells. */
   wasPrompted?: boolean
+  /** Whether the host let it run, if the transcript tells. */
+  wasAccepted?: boolean
   /** It was copied from another conversation, whose own record is the better one. */
   isCopy?: boolean
 }

@@ -45,7 +45,7 @@ export function* entriesOfFile(file: string, onSkip: OnSkip, wanted?: (line: str
 }
 
 /** A call that is stopped again has the same id. */
-export const eventKey = ({ id, time }: LogEntry): string => id + time
+const eventKey = ({ id, time }: LogEntry): string => id + time
 
 /** Streams the entries of all the logs. An event that went to several of them comes once. */
 export function* entriesOf(logs: string[], onSkip: OnSkip, wanted?: (line: string) => boolean): Generator<LogEntry> {

@@ -1,7 +1,7 @@
 import { readStored, storePath, writeStored } from '../base/files.ts'
 
 /** One asking rule that rests in one project. */
-export interface RulePause {
+interface RulePause {
   rule: string
   project: string
   until: number

@@ -183,6 +183,18 @@ test.each([
   expect(words).toContain(offer)
 })
 
+test('its advice can be followed, and its examples show what matched', async () => {
+  const { claude, line, screen, write, path } = history()
+  const settings = 'echo {} > .claude/settings.json'
+  claude(line(settings), line(settings), line('ls', { source: 'config' }))
+  write('~/moved/a.jsonl', line('cd web\necho "=== step ===" && npm publish'))
+  symlinkSync(path('~/moved'), path('~/.claude/projects/linked'))
+  write('~/.claude/settings.json', '{"hooks": {"PreToolUse": [{"hooks": [{"command": "xiangxin-hook claude-code"}]}]}}')
+  const text = await screen()
+  expect(text).toMatch(/ … npm publish\n/)
+  expect(text).not.toMatch(/exempt|Turn it on|xiangxin-hook install/)
+})
+
 test('a busy history fits one screen, masked and as plain text', async () => {
   const { claude, line, json, screen } = history()
   const risky = `rm -rf ~;git push -f origin main;cat .env;printenv;terraform destroy;kubectl delete ns shop;git stash clear

@@ -77,6 +77,7 @@ describe('an exemption covers exactly that call', () => {
     const { stdout } = await box.run(['explain', FLUSH])
     box.write(USER_RULES, /^disable: .*/m.exec(stdout)?.[0] as string)
     expect([await box.verdict(FLUSH), await box.verdict(`${FLUSH} -h prod`)]).toEqual(['pass', 'ask'])
+    expect((await box.run(['explain', FLUSH])).stdout).toMatch(/exempt from +databases-drop/)
   })
 })
 
@@ -211,13 +212,14 @@ describe('why', () => {
   test('its record is private and bounded, and holds no prompt', async () => {
     const box = guarded({ [USER_RULES]: 'log: log.jsonl' })
     await box.hook(prompt('my private plan'))
-    for (let count = 0; count < 80; count++) await box.verdict(`git push -f origin t${count} # ${'word '.repeat(1500)}`)
+    for (let count = 0; count < 14; count++)
+      await box.verdict(`git push -f origin t${count} ${`${'word '.repeat(1500)};`.repeat(3)}`)
     const files = ['stops.jsonl', 'stops.old.jsonl']
       .map((name) => `~/.xiangxin/${name}`)
       .filter((name) => existsSync(box.path(name)))
     const text = files.map(box.text).join()
     for (const name of files) expect(statSync(box.path(name)).mode & 0o077).toBe(0)
-    expect([text.includes('private plan'), text.includes('origin t0 '), text.includes('origin t79 ')]).toEqual([
+    expect([text.includes('private plan'), text.includes('origin t0 '), text.includes('origin t13 ')]).toEqual([
       false,
       false,
       true,

@@ -8,21 +8,20 @@ import { type Fired, strictness } from '../../engine/decision.ts'
 import type { Selection } from '../../engine/selectors.ts'
 import { mainFolder } from '../../rules/load/project.ts'
 import { mask } from '../../secrets/mask.ts'
+import { addOne, type Counts } from '../runner/counts.ts'
 import { subjectOf } from '../runner/summary.ts'
 import type { FoundCall } from './conversations.ts'
-import type { Dependence, Judgement } from './judge.ts'
+import type { Judgement } from './judge.ts'
 
 const MAX_REPEATED = 20
 const MAX_UNJUDGED = 20
 const HALF_CALL_CHARS = 250
 
-type ByDependence = Partial<Record<Dependence, number>>
-
 export interface RuleStops {
   rule: string
   action: Fired['action']
   calls: number
-  depends_on_disk: ByDependence
+  depends_on_disk: Counts
   /** The shortest of its calls. */
   example: {
     call: string
@@ -35,7 +34,7 @@ export interface RuleStops {
   }
 }
 
-export interface Repeated {
+interface Repeated {
   rule: string
   calls: number
   call: string
@@ -65,10 +64,6 @@ function matchedPart(
   return at > 0 ? `… ${steps.slice(at).join('').trimStart()}` : text
 }
 
-function addOne<Key extends string>(counts: Partial<Record<Key, number>>, key: Key | undefined): void {
-  if (key) counts[key] = (counts[key] ?? 0) + 1
-}
-
 export function tally() {
   const sessions = new Map<string, string>()
   const starts = new Set<string>()
@@ -76,7 +71,7 @@ export function tally() {
   const askedOnce = new Set<string>()
   const repeated = new Map<string, Repeated>()
   const readonly = { approved: 0, prompted: 0, unknown: 0 }
-  const onDisk = { stopped: {} as ByDependence, passed: {} as ByDependence }
+  const onDisk = { stopped: {} as Counts, passed: {} as Counts }
   const unjudged = { calls: 0, first: [] as { transcript: string; why: string }[] }
   let calls = 0
 

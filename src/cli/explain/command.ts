@@ -4,12 +4,14 @@ import { EVENTS, type EventName, type HookEvent, isFields } from '../../base/eve
 import { Failure, UsageError } from '../../base/failure.ts'
 import { attempt } from '../../base/files.ts'
 import { didYouMean } from '../../base/suggest.ts'
+import type { Decision } from '../../engine/decision.ts'
 import { eventFromText } from '../../engine/examples.ts'
-import { exactCallsOf } from '../../exempt/entries.ts'
+import { exactCallsOf, stoppersOf } from '../../exempt/entries.ts'
 import { liveContext } from '../../hook/context.ts'
 import { activeProfiles, isKnownProfile } from '../../hook/profiles.ts'
 import { adapterFor, HOOK_NAMES } from '../../hosts/registry.ts'
 import { withClaudeToolShape } from '../../hosts/tools.ts'
+import type { RuleGroup } from '../../rules/language/rule.ts'
 import { reachedBy } from '../../rules/load/reach.ts'
 import { maskCommands } from '../../secrets/commands.ts'
 import { mask } from '../../secrets/mask.ts'
@@ -55,6 +57,16 @@ async function eventOnStdin(host: string | undefined): Promise<HookEvent> {
   const name = String(payload.hook_event_name)
   if (!refusal && isEventName(name)) return withClaudeToolShape({ ...payload, host } as HookEvent)
   throw refusal ?? new Failure(`no rule can apply to the event "${name}".${didYouMean(name, EVENTS)}`)
+}
+
+/** The rules that would stop a call, were it not for an exemption. */
+async function exemptedRules(it: Case, groups: RuleGroup[], { fired }: Decision): Promise<string> {
+  const exempting = groups.filter(({ exactCalls, exemptions }) => exactCalls ?? exemptions?.length)
+  const bare = exempting.map((group) => ({ ...group, exactCalls: undefined, exemptions: undefined }))
+  const stoppers = stoppersOf(await runCase(it, bare)).filter(({ outcome }) => outcome === 'fired')
+  return [...new Set(stoppers.map(({ rule }) => rule))]
+    .filter((id) => !fired.some(({ rule }) => rule === id))
+    .join(', ')
 }
 
 async function run(flags: Given<typeof FLAGS>, positionals: string[]): Promise<number> {
@@ -109,6 +121,7 @@ async function run(flags: Given<typeof FLAGS>, positionals: string[]): Promise<n
         shown.decision,
         [
           [`on ${event.host}`, fallback],
+          ['exempt from', await exemptedRules(it, layers.groups, decision)],
           ['not final', isUnrun && "a rule's program was not run. Add --run to execute it"],
         ],
         flags.all,

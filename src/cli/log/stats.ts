@@ -1,6 +1,7 @@
 import type { Decision, RequestTrace, RuleTrace } from '../../engine/decision.ts'
 import type { RuleGroup } from '../../rules/language/rule.ts'
 import type { LogEntry } from '../../store/log.ts'
+import { addOne, type Counts, commonestFirst } from '../runner/counts.ts'
 import { verdictOf } from '../runner/summary.ts'
 
 type Route = 'local' | 'cache' | 'request'
@@ -17,12 +18,6 @@ function latencyOf(times: number[]) {
   return { events: sorted.length, p50_ms: at(0.5), p90_ms: at(0.9), p99_ms: at(0.99), max_ms: at(1) }
 }
 
-function tally(counts: Map<string, number>, key: string): void {
-  counts.set(key, (counts.get(key) ?? 0) + 1)
-}
-
-const commonestFirst = (counts: Map<string, number>) => Object.fromEntries([...counts].sort((a, b) => b[1] - a[1]))
-
 type RuleCounts = { rule: string; source: string } & Record<'hits' | 'shadow_hits' | 'unknown', number>
 type RequestCounts = Record<'sent' | 'failed' | 'input_tokens' | 'output_tokens', number>
 
@@ -36,7 +31,7 @@ function countRule(rules: Map<string, RuleCounts>, { rule, source, outcome, shad
   rules.set(keyOf(source, rule), counts)
 }
 
-function countRequest(requests: RequestCounts, failures: Map<string, number>, request: RequestTrace): void {
+function countRequest(requests: RequestCounts, failures: Counts, request: RequestTrace): void {
   const { cached, problem, usage } = request
   if (cached) return
   requests.sent++
@@ -45,13 +40,13 @@ function countRequest(requests: RequestCounts, failures: Map<string, number>, re
   if (!problem) return
   requests.failed++
   // Request ids and durations would make each failure a kind of its own.
-  tally(failures, String(problem.message).replace(/ \((?:request|after) [^)]*\)/g, ''))
+  addOne(failures, String(problem.message).replace(/ \((?:request|after) [^)]*\)/g, ''))
 }
 
 /** Counts a stream of entries. `groups` are the rules now in force, to find those that never fire. */
 export function statsOf(entries: Iterable<LogEntry>, groups: RuleGroup[]) {
-  const verdicts = new Map<string, number>()
-  const failures = new Map<string, number>()
+  const verdicts: Counts = {}
+  const failures: Counts = {}
   const rules = new Map<string, RuleCounts>()
   const times: Record<Route, number[]> = { local: [], cache: [], request: [] }
   const requests: RequestCounts = { sent: 0, failed: 0, input_tokens: 0, output_tokens: 0 }
@@ -60,7 +55,7 @@ export function statsOf(entries: Iterable<LogEntry>, groups: RuleGroup[]) {
   for (const { time, decision } of entries) {
     if (!from || time < from) from = time
     if (time > to) to = time
-    tally(verdicts, verdictOf(decision))
+    addOne(verdicts, verdictOf(decision))
     times[routeOf(decision)].push(decision.trace.ms)
     for (const trace of decision.trace.rules) countRule(rules, trace)
     for (const request of decision.trace.requests) countRequest(requests, failures, request)

@@ -1,5 +1,6 @@
 import type { Decision } from '../../engine/decision.ts'
 import type { LogEntry } from '../../store/log.ts'
+import { addOne, type Counts, commonestFirst } from '../runner/counts.ts'
 import { eventText, verdictOf } from '../runner/summary.ts'
 import { plain } from '../terminal/text.ts'
 import type { Replayed } from './replay.ts'
@@ -30,12 +31,12 @@ export function replayReport(most: number) {
   const changes = latest<About & { from: string; to: string; rules: string[] }>(most)
   const doubts = latest<About & { reason: string }>(most)
   const kinds = new Map<string, { from: string; to: string; rules: string[]; events: number }>()
-  const reasons = new Map<string, number>()
-  const kept: Record<string, number> = {}
+  const reasons: Counts = {}
+  const kept: Counts = {}
   const totals = { events: 0, same: 0, changed: 0, unjudged: 0 }
   return {
     judged(entry: LogEntry, { decision: now, asLogged }: Replayed): void {
-      for (const rule of asLogged) kept[rule] = (kept[rule] ?? 0) + 1
+      for (const rule of asLogged) addOne(kept, rule)
       const [from, to] = [verdictOf(entry.decision), verdictOf(now)]
       totals.events++
       totals[from === to ? 'same' : 'changed']++
@@ -50,7 +51,7 @@ export function replayReport(most: number) {
     unjudged(entry: LogEntry, reason: string): void {
       totals.events++
       totals.unjudged++
-      reasons.set(reason, (reasons.get(reason) ?? 0) + 1)
+      addOne(reasons, reason)
       doubts.add({ ...about(entry), reason })
     },
     summary: () => ({
@@ -58,9 +59,7 @@ export function replayReport(most: number) {
       kept_as_logged: kept,
       kinds: [...kinds.values()].sort((a, b) => b.events - a.events),
       changes: changes.all(),
-      unjudged_reasons: [...reasons]
-        .map(([reason, events]) => ({ reason, events }))
-        .sort((a, b) => b.events - a.events),
+      unjudged_reasons: Object.entries(commonestFirst(reasons)).map(([reason, events]) => ({ reason, events })),
       unjudged_events: doubts.all(),
     }),
   }

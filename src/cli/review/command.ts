@@ -3,9 +3,8 @@ import { UsageError } from '../../base/failure.ts'
 import { activeProfiles } from '../../hook/profiles.ts'
 import { readInput } from '../../hook/stdio.ts'
 import { defineCommand, type Given, repeated, toggle, valued } from '../command.ts'
-import { print, printJson } from '../terminal/text.ts'
-import { review, unjudgedReport } from './review.ts'
-import { reviewView } from './view.ts'
+import { count, dim, grouped, print, printJson, styled, type Text } from '../terminal/text.ts'
+import { type Report, review, unjudgedReport } from './review.ts'
 
 const FLAGS = {
   config: valued('FILE', 'use this rule file alone, and trust it'),
@@ -14,6 +13,20 @@ const FLAGS = {
 }
 
 const MAX_MB = 64
+
+const VERDICTS = { passed: 'passed', denied: 'failed', unjudged: 'could not be judged' }
+
+function ruleView({ rule, outcome, action, message, shadow }: Report['rules'][number]): Text[] {
+  if (outcome !== 'fired' || !(action || message)) return []
+  const label = action === 'deny' ? styled('red', 'deny') : styled('cyan', 'comment')
+  return [[shadow ? dim('shadow') : label, ` ${rule}`, message ? `: ${message}` : '']]
+}
+
+const reviewView = ({ result, problems, rules, usage }: Report): Text[] => [
+  ...rules.flatMap(ruleView),
+  ...problems.map((problem) => [styled('yellow', 'not judged'), ` ${problem}`]),
+  `The review ${VERDICTS[result]} (${count(usage.requests, 'request')}, ${grouped(usage.input_tokens + usage.output_tokens)} tokens).`,
+]
 
 async function run(flags: Given<typeof FLAGS>): Promise<number> {
   if (isatty(0)) throw new UsageError('pipe in the text to review')

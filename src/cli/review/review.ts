@@ -61,11 +61,7 @@ async function judge(text: string, config: string | undefined, profiles: ActiveP
   return decision
 }
 
-function reportOn({
-  rules,
-  requests,
-  unfinished,
-}: Pick<Decision['trace'], 'rules' | 'requests' | 'unfinished'>): Report {
+function reportOn({ rules = [], requests = [], unfinished }: Partial<Decision['trace']>): Report {
   const acting = rules.filter(({ shadow }) => !shadow)
   const unknown = acting.filter(({ outcome, note }) => outcome === 'unknown' || note === EMPTY_STATE)
   const problems = [...unknown.map(({ rule, note }) => `${rule}: ${note}`), ...(unfinished ? [unfinished] : [])]
@@ -94,11 +90,9 @@ function reportOn({
   }
 }
 
-const NOTHING = { rules: [], requests: [] }
-
 /** The report on a review that could not be carried out. */
 export const unjudgedReport = (problem: string): Report => ({
-  ...reportOn(NOTHING),
+  ...reportOn({}),
   result: 'unjudged',
   problems: [mask(problem)],
 })
@@ -106,7 +100,7 @@ export const unjudgedReport = (problem: string): Report => ({
 /** Judges a text with the Review rules. Empty text passes. */
 export async function review(text: string, config: string | undefined, profiles: ActiveProfile[]): Promise<Report> {
   try {
-    return reportOn(text.trim() ? (await judge(text, config, profiles)).trace : NOTHING)
+    return reportOn(text.trim() ? (await judge(text, config, profiles)).trace : {})
   } catch (error) {
     return unjudgedReport(messageOf(error))
   }

@@ -5,14 +5,13 @@ import type { RuleTrace } from '../../engine/decision.ts'
 import { obstacleTo, stoppersOf } from '../../exempt/entries.ts'
 import { layersAt } from '../../exempt/exempt.ts'
 import { isWaiting } from '../../hook/approval-codes.ts'
-import { canPause } from '../../hook/in-force.ts'
+import { isPausable } from '../../hook/in-force.ts'
 import type { RuleGroup } from '../../rules/language/rule.ts'
 import { userLanguage } from '../../rules/load/layers.ts'
 import type { LogEntry } from '../../store/log.ts'
 import { defineCommand, type Given, toggle } from '../command.ts'
 import { entriesView } from '../log/entries-view.ts'
 import { answersView } from '../runner/answers-view.ts'
-import { groupedRules } from '../runner/run-case.ts'
 import { actionText, eventText, timeText, verdictOf } from '../runner/summary.ts'
 import { fields, paragraph } from '../terminal/table.ts'
 import { bold, dim, print, printJson, styled, type Text } from '../terminal/text.ts'
@@ -44,8 +43,7 @@ function waysForward(stop: LogEntry, groups: RuleGroup[], language: UserLanguage
   const stoppers = stoppersOf(stop.decision)
   const [first] = stoppers
   const obstacle = obstacleTo(stop, groups, language)
-  const isPausable = ({ rule: id }: RuleTrace) =>
-    groupedRules(groups).some(({ rule, group }) => rule.id === id && canPause(rule, group))
+  const canPause = stoppers.every(({ rule }) => isPausable(rule, groups))
   const scope = dim(say(language, '  (exactly this call, in this folder)', '  （仅限这个目录下完全相同的调用）'))
   return fields([
     [say(language, 'this once', '仅此一次'), thisOnce(stop, language)],
@@ -53,10 +51,7 @@ function waysForward(stop: LogEntry, groups: RuleGroup[], language: UserLanguage
       say(language, 'from now on', '今后都放行'),
       obstacle ? say(language, 'no: ', '不行：') + obstacle : [typed(`exempt ${stop.id}`), scope],
     ],
-    [
-      say(language, 'for an hour', '一小时内'),
-      first && stoppers.every(isPausable) && typed(`pause ${shellWord(first.rule)} 60`),
-    ],
+    [say(language, 'for an hour', '一小时内'), first && canPause && typed(`pause ${shellWord(first.rule)} 60`)],
     [say(language, 'see the rule', '查看规则'), first && typed(`rules ${shellWord(first.rule)}`)],
   ])
 }

@@ -29,7 +29,12 @@ function callFrom({ where, value }: TranscriptLine, block: Fields, permissionMod
 
 /** Recent releases note beside a result who let the call run: `config`, `user_temporary` and so on. */
 function withDecision(call: PastCall, { permissionDecision: decision }: Fields): PastCall {
-  return isFields(decision) ? { ...call, wasPrompted: textOf(decision.source).startsWith('user') } : call
+  if (!isFields(decision)) return call
+  return {
+    ...call,
+    wasPrompted: textOf(decision.source).startsWith('user'),
+    wasAccepted: decision.decision === 'accept',
+  }
 }
 
 function* callsIn(lines: Iterable<TranscriptLine>): Generator<PastCall> {
