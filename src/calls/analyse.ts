@@ -66,7 +66,7 @@ export function analyse(event: HookEvent, place: Place, world: World): Effects {
   const first = newScope(globScope(place, world), newScripts(false))
   const typed = follow(event, first)
   if (!first.scripts.isAnyNamed || typed.unread) return typed
-  // What scripts hold can only add to what the call's own words say, so they get a reading of their own.
+  // Approvals go by the call as typed, so it is followed a second time with its scripts read.
   const scripts = newScripts(true)
   const whole = follow(event, newScope(first.place, scripts))
   if (scripts.opened.size === 0) return typed

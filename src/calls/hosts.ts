@@ -1,16 +1,16 @@
 // The hosts that a call contacts: those in its addresses, and those behind git's remotes and programs' options.
+
 import { hostIn } from '../base/addresses.ts'
-import { among, table } from '../base/table.ts'
+import { among } from '../base/table.ts'
 import { remotesAt } from '../git/refs.ts'
 import type { Git } from '../git/run.ts'
 import type { Command } from '../match/command.ts'
-import { operandsIn, valuesIn } from '../match/command-line.ts'
 import { gitCalls } from '../programs/branches.ts'
+import { programNamed } from '../programs/index.ts'
+import { registriesIn } from '../programs/installers.ts'
 import { parsed } from '../programs/matching.ts'
 import { textsOf } from '../programs/value.ts'
 import type { Effects } from './effects.ts'
-
-const UNKNOWN_HOST = '$unknown'
 
 const isRemoteAddress = (text: string): boolean => /^(?:[\w+]+:\/\/[^/]|(?:[\w.-]+@)?[\w.-]{2,}:(?!\/\/))/.test(text)
 
@@ -30,33 +30,13 @@ function gitAddresses(commands: Command[], git: Git): string[] {
   })
 }
 
-const lastOperand = (command: Command): string[] =>
-  operandsIn(parsed(command))
-    .slice(-1)
-    .map(({ text }) => text)
-
-const urlsAmong = ({ args }: Command): string[] =>
-  args.flatMap((arg) => /\b(?:https?|ssh):\/\/\S+/.exec(arg)?.[0] ?? [])
-
-/** The addresses that the analysis of a program's data does not come across. */
-const furtherAddresses = table<(command: Command) => string[]>(() => ({
-  'ssh autossh': (command) => [
-    ...valuesIn(parsed(command), '-J').flatMap((hops) => hops.split(',')),
-    ...(command.args.includes('-N') ? lastOperand(command) : []),
-  ],
-  curl: (command) => valuesIn(parsed(command), '-K --connect-to --resolve').map(() => UNKNOWN_HOST),
-  wget: (command) => valuesIn(parsed(command), '-i').map(() => UNKNOWN_HOST),
-  'ftp sftp lftp ping ssh-copy-id': lastOperand,
-  'npm pnpm yarn bun pip pip3 uv poetry cargo gem helm': (command) =>
-    among('run exec x dlx test config', operandsIn(parsed(command))[0]?.text ?? '') ? [] : urlsAmong(command),
-  'psql pg_dump pg_restore mysql mysqldump mariadb redis-cli mongosh': (command) => [
-    ...valuesIn(parsed(command), '-h --host').filter((host) => host[0] !== '/'),
-    ...command.args.filter((arg) => /^[\w+]+:\/\/[^/]/.test(arg)),
-  ],
-}))
+function furtherAddresses(command: Command): string[] {
+  const spec = programNamed(command.program)?.spec
+  return (spec?.addresses ?? (spec?.installs && registriesIn))?.(parsed(command)) ?? []
+}
 
 /** A host that cannot be told stands as the text that it comes from. */
 export function reachedHosts({ hosts = [], commands }: Effects, git: Git): string[] {
-  const further = commands.flatMap((command) => furtherAddresses(command.program)?.(command) ?? [])
+  const further = commands.flatMap(furtherAddresses)
   return [...new Set([...hosts, ...[...gitAddresses(commands, git), ...further].filter(Boolean).map(hostIn)])]
 }

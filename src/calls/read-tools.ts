@@ -6,7 +6,7 @@ import { known, type Value } from '../programs/value.ts'
 import type { Line, LineFilter } from '../secrets/excerpt.ts'
 import { read } from '../shell/reads.ts'
 import type { Scope } from '../shell/scope.ts'
-import { ScopedShell } from '../shell/shell.ts'
+import { shellOf } from '../shell/shell.ts'
 import { withHome } from '../shell/words.ts'
 
 const countIn = (value: unknown): number => Math.max(0, Number(value) || 0)
@@ -15,7 +15,7 @@ export function readLines(scope: Scope, file: Value, { offset, limit }: Fields):
   // Hosts count from 0 or from 1, so both lines are taken to be shown.
   const end = countIn(limit) ? countIn(offset) + countIn(limit) : undefined
   const apply = (lines: Line[]) => lines.slice(Math.max(0, countIn(offset) - 1), end)
-  return filtered([read(scope, file)], () => ({ apply }), new ScopedShell(scope)).from
+  return filtered([read(scope, file)], () => ({ apply }), shellOf(scope)).from
 }
 
 function searchFilter(input: Fields): LineFilter | undefined {
@@ -46,6 +46,6 @@ export function followSearch(
   const measured = isQuiet || (listsNames && listed.length + include.length === 0)
   const options = { whole: 'search' as const, skipsIgnored: true, include, exclude, measured }
   const inputs = (listed.length > 0 ? listed : [known('.')]).map((path) => read(scope, withHome(scope, path), options))
-  const { from } = filtered(inputs, () => searchFilter(input), new ScopedShell(scope))
+  const { from } = filtered(inputs, () => searchFilter(input), shellOf(scope))
   return isQuiet || listsNames ? 0 : from
 }

@@ -27,6 +27,6 @@ export interface Command {
   source?: string
   /** It is how one of the project's scripts starts another, so a rule that only names its program passes it over. */
   relays?: boolean
-  /** In a settled script, what it would cost rests on an unknown value, so built-in rules pass it over. */
+  /** In a vetted script, what it would cost rests on an unknown value, so built-in rules pass it over. */
   unsure?: boolean
 }

@@ -100,10 +100,17 @@ const printenv: Handler = ({ operands }, shell) =>
     : unknown(originMask('environment'))
 
 export const basics = (): Record<string, Spec> => ({
-  'ls stat du df': { aliases: 'll', readonly: true, lists: listedByLs },
-  'cd pushd popd dirs': { aliases: 'chdir', readonly: [NO_SUBSCRIPT] },
+  ls: { aliases: 'll', readonly: true, hasNoOtherReads: true, lists: listedByLs },
+  'stat du df': { readonly: true },
+  'cd pushd popd dirs': { aliases: 'chdir', hasNoOtherReads: true, readonly: [NO_SUBSCRIPT] },
   echo: { aliases: 'yes print', readonly: true, ignoresArguments: true, follow: echo },
-  printf: { options: '-v=', readonly: [`!-v ${NO_SUBSCRIPT}`], readonlyIf: formatsOnlyText, follow: printf },
+  printf: {
+    options: '-v=',
+    readonly: [`!-v ${NO_SUBSCRIPT}`],
+    readonlyIf: formatsOnlyText,
+    hasNoOtherReads: true,
+    follow: printf,
+  },
   ': true false': { readonly: true, ignoresArguments: true, follow: silent },
   sleep: { readonly: [NO_SUBSCRIPT], waits: true, follow: silent },
   'exit wait': { aliases: 'return', readonly: [`!-p ${NO_SUBSCRIPT}`], follow: silent },

@@ -4,6 +4,7 @@ import { absolute } from '../base/paths.ts'
 import { among } from '../base/table.ts'
 import { operandsIn, valuesIn } from '../match/command-line.ts'
 import type { Arguments } from './arguments.ts'
+import { registriesIn } from './installers.ts'
 import { composeConfig, containerOf } from './mounts.ts'
 import type { Call, Container, Handler, Shell, Spec, Wrapper } from './spec.ts'
 import { clusterTarget } from './targets/clusters.ts'
@@ -121,6 +122,7 @@ export const containers = (): Record<string, Spec> => ({
     options: '-n/--namespace= --kube-context= --kubeconfig= -o/--output=',
     readonly: ['list|ls|history|version|search', 'repo|plugin|dependency list'],
     readonlyOptions: '-n -o -a -A -q --all --all-namespaces --short --versions --max --kube-context',
+    addresses: registriesIn,
     target: clusterTarget,
     consequential: true,
   },

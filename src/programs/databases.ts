@@ -5,6 +5,7 @@ import { isReadonlySql } from '../match/sql.ts'
 import { doubtIfExpanded } from './arguments.ts'
 import type { Handler, Spec } from './spec.ts'
 import { LITTLE_KNOWN } from './spec.ts'
+import { commandLines, mysqlStatements } from './sql-files.ts'
 import { onlyReadsDatabase } from './sqlite.ts'
 import { isScratchFile } from './targets/addresses.ts'
 import {
@@ -44,6 +45,11 @@ const onlyQueries =
     return queries.every(isReadonlySql) && named.every(isHarmless)
   }
 
+const serversIn: Spec['addresses'] = (line) => [
+  ...valuesIn(line, '-h --host').filter((host) => host[0] !== '/'),
+  ...line.command.args.filter((arg) => /^[\w+]+:\/\/[^/]/.test(arg)),
+]
+
 const MYSQL = '-h/--host= -P/--port= -u/--user= -p/--password? -S/--socket='
 const POSTGRES = '-h/--host= -p/--port= -U/--username= --if-exists'
 
@@ -57,6 +63,7 @@ export const databases = (): Record<string, Spec> => ({
       -o/--output= -q/--quiet -t/--tuples-only -A/--no-align -X/--no-psqlrc -w/--no-password -1/--single-transaction`,
     readonly: ['-c only:-d|-U|-p|-t|-A|-x|-q|-X|--csv|-h=localhost|127.0.0.1'],
     readonlyIf: onlyQueries('-c'),
+    addresses: serversIn,
     target: statementsTarget(isScratchPostgres),
     follow: client,
   },
@@ -66,7 +73,8 @@ export const databases = (): Record<string, Spec> => ({
     options: `-e/--execute= -D/--database= ${MYSQL}`,
     readonly: ['-e only:-D|-u|-P|-N|-B|-t|-h=localhost|127.0.0.1 !mysql'],
     readonlyIf: onlyQueries('-e'),
-    target: statementsTarget(isScratchMysql),
+    addresses: serversIn,
+    target: statementsTarget(isScratchMysql, mysqlStatements),
     follow: client,
   },
   sqlite3: {
@@ -91,14 +99,16 @@ export const databases = (): Record<string, Spec> => ({
   },
   'mongosh mongo': {
     options: '--eval= --host= --port= -u/--username= -p/--password= --authenticationDatabase=',
-    target: statementsTarget(isScratchMongo),
+    addresses: serversIn,
+    target: statementsTarget(isScratchMongo, commandLines),
     follow: client,
   },
   'redis-cli': {
     aliases: 'valkey-cli keydb-cli',
     options: '-h= -p= -a= -n= -u= -s= --user= --pass=',
     readonly: ['ping|info|dbsize|type|ttl|exists|PING|INFO|DBSIZE|TYPE|TTL|EXISTS only:-p|-n'],
-    target: statementsTarget(),
+    addresses: serversIn,
+    target: statementsTarget(undefined, commandLines),
     consequential: true,
   },
   dropdb: {
@@ -106,7 +116,12 @@ export const databases = (): Record<string, Spec> => ({
     target: databaseTarget(namesScratchPostgres),
     consequential: true,
   },
-  pg_restore: { options: `${POSTGRES} -d/--dbname= -C/--create`, target: databaseTarget(namesScratchPostgres) },
+  pg_restore: {
+    options: `${POSTGRES} -d/--dbname= -C/--create`,
+    addresses: serversIn,
+    target: databaseTarget(namesScratchPostgres),
+  },
+  'pg_dump mysqldump': { options: '-h/--host=', addresses: serversIn },
   'mysqladmin mariadb-admin': { options: `${MYSQL} -f/--force`, target: databaseTarget(dropsScratchMysql) },
   mongorestore: { ...LITTLE_KNOWN, target: databaseTarget(restoresScratchMongo) },
   prisma: { target: statementsTarget(hasOnlyScratchUrls), consequential: true },

@@ -168,6 +168,7 @@ export const finders = (): Record<string, Spec> => ({
     readonly: true,
     readonlyOptions: `${NAME_TESTS} ${OTHER_TESTS} -H -L -P -E -type -maxdepth -mindepth -depth -xdev -regextype -empty
       -executable -readable -writable -not -a -and -o -or -true -false -prune -quit -print -print0 -printf -ls`,
+    hasNoOtherReads: true,
     follow: find,
   },
   fd: {

@@ -5,6 +5,7 @@ import { among } from '../base/table.ts'
 import { operandsIn } from '../match/command-line.ts'
 import { type Arguments, splitAtOperand } from './arguments.ts'
 import { unshown } from './filtered.ts'
+import { NODE_INSTALLS } from './installers.ts'
 import { GUARD } from './names.ts'
 import { packageSteps, runNamedScripts } from './package-scripts.ts'
 import { sedEdits } from './sed-edits.ts'
@@ -12,6 +13,7 @@ import type { Call, CodeLanguage, Handler, Language, Shell, Spec } from './spec.
 import { databaseTarget } from './targets/databases.ts'
 import { isScratchLaravel } from './targets/orms.ts'
 import { runSteps } from './task-runners.ts'
+import { runInitializer } from './toolchains.ts'
 import { fromAll, joined, known, originMask, unknown, type Value, withText } from './value.ts'
 
 /** An interpreter's language, and the options that give it its code, that print the code's value, and that loop over files. */
@@ -70,6 +72,7 @@ const runtime: Handler = (call, shell) => {
   const steps = call.program === 'bun' && !call.has('-e -p') ? packageSteps(call, shell) : []
   if (steps.length > 0) return runSteps(steps, shell)
   const verb = call.args[0]?.text ?? ''
+  if (verb === 'create' && call.operands[1]) return runInitializer(call, shell)
   if (!among('run eval x', verb)) return interpret(call, shell, NODE)
   const inner = shell.inner({ via: call.program })
   const rest = call.args.slice(operandsIn(call)[1]?.at ?? call.args.length)
@@ -89,7 +92,7 @@ const interpreter = (options: string, roles: Options): Spec => ({
 export const interpreters = (): Record<string, Spec> => ({
   python: { ...interpreter('-c= -m= -W= -X=', { language: 'python', code: '-c', module: '-m' }), aliases: 'pypy py' },
   node: { ...interpreter(NODE_OPTIONS, NODE), aliases: 'nodejs tsx ts-node' },
-  'bun deno': { ...interpreter(NODE_OPTIONS, NODE), follow: runtime },
+  'bun deno': { ...interpreter(NODE_OPTIONS, NODE), installs: NODE_INSTALLS, follow: runtime },
   ruby: interpreter('-e= -r= -I=', { language: 'perl', code: '-e', loops: '-n -p -i' }),
   perl: interpreter('-e/-E= -M= -I=', { language: 'perl', code: '-e', loops: '-n -p -i' }),
   php: {

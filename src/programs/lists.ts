@@ -41,7 +41,6 @@ const found = (text: string): Value => ({ ...known(text, originMask('input')), g
 
 /** `ls` prints the bare names in a folder that it is given, and anything else as it is given. */
 export const listedByLs: Spec['lists'] = (call, shell) => {
-  if (call.program !== 'ls') return undefined
   if (call.operands.length === 0) return [found('*')]
   return call.operands.flatMap((operand) => {
     if (call.has('-d') || !shell.disk.isFolder(absolute(operand.text, call.command.cwd))) return found(operand.text)

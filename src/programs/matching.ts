@@ -119,8 +119,9 @@ export function isReadonlyCommand(command: Command): boolean {
 /** A program that we know little of may read any file that it names. */
 function namesSecret(command: Command, place: GlobScope): boolean {
   const { program, args, cwd } = command
-  if (among('echo printf grep rg sed cat head tail find ls cd', program)) return false
-  const unopened = programNamed(program)?.spec.neverOpens?.(parsed(command)) ?? []
+  const spec = programNamed(program)?.spec
+  if (spec?.hasNoOtherReads || spec?.ignoresArguments) return false
+  const unopened = spec?.neverOpens?.(parsed(command)) ?? []
   return args.some((arg, at) => !unopened.includes(at) && inSet('secrets', fileNamedBy(arg, cwd), place))
 }
 

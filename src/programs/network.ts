@@ -104,6 +104,16 @@ const socat: Handler = ({ operands }, shell) => {
   return download()
 }
 
+const sendsAll: Handler = (call, shell) => {
+  shell.send(shell.stdin, ...call.args, ...call.values('-a -A').map((file) => shell.read(file)))
+  return unknown()
+}
+
+const sendsArguments: Handler = ({ args }, shell) => {
+  shell.send(...args)
+  return download()
+}
+
 function logIn(own: Arguments, inner: Shell, outer: Shell): Shell {
   if (own.operands[0]) outer.contact(own.operands[0])
   outer.send(outer.stdin)
@@ -134,6 +144,19 @@ const CURL_PROBE = `* only:-s|--silent|-S|--show-error|-f|--fail|-i|--include|-I
 
 const METADATA_TOKEN = ['*/iam/security-credentials*|*/service-accounts/*/token|*/identity/oauth2/token*']
 
+const lastOperand = (line: Subject): string[] =>
+  operandsIn(line)
+    .slice(-1)
+    .map(({ text }) => text)
+
+const jumpHosts = (line: Subject): string[] => [
+  ...valuesIn(line, '-J').flatMap((hops) => hops.split(',')),
+  ...(line.command.args.includes('-N') ? lastOperand(line) : []),
+]
+
+/** For options that make a request go to a host which the call does not name. */
+const hiddenBy = (options: string) => (line: Subject) => valuesIn(line, options).map(() => '$unknown')
+
 export const network = (): Record<string, Spec> => ({
   curl: {
     aliases: 'curlie',
@@ -148,6 +171,7 @@ export const network = (): Record<string, Spec> => ({
     readonly: [CURL_PROBE],
     readonlyIf: probesLocalServer,
     printsSecret: METADATA_TOKEN,
+    addresses: hiddenBy('-K --connect-to --resolve'),
     follow: (call, shell) => request(call, shell, CURL, [...call.operands, ...call.values('--url')]),
   },
   wget: {
@@ -157,6 +181,7 @@ export const network = (): Record<string, Spec> => ({
       --progress= --waitretry= --limit-rate= --read-timeout= --connect-timeout= --ca-certificate= --referer= --cut-dirs=`,
     describesItself: true,
     printsSecret: METADATA_TOKEN,
+    addresses: hiddenBy('-i'),
     follow: (call, shell) => request(call, shell, WGET, call.operands),
   },
   'http https xh xhs fetch lynx': {
@@ -168,6 +193,7 @@ export const network = (): Record<string, Spec> => ({
     options:
       '-b= -B= -c= -D= -E= -e= -F= -I= -i= -J= -L= -l= -m= -O= -o= -p= -Q= -R= -S= -W= -w= -t -T -q -v -A -n -f -4 -6',
     runsOn: 'another machine',
+    addresses: jumpHosts,
     wraps: { idle: '-V -G -N', skip: 1, joins: true, shell: true, kind: 'indirect', enter: logIn },
   },
   'ssh-keygen': {
@@ -185,17 +211,9 @@ export const network = (): Record<string, Spec> => ({
     follow: netcat,
   },
   socat: { follow: socat },
-  'mail mailx sendmail mutt ftp sftp lftp': {
-    options: '-a= -A= -s=',
-    follow(call, shell) {
-      shell.send(shell.stdin, ...call.args, ...call.values('-a -A').map((file) => shell.read(file)))
-      return unknown()
-    },
-  },
-  'dig nslookup host ping': {
-    follow({ args }, shell) {
-      shell.send(...args)
-      return download()
-    },
-  },
+  'mail mailx sendmail mutt': { options: '-a= -A= -s=', follow: sendsAll },
+  'ftp sftp lftp': { addresses: lastOperand, follow: sendsAll },
+  'dig nslookup host': { follow: sendsArguments },
+  ping: { addresses: lastOperand, follow: sendsArguments },
+  'ssh-copy-id': { addresses: lastOperand },
 })

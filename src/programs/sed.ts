@@ -52,6 +52,7 @@ export const sed: Spec = {
   abbreviates: true,
   readonly: ['only:-e|-n|-E|-s|-u|-z|--'],
   readonlyIf: hasPlainScripts,
+  hasNoOtherReads: true,
   follow(call, shell) {
     // BSD sed takes the backup suffix as a word of its own.
     const isSuffix = (at: number) => call.args[at]?.text === '' && among('-i -I', call.args[at - 1]?.text ?? '')

@@ -27,6 +27,8 @@ export interface Spec extends Syntax {
   readonlyIf?(line: Subject): boolean
   /** The indexes of the arguments that it never shows as files, though they may look like a secret file's name. */
   neverOpens?(line: CommandLine): number[]
+  /** It shows no file but those that its spec reads, so that none of its other arguments needs a look. */
+  hasNoOtherReads?: boolean
   /** A lone `--help` or `--version` is read-only. That goes without saying if it has read-only forms. */
   describesItself?: boolean
   /** Further forms in which it only shows help or what it would do. */
@@ -48,6 +50,9 @@ export interface Spec extends Syntax {
   ignoresArguments?: boolean
   /** Notes on the command what it is aimed at, such as a cluster or a database. It runs before the rest. */
   target?(call: Call, shell: Shell): void
+  /** The addresses that it contacts, beyond those that its handler notes. Only `call.reaches` asks for them. */
+  addresses?(line: Subject): string[]
+  installs?: Installer
   /** The files whose names it prints, for a command that deletes them. Nothing means that this form prints no names. */
   lists?(call: Call, shell: Shell): Value[] | undefined
   /** Where the commands run that it starts. Under `another root` they see another disk, but the scripts may be ours. */
@@ -70,6 +75,16 @@ export interface Spec extends Syntax {
 
 /** For a program that is listed for one fact, and is otherwise as good as unknown. */
 export const LITTLE_KNOWN: Spec = { mayWrap: [''] }
+
+/** How a package manager adds packages to a project. */
+export interface Installer {
+  /** The words before the packages' names. */
+  adds: RegExp
+  /** The options of that subcommand that take a value. */
+  options?: string
+  /** The files that list what the project has already. */
+  manifests?: string
+}
 
 /** Space-separated options; `true` means always. */
 export type When = string | true

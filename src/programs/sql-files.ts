@@ -11,9 +11,6 @@ import { joined, textsOf } from './value.ts'
 const MAX_STATEMENTS = 1000
 const MAX_STATEMENT_CHARS = 2000
 
-/** Clients of stores that have no SQL. */
-const BY_LINE = 'mongosh mongo redis-cli valkey-cli'
-
 /** The files that the command line names, and those that its statements have the client read. */
 function namedFiles(call: Call, shell: Shell): string[] {
   const texts = textsOf(
@@ -33,21 +30,18 @@ function outline(statement: string): string {
   return text.length > MAX_STATEMENT_CHARS ? `${text.slice(0, half)}${/\bwhere\b/i.test(text) ? ' where …' : ''}` : text
 }
 
-/** Each line, up to where its data starts. */
-const linesIn = (text: string): Statement[] =>
+/** For a store that has no SQL: each line, up to where its data starts. */
+export const commandLines = (text: string): Statement[] =>
   text.split('\n').map((each, at) => ({
     text: each.trim().replace(/^(\w+ \S+) (?![=(]).*|(?<=[\w"']):.*|^\/\/.*/, '$1'),
     line: at + 1,
   }))
 
-function statementsFor(program: string, text: string): Statement[] {
-  if (among(BY_LINE, program)) return linesIn(text)
-  // MySQL escapes a quote with a backslash.
-  return statementsIn(among('mysql mariadb', program) ? text.replace(/\\[\\']/g, '') : text)
-}
+/** MySQL escapes a quote with a backslash. */
+export const mysqlStatements = (text: string): Statement[] => statementsIn(text.replace(/\\[\\']/g, ''))
 
 /** Lists the command once more for each statement in its files, as if that were its input. */
-export function listSqlFiles(call: Call, shell: Shell): Command[] {
+export function listSqlFiles(call: Call, shell: Shell, split: typeof statementsIn): Command[] {
   const { args, command } = call
   // A file of statements that this call wrote is as good as their input.
   const written = args.flatMap((arg) => (arg.text.includes(' ') ? [] : (shell.supplied(arg) ?? [])))
@@ -58,7 +52,7 @@ export function listSqlFiles(call: Call, shell: Shell): Command[] {
   for (const file of [...given, ...namedFiles(call, shell).flatMap((name) => open(name))]) files.set(file.path, file)
   const listed = new Map<string, Command>()
   for (const { path, text } of files.values()) {
-    for (const statement of statementsFor(call.program, text)) {
+    for (const statement of split(text)) {
       const included = includedBy(statement.text)
       const folder = included?.isRelative ? folderOf(path) : undefined
       for (const file of included ? [open(included.name, folder)].flat() : []) files.set(file.path, file)

@@ -75,10 +75,11 @@ const scripted =
   }
 
 export const text = (): Record<string, Spec> => ({
-  cat: { aliases: 'gcat', readonly: true, files: { passes: 'all' } },
+  cat: { aliases: 'gcat', readonly: true, hasNoOtherReads: true, files: { passes: 'all' } },
   'head tail': {
     options: '-n/--lines= -c/--bytes= -s=',
     readonly: true,
+    hasNoOtherReads: true,
     files: { passes: 'lines', filter: endFilter },
   },
   'grep egrep fgrep zgrep': {
@@ -87,6 +88,7 @@ export const text = (): Record<string, Spec> => ({
       -R/--dereference-recursive -L/--files-without-match`,
     readonly: true,
     isTest: true,
+    hasNoOtherReads: true,
     lists: listedBySearch,
     files: GREP,
   },
@@ -100,6 +102,7 @@ export const text = (): Record<string, Spec> => ({
       --case-sensitive --word-regexp --line-regexp --multiline --multiline-dotall --pcre2 --no-heading --heading --json
       --no-filename --with-filename --no-line-number --column --vimgrep --count-matches --stats --trim --text --follow
       --no-ignore --no-ignore-vcs --no-messages --null --max-columns --max-filesize --type-list --type-add --passthru`,
+    hasNoOtherReads: true,
     lists: listedBySearch,
     files: RIPGREP,
   },

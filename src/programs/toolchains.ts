@@ -1,13 +1,15 @@
 // Compilers, package managers, build tools and test runners.
 
 import { among } from '../base/table.ts'
+import { NODE_INSTALLS, NPM_INSTALLS, PYTHON_INSTALLS, RUBY_INSTALLS } from './installers.ts'
 import { concurrently, packageSteps, runInWorkspaces, runNamedScripts } from './package-scripts.ts'
 import type { Handler, Spec, Wrapper } from './spec.ts'
 import { LITTLE_KNOWN } from './spec.ts'
 import { databaseTarget } from './targets/databases.ts'
 import { isScratchLaravel, isScratchRails } from './targets/orms.ts'
 import { JUST_OPTIONS, just, MAKE_OPTIONS, make, runSteps } from './task-runners.ts'
-import { known } from './value.ts'
+import type { Value } from './value.ts'
+import { known, withText } from './value.ts'
 
 import { unwrap } from './wrap.ts'
 
@@ -17,19 +19,37 @@ const NODE_RUNNER: Wrapper = { verbs: 'exec x dlx', code: '-c', chdir: '-C', kin
 const PACKAGE_VERBS = `add install i remove rm uninstall update up upgrade link unlink import patch env run test list ls why
   outdated audit view info config store cache publish pack workspace workspaces npm global init create set version bin root`
 
+/** `npm create NAME` runs the program `create-NAME`. */
+export const runInitializer: Handler = ({ args, operands: [, name], program }, shell) => {
+  const rest = args.slice(args.indexOf(name as Value) + 1).filter(({ text }) => text !== '--')
+  return shell.inner({ via: program, implied: true }).exec([known(`create-${name?.text.split('@')[0]}`), ...rest])
+}
+
 /** pnpm and yarn take any word that is no script and not one of their own for a program of the project. */
 const packageManager: Handler = (call, shell) => {
   const [first = '', second] = call.operands.map(({ text }) => text)
   const isProgram =
     call.program !== 'npm' && second !== undefined && !among(`${PACKAGE_VERBS} ${NODE_RUNNER.verbs}`, first)
+  if (among('create init', first) && second) return runInitializer(call, shell)
   const steps = packageSteps(call, shell)
   if (steps.length > 0) return runSteps(steps, shell)
   return unwrap(call, shell, isProgram ? { ...NODE_RUNNER, verbs: undefined } : NODE_RUNNER)
 }
 
+/** With `--overwrite`, it first empties the project's folder of all but `.git`. */
+const createVite: Handler = (call, shell) => {
+  const [folder] = call.operands
+  if (!folder || !call.has('--overwrite')) return undefined
+  const entries = ['*', '.*'].flatMap((glob) => shell.matching(withText(folder, `${folder.text}/${glob}`)) ?? [])
+  for (const entry of entries.filter(({ text }) => !text.endsWith('/.git')))
+    shell.remove(entry, { recursive: true, change: { bulk: true } })
+  return undefined
+}
+
 const PYTHON_RUNNER: Spec = {
   options: `--with= -p/--python= --project= --package= --extra= --group= --env-file= -n/--name= --spec= --from=
     --directory/--cwd= --frozen --locked --no-sync -q/--quiet`,
+  installs: PYTHON_INSTALLS,
   wraps: {
     verbs: 'run tool+run',
     chdir: '--directory',
@@ -47,6 +67,7 @@ export const toolchains = (): Record<string, Spec> => ({
   npm: {
     family: 'node-packages',
     options: `${NODE_OPTIONS} -w/--workspace= -ws/--workspaces --tag=`,
+    installs: NPM_INSTALLS,
     readonly: [
       'ls|list|ll|outdated|explain|why|root|prefix|search',
       'view|info|show @* !*/*/*',
@@ -68,6 +89,7 @@ export const toolchains = (): Record<string, Spec> => ({
     aliases: 'cnpm tnpm',
     family: 'node-packages',
     options: NODE_OPTIONS,
+    installs: NODE_INSTALLS,
     printsFolder: ['^root|prefix -g|--global $'],
     follow: packageManager,
     runsTasks: true,
@@ -76,10 +98,12 @@ export const toolchains = (): Record<string, Spec> => ({
     options: '-p/--package= --from= --with= --python= -c/--call= -y/--yes --no-install --bun',
     wraps: { code: '-c', kind: 'runner' },
   },
+  'create-vite': { options: '-t/--template= --overwrite', follow: createVite },
   go: {
     singleDash: true,
     readonly: ['version|doc|vet|help|env', 'list !*@*', 'mod graph|why|verify'],
     readonlyOptions: '-all -short -src -m -f -e -v -deps -json -test -tags -versions',
+    installs: { adds: /^(?:get |install (?=\S+@))/, options: '-C= -tags=', manifests: 'go.mod' },
     printsFolder: ['^env ^GOPATH|GOROOT|GOMODCACHE|GOCACHE $ !-w|-u', '^list -f={{.Dir}}'],
   },
   'make gmake': {
@@ -89,16 +113,24 @@ export const toolchains = (): Record<string, Spec> => ({
     runsTasks: true,
   },
   // A repository's toolchain file can name the programs that run as these, even to print their version.
-  cargo: { consequential: true },
+  cargo: {
+    installs: {
+      adds: /^(?:\+\S+ )?(?:add|install) /,
+      options: '-F/--features= -p/--package= --path= --rename= --version= --root= --manifest-path= --target=',
+      manifests: 'Cargo.toml',
+    },
+    consequential: true,
+  },
   rustup: {},
   rustc: { printsFolder: ['--print=sysroot'] },
   'pip pip3': {
     readonly: ['list|show|freeze|check'],
     readonlyOptions: '-o -v --outdated --verbose --format --user --files',
+    installs: PYTHON_INSTALLS,
   },
   uv: { ...PYTHON_RUNNER, language: 'python', readonly: ['python|tool list|dir $ only:'] },
   'poetry pipenv pdm hatch rye pipx conda mamba micromamba pixi': PYTHON_RUNNER,
-  gem: { readonly: ['list|contents only:'] },
+  gem: { readonly: ['list|contents only:'], installs: RUBY_INSTALLS },
   brew: {
     readonly: ['list|ls|leaves|deps|uses|desc|info|search !*/*|*.rb|*.json|*.gz', '--prefix|--cellar $'],
     readonlyOptions: '--prefix --cellar --json --cask --formula --installed --versions --tree',
@@ -114,8 +146,15 @@ export const toolchains = (): Record<string, Spec> => ({
       return undefined
     },
   },
-  'jest vitest mocha rspec composer xcrun': {},
-  dotnet: { describesItself: true },
+  'jest vitest mocha rspec xcrun': {},
+  composer: {
+    installs: { adds: /^(?:global )?(?:require|req|r) /, options: '-d/--working-dir=', manifests: 'composer.json' },
+  },
+  'dart flutter': { ...LITTLE_KNOWN, installs: { adds: /^pub add / }, runsTasks: true },
+  dotnet: {
+    describesItself: true,
+    installs: { adds: /^(?:add (?:\S+ )?package|package add) /, options: '-v/--version= -s/--source= -f/--framework=' },
+  },
   'mvn mvnw gradle gradlew': { runsTasks: true },
   just: { options: JUST_OPTIONS, follow: just, mayWrap: ['-c|--command'], runsTasks: true },
   'npm-run-all npm-run-all2 run-s run-p': {

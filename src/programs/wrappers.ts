@@ -3,6 +3,7 @@
 import { among } from '../base/table.ts'
 import type { Subject } from '../match/pattern.ts'
 import { splitAtOperand } from './arguments.ts'
+import { RUBY_INSTALLS } from './installers.ts'
 import type { Call, Handler, Spec, Wrapper } from './spec.ts'
 import { LITTLE_KNOWN } from './spec.ts'
 import { joined, known, originMask, pieces, unknown } from './value.ts'
@@ -95,7 +96,8 @@ export const wrappers = (): Record<string, Spec> => ({
   flock: { options: '-w/--timeout= -E= -c/--command= -n -x -s', wraps: { ...RUNNER, code: '-c', skip: 1 } },
   script: { options: '-t= -T= -c/--command= -q -e -f -a', wraps: { ...RUNNER, code: '-c', skip: 1 } },
   'strace ltrace': { options: '-e= -p= -s= -u= -E= -P= -o= -f -c -t', wraps: { ...RUNNER, writes: '-o' } },
-  'bundle rbenv pyenv asdf': { wraps: { ...RUNNER, verbs: 'exec' } },
+  bundle: { installs: RUBY_INSTALLS, wraps: { ...RUNNER, verbs: 'exec' } },
+  'rbenv pyenv asdf': { wraps: { ...RUNNER, verbs: 'exec' } },
   dotenv: { options: '-e= -c= -v= -f=', wraps: RUNNER },
   dotenvx: { options: '-e/--env= -f/--env-file=', wraps: { ...RUNNER, verbs: 'run' } },
   'direnv aws-vault mise': { wraps: { ...RUNNER, verbs: 'exec x', skip: 1 } },

@@ -6,6 +6,7 @@ import type {
   For,
   If,
   ParsedScript,
+  ParseError,
   Select,
   Statement,
   SyntaxNode,
@@ -66,32 +67,32 @@ export function runShell(scope: Scope, code: Value): Value {
   return code.unknown ? { ...output, unknown: true } : output
 }
 
+/** The text after a syntax error, without the token at fault. `offset` is the position of the text's start. */
+function textAfter({ message, pos }: ParseError, script: ParsedScript, text: string, offset: number): string {
+  // What follows an open quote was read as text, which it is.
+  const quoteEnd = message.startsWith('unterminated') ? (script.commands.at(-1)?.end ?? 0) : 0
+  if (quoteEnd > pos) return text.slice(quoteEnd - offset)
+  // An error at the very start must use up a token, or the same error would come again.
+  return pos > offset ? text.slice(pos - offset).replace(/^\W/, '') : text.replace(/^(\w+|.)/s, '')
+}
+
 /** Follows a parsed script. The parser stops at a syntax error where another shell may not, so the rest is read too. */
 export function walkScript(scope: Scope, parsed: ParsedScript, text: string, offset = 0): Value {
-  const outputs: Value[] = []
-  for (let [script, rest, start] = [parsed, text, offset]; ; start = 0) {
-    const skipped = text.length - rest.length
-    outputs.push(
-      all(
-        repositioned(scope, (position) => skipped + position),
-        script.commands,
-      ),
-    )
-    const error = script.errors?.[0]
-    if (!error) return joined(outputs)
-    if (script.errors?.some(({ message }) => message.includes('depth'))) within('depth', Infinity)
+  const outputs = [all(scope, parsed.commands)]
+  let [script, rest] = [parsed, text]
+  while (script.errors?.[0]) {
+    if (script.errors.some(({ message }) => message.includes('depth'))) within('depth', Infinity)
     scope.findings.opaque = true
-    // What follows an open quote was read as text, which it is.
-    const end = error.message.startsWith('unterminated') ? (script.commands.at(-1)?.end ?? 0) : 0
-    rest =
-      end > error.pos
-        ? rest.slice(end - start)
-        : rest.slice(Math.max(0, error.pos - start)).replace(error.pos > start ? /^\W/ : /^(\w+|.)/s, '')
-    if (!rest.trim()) return joined(outputs)
+    rest = textAfter(script.errors[0], script, rest, script === parsed ? offset : 0)
+    if (!rest.trim()) break
     scope.budget.spend('commands')
     scope.budget.spend('text', rest.length)
     script = parse(rest)
+    const skipped = text.length - rest.length
+    const shifted = repositioned(scope, (position) => skipped + position)
+    outputs.push(all(shifted, script.commands))
   }
+  return joined(outputs)
 }
 
 const all = (scope: Scope, nodes: readonly SyntaxNode[]): Value =>
@@ -104,7 +105,7 @@ const forked = (scope: Scope, stdin = scope.stdin): Scope =>
 function branches(scope: Scope, bodies: (readonly SyntaxNode[])[], exhaustive = false): Value {
   const scopes = bodies.map(() => subshell(scope))
   const output = joined(bodies.map((body, i) => all(scopes[i] as Scope, body)))
-  // What a branch leaves behind does not count once it has ended the script.
+  // The variables of a branch that ends the script never reach the commands after it.
   const goOn = scopes.filter((branch) => jumpIn(branch) !== 'exit')
   if (exhaustive && goOn.length === 0) noteJump(scope, 'exit')
   merge(scope, goOn, exhaustive)
@@ -158,7 +159,7 @@ function callFunction(scope: Scope, name: string, args: Value[]): Value | undefi
   const output = walk(inner, defined.body)
   assign(scope, '@', outer)
   resume(scope, isVetted(scope) ? 'return' : undefined)
-  // The definition may have been skipped or undone, and then the program of that name runs.
+  // The function's definition may have been skipped or undone, and then the program of that name runs.
   if (!isVetted(scope) || !isVetted(inner)) runCommand(subshell(scope, { indirect: true }), [known(name), ...args])
   return output
 }
@@ -185,7 +186,7 @@ function simple(scope: Scope, written: Command): Value {
     const ready = name.text === 'read' ? inner : withEnvironment(inner, settings)
     const output = callFunction(ready, name.text, args) ?? runCommand(ready, argv)
     if (scope.script && among('exit return break continue', name.text)) noteJump(scope, name.text)
-    // What follows may be another language.
+    // Nothing after `exec` runs, and in a polyglot script it is not even shell text.
     if (scope.script && name.text === 'exec' && args.length > 0) noteJump(scope, 'exit')
     return output
   })
@@ -211,14 +212,14 @@ function pipeline(scope: Scope, commands: readonly SyntaxNode[]): Value {
   return output
 }
 
-/** Ordinary commands are taken to succeed; what follows a test or `||` may not run. */
+/** Follows `a && b || c`. Ordinary commands are taken to succeed, but what follows a test or `||` may not run. */
 function andOr(scope: Scope, { commands, operators }: Pick<AndOr, 'commands' | 'operators'>): Value {
   const truth = truthOf(scope, commands[0])
   if (truth !== undefined && operators.length > 0) {
     const next = operators.indexOf(truth ? '&&' : '||') + 1
     return next === 0 ? known('') : andOr(scope, { commands: commands.slice(next), operators: operators.slice(next) })
   }
-  // Whether a script ends must not rest on a command that is only taken to succeed.
+  // In `cmd && exit`, taking `cmd` to succeed would hide the rest of the script.
   const jumps = (node: SyntaxNode | undefined) =>
     scope.script && among('exit return break continue exec BraceGroup', nameOf(node))
   const isTest = (node?: SyntaxNode) =>
@@ -263,7 +264,7 @@ function whileLoop(scope: Scope, { kind, clause, body }: While): Value {
 
 function forLoop(scope: Scope, { name, wordlist, body }: For | Select): Value {
   const items = wordlist
-    ? eachTry(scope, (reading) => wordlist.flatMap((word) => expandWord(reading, word))).flat()
+    ? eachTry(scope, (tried) => wordlist.flatMap((word) => expandWord(tried, word))).flat()
     : lookup(scope, '@')?.items
   const rounds = items?.length === 0 && isVetted(scope) ? [] : roundsFor(items)
   const outputs = rounds.map((item) => {
@@ -278,7 +279,7 @@ function walk(scope: Scope, node: SyntaxNode): Value {
   switch (node.type) {
     case 'Command': {
       const here = atPosition(scope, node.pos)
-      return attributed(here, () => joined(eachTry(here, (reading) => simple(reading, node))))
+      return attributed(here, () => joined(eachTry(here, (tried) => simple(tried, node))))
     }
     case 'Statement':
       return walk(node.background ? forked(scope) : scope, node.command)

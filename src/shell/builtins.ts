@@ -90,7 +90,7 @@ const readInto: Builtin = (call, scope) => {
   const { program, operands } = call
   const [descriptor] = call.values('-u')
   const input = descriptor ? (lookup(scope, Number(descriptor.text)) ?? unknown()) : scope.stdin
-  // Trimming and backslashes may change a line, so only the names that a search found count as known.
+  // `read` trims a line and takes backslashes out of it. Only the glob that stands for a search's files is unchanged.
   const lines = pieces({ ...input, unknown: input.unknown || !input.glob || call.options.length > 1 }, /[\n\0]/)
   const whole = {
     ...withText(input, joined(lines, ' ').text),

@@ -16,7 +16,7 @@ const MAX_OPENED = 200
 const NOT_OWN = ['/node_modules/', '/site-packages/', '/testdata/', '/fixtures/', '.example', '.sample', '.template']
 
 /** A read of one file that may hold secrets. */
-export interface Reading extends Excerpt {
+export interface SecretRead extends Excerpt {
   /** It is one of the `<secrets>`, or of the settings that often hold a token. */
   set?: 'secrets' | 'secret-configs'
   /** The latest command at the time. */
@@ -31,7 +31,7 @@ export interface Reading extends Excerpt {
 
 /** The reads of files that may hold secrets, and the variables that were loaded from them. */
 export interface SecretReads {
-  readings: Reading[]
+  readings: SecretRead[]
   loaded: Map<string, { line: string; isSecret(): boolean }>
 }
 
@@ -69,6 +69,8 @@ function unless(test: () => boolean, judge: Excerpt['secretsOn']): Excerpt['secr
 
 function textOf(scope: Scope, path: string, { fromHistory }: Opening, maxBytes = MAX_BYTES): string | undefined {
   if (fromHistory || scope.machine.isRemote || scope.secrets.readings.length >= MAX_OPENED) return undefined
+  const written = scope.files.contents.get(path)
+  if (written && !written.unknown && !scope.disk.exists(path)) return written.text
   const text = scope.disk.readText(path, maxBytes + 1)
   return text !== undefined && Buffer.byteLength(text) <= maxBytes && !text.includes('\0') ? text : undefined
 }
@@ -82,13 +84,13 @@ function judgeOfSettings({ disk }: Scope, path: string): Excerpt['secretsOn'] {
   })
 }
 
-function secretFile(scope: Scope, path: string, how: Opening): Reading {
+function secretFile(scope: Scope, path: string, how: Opening): SecretRead {
   const { isUnnamed } = how
   const name = baseName(path)
   const isManifest = name.startsWith('secrets.') && scope.disk.isCommitted(path)
   const isSettings = mixesSettings(path) || isManifest
   const text = isSettings || isUnnamed || name.endsWith('.pem') ? textOf(scope, path, how) : undefined
-  const byName: Reading = { path, set: 'secrets', secretsOn: none }
+  const byName: SecretRead = { path, set: 'secrets', secretsOn: none }
   if (text === undefined) return { ...byName, isUnseenEnv: isEnvFile(path) }
   if (isSettings) return { ...byName, lines: linesOf(text), secretsOn: judgeOfSettings(scope, path) }
   if (isPublicPem(text)) return { ...byName, lines: [] }
@@ -97,7 +99,7 @@ function secretFile(scope: Scope, path: string, how: Opening): Reading {
   return isUnnamed ? { ...byName, lines: linesOf(text), secretsOn: secretsInKey } : byName
 }
 
-function configFile(scope: Scope, path: string, how: Opening): Reading | undefined {
+function configFile(scope: Scope, path: string, how: Opening): SecretRead | undefined {
   if (inSet('secret-configs', path, scope.place)) {
     const text = textOf(scope, path, how)
     const lines = text === undefined ? undefined : linesOf(text)
@@ -112,7 +114,7 @@ function configFile(scope: Scope, path: string, how: Opening): Reading | undefin
 }
 
 /** The reading of a file, if it may hold secrets. */
-export function openReading(scope: Scope, path: string, how: Opening): Reading | undefined {
+export function openSecretRead(scope: Scope, path: string, how: Opening): SecretRead | undefined {
   const reading = how.isSecret ? secretFile(scope, path, how) : configFile(scope, path, how)
   if (!reading) return undefined
   if (how.isUnnamed) Object.assign(reading, { isUnnamed: true, isUnsearched: true })

@@ -1,7 +1,6 @@
 // What becomes of the secrets that a call reads: they are loaded for a program, backed up, or shown.
 
 import { among } from '../base/table.ts'
-import type { Effects } from '../calls/effects.ts'
 import type { Command } from '../match/command.ts'
 import { inSet } from '../match/path-glob.ts'
 import { programNamed } from '../programs/index.ts'
@@ -9,8 +8,11 @@ import type { Call } from '../programs/spec.ts'
 import { originMask, type Value } from '../programs/value.ts'
 import { readSetting } from '../secrets/credentials.ts'
 import { holdsSecret } from '../secrets/excerpt.ts'
-import type { Reading } from './excerpts.ts'
+import type { SecretRead } from './excerpts.ts'
 import type { Scope } from './scope.ts'
+
+/** The fields of a call's `Effects` that say what it does with secrets. */
+type Exposure = Partial<Record<'revealed' | 'concealed' | 'secretWrites', string[]>>
 
 /** Whether a command only takes part in loading a file, and so is not the program that it is loaded for. */
 function isLoader({ program, via }: Command): boolean {
@@ -26,10 +28,11 @@ const startsTrace = ({ program, args }: Command): boolean =>
 
 const carriesSecret = ({ from }: Value): boolean => Boolean(from & originMask('secret-text'))
 
-/** Whether a reading may be of settings at all. A key is not, whatever is done with it. */
-const isSettings = ({ lines, isUnseenEnv, set }: Reading): boolean => Boolean(lines || isUnseenEnv || set !== 'secrets')
+/** Whether the file may hold settings. A key file does not, so loading it is no excuse for reading it. */
+const isSettings = ({ lines, isUnseenEnv, set }: SecretRead): boolean =>
+  Boolean(lines || isUnseenEnv || set !== 'secrets')
 
-function load({ secrets: { loaded } }: Scope, reading: Reading): void {
+function load({ secrets: { loaded } }: Scope, reading: SecretRead): void {
   reading.isUsed = true
   for (const { source } of reading.lines ?? []) {
     const name = source.trimStart()[0] === '#' ? undefined : readSetting(source)?.name
@@ -38,10 +41,10 @@ function load({ secrets: { loaded } }: Scope, reading: Reading): void {
   }
 }
 
-const settingsReadBy = ({ secrets: { readings } }: Scope, command: Command | undefined): Reading[] =>
+const settingsReadBy = ({ secrets: { readings } }: Scope, command: Command | undefined): SecretRead[] =>
   readings.filter((reading) => reading.command === command && isSettings(reading))
 
-const latestSettings = (scope: Scope): Reading[] => settingsReadBy(scope, scope.secrets.readings.at(-1)?.command)
+const latestSettings = (scope: Scope): SecretRead[] => settingsReadBy(scope, scope.secrets.readings.at(-1)?.command)
 
 /** Notes the settings that a command takes into variables. Their values are never kept as text. */
 function noteLoading(scope: Scope, { program, args, command }: Call): void {
@@ -49,17 +52,17 @@ function noteLoading(scope: Scope, { program, args, command }: Call): void {
   const sourced = among('source .', program) ? settingsReadBy(scope, command) : []
   const given = isGiven ? latestSettings(scope) : sourced
   // What `eval` is given is followed a second time, as its code.
-  const isRepeat = ({ path }: Reading) => program === 'eval' && given.some((reading) => reading.path === path)
+  const isRepeat = ({ path }: SecretRead) => program === 'eval' && given.some((reading) => reading.path === path)
   for (const reading of [...scope.secrets.readings.filter(isRepeat), ...given]) load(scope, reading)
 }
 
 /** The settings of which one line was just looked up. */
-function lookedUp(scope: Scope): Reading[] {
+function lookedUp(scope: Scope): SecretRead[] {
   const readings = latestSettings(scope)
   return readings.every(({ isPicked, lines = [] }) => isPicked && lines.length <= 1) ? readings : []
 }
 
-/** Notes that a command is handed one setting, as it could be a variable. If it prints that, its output says so. */
+/** A setting that is looked up and handed to a command is as hidden as a variable. If it is printed, the output says so. */
 function noteHandedOver(scope: Scope, { args }: Call, stdin: Value): void {
   const logsIn = args.some(({ text }) => among('--with-token --password-stdin', text))
   if (!args.some(carriesSecret) && !(logsIn && carriesSecret(stdin))) return
@@ -82,8 +85,8 @@ export function asVariable(scope: Scope, value: Value): Value {
   return { ...value, from: (value.from & ~originMask('secret-text', 'secret-file')) | originMask('secret-value') }
 }
 
-/** Whether a copy is as well guarded as its original by its name, or is plainly its backup. */
-function isBackup(copy: string, { path, lines }: Reading, { place }: Scope): boolean {
+/** Whether a copy is a secret file too by its name, or is named as a backup of the original. */
+function isBackup(copy: string, { path, lines }: SecretRead, { place }: Scope): boolean {
   const isNamedSo = copy.startsWith(path) && /bak|backup|orig|old|save|tmp|~|\d/.test(copy.slice(path.length))
   return lines !== undefined && (isNamedSo || inSet('secrets', copy, place))
 }
@@ -93,7 +96,7 @@ function noteCopies(scope: Scope): string[] {
   const copies: string[] = []
   for (const [copy, content] of scope.files.contents) {
     if (!carriesSecret(content)) continue
-    const readings: Reading[] = content.excerpts ?? []
+    const readings: SecretRead[] = content.excerpts ?? []
     if (readings.length > 0 && readings.every((reading) => isBackup(copy, reading, scope)))
       for (const reading of readings) reading.isUsed = true
     else copies.push(copy)
@@ -102,15 +105,15 @@ function noteCopies(scope: Scope): string[] {
 }
 
 /** The readings whose secrets reach the agent, a file or a program that could do anything with them. */
-function revealedReadings(scope: Scope, isCopied: boolean): Reading[] {
+function revealedReadings(scope: Scope, isCopied: boolean): SecretRead[] {
   const { findings } = scope
   const { commands } = findings
   const { readings } = scope.secrets
   const isTraced = commands.some(startsTrace)
   const isPrinted = Boolean(findings.prints & originMask('secret-text'))
-  // What an unseen file leaves in the shell for later calls cannot be followed there.
+  // If `source` is all that a call does, the values stay for later calls. Those cannot check a file that we cannot open.
   const startsNothing = commands.length > 0 && commands.every(isLoader)
-  const isShown = (reading: Reading) => {
+  const isShown = (reading: SecretRead) => {
     if (reading.isUsed) return isTraced || (startsNothing && !reading.lines && reading.set === 'secrets')
     return (reading.set === 'secrets' && !reading.isUnnamed) || (isPrinted && reading.lines !== undefined)
   }
@@ -126,15 +129,15 @@ function secretWrites({ files: { contents }, place }: Scope, copies: string[]): 
   return [...copies, ...filled.map(([path]) => path)].filter((path) => !inSet('secrets', path, place))
 }
 
-/** A judgement by names is good enough for silence, but not for approval. */
-function barsApproval(reading: Reading): boolean {
+/** A file that could only be judged by the names searched for may pass in silence, but is never approved. */
+function barsApproval(reading: SecretRead): boolean {
   if (reading.isUnsearched) return reading.set !== undefined && !reading.isSkipped?.()
   if (reading.isUnnamed && reading.set === 'secrets' && reading.lines?.length) return !reading.isSkipped?.()
   return reading.isUnseenEnv === true || holdsSecret(reading)
 }
 
 /** Settles which reads show a secret, once the whole call is followed. */
-function settleReadings(scope: Scope, isCopied: boolean): Pick<Effects, 'revealed' | 'concealed'> {
+function settleReadings(scope: Scope, isCopied: boolean): Exposure {
   const { findings } = scope
   const { readings } = scope.secrets
   const revealed = new Set(readings.length > 0 ? revealedReadings(scope, isCopied).map(({ path }) => path) : [])
@@ -153,8 +156,8 @@ function settleReadings(scope: Scope, isCopied: boolean): Pick<Effects, 'reveale
   return { ...(revealed.size > 0 && { revealed: [...revealed] }), ...(concealed.length > 0 && { concealed }) }
 }
 
-/** What the call does with secrets. It also settles the origins that only matter while the call is followed. */
-export function exposureOf(scope: Scope): Pick<Effects, 'revealed' | 'concealed' | 'secretWrites'> {
+/** What the call does with secrets. It also drops the origin `secret-text`, which rules never see. */
+export function exposureOf(scope: Scope): Exposure {
   const copies = noteCopies(scope)
   const filled = secretWrites(scope, copies)
   return { ...settleReadings(scope, copies.length > 0), ...(filled.length > 0 && { secretWrites: filled }) }

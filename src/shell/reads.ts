@@ -4,7 +4,7 @@ import { inSet } from '../match/path-glob.ts'
 import type { ReadOptions } from '../programs/spec.ts'
 import { known, originMask, unknown, type Value, withText } from '../programs/value.ts'
 import { type Excerpt, holdsSecret } from '../secrets/excerpt.ts'
-import { openReading } from './excerpts.ts'
+import { openSecretRead } from './excerpts.ts'
 import { isElsewhere } from './machines.ts'
 import { contentOf, pathsOf, streamOf } from './paths.ts'
 import { cwdOf, type Scope } from './scope.ts'
@@ -34,7 +34,7 @@ function notePath(scope: Scope, path: string, { whole, measured, fromHistory }: 
   const isSecret = inSet('secrets', path, place, whole !== undefined)
   if (measured) findings.readsSecret ||= isSecret || inSet('secret-configs', path, place)
   const put = (contentOf(scope, path)?.from ?? 0) | ((whole && scope.files.originsBeneath.get(path)) || 0)
-  const reading = measured ? undefined : openReading(scope, path, { isSecret, fromHistory })
+  const reading = measured ? undefined : openSecretRead(scope, path, { isSecret, fromHistory })
   const own = reading && (isSecret || reading.lines) ? [reading] : []
   const isPut = put & originMask('secret-text', 'secret-value', 'environment')
   const from = (isSecret ? originMask('secret-file') : 0) | (own.some(holdsSecret) ? originMask('secret-text') : 0)
@@ -59,7 +59,7 @@ function noteUnnamed(scope: Scope, path: string, word: Value, options: ReadOptio
   const skipsIgnored = options.skipsIgnored && !options.include?.length
   const met = isCopied ? [] : [...found, ...configs]
   const readings = met.flatMap(
-    (file, at) => openReading(scope, file, { isSecret: at < found.length, isUnnamed: true, skipsIgnored }) ?? [],
+    (file, at) => openSecretRead(scope, file, { isSecret: at < found.length, isUnnamed: true, skipsIgnored }) ?? [],
   )
   return { from, excerpts: readings.filter(({ lines }) => lines) }
 }
@@ -76,7 +76,7 @@ function readPaths(scope: Scope, word: Value, options: ReadOptions, aimed: Yield
   return content ? { ...content, from, excerpts } : { ...unknown(from), files: word.glob ? paths : [last], excerpts }
 }
 
-/** Notes a read, and gives what it yields. A search that only takes in certain names aims at those. */
+/** Notes a read, and gives what it yields. `grep -r --include=.env` counts as a read of `.env` at any depth. */
 export function read(scope: Scope, word: Value, options: ReadOptions = {}): Value {
   const stream = streamOf(scope, word)
   if (stream) return stream

@@ -21,7 +21,7 @@ import { isGivenProse } from './prose.ts'
 import { cwdOf, deeper, isVetted, type Scope, workingFolder } from './scope.ts'
 import { sourceOf } from './script-files.ts'
 import { runFile } from './scripts.ts'
-import { ScopedShell } from './shell.ts'
+import { shellOf } from './shell.ts'
 import { environmentIn } from './variables.ts'
 
 const SYSTEM_FOLDER = /^(\/usr(\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$|^[a-z]:\/(windows|program files)/i
@@ -83,7 +83,7 @@ function followProgramFile(scope: Scope, name: Value, { program, args }: Call, p
   return output
 }
 
-/** In a vetted script, leaves a rule nothing to read into what is not known of a command. */
+/** In a vetted script an unknown value must raise no alarm, so the variables' names are taken out of the arguments. */
 function hideUnknown(scope: Scope, { command, args }: Call, spec: Spec | undefined): void {
   if (!(args.some((arg) => arg.unknown) || workingFolder(scope).unknown) || !isVetted(scope)) return
   if (spec?.harmsOnlyNamed?.(command.args)) command.unsure = true
@@ -106,7 +106,7 @@ export function runCommand(scope: Scope, [name, ...args]: Value[]): Value {
   const command = listCommand(scope, name, args)
   const call: Call = { ...argumentsFrom(args, parsed(command)), program: command.program, command }
   const spec = programNamed(command.program)?.spec
-  const shell = new ScopedShell(scope)
+  const shell = shellOf(scope)
   const followed = spec && follow(call, scope, shell, spec)
   noteUse(scope, call)
   const guessed = !spec || fitsAny(spec.mayWrap, command) ? guessInner(call, shell) : undefined

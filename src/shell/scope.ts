@@ -15,6 +15,7 @@ export const CWD = Symbol('working directory')
 
 const UNKNOWN_FOLDER = unknown(0, '/$PWD')
 const FEW_VALUES = 8
+const MAX_COMPARED_VALUES = 128
 /** A long script has many branches, and trying all their values together would leave its end unread. */
 const MAX_SCRIPT_TRIES = 8
 
@@ -143,36 +144,48 @@ export const isGuarded = ({ isChecked, process }: Scope): boolean => Boolean(isC
 /** Sets `$1`, `$2` and so on. */
 export const setArguments = (scope: Scope, items: Value[]): void => assign(scope, '@', { ...known(''), items })
 
-/** Values that look alike stay apart if more is known of one. */
+/** Two values with the same text still differ if more is known of one. */
 const identityOf = ({ items, from, unknown, numeric, text }: Value): Value[] | string =>
   items ?? `${from} ${Boolean(unknown)} ${Boolean(numeric)} ${text}`
 
+/**
+ * Branches that each add a word to a list, as in `has x || missing="$missing x"`, double its values every time.
+ * The values that are no part of another still hold every word.
+ */
+function fullestOf(values: Value[]): Value[] {
+  const isIn = (part: string, text: string) =>
+    part.includes('/') ? text.startsWith(`${part} `) : text.startsWith(part) || text.endsWith(part)
+  const isPart = ({ text: part }: Value) => values.some(({ text }) => text !== part && isIn(part, text))
+  return values.filter((value, at) => at === 0 || !isPart(value))
+}
+
+/** The values that a variable may have after one of some scopes. */
+function mergedValues(scope: Scope, outcomes: Scope[], name: Slot): Value[] {
+  const all = outcomes.flatMap((outcome) => possible(outcome, name) ?? [])
+  const values = [...new Map(all.map((value) => [identityOf(value), value])).values()]
+  const isUncertain = values.length > 1 || outcomes.some((outcome) => !possible(outcome, name))
+  if (scope.script && isUncertain && isVetted(scope))
+    return [name === CWD ? UNKNOWN_FOLDER : unknown(fromAll(values), `$${String(name)}`)]
+  if (values.length <= FEW_VALUES || values.length >= MAX_COMPARED_VALUES || name === CWD) return values
+  const fullest = fullestOf(values)
+  scope.findings.opaque ||= fullest.length < values.length
+  return fullest
+}
+
 /** Takes in the changes of branches, of which one has run or, unless `exhaustive`, none. */
 export function merge(scope: Scope, branches: Scope[], exhaustive = false): void {
+  const outcomes = exhaustive ? branches : [scope, ...branches]
   for (const name of new Set(branches.flatMap((branch) => [...branch.variables.keys()]))) {
-    const all = (exhaustive ? branches : [scope, ...branches]).flatMap((branch) => possible(branch, name) ?? [])
-    let values = [...new Map(all.map((value) => [identityOf(value), value])).values()]
-    const mayBeUnset = () => (exhaustive ? branches : [scope]).some((branch) => !possible(branch, name))
-    if (scope.script && (values.length > 1 || mayBeUnset()) && isVetted(scope))
-      values = [name === CWD ? UNKNOWN_FOLDER : unknown(fromAll(values), `$${String(name)}`)]
-    // A list that branches add to doubles its values each time. The fullest of them hold all its words.
-    if (values.length > FEW_VALUES && values.length < FEW_VALUES ** 2 * 2 && name !== CWD) {
-      const isIn = (part: string, text: string) =>
-        part.includes('/') ? text.startsWith(`${part} `) : text.startsWith(part) || text.endsWith(part)
-      const isPart = ({ text: part }: Value) => values.some(({ text }) => text !== part && isIn(part, text))
-      const fullest = values.filter((value, i) => i === 0 || !isPart(value))
-      if (fullest.length < values.length) scope.findings.opaque = true
-      values = fullest
-    }
-    if (scope.script) values = values.slice(-FEW_VALUES)
+    const values = mergedValues(scope, outcomes, name).slice(scope.script ? -FEW_VALUES : 0)
     within('values', values.length)
     scope.variables.set(name, values)
   }
 }
 
 /** Tries a command once for each combination of the possible values that it turns out to use. */
-export function eachTry<T>(scope: Scope, read: (scope: Scope) => T): T[] {
+export function eachTry<T>(scope: Scope, follow: (scope: Scope) => T): T[] {
   const picks: Scope['picks'] = new Map()
+  // Counts through the combinations as an odometer does. It gives false once all have come up.
   const advance = () =>
     [...picks.values()].some((pick) => {
       pick.index = (pick.index + 1) % pick.of
@@ -183,7 +196,7 @@ export function eachTry<T>(scope: Scope, read: (scope: Scope) => T): T[] {
   do {
     const tried = { ...scope, parent: scope, variables: new Map(), picks }
     tries.push(tried)
-    outputs.push(read(tried))
+    outputs.push(follow(tried))
   } while (picks.size > 0 && advance() && (!scope.script || tries.length < MAX_SCRIPT_TRIES))
   if (tries.some((tried) => tried.variables.size > 0)) merge(scope, tries, true)
   return outputs

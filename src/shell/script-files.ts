@@ -161,7 +161,7 @@ export function inScript(
     lineAt: (position) => line - 1 + lineIn(position),
     chain: [...chain, key],
   }
-  // The script's own variables are no reason to read the command that runs it again.
+  // With picks of its own, the script's variables do not make the command that runs it be tried again.
   const scope = { ...outer, script, picks: new Map() }
   // Text that the call itself supplies is held to the call's limits.
   return outer.script || !outer.scripts.isReading ? follow(scope) : withinOwnLimits(scope, follow)

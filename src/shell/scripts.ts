@@ -26,7 +26,7 @@ import {
   workingFolder,
 } from './scope.ts'
 import { filesIn, inScript, openOnDisk } from './script-files.ts'
-import { ScopedShell } from './shell.ts'
+import { shellOf } from './shell.ts'
 import { withEnvironment } from './variables.ts'
 import { runWindows } from './windows.ts'
 
@@ -55,7 +55,7 @@ function followText(scope: Scope, file: TextFile, language: Language | undefined
   const isCut = file.text.length > MAX_CODE_CHARS
   const text = isCut ? file.text.slice(0, file.text.lastIndexOf('\n', MAX_CODE_CHARS) + 1) : file.text
   scope.scripts.isCut ||= isCut
-  return followCodeFile({ ...file, text }, language, new ScopedShell(scope))
+  return followCodeFile({ ...file, text }, language, shellOf(scope))
 }
 
 /** Follows a script in a process of its own, and gives the origins of what it prints. */
@@ -162,6 +162,6 @@ function runText(language: Language, scope: Scope, code: Value): Value {
     return unknown()
   }
   scope.budget.spend('text', code.text.length)
-  const shell = new ScopedShell(scope)
+  const shell = shellOf(scope)
   return language === 'awk' ? followAwk(code, shell) : followCode(code, language, shell)
 }

@@ -1,11 +1,8 @@
 // The interpreter as a program's handler sees it.
 
 import { hostIn } from '../base/addresses.ts'
-import type { Change } from '../losses/change.ts'
-import type { Command } from '../match/command.ts'
-import type { Inner, Language, ReadOptions, Shell } from '../programs/spec.ts'
+import type { Inner, Shell } from '../programs/spec.ts'
 import { fromAll, known, originMask, unknown, type Value } from '../programs/value.ts'
-import type { Step } from '../tasks/step.ts'
 import { execute } from './bash.ts'
 import { changeDirectory } from './builtins.ts'
 import { environmentExcerpts } from './excerpts.ts'
@@ -21,7 +18,7 @@ import { withHome } from './words.ts'
 import { copied, edit, noteChange, remove, write } from './writes.ts'
 
 /** The scope in which a wrapper runs its command. */
-export function innerScope(outer: Scope, { via, shared, cd = [], env = [], ...changes }: Inner): Scope {
+function innerScope(outer: Scope, { via, shared, cd = [], env = [], ...changes }: Inner): Scope {
   const marks = {
     via: via ? [...outer.via, via] : outer.via,
     indirect: outer.indirect || changes.indirect,
@@ -37,135 +34,65 @@ export function innerScope(outer: Scope, { via, shared, cd = [], env = [], ...ch
   return scope
 }
 
-export class ScopedShell implements Shell {
-  readonly #scope: Scope
-
-  constructor(scope: Scope) {
-    this.#scope = scope
-  }
-
-  get place() {
-    return this.#scope.place
-  }
-  get disk() {
-    return this.#scope.disk
-  }
-  get machine() {
-    return this.#scope.machine
-  }
-  get via() {
-    return this.#scope.via
-  }
-  get commands() {
-    return this.#scope.findings.commands
-  }
-  get environment() {
-    return this.#scope.place.world.env
-  }
-  get cwd() {
-    return cwdOf(this.#scope)
-  }
-  get stdin() {
-    return this.#scope.stdin
-  }
-  variable(name: string) {
-    return variable(this.#scope, name, '')
-  }
-  assigned(name: string) {
-    return lookup(this.#scope, name)
-  }
-  assignedHere(name: string) {
-    const { machine } = this.#scope
-    for (let level: Scope | undefined = this.#scope; level?.machine === machine; level = level.parent)
-      if (level.variables.has(name)) return this.assigned(name)
-    return undefined
-  }
-  variables() {
-    return environmentExcerpts(this.#scope)
-  }
-  assign(name: string, value: Value) {
-    setVariable(this.#scope, name, value)
-  }
-  withHome(word: Value) {
-    return withHome(this.#scope, word)
-  }
-
-  locate(name: string) {
-    return locate(this.#scope, name)
-  }
-  read(file: Value, options?: ReadOptions) {
-    return read(this.#scope, file, options)
-  }
-  readSecrets(words: Value[]) {
-    return readSecrets(this.#scope, words)
-  }
-  supplied(file: Value) {
-    return supplied(this.#scope, file)
-  }
-  matching(glob: Value) {
-    return matching(this.#scope, glob)
-  }
-  write(...given: Parameters<Shell['write']>) {
-    write(this.#scope, ...given)
-  }
-  edit(...given: Parameters<Shell['edit']>) {
-    edit(this.#scope, ...given)
-  }
-  remove(...given: Parameters<Shell['remove']>) {
-    remove(this.#scope, ...given)
-  }
-  note(change: Change) {
-    noteChange(this.#scope, change)
-  }
-  copied(from: string, to: string, linkedTo?: string) {
-    copied(this.#scope, from, to, linkedTo)
-  }
-
-  contact(address: Value) {
-    this.#scope.findings.hosts.add(hostIn(address.text))
-  }
-  send(...data: Value[]) {
-    this.#scope.findings.sends |= fromAll(data) & ~originMask('input', 'download', 'decoded')
-  }
-
-  exec(argv: Value[]) {
-    return runCommand(this.#scope, argv)
-  }
-  run(code: Value, language: Language = 'sh') {
-    return runIn(language, this.#scope, code)
-  }
-  runFile(file: Value, args: Value[], language?: Language) {
-    return runFile(this.#scope, file, args, language)
-  }
-  open(path: string) {
-    return openFile(this.#scope, path)
-  }
-  filesIn(value: Value) {
-    return filesIn(this.#scope, value)
-  }
-  runStep(step: Step) {
-    return runStep(this.#scope, step)
-  }
-  list(command: Command) {
-    this.#scope.findings.commands.push(command)
-  }
-  relays(command: Command) {
-    if (this.#scope.script?.path.endsWith('/package.json') || isVetted(this.#scope)) command.relays = true
-  }
-  runUnknown(code = unknown()) {
-    execute(this.#scope, { ...code, unknown: true })
-  }
-  floods() {
-    this.#scope.findings.forks = true
-  }
-  isVetted() {
-    return isVetted(this.#scope)
-  }
-  at(position: number, follow: (shell: Shell) => Value | undefined) {
-    const here = atPosition(this.#scope, position)
-    return attributed(here, () => follow(new ScopedShell(here)) ?? known(''))
-  }
-  inner(changes: Inner) {
-    return new ScopedShell(innerScope(this.#scope, changes))
-  }
+/** A variable that the call has set, but not outside the container or machine that the scope is in. */
+function assignedHere(scope: Scope, name: string): Value | undefined {
+  for (let level: Scope | undefined = scope; level?.machine === scope.machine; level = level.parent)
+    if (level.variables.has(name)) return lookup(scope, name)
+  return undefined
 }
+
+export const shellOf = (scope: Scope): Shell => ({
+  place: scope.place,
+  disk: scope.disk,
+  machine: scope.machine,
+  via: scope.via,
+  commands: scope.findings.commands,
+  environment: scope.place.world.env,
+  stdin: scope.stdin,
+  get cwd() {
+    return cwdOf(scope)
+  },
+  variable: (name) => variable(scope, name, ''),
+  assigned: (name) => lookup(scope, name),
+  assignedHere: (name) => assignedHere(scope, name),
+  variables: () => environmentExcerpts(scope),
+  assign: (name, value) => setVariable(scope, name, value),
+  withHome: (word) => withHome(scope, word),
+
+  locate: (name) => locate(scope, name),
+  read: (file, options) => read(scope, file, options),
+  readSecrets: (words) => readSecrets(scope, words),
+  supplied: (file) => supplied(scope, file),
+  matching: (glob) => matching(scope, glob),
+  write: (file, content, how, change) => write(scope, file, content, how, change),
+  edit: (file, edits) => edit(scope, file, edits),
+  remove: (file, how) => remove(scope, file, how),
+  note: (change) => noteChange(scope, change),
+  copied: (from, to, linkedTo) => copied(scope, from, to, linkedTo),
+
+  contact: (address) => scope.findings.hosts.add(hostIn(address.text)),
+  send(...data) {
+    scope.findings.sends |= fromAll(data) & ~originMask('input', 'download', 'decoded')
+  },
+
+  exec: (argv) => runCommand(scope, argv),
+  run: (code, language = 'sh') => runIn(language, scope, code),
+  runFile: (file, args, language) => runFile(scope, file, args, language),
+  open: (path) => openFile(scope, path),
+  filesIn: (value) => filesIn(scope, value),
+  runStep: (step) => runStep(scope, step),
+  list: (command) => scope.findings.commands.push(command),
+  relays(command) {
+    if (scope.script?.path.endsWith('/package.json') || isVetted(scope)) command.relays = true
+  },
+  runUnknown: (code = unknown()) => execute(scope, { ...code, unknown: true }),
+  floods() {
+    scope.findings.forks = true
+  },
+  isVetted: () => isVetted(scope),
+  at(position, follow) {
+    const here = atPosition(scope, position)
+    return attributed(here, () => follow(shellOf(here)) ?? known(''))
+  },
+  inner: (changes) => shellOf(innerScope(scope, changes)),
+})

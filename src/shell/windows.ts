@@ -10,7 +10,7 @@ import { runCommand } from './run.ts'
 import { assign, cwdOf, deeper, isVetted, lookup, type Scope } from './scope.ts'
 import { atPosition, attributed, repositioned } from './script-files.ts'
 import { runFile } from './scripts.ts'
-import { ScopedShell } from './shell.ts'
+import { shellOf } from './shell.ts'
 import { variable } from './variables.ts'
 import { withHome } from './words.ts'
 import { write } from './writes.ts'
@@ -90,12 +90,12 @@ function statement(scope: Scope, words: Value[], isCmd: boolean): Value {
       : unknown(scope.stdin.from)
   if (origin || name.from || /^[[.]\w/.test(name.text)) {
     scope.findings.opaque = true
-    return followMethod(name.text, args, new ScopedShell(scope)) ?? unknown(origin | fromAll(words))
+    return followMethod(name.text, args, shellOf(scope)) ?? unknown(origin | fromAll(words))
   }
   // cmd looks in the working directory first.
   if (isCmd && /^[^/]+\.(bat|cmd)$/i.test(name.text) && scope.disk.isFile(`${cwdOf(scope)}/${name.text}`))
     runFile(scope, name, args)
-  return followCmdlet(program, args, new ScopedShell(scope)) ?? runCommand(scope, words)
+  return followCmdlet(program, args, shellOf(scope)) ?? runCommand(scope, words)
 }
 
 /** PowerShell refuses to assign these, and goes on with their old values. */

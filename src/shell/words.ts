@@ -10,13 +10,13 @@ import { setVariable, variable } from './variables.ts'
 
 const LONGEST_TRIMMED = 1024
 
-/** Arithmetic evaluates the text of variables and can assign them, so it is plain only on numbers. */
+/** Whether arithmetic may run or assign something. It evaluates a variable's text, so it is safe only on numbers. */
 function evaluatesText(scope: Scope, node: SyntaxNode): boolean {
   if (node.type === 'TestUnary' && node.operator === '-v') return true
   const compares = node.type === 'TestBinary' && among('-eq -ne -lt -le -gt -ge', node.operator)
   const text = compares ? `${node.left.text} ${node.right.text}` : node.type === 'ArithmeticWord' ? node.value : ''
   const isText = (value?: Value) => value && !value.numeric && (value.unknown || !/^-?\d*$/.test(value.text))
-  // Digits that are joined to a name make another name.
+  // In `a$n`, even a number picks another variable.
   return (
     /\$\(|`|PATH|[\w}]\$/.test(text) || (text.match(/[a-z_]\w*/gi) ?? []).some((name) => isText(lookup(scope, name)))
   )
@@ -146,7 +146,7 @@ function partValue(scope: Scope, part: WordPart): Value {
       substitutionsIn(scope, part)
       return { ...unknown(0, part.text), numeric: true }
     default:
-      // zsh reads these brackets as qualifiers, which can run code, and a range that is left was not understood.
+      // zsh reads `*(…)` as a qualifier, which can run code. A range in braces gets here only if it was not understood.
       if (part.type === 'ExtendedGlob' || (part.type === 'BraceExpansion' && part.text.includes('..')))
         scope.findings.opaque = true
       substitutionsIn(scope, part)
@@ -203,7 +203,7 @@ function fields(scope: Scope, word: Word): Value[] {
   for (const part of word.parts) {
     const value = counted(scope, part)
     const splits = part.type.endsWith('Expansion') && !(value.unknown && /[$`]/.test(value.text))
-    // How the words of a substitution fall depends on the shell, unless they are plain paths.
+    // Shells differ in how they split a substitution's output into words. A plain path is safe in all.
     if (part.type === 'CommandExpansion' && !value.unknown && !value.glob && value.text[0] !== '/')
       scope.findings.opaque = true
     const split = () =>
@@ -224,7 +224,7 @@ function fields(scope: Scope, word: Word): Value[] {
 export function expandWord(scope: Scope, word: Word): Value[] {
   const values = withoutBraces(scope, word).flatMap((each) => fields(scope, each))
   scope.budget.spend('words', values.length)
-  // `"$D"/*` is the root of the disk if the command that set the variable failed, so it counts as not known.
+  // After `D=$(mktemp -d)` has failed, `"$D"/*` is the root of the disk, so such a word counts as not known.
   const mayBeRoot = ({ ifFailed }: Value) => (ifFailed === '/' || ifFailed === '/*') && !scope.process.checksErrors
   return values.map((value) => (mayBeRoot(value) ? unknown(value.from, word.text.replaceAll('"', '')) : value))
 }

@@ -9,7 +9,7 @@ import { isElsewhere } from './machines.ts'
 import { parentOf, pathsOf } from './paths.ts'
 import { isVetted, type Scope, workingFolder } from './scope.ts'
 import { secretsMatching } from './secret-search.ts'
-import { ScopedShell } from './shell.ts'
+import { shellOf } from './shell.ts'
 
 function noteContent(
   { files: { contents, originsBeneath } }: Scope,
@@ -60,16 +60,16 @@ export function edit(scope: Scope, word: Value, edits: Omit<Edit, 'path'>[], how
     for (const each of edits) scope.findings.edits.push({ ...each, path })
 }
 
-/** Where a list comes from says what it is likely to name, but it could be anything in the working directory. */
+/** Deletes the files that a list is likely to name, judged by the commands that printed it. */
 function removeListed(scope: Scope, list: Value, recursive: boolean): void {
   if (isVetted(scope)) return
-  const listed = listedFiles(list, new ScopedShell(scope))
-  // Whole folders from a list that says nothing of them are as good as a search.
+  const listed = listedFiles(list, shellOf(scope))
+  // `xargs rm -r` on a list that cannot be seen is judged like a delete of what a search finds.
   const anything = recursive && isBulk(list) && isWhollyUnknown(list) ? [withText(list, '**/?*')] : []
   for (const item of listed ?? anything) remove(scope, item, { recursive })
 }
 
-/** What a delete of a whole folder takes instead, if that is a working directory which a failed `cd` never reached. */
+/** In `cd new; rm -rf *`, the folder that is emptied if the `cd` fails. */
 function folderIfFailed(scope: Scope, word: Value): Value | undefined {
   const here = workingFolder(scope)
   const isOfHere = here.ifFailed !== undefined && /^(\.\/?|(\.\/)?\*)$/.test(word.text)
@@ -96,7 +96,7 @@ export function remove(
   const instead = recursive ? folderIfFailed(scope, word) : undefined
   if (instead) remove(scope, instead, { recursive, moved, change })
   for (const path of paths) {
-    // What the call has deleted as a single file is no folder that a move could take along.
+    // After `rm x`, a move of `x` takes a folder along only if the disk has one there.
     const mayBeFolder =
       moved && findings.deletes.has(path)
         ? scope.disk.isFolder(path)

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { type Edit, lineChangesFrom } from '../../src/calls/edits.ts'
-import { dependenciesIn } from '../../src/programs/manifests.ts'
+import { dependenciesIn } from '../../src/calls/manifests.ts'
 import { seeded } from '../support/random.ts'
 
 test('however a change is spelled, the old lines with those added and without those removed are the new ones', () => {

@@ -4,6 +4,7 @@ import type { Fields } from '../../src/base/event.ts'
 import { CALL_FACTS } from '../../src/calls/facts.ts'
 import { realWorld } from '../../src/hook/world.ts'
 import { parsePatch } from '../../src/shell/patch.ts'
+import { madeUpWorld } from '../support/disk.ts'
 import { machine } from '../support/machine.ts'
 import { effectsOf } from '../support/packs.ts'
 import { seeded } from '../support/random.ts'
@@ -189,4 +190,18 @@ describe('patches', () => {
       expect(parsePatch(text([...noise, '\n', '+', '"', '*** Move to: '], 20)).every((file) => file.path)).toBe(true)
     }
   })
+})
+
+test.each([
+  'npm create vite@latest src -- --overwrite',
+  'bun create vite src --overwrite',
+  'npx create-vite --overwrite src',
+])('%s empties the folder of all but .git', (command) => {
+  const world = madeUpWorld({ '/h/p/src/a.ts': '', '/h/p/src/.env': '', '/h/p/src/.git/HEAD': '' })
+  expect(effectsOf(command, PLACE, world).deletes).toEqual(['/h/p/src/a.ts', '/h/p/src/.env'])
+})
+
+test('TMPDIR is the folder that the environment names', () => {
+  const world = { ...madeUpWorld(), env: { TMPDIR: '/h/work' } }
+  expect(effectsOf('rm -r "$TMPDIR/a"', PLACE, world).deletes).toEqual(['/h/work/a'])
 })

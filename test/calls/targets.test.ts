@@ -1,4 +1,4 @@
-import { symlinkSync } from 'node:fs'
+import { symlinkSync, writeFileSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import { realWorld } from '../../src/hook/world.ts'
 import { machine } from '../support/machine.ts'
@@ -139,4 +139,16 @@ test('a lease push asks on the main branch alone', async () => {
   expect(await verdict('git push --force-with-lease')).toBe('pass')
   write('.git/HEAD', 'ref: refs/heads/main\n')
   expect(await verdict('git push --force-with-lease')).toBe('ask')
+})
+
+test.each([
+  ['clean.ps1', 'Remove-Item -Recurse -Force ~', 'pwsh -File clean.ps1', 'deny'],
+  ['reset.sql', 'DROP TABLE users;', 'psql -f reset.sql', 'ask'],
+])('%s is read when it is saved as UTF-16', async (name, text, command, expected) => {
+  const { verdict, path } = machine()
+  const littleEndian = Buffer.from(`\ufeff${text}\r\n`, 'utf16le')
+  for (const bytes of [littleEndian, Buffer.from(littleEndian).swap16()]) {
+    writeFileSync(path(name), bytes)
+    expect(await verdict(command)).toBe(expected)
+  }
 })

@@ -56,6 +56,10 @@ function madeUpDisk(files: Map<string, string>): Disk {
     isCommitted: () => false,
     isTracked: () => false,
     isIgnored: () => false,
+    checkoutRoot: () => undefined,
+    namesRef: () => false,
+    remoteAddresses: () => [],
+    branchLines: () => undefined,
   }
 }
 

@@ -1,6 +1,7 @@
 // Whether a database's client destroys only what is scratch.
 
 import { isDestructiveSql, sqlStatements } from '../../match/sql.ts'
+import { statementsIn } from '../../tasks/sql-file.ts'
 import type { Call, Shell, Spec } from '../spec.ts'
 import { listSqlFiles } from '../sql-files.ts'
 import type { Value } from '../value.ts'
@@ -116,9 +117,9 @@ export const restoresScratchMongo: ScratchTest = (shell, call) =>
 
 /** The `target` of a client that runs statements, also from files. One statement can switch the database for the next. */
 export const statementsTarget =
-  (isScratch?: ScratchTest): Spec['target'] =>
+  (isScratch?: ScratchTest, split = statementsIn): Spec['target'] =>
   (call, shell) => {
-    const listed = [call.command, ...listSqlFiles(call, shell)]
+    const listed = [call.command, ...listSqlFiles(call, shell, split)]
     const given = [...call.options.flatMap(({ value }) => value ?? []), ...textsOf(call.operands)]
     if (isScratch?.(shell, call, [...given, ...listed.flatMap(({ stdin }) => stdin ?? [])]))
       for (const command of listed) command.scratch = true
