@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { BASELINE } from './baseline.ts'
+import { NARROW_MODEL } from './baseline.ts'
 import { DENY_DELETES, PATIENT, url, withBaseline } from './support.ts'
 
 const onPrompt = (question: object, rest: object) => ({
@@ -40,15 +40,20 @@ describe('the binary, with a real model', () => {
     expect((await shell('echo 你好 \ud83d')).hookSpecificOutput.permissionDecision).toBe('deny')
   })
 
-  test('`login` checks the server', async () => {
-    const { code, stderr } = await withBaseline({}).run(['login'], { stdin: 'any-word\n' })
+  test('`login` checks the server, and `doctor` finds logprobs', async () => {
+    const { run } = withBaseline({ rules: [DENY_DELETES] })
+    const { code, stderr } = await run(['login'], { stdin: 'any-word\n' })
     expect(code, stderr).toBe(0)
+    const { stdout } = await run(['doctor'])
+    expect(stdout).toContain('answered in')
+    expect(stdout).not.toContain('logprobs')
   })
 })
 
 describe('errors from a real server', () => {
   test.each([
-    ['an unknown model', { model: 'other' }, `this server has only ${BASELINE}`],
+    ['an unknown model', { model: 'other' }, 'not found'],
+    ['a missing `api: chat`', { api: undefined }, 'set `api: chat`'],
     ['a wrong path', { base_url: `${url}/api` }, 'wrong base_url'],
   ])('%s is told, and follows on_error', async (_, settings, cause) => {
     const reply = await withBaseline({ ...PATIENT, ...settings, on_error: 'ask', rules: [DENY_DELETES] }).shell('make')
@@ -56,10 +61,10 @@ describe('errors from a real server', () => {
     expect(JSON.stringify(reply)).toContain(cause)
   })
 
-  test('a request that the server rejects asks', async () => {
-    const rule = { ...DENY_DELETES, questions: { deletes: { type: 'noul', criteria: { false: 'It does not.' } } } }
-    const { hookSpecificOutput } = await withBaseline({ ...PATIENT, rules: [rule] }).shell('make')
+  test('a prompt that Ollama cuts short without a word asks', async () => {
+    const { shell } = withBaseline({ ...PATIENT, model: NARROW_MODEL, rules: [DENY_DELETES] })
+    const { hookSpecificOutput } = await shell(`echo ${'你好'.repeat(1000)}`)
     expect(hookSpecificOutput.permissionDecision).toBe('ask')
-    expect(hookSpecificOutput.permissionDecisionReason).toContain('HTTP 422')
+    expect(hookSpecificOutput.permissionDecisionReason).toContain('lower max_chars')
   })
 })
