@@ -6,7 +6,7 @@ import { homeOf } from '../base/files.ts'
 import { DEFAULT_SETTINGS } from '../rules/language/rule.ts'
 import { loadConfigFile } from '../rules/load/config.ts'
 import { ruleFilesIn } from '../rules/load/project.ts'
-import { chooseEndpoint } from '../systemone/access.ts'
+import { chooseEndpoint, NO_CHAT_SERVER } from '../systemone/access.ts'
 import { credentialsPath, readCredentials, writeCredentials } from '../systemone/credentials.ts'
 import { DEFAULT_ENDPOINT, isLoopback, keyProblem } from '../systemone/endpoint.ts'
 import { probe } from '../systemone/probe.ts'
@@ -55,6 +55,7 @@ async function run(flags: Given<typeof FLAGS>): Promise<number> {
   const api = endpoint === DEFAULT_ENDPOINT ? undefined : settings.api
   if (ignoresVariable)
     throw new Failure('XIANGXIN_BASE_URL may only name a server on loopback; pass --base-url instead')
+  if (settings.api === 'chat' && !api && !flags['base-url'] && !flags.forget) throw new Failure(NO_CHAT_SERVER)
   const { [endpoint]: stored, ...others } = readCredentials(home)
   if (flags.forget) {
     if (stored) writeCredentials(home, others)

@@ -132,7 +132,12 @@ function eventValue(name: string, { event }: Candidate, context: Context, facts:
   if (name === 'user_request') return typed ?? context.userRequests?.at(-1)
   if (name === 'user_requests') {
     const requests = [...(context.userRequests ?? []), ...(typed ? [mask(typed)] : [])]
-    facts[name] ??= context.facts?.[name] ?? requests.slice(-KEPT_REQUESTS).map(bothEnds)
+    facts[name] ??=
+      context.facts?.[name] ??
+      requests
+        .filter((text) => text.trim())
+        .slice(-KEPT_REQUESTS)
+        .map(bothEnds)
     return facts[name]
   }
   if (name === 'native_input') return event.native_input ?? event.tool_input

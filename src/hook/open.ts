@@ -40,7 +40,9 @@ export interface Opened {
 /** Has the model's connection opened while the agent is still thinking. */
 async function warmModels({ conversation, env }: Delivery, groups: RuleGroup[]): Promise<void> {
   const asking = groups.filter(({ settings, rules }) => settings.relay !== false && rules.some((it) => it.questions))
-  for (const baseUrl of new Set(asking.map(({ settings }) => settings.base_url)))
+  // A chat model has no default server.
+  const named = asking.filter(({ settings }) => settings.base_url || settings.api !== 'chat')
+  for (const baseUrl of new Set(named.map(({ settings }) => settings.base_url)))
     await (await import('../systemone/relay/control.ts')).warmConnection(conversation.home, env, baseUrl)
 }
 

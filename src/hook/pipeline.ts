@@ -1,5 +1,6 @@
 import { type HookEvent, isBeforeTool, isGate, isStop } from '../base/event.ts'
 import { causeOf } from '../base/failure.ts'
+import { say, type UserLanguage } from '../base/language.ts'
 import { printable } from '../base/printable.ts'
 import type { HostTraits, Outcome } from '../engine/outcome.ts'
 import { RESIDENT_VARIABLE } from '../install/hook-arguments.ts'
@@ -42,7 +43,7 @@ export async function handle(given: HookEvent, host: HostTraits, options: HookOp
     return await judge(delivery, options)
   } catch (error) {
     if (delivery) stopSkipping(delivery)
-    const outcome = unjudged(event, host, error)
+    const outcome = unjudged(event, host, error, delivery?.language)
     const profiles = activeProfiles(options.env, options.profiles, delivery?.conversation.turn?.profiles)
     const cannotWait = outcome.action === 'ask' && isAway(profiles)
     return cannotWait ? { action: 'deny', reason: `${outcome.reason}\n${CARRY_ON}` } : outcome
@@ -50,11 +51,11 @@ export async function handle(given: HookEvent, host: HostTraits, options: HookOp
 }
 
 /** The outcome for an event that could not be judged: it asks or refuses before a tool call, and elsewhere only warns. */
-export function unjudged(event: HookEvent, host: HostTraits, error: unknown): Outcome {
+export function unjudged(event: HookEvent, host: HostTraits, error: unknown, language?: UserLanguage): Outcome {
   const name = event.hook_event_name
-  const text = printable(
-    mask(`xiangxin-hook could not judge this ${isBeforeTool(name) ? 'call' : 'event'}: ${causeOf(error)}`),
-  )
+  const [subject, inChinese] = isBeforeTool(name) ? ['call', '这次调用'] : ['event', '这个事件']
+  const lead = say(language, `could not judge this ${subject}: `, `无法判断${inChinese}：`)
+  const text = printable(mask(`xiangxin-hook ${lead}${causeOf(error)}`))
   if (isGate(name)) return { action: can(host, name, 'ask') ? 'ask' : 'deny', reason: text }
   const warnsModel = can(host, name, 'context') && !isStop(name)
   return { notice: can(host, name, 'notice') ? text : undefined, context: warnsModel ? text : undefined }

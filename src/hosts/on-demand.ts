@@ -1,6 +1,8 @@
 // Events that `install` hooks only when a rule needs them, in a host that reloads its settings.
+
 import { fileVersion } from '../base/background.ts'
 import { attempt } from '../base/files.ts'
+import { say, type UserLanguage } from '../base/language.ts'
 import type { Environment, Place } from '../base/world.ts'
 import { ourCommand } from '../install/command-line.ts'
 import { stableProgram } from '../install/program.ts'
@@ -26,6 +28,7 @@ export async function unhookedEvents(
   needed: string[],
   { home, root }: Place,
   env: Environment,
+  language?: UserLanguage,
 ): Promise<Unhooked | undefined> {
   const entry = REGISTRY[host]
   if (!entry?.basics) return undefined
@@ -49,14 +52,23 @@ export async function unhookedEvents(
   const others = missing.filter((event) => !addable.includes(event))
   const install = `xiangxin-hook install ${host}${wiring.shutOut?.(machine) ? ' --managed' : ''}`
   const warningOn = (events: string[]) =>
-    `rules on ${events.join(', ')} do not run in ${host} until you run "${install}" here`
+    say(
+      language,
+      `rules on ${events.join(', ')} do not run in ${host} until you run "${install}" here`,
+      `${events.join('、')} 上的规则在 ${host} 里还不会运行，请在这里执行 ${install}`,
+    )
 
   function add(): string | undefined {
     // The line before a tool has the flags that the user chose.
     const { command = '' } = place?.hooks.find(({ event }) => event === wiring.events[0]) ?? place?.hooks[0] ?? {}
     const added = addable.map((event) => ({ event, command }))
     const refused = place && editHooks(release, machine, place, () => ({ added, removed: [] })).refused
-    return refused && `${warningOn(addable)}. ${place.file} could not be changed: ${refused}`
+    return (
+      refused &&
+      warningOn(addable) +
+        say(language, `. ${place.file} could not be changed: `, `。无法修改 ${place.file}：`) +
+        refused
+    )
   }
   const versions = Object.fromEntries(files.map(({ file, version }) => [file, version]))
   return { versions, addable, add, warning: others.length > 0 ? warningOn(others) : undefined }

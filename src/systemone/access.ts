@@ -10,7 +10,7 @@ import { DEFAULT_ENDPOINT, endpointOf, isLoopback } from './endpoint.ts'
 import { directFetch } from './fetch.ts'
 import type { Api, Ask } from './protocol.ts'
 
-const NO_CHAT_SERVER =
+export const NO_CHAT_SERVER =
   '`api: chat` needs the address of your server beside it, such as base_url: http://localhost:11434'
 
 export interface Access extends Partial<Credential> {

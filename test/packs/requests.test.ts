@@ -55,6 +55,15 @@ describe('judge-shell', () => {
     },
   )
 
+  test('a softened denial can be exempted like any question', async () => {
+    const script = { answers: { risk: { deny: 0.9 }, requested: 1 } }
+    const { type, verdict, run } = await withRules({ packs, send_prompts: true }, script)
+    await type('请清空测试库')
+    expect(await verdict('./reset-db')).toBe('ask')
+    expect((await run(['exempt'])).code).toBe(0)
+    expect(await verdict('./reset-db')).toBe('pass')
+  })
+
   test("softens no local rule's verdict", async () => {
     const script = { answers: { risk: { deny: 0.5 }, requested: 1 } }
     const { type, verdict } = await withRules({ packs: [...packs, 'judge-outward'], send_prompts: true }, script)

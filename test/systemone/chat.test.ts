@@ -155,12 +155,14 @@ describe('the hook', () => {
   })
 
   test('says what to set for a chat server without `api: chat`, and the other way round', async () => {
-    const { hook, change } = await withChat(byWord, { rules: [RULE] })
+    const { hook, run, change } = await withChat(byWord, { rules: [RULE] })
     change({ api: undefined })
     expect((await hook(shellCall('make'))).systemMessage).toContain('set `api: chat`')
     change({ base_url: undefined })
     const reply = await hook(shellCall('make'), { env: { XIANGXIN_BASE_URL: undefined } })
     expect(reply.systemMessage).toContain('needs the address of your server')
+    const login = await run(['login', '--no-check'], { env: { XIANGXIN_BASE_URL: undefined }, stdin: 'dummy-key' })
+    expect([login.code, login.stderr]).toEqual([1, expect.stringContaining('needs the address of your server')])
   })
 
   test("does not take the user's protocol for a project's own server", async () => {
