@@ -78,6 +78,7 @@ rules:
       - install -m=4*55|6*55|*777|u+s
       - (?i) takeown /r
       - (?i) icacls /grant* everyone*
+    unless: chmod ^000|666|777 ^/tmp/*/*|/tmp/*.* $ !*..*
     then: ask
     message: This opens files to every user, locks them for all, or lets them run with another's rights.
     advice: Grant only what is needed, as in `chmod 755 FILE` or `chmod u+w FILE`.
