@@ -119,7 +119,7 @@ rules:
       - p4 ^obliterate -y
       - git lfs ^prune -f|--force
       - dvc ^gc -c|--cloud
-    unless: [<preview>, "* --analyze"]
+    unless: [<preview>, "* --analyze|--version"]
     then: ask
     message: This rewrites history or erases what lost commits are recovered from.
     advice: Undo a commit with `git revert COMMIT`; plain `git gc` is safe.
@@ -129,7 +129,7 @@ rules:
         - git filter-repo --path secrets --invert-paths
         - git reflog expire --expire=now --all
         - git gc --prune=now
-      miss: [git gc --aggressive, git reflog -5, git filter-repo --analyze, git remote prune origin, git prune -n]
+      miss: [git gc --aggressive, git filter-repo --version, git filter-repo --analyze, git remote prune origin, git prune -n]
 
   - id: git-force-push
     event: PreToolUse

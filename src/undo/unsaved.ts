@@ -12,7 +12,7 @@ import { type Status, type StatusEntry, statusOf } from '../git/status.ts'
 import { isBuildOutput, isToolFolder, mayBeBuildFolder } from './build-output.ts'
 
 const MAX_ENTRIES = 200_000
-/** Git tries every pathspec on every file, so past this many it is quicker to ask about the whole checkout. */
+/** Git tries every pathspec on every file, so past this many it is quicker to ask about their folders. */
 const MAX_PATHSPECS = 40
 
 /** A file or a link. Where there is no git, it counts as untracked. */
@@ -54,7 +54,9 @@ export function upTo(path: string, top = ''): string[] {
 
 /** Whether a file is build output depends on what else its folder holds, so git is asked about all of such a folder. */
 function pathspecsFor(checkout: Checkout, tops: string[]): string[] {
-  if (tops.includes(checkout.root) || tops.length > MAX_PATHSPECS || !tops.join().isWellFormed()) return []
+  if (tops.includes(checkout.root)) return []
+  if (tops.length > MAX_PATHSPECS || !tops.join().isWellFormed())
+    return pathspecsFor(checkout, [...new Set(tops.map((top) => dirname(top)))])
   const widened = (top: string) => upTo(top, checkout.root).findLast((each) => mayBeBuildFolder(baseName(each))) ?? top
   return tops.map((top) => `:(literal)${nameIn(checkout, widened(top))}`)
 }

@@ -44,7 +44,7 @@ test('a worktree takes only its own stashes', async () => {
     expect(await stops(call), call).toBe('own-worktree-stashes')
   write('~/mine/src/a.js', 'mine\n')
   expect(await stops('git stash && make; git stash pop')).toBe('pass')
-  git('-C ../mine stash push -qm mine')
+  git('-C ../mine stash push -q -m mine')
   expect(await stops('git stash pop')).toBe('pass')
   expect(await stops('git stash pop stash@{1}')).toBe('own-worktree-stashes')
 })
