@@ -3,8 +3,8 @@ import { absolute } from '../base/paths.ts'
 import type { Environment, Place } from '../base/world.ts'
 import { gitWith } from '../git/run.ts'
 import type { Command } from '../match/command.ts'
-import { currentBranch, pushedBranches } from '../programs/branches.ts'
 import { environmentOf } from '../programs/environment.ts'
+import { currentBranch, pushedBranches } from './branches.ts'
 import { isConfined } from './confined.ts'
 import { newDependencies } from './dependencies.ts'
 import type { Effects } from './effects.ts'
@@ -62,7 +62,7 @@ const saysGenerated = (line: string): boolean =>
   )
 
 /** The files that a call changes, short of deleting them, and whose opening comment says that a tool made them. */
-export function generatedFiles({ writes, deletes }: Effects): string[] {
+function generatedFiles({ writes, deletes }: Effects): string[] {
   const deleted = new Set(deletes)
   const headerOf = (path: string) => (readStart(path, HEADER_BYTES) ?? '').split('\n', HEADER_LINES)
   return writes.filter((path) => !deleted.has(path) && headerOf(path).some(saysGenerated))

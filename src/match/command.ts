@@ -17,6 +17,8 @@ export interface Command {
   implied?: boolean
   /** Run by `sudo`, `ssh` or an unknown wrapper, or not fully known: no `allow` covers it. */
   indirect?: boolean
+  /** Even in a read-only form it may change something, given what is on the disk. */
+  mayChange?: boolean
   /** What it is aimed at can be thrown away: a local cluster, or a database for tests. */
   scratch?: boolean
   /** The Kubernetes context that it uses. */

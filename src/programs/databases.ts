@@ -6,7 +6,7 @@ import { doubtIfExpanded } from './arguments.ts'
 import type { Handler, Spec } from './spec.ts'
 import { LITTLE_KNOWN } from './spec.ts'
 import { commandLines, mysqlStatements } from './sql-files.ts'
-import { onlyReadsDatabase } from './sqlite.ts'
+import { onlyReadsDatabase, opensHarmlessly } from './sqlite.ts'
 import { isScratchFile } from './targets/addresses.ts'
 import {
   databaseTarget,
@@ -32,6 +32,7 @@ const sqlite: Handler = (call, shell) => {
   const [database, request] = call.operands
   if (database && request && database.text !== ':memory:') shell.read(database)
   doubtIfExpanded(request, shell)
+  if (!opensHarmlessly(call, shell)) call.command.mayChange = true
   return client(call, shell)
 }
 

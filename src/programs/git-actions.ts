@@ -1,11 +1,15 @@
 // What each git subcommand does to unsaved changes, refs and stashes.
+
 import { absolute, baseName } from '../base/paths.ts'
 import { among } from '../base/table.ts'
 import type { GitAction } from '../losses/change.ts'
+import type { Command } from '../match/command.ts'
 import type { Arguments } from './arguments.ts'
+import { argumentsFrom, splitAtOperand } from './arguments.ts'
 import { listedBranches } from './lists.ts'
+import { parsed } from './matching.ts'
 import type { Shell } from './spec.ts'
-import { textsOf } from './value.ts'
+import { textsOf, wordsOf } from './value.ts'
 
 /** Reads a subcommand, given the arguments after its name and the shell that it runs in. */
 type Reader = (call: Arguments, operands: string[], shell: Shell) => GitAction[]
@@ -167,3 +171,19 @@ export function reachesFurther(verb: string, call: Arguments, shell: Shell): boo
   if (verb === 'clone' || (verb === 'worktree' && call.operands[0]?.text === 'remove')) return false
   return call.operands.some((word) => word.unknown && !(verb === 'branch' && listedBranches(word, shell)))
 }
+
+/** A git command taken apart: its subcommand, that one's arguments and the folder that it runs in. */
+export function gitCall(command: Command) {
+  const call = argumentsFrom(wordsOf(command.args), parsed(command))
+  const { own, rest } = splitAtOperand(call)
+  return {
+    verb: rest[0]?.text,
+    folder: own.values('-C').reduce((from, { text }) => absolute(text, from), command.cwd),
+    given: call.between(command.args.length - rest.length + 1),
+    settings: textsOf(own.values('-c')),
+  }
+}
+
+export const gitCalls = (commands: Command[]) => commands.filter(({ program }) => program === 'git').map(gitCall)
+
+export type GitCall = ReturnType<typeof gitCall>

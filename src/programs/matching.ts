@@ -101,7 +101,7 @@ export function isReadonlyCommand(command: Command): boolean {
   if (!spec || among(spec.aliases ?? '', program)) return false
   if (args.length === 1 && among('--version --help', args[0] as string))
     return spec.describesItself ?? spec.readonly !== undefined
-  if (!spec.readonly) return false
+  if (!spec.readonly || command.mayChange) return false
 
   const subject = parsed(command)
   const undivided = args.includes('--') ? parsed({ ...command, args: args.filter((arg) => arg !== '--') }) : subject

@@ -1,9 +1,11 @@
 // When the SQLite shell only reads.
-import { entryAt, exists, isFile } from '../base/disk.ts'
+
 import { absolute } from '../base/paths.ts'
 import { operandsIn } from '../match/command-line.ts'
 import type { Subject } from '../match/pattern.ts'
 import { isReadonlySql, sqlStatements } from '../match/sql.ts'
+import type { Call, Shell } from './spec.ts'
+import { textsOf } from './value.ts'
 
 /** The shell's own functions and tables, which run programs or reach other files. A table needs no brackets. */
 const REACHES_OUT = /\b(?:edit|fsdir|zipfile|readfile|writefile|load_extension|pragma_optimize)\b/i
@@ -24,13 +26,17 @@ const isPlainPath = (text: string): boolean => !/^file:|^~|[*?[]|(?:^|[\\/])\.\.
 /** Whether it is given a database, and one query or one request for the schema. */
 export function onlyReadsDatabase(line: Subject): boolean {
   const [database = '', request = ''] = operandsIn(line).map(({ text }) => text)
-  const isQuery = isOneQuery(request)
-  if (!isPlainPath(database) || !(isQuery || describesSchema(request))) return false
+  return isPlainPath(database) && (isOneQuery(request) || describesSchema(request))
+}
+
+/** Whether even such a request leaves the disk as it is, given what is at the database's path. */
+export function opensHarmlessly({ operands, has }: Call, shell: Shell): boolean {
+  const [database = '', request = ''] = textsOf(operands)
   if (database === ':memory:') return true
-  const path = absolute(database, line.command.cwd)
-  const has = (option: string) => line.options.some(({ names }) => names.includes(option))
-  // A view in the database can call `edit()`, which runs a program even with `-readonly`.
-  if (exists(path)) return isFile(path) && (!isQuery || has('-safe') || entryAt(path)?.size === 0)
+  const path = absolute(database, shell.cwd)
   // Without `-readonly` it would be created. In another folder, such as /dev/fd, it may be missing only for us.
-  return has('-readonly') && !/[\\/]/.test(database)
+  if (!shell.disk.exists(path)) return has('-readonly') && !/[\\/]/.test(database)
+  const start = shell.disk.readText(path, 1)
+  // A view in the database can call `edit()`, which runs a program even with `-readonly`.
+  return start !== undefined && (start === '' || describesSchema(request) || has('-safe'))
 }

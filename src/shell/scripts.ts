@@ -74,7 +74,7 @@ function runOpened(outer: Scope, file: TextFile, args: Value[], language = langu
 }
 
 /** Follows the files whose content is run as code, as in `cat x.sh | sh`. */
-export function runFilesIn(scope: Scope, code: Value, language: Language): Value {
+function runFilesIn(scope: Scope, code: Value, language: Language): Value {
   const args = lookup(scope, '@')?.items ?? []
   const files = filesIn(scope, code)
   return unknown(fromAll(files.map((file) => runOpened({ ...scope, stdin: unknown() }, file, args, language))))

@@ -9,24 +9,9 @@ import { checkoutAround } from '../git/checkout.ts'
 import { branchAt, previousBranchAt } from '../git/refs.ts'
 import { type Git, resolve, settingsAt } from '../git/run.ts'
 import type { Command } from '../match/command.ts'
-import { argumentsFrom, splitAtOperand } from './arguments.ts'
-import { parsed } from './matching.ts'
-import { textsOf, wordsOf } from './value.ts'
-
-function gitCall(command: Command) {
-  const call = argumentsFrom(wordsOf(command.args), parsed(command))
-  const { own, rest } = splitAtOperand(call)
-  return {
-    verb: rest[0]?.text,
-    folder: own.values('-C').reduce((from, { text }) => absolute(text, from), command.cwd),
-    given: call.between(command.args.length - rest.length + 1),
-    settings: textsOf(own.values('-c')),
-  }
-}
-
-export const gitCalls = (commands: Command[]) => commands.filter(({ program }) => program === 'git').map(gitCall)
-
-type GitCall = ReturnType<typeof gitCall>
+import type { GitCall } from '../programs/git-actions.ts'
+import { gitCall, gitCalls } from '../programs/git-actions.ts'
+import { textsOf } from '../programs/value.ts'
 
 /** Stands for a branch that could be any. */
 const ANY = '*'
