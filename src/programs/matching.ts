@@ -44,7 +44,13 @@ export const fitsAny = (forms: string[] | undefined, command: Command): boolean 
 function isPreview(command: Command): boolean {
   // Anywhere else, `-h` is as likely to name a host.
   const endsInHelp = command.args.at(-1) === '-h' && parsed(command).options.at(-1)?.at === command.args.length - 1
-  return endsInHelp || fitsAny(PREVIEWS, command) || fitsAny(programNamed(command.program)?.spec.previews, command)
+  const asksVersion = command.args.length === 2 && command.args[1] === '--version'
+  return (
+    endsInHelp ||
+    asksVersion ||
+    fitsAny(PREVIEWS, command) ||
+    fitsAny(programNamed(command.program)?.spec.previews, command)
+  )
 }
 
 /** With `leading`, as `allow` needs, the pattern's plain words must be the command's first ones. */
