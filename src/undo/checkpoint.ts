@@ -1,0 +1,174 @@
+// A checkpoint: the commit that a checkout is on, and every file in it that this commit could not bring back.
+import { dirname } from 'node:path'
+import { checkDeadline, timeBudget } from '../base/deadline.ts'
+import { isFile, walk } from '../base/disk.ts'
+import { attempt, readStored, shortHash, writeStored } from '../base/files.ts'
+import { baseName, isAtOrInside, isInside } from '../base/paths.ts'
+import { type Checkout, checkoutAround, checkoutAt, isLinkedWorktree } from '../git/checkout.ts'
+import type { GitBlob } from '../git/objects.ts'
+import type { Git } from '../git/run.ts'
+import { isBuildOutput, isToolFolder } from './build-output.ts'
+import { bytesOnDisk, MIB, readObject, undoPath, type Writer } from './store.ts'
+import { type Gap, unsavedAt } from './unsaved.ts'
+import { copyInto, foldersAround, hasContent, isUntouched, type Version, versionAt } from './versions.ts'
+
+export const CHECKPOINT_MS = 8000
+const MAX_FILE_BYTES = 128 * MIB
+const MAX_BYTES = 512 * MIB
+/** In a checkout only ignored folders are walked, and one this large holds no work done by hand. */
+const MAX_IGNORED_ENTRIES = 50_000
+const MAX_NESTED_ENTRIES = 10_000
+const ENTRIES_PER_PART = 64
+
+export interface Entry {
+  path: string
+  /** A tracked file that has been deleted has none. */
+  version?: Version
+  committed?: GitBlob
+  staged?: GitBlob
+  isAsStaged?: boolean
+  /** It is no unsaved work, but part of a nested repository, which could be deleted along with its commits. */
+  isSpare?: boolean
+}
+
+export interface Head extends Checkout {
+  commit?: string
+  branch?: string
+}
+
+/** What is stored under a checkpoint's id. Its entries are in parts, most of which the next checkpoint shares. */
+interface Outline {
+  root: string
+  heads: Head[]
+  /** Build output, and worktrees that have checkpoints of their own. */
+  leftOut: string[]
+  gaps: Gap[]
+  parts: string[]
+}
+
+export interface Checkpoint extends Outline {
+  id: string
+  entries: Map<string, Entry>
+}
+
+export function readCheckpoint(home: string, id: string | undefined): Checkpoint | undefined {
+  const outline = readObject<Outline>(home, id)
+  const parts = outline?.parts.map((part) => readObject<Entry[]>(home, part))
+  if (!id || !outline || !parts?.every((part) => part !== undefined)) return undefined
+  return { ...outline, id, entries: new Map(parts.flat().map((entry) => [entry.path, entry])) }
+}
+
+/** The file that names a checkout's latest checkpoint, by which the next one knows what it need not read. */
+export const latestPath = (home: string, root: string): string => undoPath(home, 'latest', shortHash(root))
+
+export const latestAt = (home: string, path: string): Checkpoint | undefined =>
+  readCheckpoint(home, readStored<{ id: string }>(path)?.id)
+
+/** The paths of which a checkpoint knows nothing, with all that is beneath them. */
+export const unseenIn = ({ leftOut, gaps }: Checkpoint): string[] => [
+  ...leftOut,
+  ...gaps.filter(({ cause }) => cause !== 'no-answer').map(({ path }) => path),
+]
+
+/** Gives a test of whether a path is at or beneath one of some others. */
+export function beneathAny(tops: Iterable<string>): (path: string) => boolean {
+  const all = new Set(tops)
+  const test = (path: string): boolean => all.has(path) || (path !== dirname(path) && test(dirname(path)))
+  return (path) => all.size > 0 && test(path)
+}
+
+/** Gives a test of whether a checkpoint would list a path if it held unsaved work. */
+export function coverOf(checkpoint: Checkpoint): (path: string) => boolean {
+  const isUnseen = beneathAny(unseenIn(checkpoint))
+  return (path) =>
+    isInside(path, checkpoint.root) && !`${path.slice(checkpoint.root.length)}/`.includes('/.git/') && !isUnseen(path)
+}
+
+/** The folders and files of which it has no copy, although they may hold work. */
+export const uncopiedIn = ({ entries, gaps }: Checkpoint): string[] => [
+  ...gaps.filter(({ cause }) => cause !== 'no-answer').map(({ path }) => path),
+  ...[...entries.values()].filter((it) => it.version && !it.isSpare && !hasContent(it.version)).map(({ path }) => path),
+]
+
+function isOtherWorktree(folder: string): boolean {
+  const checkout = checkoutAt(folder)
+  return checkout !== undefined && isLinkedWorktree(checkout)
+}
+
+/** All of each nested repository that is small. Of a submodule, whose commits are elsewhere, only its `.git` file. */
+function sparesOf(heads: Head[], root: string): string[] {
+  let left = MAX_NESTED_ENTRIES
+  return heads
+    .filter((head) => isInside(head.root, root))
+    .flatMap((head) => {
+      if (isFile(`${head.root}/.git`)) return `${head.root}/.git`
+      const paths: string[] = []
+      const visit = (path: string) => {
+        if (isToolFolder(baseName(path)) && !isInside(path, head.gitDir)) return 'skip'
+        paths.push(path)
+        return 'enter'
+      }
+      const isWhole = walk(head.root, visit, left / 2)
+      left -= paths.length
+      return isWhole ? paths : []
+    })
+}
+
+function list(root: string, git: Git): Pick<Checkpoint, 'heads' | 'leftOut' | 'gaps' | 'entries'> {
+  const { files, checkouts, leftOut, gaps, folders } = unsavedAt([root], {
+    git,
+    maxEntries: checkoutAround(root) ? MAX_IGNORED_ENTRIES : undefined,
+    leavesOut: (path, isFolder, isIgnored) =>
+      !isAtOrInside(root, path) && (isBuildOutput(path, isFolder, isIgnored) || (isFolder && isOtherWorktree(path))),
+  })
+  const heads = checkouts.map(({ checkout, commit, branch }) => ({ ...checkout, commit, branch }))
+  const entries = new Map<string, Entry>()
+  function add(path: string, facts?: Partial<Entry>): void {
+    checkDeadline()
+    if (!entries.has(path)) entries.set(path, { path, version: versionAt(path), ...facts })
+  }
+  // After `git rm --cached` a file is listed twice, and first with what HEAD holds.
+  for (const { path, committed, staged, isAsStaged } of files) add(path, { committed, staged, isAsStaged })
+  for (const path of [...folders, ...foldersAround(entries.keys(), root)]) add(path)
+  for (const path of sparesOf(heads, root)) add(path, { isSpare: true })
+  return { heads, leftOut, gaps, entries }
+}
+
+function copyChanged(writer: Writer, entries: Entry[], latest: Checkpoint | undefined, end: number): void {
+  const limits = { bytes: MAX_BYTES, end }
+  for (const { path, version } of entries) {
+    const known = latest?.entries.get(path)?.version
+    if (!version || !known?.id || !isUntouched(known, version)) continue
+    version.id = known.id
+    limits.bytes -= bytesOnDisk(version.size ?? 0)
+  }
+  const filesOf = (some: Entry[]) =>
+    some.flatMap(({ path, version }): [string, Version][] =>
+      version && (version.size ?? 0) <= MAX_FILE_BYTES ? [[path, version]] : [],
+    )
+  copyInto(writer, filesOf(entries.filter(({ isSpare }) => !isSpare)), limits)
+  copyInto(writer, filesOf(entries.filter(({ isSpare }) => isSpare)), limits)
+}
+
+/** A part ends at a path whose hash says so, so that a new entry changes only the part that it falls in. */
+function partsOf(entries: Entry[]): Entry[][] {
+  const parts: Entry[][] = [[]]
+  for (const entry of entries.toSorted((a, b) => (a.path < b.path ? -1 : 1))) {
+    parts.at(-1)?.push(entry)
+    if (Number.parseInt(shortHash(entry.path).slice(-4), 16) % ENTRIES_PER_PART === 0) parts.push([])
+  }
+  return parts
+}
+
+/** Records a folder as it is now. Throws if it cannot be listed in time, or if the list cannot be stored. */
+export function takeCheckpoint(writer: Writer, root: string, git: Git, keepsCopies: boolean): Checkpoint {
+  const end = performance.now() + CHECKPOINT_MS * 0.75
+  // A step may use half of its budget.
+  const { entries, ...listed } = timeBudget(CHECKPOINT_MS * 1.5)(() => list(root, git))
+  const latest = latestPath(writer.home, root)
+  if (keepsCopies) copyChanged(writer, [...entries.values()], latestAt(writer.home, latest), end)
+  const outline: Outline = { root, ...listed, parts: partsOf([...entries.values()]).map(writer.addJson) }
+  const id = writer.addJson(outline)
+  attempt(() => writeStored(latest, { id }))
+  return { ...outline, id, entries }
+}

@@ -1,0 +1,140 @@
+// Whose work a file holds. It is the conversation's own only if all its unsaved changes were made during its turns.
+import { readStored, shortHash, writeStored } from '../base/files.ts'
+import { isAtOrInside, isInside } from '../base/paths.ts'
+import type { GitBlob } from '../git/objects.ts'
+import { beneathAny, type Checkpoint, coverOf, type Entry, readCheckpoint } from './checkpoint.ts'
+import { type Journal, namedByOthers, startPath } from './journal.ts'
+import type { UndoRecord } from './records.ts'
+import { isFolderVersion, type Version, versionAt } from './versions.ts'
+
+/** A file may be written this long after another conversation's call has named it. */
+const NAMED_AHEAD_MS = 60_000
+/** A checkpoint is taken a moment after its prompt. */
+const START_LAG_MS = 2000
+/** File times come from a coarser clock than ours. */
+const CLOCK_TICK_MS = 10
+
+/** The outcome of a turn's first checkpoint. */
+export interface Start {
+  id?: string
+  failure?: string
+}
+
+export const startOf = (home: string, turn: UndoRecord): Start | undefined => readStored(startPath(home, turn))
+
+/** The files that were the conversation's own when its last turn ended, each as it was then. */
+type OwnFiles = Record<string, Pick<Version, 'id' | 'size' | 'modifiedMs'>>
+
+const ownFilesPath = (journal: Journal, root: string): string => journal.path(`own-${shortHash(root)}`)
+
+export function writeOwnFiles(journal: Journal, root: string, entries: Entry[]): void {
+  const kept = ({ id, size, modifiedMs }: Partial<Version> = {}) => ({ id, size, modifiedMs })
+  const files: OwnFiles = Object.fromEntries(entries.map(({ path, version }) => [path, kept(version)]))
+  writeStored(ownFilesPath(journal, root), { files })
+}
+
+export const isUnsavedFile = ({ version, staged, isSpare }: Entry): boolean =>
+  !isSpare && (version ? !isFolderVersion(version) : staged !== undefined)
+
+function lazily<T>(make: () => T): () => T {
+  let made: [T] | undefined
+  return () => (made ??= [make()])[0]
+}
+
+/** A file keeps these when it is moved. */
+export const identityOf = ({ inode, bornMs, modifiedMs }: Version): string => `${inode} ${bornMs || modifiedMs}`
+
+/** Whose work the files of one turn's folder hold, by the checkpoint at its start. */
+export function ownershipInTurn(journal: Journal, turn: UndoRecord, start: Checkpoint) {
+  const own = readStored<{ files: OwnFiles }>(ownFilesPath(journal, turn.root))?.files ?? {}
+  const moves = journal.list(`notes-${turn.id}`).flatMap((note) => note.moves ?? [])
+  const isCovered = coverOf(start)
+  const named = namedByOthers(journal, turn.time - NAMED_AHEAD_MS)
+  const isNamedByOthers = beneathAny(named.filter((path) => isInside(path, turn.root)))
+  const byIdentity = lazily(() => {
+    const files = [...start.entries.values()].filter(isUnsavedFile)
+    return new Map(files.flatMap((it) => (it.version?.inode ? [[identityOf(it.version), it.path] as const] : [])))
+  })
+
+  function wasOthers(path: string): boolean {
+    const entry = start.entries.get(path)
+    if (!entry || !isUnsavedFile(entry)) return false
+    const { id, size, modifiedMs, bornMs = 0 } = entry.version ?? {}
+    if (!entry.committed && !entry.staged && bornMs > turn.time && bornMs < turn.time + START_LAG_MS) return false
+    const then = own[path]
+    return !then || !(id && then.id ? id === then.id : size === then.size && modifiedMs === then.modifiedMs)
+  }
+
+  /** Where a file was when the turn began, as far as calls have shown. Nothing if it came from out of sight. */
+  function originOf(path: string): string | undefined {
+    let origin = path
+    for (const { from, to } of moves.toReversed()) {
+      if (!isAtOrInside(origin, to)) continue
+      if (!from) return undefined
+      origin = from + origin.slice(to.length)
+    }
+    return origin
+  }
+
+  function isOwn(path: string, committed: GitBlob | undefined, now: Version | undefined): boolean {
+    const origin = originOf(path)
+    if (!origin || isNamedByOthers(path)) return false
+    if (origin !== path && (isCovered(origin) ? wasOthers(origin) : (now?.bornMs ?? 0) < turn.time)) return false
+    const before = start.entries.get(path)
+    if (wasOthers(path)) return committed !== undefined && committed.id === before?.version?.id
+    const source = now && byIdentity().get(identityOf(now))
+    if (source) return !wasOthers(source)
+    // A file that nothing has touched can become unsaved too, as after `git reset --soft`.
+    return origin !== path || (before !== undefined && !before.isSpare) || (now?.changedMs ?? Infinity) >= turn.time - CLOCK_TICK_MS
+  }
+
+  const knows = (path: string, isTracked: boolean) =>
+    isCovered(path) || start.entries.has(path) || (isTracked && isInside(path, turn.root))
+  return { knows, isOwn, wasOthers, isNamedByOthers }
+}
+
+function spansOf(journal: Journal): { from: number; to: number }[] {
+  const spans: { from: number; to: number }[] = []
+  for (const { from, to } of journal.list('spans')) {
+    const last = spans.at(-1)
+    if (last?.to === Infinity) last.to = to ?? from ?? Infinity
+    if (from) spans.push({ from, to: Infinity })
+  }
+  return spans
+}
+
+/** Whose work any file holds. It reads nothing until it is asked. */
+export function ownershipOf(journal: Journal) {
+  const { home } = journal
+  const spans = lazily(() => spansOf(journal))
+  const held = lazily(() => journal.list('held'))
+  const heldOutside = lazily(() => new Set(held().flatMap(({ paths, isOutside }) => (isOutside ? paths : []))))
+  const heldAnywhere = lazily(() => new Set(held().flatMap(({ paths }) => paths)))
+  const named = lazily(() => new Set(namedByOthers(journal, spans()[0]?.from ?? Date.now())))
+  const turns = lazily(() =>
+    journal.openTurns().flatMap((turn) => {
+      const start = readCheckpoint(home, startOf(home, turn)?.id)
+      return start ? ownershipInTurn(journal, turn, start) : []
+    }),
+  )
+  const turnFor = (path: string, isTracked: boolean) => turns().find(({ knows }) => knows(path, isTracked))
+  const isDuringTurn = (ms: number) => spans().some(({ from, to }) => from <= ms && ms <= to)
+
+  /** Where no checkpoint reaches, a file must have been made during a turn, and not written between two. */
+  function isOwnOutside(path: string): boolean {
+    const { bornMs = 0, changedMs = 0, modifiedMs = 0 } = versionAt(path) ?? {}
+    const times = [bornMs, changedMs, Math.max(bornMs, modifiedMs)]
+    return times.every(isDuringTurn) && !heldOutside().has(path) && !named().has(path)
+  }
+
+  return {
+    isDuringTurn,
+    isOwnOutside,
+    isOwn: (path: string, committed?: GitBlob): boolean =>
+      turnFor(path, committed !== undefined)?.isOwn(path, committed, versionAt(path)) ?? isOwnOutside(path),
+    heldOthersWork(path: string): boolean {
+      const turn = turnFor(path, true)
+      return heldAnywhere().has(path) || (turn ? turn.wasOthers(path) || turn.isNamedByOthers(path) : !isOwnOutside(path))
+    },
+  }
+}
