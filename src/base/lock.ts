@@ -9,7 +9,7 @@ const STALE_MS = 3000
 /** The locks of this process, which may serve several events at once. */
 const held = new Set<string>()
 
-const isAlive = (pid: number): boolean => attempt(() => process.kill(pid, 0)) ?? false
+export const isAlive = (pid: number): boolean => attempt(() => process.kill(pid, 0)) ?? false
 
 /** A holder that was killed leaves its lock behind. */
 function isAbandoned(lock: string): boolean {

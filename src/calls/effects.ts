@@ -40,8 +40,9 @@ export interface Effects {
   secretWrites?: string[]
   /** What it does that bears on unsaved work, in order. */
   changes?: Change[]
-  /** For a turn, where `writes` was checked against the disk. See `extentsOf`. */
+  /** For a turn, the folders in which `writes` was checked against the disk, and the parts of them in which it was not. */
   compared?: string[]
+  uncompared?: string[]
   /** Local scripts that the call would run, as paths. */
   scripts?: string[]
   /** If scripts were read from disk, the effects of the call without them. */

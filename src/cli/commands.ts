@@ -14,7 +14,7 @@ export const COMMANDS: Record<string, () => Promise<{ command: Command }>> = {
   explain: () => import('./explain/command.ts'),
   check: () => import('./check/command.ts'),
   test: () => import('./test/command.ts'),
-  undo: () => import('./undo.ts'),
+  undo: () => import('./undo/command.ts'),
   trust: () => import('./trust.ts'),
   approve: () => import('./approve.ts'),
   pause: () => import('./pause.ts'),

@@ -13,7 +13,8 @@ import { matchesRegex, RegexLimit } from '../base/regex.ts'
 import { among } from '../base/table.ts'
 import type { Effects } from '../calls/effects.ts'
 import type { Command } from '../match/command.ts'
-import { extentsOf } from '../match/glob-extent.ts'
+import { isAtOrInside } from '../base/paths.ts'
+import { extentsOf, topOfExtent } from '../match/glob-extent.ts'
 import type { GlobScope } from '../match/path-glob.ts'
 import { programNames } from '../programs/matching.ts'
 import { type Rule, type RuleGroup, SELECTOR_KEYS, selectsLines } from '../rules/language/rule.ts'
@@ -63,10 +64,12 @@ export function matchesTools(tools: string, event: HookEvent): boolean {
 const isActive = ({ profile, then }: Rule, { profiles }: Context): boolean =>
   !profile || (profiles ?? []).some((it) => it.name === profile && (it.trusted || then !== 'allow'))
 
-/** Whether a turn may have written the rule's files unseen: some call was opaque, and no snapshot covers them. */
+/** Whether a turn may have written the rule's files unseen: some call was opaque, and no checkpoint covers them. */
 function mayHaveWritten({ writes }: Rule, event: HookEvent, effects: Effects, place: GlobScope): boolean {
   if (!writes || !effects.opaque || !isStop(event.hook_event_name)) return false
-  return !extentsOf(writes, place).every((extent) => effects.compared?.includes(extent))
+  const { compared = [], uncompared = [] } = effects
+  const liesIn = (extents: string[], extent: string) => extents.some((it) => isAtOrInside(topOfExtent(extent), topOfExtent(it)))
+  return extentsOf(writes, place).some((extent) => !liesIn(compared, extent) || liesIn(uncompared, extent))
 }
 
 function candidate({ rule, group }: GroupedRule, view: View, context: Context, facts: Fields): Candidate | undefined {

@@ -7,6 +7,9 @@ import { withUnloadedRules } from './in-force.ts'
 import { aside, tellAboutRules } from './notices.ts'
 
 import type { Opened } from './open.ts'
+import type { Effects } from '../calls/effects.ts'
+import { withUncopied } from '../losses/loss.ts'
+import { awaitCheckpoint } from './turns.ts'
 import { type Keeping, keepCopies } from './unsaved.ts'
 
 export interface Evaluated {
@@ -24,17 +27,23 @@ async function decisionOf(delivery: Delivery, { layers, groups, isPaused, contex
 }
 
 /** Copies what a call would lose, unless the rules refuse it. */
-function keepFor(delivery: Delivery, { context }: Opened, { action, input }: Decision): Keeping | undefined {
+function keepFor(delivery: Delivery, { layers, context }: Opened, { action, input }: Decision): Keeping | undefined {
   const { event } = delivery
   if (!isGate(event.hook_event_name) || isRefusal(action)) return undefined
   const effects = context.effects(withInput(event, input))
   const assessment = context.assess(effects)
-  return assessment && keepCopies(delivery, context.place.root, effects, assessment)
+  return assessment && keepCopies(delivery, layers, effects, assessment)
 }
 
-/** What the rules decide. They judge a call again if some work that it would lose could not be copied. */
+/** What the rules decide. If somebody else's work could not be copied, they decide again with that known. */
 export async function evaluate(delivery: Delivery, opened: Opened): Promise<Evaluated> {
+  const { event } = delivery
+  const { layers, context } = opened
+  if (isGate(event.hook_event_name)) await awaitCheckpoint(delivery, layers, context.effects(event))
   const decision = await decisionOf(delivery, opened)
   const keeping = keepFor(delivery, opened, decision)
-  return { decision: keeping?.isIncomplete ? await decisionOf(delivery, opened) : decision, keeping }
+  const uncopied = keeping?.uncopied.flatMap(({ path, isOwn }) => (isOwn ? [] : path)) ?? []
+  if (uncopied.length === 0) return { decision, keeping }
+  const losses = (effects: Effects) => withUncopied(context.losses(effects), uncopied)
+  return { decision: await decisionOf(delivery, { ...opened, context: { ...context, losses } }), keeping }
 }

@@ -10,6 +10,7 @@ import { requestsIn } from './conversation.ts'
 import type { Delivery } from './delivery.ts'
 import { once } from './once.ts'
 import { turnSoFar } from './stop.ts'
+import { journalOf } from './turns.ts'
 import { type Assessor, assessor } from './unsaved.ts'
 import { notedLines } from './watched-lines.ts'
 
@@ -33,7 +34,6 @@ function effectsFor(delivery: Delivery, analyse: Context['effects']): Context['e
     return own
   }
 
-  // That some work has no copy is noted on a call's losses, which a second analysis would not have.
   const rewritten = new Map<string, Effects>()
   return (call) => {
     if (call.tool_input === event.tool_input) return ownEffects()
@@ -48,7 +48,7 @@ export function eventContext(delivery: Delivery, place: Place, profiles: ActiveP
   const { conversation, deadline } = delivery
   const live = liveContext(place, delivery.env, delivery.ask)
   const timed = timeBudget()
-  const assess = assessor(place, live.world, conversation)
+  const assess = assessor(place, live.world, journalOf(delivery))
   let checks = 0
   return {
     ...live,

@@ -144,7 +144,7 @@ export async function openTurn(delivery: Delivery): Promise<Commit | undefined> 
     tellAboutNearMarkers(delivery, prompt)
     if (approval) tellHowToApprove(delivery, approval)
     // After an interruption, or a prompt typed mid-turn, the calls so far still await their Stop.
-    const judged = hasStopped ? (['calls', 'snapshots', 'stopped', 'blocks', 'stop-reason'] as const) : []
+    const judged = hasStopped ? (['calls', 'stopped', 'blocks', 'stop-reason'] as const) : []
     for (const name of [...judged, 'asked' as const]) conversation.remove(name)
     storeRequest(conversation, prompt, layers)
   })

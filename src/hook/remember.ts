@@ -6,6 +6,7 @@ import type { Delivery } from './delivery.ts'
 import { noteDirectory } from './directory.ts'
 import type { Opened } from './open.ts'
 import { noteCall, watchesCalls } from './stop.ts'
+import { followTurn } from './turns.ts'
 import { type Keeping, settleCopies } from './unsaved.ts'
 import { noteWatchedLines, watchesLines } from './watched-lines.ts'
 
@@ -13,7 +14,7 @@ async function noteMadeCall(delivery: Delivery, { layers, context }: Opened, { i
   const { event, conversation } = delivery
   const call = withInput(event, input)
   const effects = () => context.effects(call)
-  if (someRule(layers, watchesCalls)) noteCall(delivery, effects(), layers.groups, layers.place)
+  if (someRule(layers, watchesCalls)) noteCall(delivery, effects())
   if (!isGate(event.hook_event_name)) return
   if (someRule(layers, watchesLines)) await noteWatchedLines(conversation, call, layers.groups, context)
   noteDirectory(delivery, effects)
@@ -29,5 +30,7 @@ export async function remember(
   const name = delivery.event.hook_event_name
   const isRefused = isRefusal(outcome.action)
   if (name === 'PostToolUse' || (isGate(name) && !isRefused)) await noteMadeCall(delivery, opened, outcome)
-  return keeping ? settleCopies(delivery, keeping, isRefused) : []
+  const verdict = isRefused ? 'refused' : outcome.action === 'ask' ? 'asked' : 'passed'
+  const { notices = [], note } = keeping ? settleCopies(delivery, keeping, verdict) : { note: undefined }
+  return [...notices, ...(await followTurn(delivery, opened, outcome, note))]
 }

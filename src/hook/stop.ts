@@ -1,14 +1,10 @@
-import { existsSync } from 'node:fs'
-import { type Fields, isGate, isStop } from '../base/event.ts'
+import { type Fields, isStop } from '../base/event.ts'
 import { attempt, succeeds } from '../base/files.ts'
 import { say } from '../base/language.ts'
-import { portable } from '../base/paths.ts'
-import type { Place } from '../base/world.ts'
 import type { Effects } from '../calls/effects.ts'
 import { hasSelectors, toolNames } from '../engine/candidates.ts'
 import type { Decision, RuleTrace } from '../engine/decision.ts'
 import { decide, firedIn } from '../engine/verdict.ts'
-import { extentsOf } from '../match/glob-extent.ts'
 import type { Rule, RuleGroup } from '../rules/language/rule.ts'
 import { maskCommands } from '../secrets/commands.ts'
 import { mask } from '../secrets/mask.ts'
@@ -16,7 +12,9 @@ import { effectsWithoutCall } from './context.ts'
 import type { RecordedCall } from './conversation.ts'
 import { type Delivery, turnOf } from './delivery.ts'
 import { once } from './once.ts'
-import { changesSince, takeSnapshot } from './snapshot.ts'
+import { journalOf } from './turns.ts'
+import { gitWith } from '../git/run.ts'
+import { changesSinceStop } from '../undo/turns.ts'
 
 const ECHO_CHARS = 200
 const MAX_ARGUMENT_CHARS = 1000
@@ -25,23 +23,9 @@ const MAX_ARGUMENT_CHARS = 1000
 export const watchesCalls = (rule: Rule): boolean =>
   rule.event.some(isStop) && (hasSelectors(rule) || Boolean(rule.tools ?? rule.when?.includes('call.')))
 
-/** Lists the files that Stop rules watch, before the turn's first call that could change them. */
-function noteFiles({ conversation, event }: Delivery, groups: RuleGroup[], place: Place): void {
-  if (existsSync(conversation.path('snapshots'))) return
-  const extents = groups.flatMap(({ rules, confinedTo: root = place.root }) =>
-    rules.flatMap(({ event, writes }) =>
-      writes && event.some(isStop) ? extentsOf(writes, portable({ ...place, root })) : [],
-    ),
-  )
-  // After the call it is too late, and an empty snapshot says so.
-  const files = takeSnapshot(isGate(event.hook_event_name) ? extents : [])
-  attempt(() => conversation.add('snapshots', { files }))
-}
-
 /** Remembers a call of this turn, for Stop rules. */
-export function noteCall(delivery: Delivery, whole: Effects, groups: RuleGroup[], place: Place): void {
+export function noteCall(delivery: Delivery, whole: Effects): void {
   const { conversation, event } = delivery
-  if (!whole.readonly) noteFiles(delivery, groups, place)
   // Beside its command line, an argument can be known for a secret.
   const [, masked] = mask([
     event.tool_input?.command,
@@ -69,14 +53,20 @@ function merged(parts: Effects[]): Effects {
   return { ...(all as unknown as Effects), readonly: parts.every((part) => part.readonly) }
 }
 
+function changesOnDisk(delivery: Delivery): Partial<Effects> {
+  const { changes, roots, unseen } = changesSinceStop(journalOf(delivery), gitWith(delivery.env))
+  const deletes = changes.filter(({ after }) => !after).map(({ path }) => path)
+  return { writes: changes.map(({ path }) => path), deletes, compared: roots, uncompared: unseen }
+}
+
 /** The tools and effects of the turn that is ending. If they could not be recorded, it may have done anything. */
-export function turnSoFar({ conversation, event }: Delivery): RecordedCall {
+export function turnSoFar(delivery: Delivery): RecordedCall {
+  const { conversation, event } = delivery
   const all = conversation.list('calls')
   const calls = event.hook_event_name === 'SubagentStop' ? all.filter((call) => call.agent === event.agent_id) : all
   const isRecorded = succeeds(() => conversation.write(event.agent_id ? 'writable' : 'stopped', {}))
   const effects = merged([effectsWithoutCall(event), ...calls.map((call) => call.effects)])
-  const [snapshot] = effects.readonly || !isRecorded ? [] : conversation.list('snapshots')
-  if (snapshot) Object.assign(effects, merged([effects, { ...effects, ...changesSince(snapshot.files) }]))
+  if (isRecorded && !effects.readonly) Object.assign(effects, merged([effects, { ...effects, ...changesOnDisk(delivery) }]))
   if (!isRecorded) Object.assign(effects, { opaque: true, readonly: false })
   return { tools: [...new Set(calls.flatMap((call) => call.tools))], effects }
 }

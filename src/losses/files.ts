@@ -33,7 +33,7 @@ export interface FileStep {
   isMovedAway(path: string): boolean
 }
 
-export function isSameContent(path: string, other: string, maxBytes = MAX_COMPARED_BYTES): boolean {
+function isSameContent(path: string, other: string, maxBytes = MAX_COMPARED_BYTES): boolean {
   const size = entryAt(path)?.size ?? Infinity
   if (size > maxBytes || size !== entryAt(other)?.size || !isFile(path) || !isFile(other)) return false
   return attempt(() => readFileSync(path).equals(readFileSync(other))) ?? false

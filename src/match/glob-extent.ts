@@ -20,3 +20,6 @@ export const extentsOf = (globs: string[], place: Place): string[] => {
   const included = globs.filter((glob) => glob[0] !== '!')
   return (included.length > 0 ? included : ['/**']).map((glob) => extentOf(glob, place))
 }
+
+/** The file or folder at which an extent starts. */
+export const topOfExtent = (extent: string): string => extent.replace(/(\/\*\*?)+$/, '')

@@ -29,7 +29,9 @@ import {
   versionAt,
 } from './versions.ts'
 
-export const CALL_LIMITS = { bytes: 512 * MIB, ownBytes: 64 * MIB, ms: 8000 }
+const CALL_LIMITS = { bytes: 512 * MIB, ownBytes: 64 * MIB, ms: 8000 }
+/** Where a turn has no Stop, a call is taken to be over after this long. */
+export const CALL_MS = 60_000
 const SQLITE_HEADER = 'SQLite format 3'
 
 /** What a call would lose. */
@@ -102,40 +104,38 @@ export function keepCall(home: string, given: UndoRecord, lost: Endangered, git:
   return { record: kept?.record, uncopied }
 }
 
-/** Whether files look as a delete or a git discard would leave them. */
-function looksDiscarded(changes: PathChange[], git: Git): boolean {
-  if (changes.some(({ after }) => !after?.size)) return true
-  const unsaved = new Set(unsavedAt(changes.map(({ path }) => path), { git }).files.map(({ path }) => path))
-  return changes.some(({ path }) => !unsaved.has(path))
+/** The files that hold unsaved work from after a call was over, or from after a question that may have got a No. */
+function laterWork(call: UndoRecord, changes: PathChange[], git: Git): Set<string> {
+  const isLate = ({ after }: PathChange) => after?.size && (call.isAsked || (after.changedMs ?? 0) > call.time + CALL_MS)
+  const paths = changes.filter(isLate).map(({ path }) => path)
+  return new Set(paths.length > 0 ? unsavedAt(paths, { git }).files.map(({ path }) => path) : [])
 }
 
 /**
- * What a call has changed, by the disk as it is now and by the `later` calls of its turn. A host does not say whether
- * the user agreed to a call, and some end the turn at a No. So unless the agent `wentOn`, the files must tell.
+ * What a call has changed, by the disk as it is now and by the `later` calls of its turn. A host says neither that a
+ * call is over nor that the user agreed to it. Both are known only if the agent was busy with another afterwards.
  */
-export function outcomeOf(call: UndoRecord, kept: PathChange[], later: Map<string, Version[]>, wentOn: boolean, git: Git) {
-  const all = kept.map((change) => ({ ...change, after: versionAt(change.path), between: later.get(change.path) }))
-  const isChanged = ({ path, before, after, between: [next] = [] }: PathChange) =>
-    before?.checkout ? !after : next?.id && before?.id ? next.id !== before.id : !isInPlace(path, before, after)
-  const differing = filesAmong(all.filter(isChanged))
-  const refs = changedRefs(call.refs ?? [], git)
-  const hasRun = !call.isAsked || wentOn || refs.length > 0 || (differing.length > 0 && looksDiscarded(differing, git))
-  // What seems unchanged stays listed as it is now, since the call may still be running.
-  const changes = all
+export function outcomeOf(call: UndoRecord, kept: PathChange[], later: Map<string, Version[]>, busyUntil: number, git: Git) {
+  const all = kept
+    .map((change) => ({ ...change, after: versionAt(change.path), between: later.get(change.path) }))
     .filter(({ before, after }) => !(before?.checkout && after))
-    .map((change) => (hasRun ? change : { ...change, isForeign: true }))
-  const files = hasRun ? differing : []
-  const record = { ...call, changed: files.length + refs.length, sample: sampleOf(files.map(({ path }) => path)) }
-  return { record, changes }
+  const isChanged = ({ path, before, after, between: [next] = [] }: PathChange) =>
+    next?.id && before?.id ? next.id !== before.id : !isInPlace(path, before, after)
+  const differing = filesAmong(all.filter(isChanged))
+  const wentOn = busyUntil > (call.isAsked ? call.time + CALL_MS : Date.now())
+  const foreign = wentOn ? new Set() : laterWork(call, differing, git)
+  const files = differing.filter(({ path }) => !foreign.has(path)).map(({ path }) => path)
+  const record = { ...call, changed: files.length + changedRefs(call.refs ?? [], git).length, sample: sampleOf(files) }
+  return { record, changes: all.map((change) => ({ ...change, isForeign: foreign.has(change.path) || undefined })) }
 }
 
 /** Records what the calls of a turn have changed, so that an undo can tell that from what anybody changes later. */
-export function settleCalls(home: string, calls: UndoRecord[], wentOnUntil: number, git: Git): void {
+export function settleCalls(home: string, calls: UndoRecord[], busyUntil: number, git: Git): void {
   const later = new Map<string, Version[]>()
   writing(home, (writer) => {
     for (const call of calls.toReversed().filter(({ changed }) => changed === undefined)) {
       const kept = storedChanges(home, call)
-      const { record, changes } = outcomeOf(call, kept, later, wentOnUntil > call.time, git)
+      const { record, changes } = outcomeOf(call, kept, later, busyUntil, git)
       writeRecord(home, { ...withChanges(writer, record, changes), sample: record.sample })
       for (const { path, before } of filesAmong(kept)) if (before) later.set(path, [before, ...(later.get(path) ?? [])])
     }

@@ -46,6 +46,15 @@ interface Outline {
   parts: string[]
 }
 
+/** What a checkpoint is taken of. */
+export interface Subject {
+  root: string
+  /** Paths that Stop rules watch. They are taken in, even if they look like build output. */
+  watched?: string[]
+  /** It serves only those rules, and holds no copies. */
+  isListOnly?: boolean
+}
+
 export interface Checkpoint extends Outline {
   id: string
   entries: Map<string, Entry>
@@ -90,7 +99,7 @@ export const uncopiedIn = ({ entries, gaps }: Checkpoint): string[] => [
   ...[...entries.values()].filter((it) => it.version && !it.isSpare && !hasContent(it.version)).map(({ path }) => path),
 ]
 
-function isOtherWorktree(folder: string): boolean {
+export function isWorktree(folder: string): boolean {
   const checkout = checkoutAt(folder)
   return checkout !== undefined && isLinkedWorktree(checkout)
 }
@@ -114,12 +123,13 @@ function sparesOf(heads: Head[], root: string): string[] {
     })
 }
 
-function list(root: string, git: Git): Pick<Checkpoint, 'heads' | 'leftOut' | 'gaps' | 'entries'> {
+function list({ root, watched = [] }: Subject, git: Git): Pick<Checkpoint, 'heads' | 'leftOut' | 'gaps' | 'entries'> {
   const { files, checkouts, leftOut, gaps, folders } = unsavedAt([root], {
     git,
     maxEntries: checkoutAround(root) ? MAX_IGNORED_ENTRIES : undefined,
     leavesOut: (path, isFolder, isIgnored) =>
-      !isAtOrInside(root, path) && (isBuildOutput(path, isFolder, isIgnored) || (isFolder && isOtherWorktree(path))),
+      (isBuildOutput(path, isFolder, isIgnored) || (isFolder && isWorktree(path))) &&
+ ![root, ...watched].some((wanted) => isAtOrInside(wanted, path)),
   })
   const heads = checkouts.map(({ checkout, commit, branch }) => ({ ...checkout, commit, branch }))
   const entries = new Map<string, Entry>()
@@ -161,12 +171,13 @@ function partsOf(entries: Entry[]): Entry[][] {
 }
 
 /** Records a folder as it is now. Throws if it cannot be listed in time, or if the list cannot be stored. */
-export function takeCheckpoint(writer: Writer, root: string, git: Git, keepsCopies: boolean): Checkpoint {
+export function takeCheckpoint(writer: Writer, subject: Subject, git: Git): Checkpoint {
+  const { root, isListOnly } = subject
   const end = performance.now() + CHECKPOINT_MS * 0.75
   // A step may use half of its budget.
-  const { entries, ...listed } = timeBudget(CHECKPOINT_MS * 1.5)(() => list(root, git))
+  const { entries, ...listed } = timeBudget(CHECKPOINT_MS * 1.5)(() => list(subject, git))
   const latest = latestPath(writer.home, root)
-  if (keepsCopies) copyChanged(writer, [...entries.values()], latestAt(writer.home, latest), end)
+  if (!isListOnly) copyChanged(writer, [...entries.values()], latestAt(writer.home, latest), end)
   const outline: Outline = { root, ...listed, parts: partsOf([...entries.values()]).map(writer.addJson) }
   const id = writer.addJson(outline)
   attempt(() => writeStored(latest, { id }))

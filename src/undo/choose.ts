@@ -2,14 +2,15 @@
 import { exists } from '../base/disk.ts'
 import { absolute, isAtOrInside, isInside } from '../base/paths.ts'
 import type { Place } from '../base/world.ts'
-import { checkoutAround, checkoutAt, isLinkedWorktree } from '../git/checkout.ts'
+import { checkoutAround } from '../git/checkout.ts'
 import type { Git } from '../git/run.ts'
 import { outcomeOf } from './calls.ts'
+import { isWorktree } from './checkpoint.ts'
 import { openJournal } from './journal.ts'
 import { startOf } from './ownership.ts'
 import { filesAmong, type PathChange, recordsSince, repositoryAt, storedChanges, type UndoRecord } from './records.ts'
 import { changedRefs } from './refs.ts'
-import { CALL_MS, type TurnOutcome } from './turn-changes.ts'
+import { type TurnOutcome } from './turn-changes.ts'
 import { previewTurn } from './turns.ts'
 import { databaseOf, isFolderVersion, isInPlace, type Version } from './versions.ts'
 
@@ -40,11 +41,6 @@ export function checkpointRoot(folder: string, home: string): string | undefined
   return roots.find((root) => root && !isAtOrInside(home, root))
 }
 
-export function isWorktree(root: string): boolean {
-  const checkout = checkoutAt(root)
-  return checkout !== undefined && isLinkedWorktree(checkout)
-}
-
 /** Gives a test of whether a record was made in the checkout around `cwd`. */
 function checkoutTest({ cwd, home }: Whereabouts): (record: UndoRecord) => boolean {
   const here = checkpointRoot(cwd, home) ?? cwd
@@ -69,7 +65,7 @@ export function undoableOf(record: UndoRecord, { home, git }: Whereabouts): Undo
   if (record.changed !== undefined) return { records: [record], changes, open: [] }
   const journal = openJournal(home, record.session ?? '')
   if (record.kind !== 'turn') {
-    const outcome = outcomeOf(record, changes, new Map(), journal.lastBusy() - CALL_MS > record.time, git)
+    const outcome = outcomeOf(record, changes, new Map(), record.folder ? Infinity : journal.lastBusy(), git)
     return { records: [outcome.record], changes: outcome.changes, open: [] }
   }
   const activeUntil = record.activeUntil ?? journal.busyUntil(record.root)

@@ -1,7 +1,8 @@
 // Keeping the store within its bounds.
 import { entryAt, exists, namesIn } from '../base/disk.ts'
 import { attempt, writeAtomically } from '../base/files.ts'
-import { type Checkpoint, latestAt, readCheckpoint } from './checkpoint.ts'
+import { type Checkpoint, latestAt, latestPath, readCheckpoint } from './checkpoint.ts'
+import { checkpointRoot, recordsOfProject, type Whereabouts } from './choose.ts'
 import { startPath } from './journal.ts'
 import { startOf } from './ownership.ts'
 import { recordName, recordPath, recordsSince, storedChanges, type UndoRecord } from './records.ts'
@@ -122,4 +123,17 @@ export function pruneIfDue(home: string, spared: () => string[] = () => []): voi
   const used = usedBytes(home)
   const isStale = Date.now() - (entryAt(undoPath(home, 'pruned'))?.mtimeMs ?? 0) > DAY_MS
   if (isStale || used > limitOf(home, used)) prune(home, spared())
+}
+
+/** Forgets the copies of a repository and its worktrees. Gives how many bytes that frees. */
+export function purge(where: Whereabouts): number {
+  const { home, cwd } = where
+  if (!exists(undoPath(home))) return 0
+  prune(home)
+  const before = usedBytes(home)
+  const records = [...recordsOfProject(where, true)]
+  for (const record of records) eraseRecord(home, record)
+  for (const root of new Set([checkpointRoot(cwd, home) ?? cwd, ...records.map(({ root }) => root)])) erase(latestPath(home, root))
+  prune(home)
+  return before - usedBytes(home)
 }

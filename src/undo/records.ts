@@ -4,7 +4,7 @@ import { entryAt, exists, namesIn } from '../base/disk.ts'
 import { attempt, claim, readStored, writeStored } from '../base/files.ts'
 import { checkoutAt, repositoryOf } from '../git/checkout.ts'
 import type { GitBlob } from '../git/objects.ts'
-import type { Head } from './checkpoint.ts'
+import type { Head, Subject } from './checkpoint.ts'
 import { newId, readObject, undoPath, type Writer } from './store.ts'
 import { isFolderVersion, type Version } from './versions.ts'
 
@@ -32,14 +32,13 @@ export interface KeptRef {
   id: string
 }
 
-export interface UndoRecord {
+export interface UndoRecord extends Subject {
   kind: 'turn' | 'call' | 'undo'
   id: string
   time: number
   session?: string
   host?: string
-  /** The checkout or folder, and what it shares with its worktrees. */
-  root: string
+  /** What its `root` shares with other worktrees. */
   repository: string
   /** The start of the prompt, or the call, masked. */
   summary: string
@@ -51,12 +50,10 @@ export interface UndoRecord {
   refs?: KeptRef[]
   /** A call that the user was asked about, and may have refused. */
   isAsked?: boolean
-  /** For a turn: the id of its first part. It has more if the agent went on after a Stop, or in another checkout. */
+  /** For a turn: the same for all its parts. It has several if the agent went on after a Stop, or in another checkout. */
   turn?: string
   /** For a turn with no Stop: until when the agent may have been at work. */
   activeUntil?: number
-  /** For a turn that was recorded only for Stop rules, with no copies. */
-  isListOnly?: boolean
   /** For a turn: where HEAD was, in each checkout in which it moved. */
   heads?: Head[]
   /** For a turn: the ids of its calls that dropped refs. */
@@ -156,5 +153,6 @@ export const canUndo = ({ changed, isUndone }: UndoRecord): boolean => Boolean(c
 
 /** Lets the next `undo` go on to the one before. */
 export function markUndone(home: string, record: UndoRecord): void {
-  attempt(() => (record.folder ? claim(`${record.folder}/undone`) : writeRecord(home, { ...record, isUndone: true })))
+  const stored = readRecord(home, recordName(record))
+  attempt(() => (stored ? writeRecord(home, { ...stored, isUndone: true }) : record.folder && claim(`${record.folder}/undone`)))
 }

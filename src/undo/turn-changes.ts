@@ -5,6 +5,7 @@ import { attempt } from '../base/files.ts'
 import { baseName, isInside } from '../base/paths.ts'
 import type { Git } from '../git/run.ts'
 import { isLeftover, isLockFile } from './build-output.ts'
+import { CALL_MS } from './calls.ts'
 import { beneathAny, type Checkpoint, type Entry, uncopiedIn } from './checkpoint.ts'
 import { committedChanges, compare, movedHeads } from './compare.ts'
 import { type Journal, namedByOthers } from './journal.ts'
@@ -12,8 +13,6 @@ import { identityOf, isUnsavedFile, ownershipInTurn } from './ownership.ts'
 import { filesAmong, type PathChange, readRecord, sampleOf, storedChanges, type UndoRecord } from './records.ts'
 import { hasContent, isFolderVersion, isInPlace, isUntouched, versionAt } from './versions.ts'
 
-/** Where a turn has no Stop, a call is taken to be over after this long. */
-export const CALL_MS = 60_000
 /** Undoing a change that left nothing unsaved loses nothing, so it may have come later. */
 const LOSSLESS_MS = 10 * CALL_MS
 

@@ -5,13 +5,13 @@ import { messageOf } from '../base/failure.ts'
 import { attempt, claim, readIfPresent, writeStored } from '../base/files.ts'
 import { isAlive } from '../base/lock.ts'
 import type { Git } from '../git/run.ts'
-import { settleCalls } from './calls.ts'
-import { CHECKPOINT_MS, type Checkpoint, readCheckpoint, takeCheckpoint } from './checkpoint.ts'
+import { CALL_MS, settleCalls } from './calls.ts'
+import { CHECKPOINT_MS, type Checkpoint, readCheckpoint, takeCheckpoint, unseenIn } from './checkpoint.ts'
 import { type Journal, startPath } from './journal.ts'
 import { type Start, startOf, writeOwnFiles } from './ownership.ts'
-import { readRecord, recordName, recordPath, type UndoRecord, withChanges, writeRecord } from './records.ts'
+import { filesAmong, readRecord, recordName, recordPath, storedChanges, type UndoRecord, withChanges, writeRecord } from './records.ts'
 import { erase, type Writer, writing } from './store.ts'
-import { CALL_MS, outcomeOfTurn, type TurnOutcome } from './turn-changes.ts'
+import { outcomeOfTurn, type TurnOutcome } from './turn-changes.ts'
 
 const POLL_MS = 5
 const MAX_WAIT_MS = CHECKPOINT_MS + 2000
@@ -36,7 +36,7 @@ function outcomeAt(journal: Journal, turn: UndoRecord, end: Checkpoint, git: Git
 /** What a turn that has not ended has changed so far, and the checkpoint that shows it. */
 export function previewTurn(journal: Journal, turn: UndoRecord, git: Git) {
   if (!startOf(journal.home, turn)?.id) return undefined
-  const end = writing(journal.home, (writer) => takeCheckpoint(writer, turn.root, git, !turn.isListOnly))
+  const end = writing(journal.home, (writer) => takeCheckpoint(writer, turn, git))
   const outcome = outcomeAt(journal, turn, end, git)
   return outcome && { ...outcome, end }
 }
@@ -61,7 +61,7 @@ function finish(journal: Journal, turn: UndoRecord, git: Git, end?: Checkpoint):
   let failure = startOf(journal.home, turn)?.failure
   try {
     const isStored = !failure && writing(journal.home, (writer) => {
-      const outcome = outcomeAt(journal, turn, end ?? takeCheckpoint(writer, turn.root, git, !turn.isListOnly), git)
+      const outcome = outcomeAt(journal, turn, end ?? takeCheckpoint(writer, turn, git), git)
       return outcome && storeOutcome(writer, journal, outcome)
     })
     if (isStored) return
@@ -82,7 +82,7 @@ function takeStart(journal: Journal, turn: UndoRecord, git: Git): Start {
   const path = startPath(journal.home, turn)
   try {
     return writing(journal.home, (writer) => {
-      const checkpoint = takeCheckpoint(writer, turn.root, git, !turn.isListOnly)
+      const checkpoint = takeCheckpoint(writer, turn, git)
       // A call that gave up waiting has run meanwhile.
       if (readIfPresent(path) !== String(process.pid)) return startOf(journal.home, turn) ?? {}
       for (const earlier of journal.interruptedTurns()) if (earlier.root === turn.root) finish(journal, earlier, git, checkpoint)
@@ -114,7 +114,22 @@ export async function awaitStart(journal: Journal, turn: UndoRecord, git: Git): 
   return failStart(path, 'it took too long')
 }
 
-export type Ending = 'stop' | 'prompt' | 'resume'
+/** The files that have changed since the last Stop, and where that could be told. For Stop rules. */
+export function changesSinceStop(journal: Journal, git: Git) {
+  const ended = journal.list('ended').flatMap(({ name }) => readRecord(journal.home, name) ?? [])
+  const busy = journal.openTurns().filter(({ root }) => journal.busyUntil(root) !== undefined)
+  const previews = [...journal.interruptedTurns(), ...busy].map((turn) => attempt(() => previewTurn(journal, turn, git)))
+  const earlier = ended.flatMap((turn) => storedChanges(journal.home, turn))
+  const isWhole = !ended.some(({ failure }) => failure) && !previews.includes(undefined)
+  const ends = isWhole ? previews.flatMap((preview) => preview?.end ?? []) : []
+  return {
+    changes: filesAmong([...earlier, ...previews.flatMap((preview) => preview?.changes ?? [])]),
+    roots: [...ends, ...(isWhole ? ended.filter(({ activeUntil }) => activeUntil) : [])].map(({ root }) => root),
+    unseen: ends.flatMap(unseenIn),
+  }
+}
+
+type Ending = 'stop' | 'prompt' | 'resume'
 
 /** Ends what is open. With no Stop, the comparison is left to the next checkpoint, so that a prompt need not wait. */
 export function endTurns(journal: Journal, ending: Ending, git: Git): void {
@@ -124,8 +139,7 @@ export function endTurns(journal: Journal, ending: Ending, git: Git): void {
   const lastBusy = journal.lastBusy()
   journal.add('spans', { to: ending === 'stop' ? now : activeUntil(lastBusy) })
   const calls = journal.take('calls').flatMap(({ name }) => readRecord(journal.home, name) ?? [])
-  const wentOnUntil = ending === 'stop' ? Infinity : lastBusy - CALL_MS
-  if (calls.length > 0) attempt(() => settleCalls(journal.home, calls, wentOnUntil, git))
+  if (calls.length > 0) attempt(() => settleCalls(journal.home, calls, ending === 'stop' ? Infinity : lastBusy, git))
   if (ending === 'stop') for (const turn of journal.interruptedTurns()) finish(journal, turn, git)
   for (const turn of journal.openTurns()) {
     const busyUntil = journal.busyUntil(turn.root)

@@ -1,0 +1,146 @@
+// What an undo has done, what it has left, and what to do next.
+import { basename, dirname } from 'node:path'
+import { say, type UserLanguage } from '../../base/language.ts'
+import { nearPath } from '../../base/paths.ts'
+import { shellQuote } from '../../base/quote.ts'
+import { branchAt } from '../../git/refs.ts'
+import { resolve } from '../../git/run.ts'
+import type { Head } from '../../undo/checkpoint.ts'
+import type { Undoable, Whereabouts } from '../../undo/choose.ts'
+import { filesAmong, type PathChange, type UndoRecord } from '../../undo/records.ts'
+import { shortRef } from '../../undo/refs.ts'
+import type { Obstacle, Restored, Skipped } from '../../undo/restore.ts'
+import { MIB } from '../../undo/store.ts'
+import { bold, count, dim, print, type Text, warn } from '../terminal/text.ts'
+
+const MAX_SHOWN = 20
+
+export interface Reader extends Whereabouts {
+  language: UserLanguage
+}
+
+export const shown = (path: string, { cwd, home }: Reader): string => nearPath(path, cwd, home)
+
+export const sizeOf = (bytes: number): string =>
+  bytes < MIB ? `${Math.ceil(bytes / 1024)} KiB` : `${(bytes / MIB).toFixed(1)} MiB`
+
+export function timeSince(time: number, language: UserLanguage): string {
+  const minutes = Math.floor((Date.now() - time) / 60_000)
+  const [hours, days] = [Math.floor(minutes / 60), Math.floor(minutes / 1440)]
+  if (minutes < 1) return say(language, 'just now', '刚刚')
+  if (minutes < 120) return say(language, `${minutes} min ago`, `${minutes} 分钟前`)
+  return hours < 48 ? say(language, `${hours} h ago`, `${hours} 小时前`) : say(language, `${days} days ago`, `${days} 天前`)
+}
+
+export function titleOf({ kind, summary }: UndoRecord, language: UserLanguage): string {
+  const line = summary.replace(/\s+/g, ' ')
+  if (kind !== 'turn') return line
+  return line ? say(language, `"${line}"`, `“${line}”`) : say(language, 'a turn with no prompt', '没有提示词的一轮')
+}
+
+/** Names the moment to which an undo goes back. */
+export function momentOf({ records }: Undoable, language: UserLanguage): Text {
+  const first = records.at(-1) as UndoRecord
+  const [title, when] = [bold(titleOf(first, language)), timeSince(first.time, language)]
+  return language === 'zh' ? [title, dim(`（${when}）`), '之前'] : ['from before ', title, dim(` (${when})`)]
+}
+
+export function someLines(lines: Text[], language: UserLanguage): Text[] {
+  const rest = lines.length - MAX_SHOWN
+  const more = rest > 0 ? [say(language, `and ${rest} more`, `还有 ${rest} 个`)] : []
+  return [...lines.slice(0, MAX_SHOWN), ...more].map((line) => ['  ', line])
+}
+
+const OBSTACLES: Record<Obstacle, [english: string, chinese: string]> = {
+  changed: ['somebody changed it afterwards. --force puts it back anyway', '之后有人改动过它。加上 --force 可以强制恢复'],
+  uncopied: ['no copy was kept of it', '当时没有留下副本'],
+  dropped: ['its copy has been dropped to make room, or is damaged', '它的副本已因空间不足被清除，或已损坏'],
+  'not-in-git': ['git no longer has the commit that held it', 'git 里已经没有保存它的提交'],
+  filtered: ['it needs a git filter, such as that of LFS. Use "git restore"', '它需要 git 过滤器（如 LFS）。请用 git restore 恢复'],
+  folder: ['a folder is in its place', '它的位置上现在是一个文件夹'],
+  link: ['a link has taken the place of its folder', '它所在的文件夹已被换成链接'],
+  unkept: ['no copy could be kept of the file that is there now. Move that away first', '无法为现在的文件留下副本。请先把它移走'],
+}
+
+export function showSkipped(skipped: Skipped[], reader: Reader): void {
+  const { language } = reader
+  for (const { change, why } of skipped.slice(0, MAX_SHOWN)) {
+    const [path, [english, chinese]] = [shown(change.path, reader), OBSTACLES[why as Obstacle] ?? [why, why]]
+    warn(say(language, `${path} is left as it is: ${english}`, `${path} 保持原样：${chinese}`))
+  }
+  const rest = skipped.length - MAX_SHOWN
+  if (rest > 0) warn(say(language, `${rest} more files are left as they are`, `还有 ${rest} 个文件保持原样`))
+}
+
+const gitIn = (root: string, { cwd }: Reader): string => (root === cwd ? 'git' : `git -C ${shellQuote(root)}`)
+
+/** The commands that take HEAD back, and leave the files as they now are. */
+function commandsFor({ root, commit, branch }: Head, reader: Reader): string[] {
+  const { git } = reader
+  const isOnBranch = branchAt(git, root) === branch
+  if (!commit || (isOnBranch && resolve(git, root, 'HEAD') === commit)) return []
+  const back = branch ? `symbolic-ref HEAD ${shellQuote(`refs/heads/${branch}`)}` : 'checkout --detach'
+  return [[...(isOnBranch ? [] : [back]), `reset ${commit.slice(0, 12)}`].map((it) => `${gitIn(root, reader)} ${it}`).join(' && ')]
+}
+
+/** What an undo does not do by itself, and what it knows nothing of. */
+export function showRest({ records, isNarrowed }: Undoable, reader: Reader): void {
+  const line = (english: string, chinese: string, rest: string) => print([say(reader.language, `${english}: `, `${chinese}：`), rest])
+  if (isNarrowed) return
+  // Of several turns, the earliest says where HEAD was.
+  const heads = new Map(records.flatMap((record) => record.heads ?? []).map((head) => [head.root, head]))
+  for (const command of [...heads.values()].flatMap((head) => commandsFor(head, reader)))
+    line('HEAD has moved since. To take it back too', 'HEAD 已经移动。要让它也回到原处', command)
+  for (const id of records.flatMap((record) => record.calls ?? []))
+    line('A call dropped a branch, tag or stash. To bring that back', '有一次调用丢弃了分支、标签或 stash。要恢复', `xiangxin-hook undo ${id}`)
+  for (const { path, mode, id } of records.flatMap((record) => record.staged ?? []).slice(0, MAX_SHOWN)) {
+    const entry = shellQuote(`${mode},${id},${basename(path)}`)
+    const command = `git -C ${shellQuote(dirname(path))} update-index --add --cacheinfo ${entry}`
+    line(`Another version of ${shown(path, reader)} was staged. To stage it again`, `${shown(path, reader)} 还有一个暂存过的版本。要重新暂存`, command)
+  }
+  for (const { id, failure } of records) if (failure) line(`Turn ${id} has no checkpoint`, `第 ${id} 轮没有检查点`, failure)
+  const uncopied = uncopiedOf(records.at(-1) as UndoRecord, reader)
+  if (uncopied) line('Too large or unreadable, and so not in the checkpoint', '因过大或无法读取而不在检查点里', uncopied)
+}
+
+/** A few paths out of a known number. */
+export function fewOf(sample: string[], total: number, reader: Reader): string {
+  const names = sample.map((path) => shown(path, reader)).join(', ')
+  const rest = total - sample.length
+  return rest > 0 ? say(reader.language, `${names} and ${rest} more`, `${names} 等 ${total} 个`) : names
+}
+
+export const uncopiedOf = ({ uncopied }: UndoRecord, reader: Reader): string | undefined =>
+  uncopied && fewOf(uncopied.sample, uncopied.count, reader)
+
+export function showRestored(undoable: Undoable, { steps, refs, skipped, reversal }: Restored, reader: Reader): void {
+  const { language } = reader
+  const either = (english: string, chinese: string) => say(language, english, chinese)
+  // A repository's own files say least to a reader.
+  const files = filesAmong(steps).toSorted((a, b) => Number(a.path.includes('/.git/')) - Number(b.path.includes('/.git/')))
+  const made = refs.flatMap(({ name }) => name ?? [])
+  const lineOf = ({ path, before }: PathChange): Text => [shown(path, reader), dim(before ? '' : either(' (removed)', '（已删除）'))]
+  const amounts = [
+    files.length > 0 && either(count(files.length, 'file'), `${files.length} 个文件`),
+    made.length > 0 && either(count(made.length, 'ref'), `${made.length} 个引用`),
+  ]
+  const [amount, moment] = [amounts.filter(Boolean).join(either(' and ', '和 ')), momentOf(undoable, language)]
+  if (amount) {
+    print(language === 'zh' ? [`已把 ${amount}恢复到 `, moment] : [`Restored ${amount} `, moment])
+    print(...someLines([...files.map(lineOf), ...made.map(shortRef)], language))
+  } else if (skipped.length + refs.length === 0)
+    print(language === 'zh' ? ['无需操作：文件已经是 ', moment, '的样子。'] : ['Nothing to do: the files are already those ', moment])
+
+  showSkipped(skipped, reader)
+  for (const { kept, name } of refs) {
+    const [was, now] = [shortRef(kept.ref), shortRef(name ?? '')]
+    if (!name) warn(either(`${was} was not restored: git no longer has ${kept.id}`, `${was} 未恢复：git 里已经没有 ${kept.id}`))
+    else if (name !== kept.ref && name.startsWith('refs/heads/')) {
+      const isCurrent = kept.ref === 'HEAD' || branchAt(reader.git, kept.repository) === was
+      const command = isCurrent ? `git reset --keep ${shellQuote(now)}` : `git branch -f ${shellQuote(was)} ${shellQuote(now)}`
+      print(either(`The commits of ${was} are now on ${now}. To go back to them: ${command}`, `${was} 原来的提交现在在 ${now} 上。要回到那里：${command}`))
+    }
+  }
+  showRest(undoable, reader)
+  if (reversal) print([either('To undo this undo: ', '要撤销这次撤销：'), `xiangxin-hook undo ${reversal.id}`])
+}
