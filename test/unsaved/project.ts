@@ -14,19 +14,21 @@ export interface Setting {
   git?: string[]
   /** Files that the conversation has made. */
   own?: Files
+  /** No conversation has begun. */
+  isIdle?: boolean
 }
 
 /** A project with a conversation under way. Its calls are only data: a test makes any change to the files itself. */
-export async function project({ committed = {}, older = {}, git: commands = [], own = {} }: Setting = {}) {
+export async function project({ committed = {}, older = {}, git: commands = [], own = {}, isIdle }: Setting = {}) {
   const box = machine()
   rmSync(box.path('.git'), { recursive: true })
   mkdirSync(box.project, { recursive: true })
   if (committed) commitAll(box.project, { 'src/a.js': '1\n', 'src/b.js': '2\n', ...committed })
   for (const [name, text] of Object.entries(older)) utimesSync(box.write(name, text), 1e9, 1e9)
   for (const command of commands) git(box.project, ...command.split(' '))
-  await box.hook({ hook_event_name: 'SessionStart', source: 'startup' })
+  if (!isIdle) await box.hook(shellCall('unknown-tool'))
   // File times come from a coarser clock.
-  await setTimeout(20)
+  if (!isIdle) await setTimeout(10)
   for (const [name, text] of Object.entries(own)) box.write(name, text)
 
   async function judge(call: string | object, env?: Record<string, string>) {

@@ -2,7 +2,7 @@
 import { basename, dirname } from 'node:path'
 import { say, type UserLanguage } from '../../base/language.ts'
 import { nearPath } from '../../base/paths.ts'
-import { shellQuote } from '../../base/quote.ts'
+import { shellWord } from '../../base/quote.ts'
 import { branchAt } from '../../git/refs.ts'
 import { resolve } from '../../git/run.ts'
 import type { Head } from '../../undo/checkpoint.ts'
@@ -72,14 +72,14 @@ export function showSkipped(skipped: Skipped[], reader: Reader): void {
   if (rest > 0) warn(say(language, `${rest} more files are left as they are`, `还有 ${rest} 个文件保持原样`))
 }
 
-const gitIn = (root: string, { cwd }: Reader): string => (root === cwd ? 'git' : `git -C ${shellQuote(root)}`)
+const gitIn = (root: string, { cwd }: Reader): string => (root === cwd ? 'git' : `git -C ${shellWord(root)}`)
 
 /** The commands that take HEAD back, and leave the files as they now are. */
 function commandsFor({ root, commit, branch }: Head, reader: Reader): string[] {
   const { git } = reader
   const isOnBranch = branchAt(git, root) === branch
   if (!commit || (isOnBranch && resolve(git, root, 'HEAD') === commit)) return []
-  const back = branch ? `symbolic-ref HEAD ${shellQuote(`refs/heads/${branch}`)}` : 'checkout --detach'
+  const back = branch ? `symbolic-ref HEAD ${shellWord(`refs/heads/${branch}`)}` : 'checkout --detach'
   return [[...(isOnBranch ? [] : [back]), `reset ${commit.slice(0, 12)}`].map((it) => `${gitIn(root, reader)} ${it}`).join(' && ')]
 }
 
@@ -94,8 +94,8 @@ export function showRest({ records, isNarrowed }: Undoable, reader: Reader): voi
   for (const id of records.flatMap((record) => record.calls ?? []))
     line('A call dropped a branch, tag or stash. To bring that back', '有一次调用丢弃了分支、标签或 stash。要恢复', `xiangxin-hook undo ${id}`)
   for (const { path, mode, id } of records.flatMap((record) => record.staged ?? []).slice(0, MAX_SHOWN)) {
-    const entry = shellQuote(`${mode},${id},${basename(path)}`)
-    const command = `git -C ${shellQuote(dirname(path))} update-index --add --cacheinfo ${entry}`
+    const entry = shellWord(`${mode},${id},${basename(path)}`)
+    const command = `git -C ${shellWord(dirname(path))} update-index --add --cacheinfo ${entry}`
     line(`Another version of ${shown(path, reader)} was staged. To stage it again`, `${shown(path, reader)} 还有一个暂存过的版本。要重新暂存`, command)
   }
   for (const { id, failure } of records) if (failure) line(`Turn ${id} has no checkpoint`, `第 ${id} 轮没有检查点`, failure)
@@ -137,7 +137,7 @@ export function showRestored(undoable: Undoable, { steps, refs, skipped, reversa
     if (!name) warn(either(`${was} was not restored: git no longer has ${kept.id}`, `${was} 未恢复：git 里已经没有 ${kept.id}`))
     else if (name !== kept.ref && name.startsWith('refs/heads/')) {
       const isCurrent = kept.ref === 'HEAD' || branchAt(reader.git, kept.repository) === was
-      const command = isCurrent ? `git reset --keep ${shellQuote(now)}` : `git branch -f ${shellQuote(was)} ${shellQuote(now)}`
+      const command = isCurrent ? `git reset --keep ${shellWord(now)}` : `git branch -f ${shellWord(was)} ${shellWord(now)}`
       print(either(`The commits of ${was} are now on ${now}. To go back to them: ${command}`, `${was} 原来的提交现在在 ${now} 上。要回到那里：${command}`))
     }
   }

@@ -1,13 +1,10 @@
-import { spawn, spawnSync } from 'node:child_process'
-import { once } from 'node:events'
+import { spawnSync } from 'node:child_process'
 import * as fs from 'node:fs'
-import { setTimeout } from 'node:timers/promises'
-import { describe, expect, test } from 'vitest'
-import { BINARY, shellCall } from '../support/machine.ts'
-import { project, WORK } from './project.ts'
+import { expect, test } from 'vitest'
+import { project, WORK } from '../unsaved/project.ts'
+import { git as gitIn } from '../unsaved/repository.ts'
+import { idIn, STORE, scene } from './scene.ts'
 
-const STORE = '~/.xiangxin/undo'
-const idIn = (text: string) => /undo (\w{6})/.exec(text)?.[1] ?? expect.fail(`no id in: ${text}`)
 const read = (path: string) => fs.readFileSync(path, 'utf8')
 
 test('brings a folder back with its bytes, modes, dates and links', async () => {
@@ -53,16 +50,14 @@ test('goes back call by call, past those that never ran, or takes one path', asy
   const present = () => ['a', 'b', 'c'].filter((name) => fs.existsSync(path(name)))
   for (const command of ['rm a', 'rm b c', 'rm refused']) await judge(command)
   for (const name of ['a', 'b', 'c']) fs.rmSync(path(name))
-  expect((await undo('--list')).stdout).toMatch(
-    /^ID +When +Call +Kept\n.*rm refused.*\n\w{6} +just now +rm b c +b, c\n.*rm a +a\n$/,
-  )
+  expect((await undo('--list')).stdout).toMatch(/^ID .*\n\w{6} +just now +call +rm b c +b, c\n.*rm a +a\n.* turn /)
   await run(['undo', '../c'], { cwd: path('src') })
   expect(present()).toEqual(['c'])
   await undo()
   expect(present()).toEqual(['b', 'c'])
   await undo()
   expect(present()).toEqual(['a', 'b', 'c'])
-  expect(await undo()).toMatchObject({ code: 1, stderr: expect.stringContaining('nothing to undo') })
+  expect(await undo()).toMatchObject({ code: 1, stderr: expect.stringContaining('no single call is left') })
   expect(await undo('typo')).toMatchObject({ code: 1, stderr: expect.stringContaining('neither the ID') })
 })
 
@@ -119,91 +114,77 @@ test('an agent may run it, but not to get round a rule, nor read the copies', as
   expect(await verdicts(`cat ${STORE}/*/0`)).toEqual(['ask'])
 })
 
-describe('the store', () => {
-  test('is private, masks the call, and holds nothing of a refused call or an edit', async () => {
-    const { judge, path } = await project({ older: { a: WORK } })
-    await judge('rm a; rm -rf ~')
-    await judge({ tool_name: 'Edit', tool_input: { file_path: path('a'), old_string: 'a', new_string: 'b' } })
-    expect(fs.existsSync(path(STORE))).toBe(false)
-    await judge('mysql -pswordfish > a')
-    const names = fs.readdirSync(path(STORE), { recursive: true }).map((name) => path(`${STORE}/${name}`))
-    expect(names.map((name) => fs.statSync(name).mode & 0o077)).toEqual([0, 0, 0])
-    expect(read(names.find((name) => name.endsWith('json')) as string)).not.toContain('swordfish')
-  })
+test('a call that the user refused is neither listed nor undone over their later work', async () => {
+  for (const hasStop of [true, false]) {
+    const { me, undo, write, read } = await scene({ older: { 'src/a.js': WORK } })
+    await me.prompt()
+    const { verdict, notice } = await me.shell('git reset --hard')
+    if (hasStop) await me.stop()
+    write('src/a.js', 'later')
+    expect([verdict, (await undo('--list')).stdout.includes('reset')]).toEqual(['ask', false])
+    expect([(await undo()).code, (await undo(idIn(notice))).code, read('src/a.js')]).toEqual([1, 1, 'later'])
+  }
+})
 
-  test('opens version 1', async () => {
-    const { undo, path, write, project: root } = await project()
-    const files = [{ path: path('a'), mode: 0o644, modifiedMs: 1e12, copy: '0' }]
-    const call = { version: 1, id: 'abc123', time: 1, project: root, summary: 'rm a', files, folders: {}, refs: [] }
-    write(`${STORE}/1-abc123-8192-older/call.json`, JSON.stringify(call))
-    write(`${STORE}/1-abc123-8192-older/0`, WORK)
-    write(`${STORE}/2-broken-8192-older/call.json`, '{"version": 1, "fi')
-    await undo()
-    expect(read(path('a'))).toBe(WORK)
-  })
+test('leaves a file that was edited after the turn, unless forced', async () => {
+  const { me, undo, write, read } = await scene({ older: { a: WORK } })
+  await me.turn(() => me.write('a', 'agent'))
+  write('a', 'agent, and then the user')
+  expect(await undo()).toMatchObject({ code: 1, stderr: expect.stringContaining('a is left as it is: somebody changed') })
+  await undo('--force')
+  expect(read('a')).toBe(WORK)
+})
 
-  test('drops what is too old, and own work before older work', async () => {
-    const { judge, path, write } = await project({ older: { a: WORK } })
-    const now = Date.now()
-    const names = [
-      `${now - 15 * 864e5}-a-1-older`,
-      `${now - 2}-b-${1.5e9}-older`,
-      `${now - 1}-c-${1e9}-own`,
-      'draft-1-d',
-    ]
-    for (const name of names) write(`${STORE}/${name}/0`, '')
-    await judge('rm a')
-    expect(names.filter((name) => fs.existsSync(path(`${STORE}/${name}`)))).toEqual([names[1]])
+test('a path goes back copy by copy, and a folder gets what several calls deleted', async () => {
+  const { me, undo, read, path } = await scene({ older: { a: WORK, 'd/1': '1', 'd/2': '2' } })
+  await me.turn(async () => {
+    for (const text of ['stub', 'final']) await me.write('a', text)
+    for (const name of ['d/1', 'd/2']) await me.shell(`rm ${name}`).then(() => fs.rmSync(path(name)))
   })
+  for (const expected of ['stub', WORK, WORK]) expect([(await undo('a')).code, read('a')]).toEqual([0, expected])
+  await undo('d')
+  expect(['d/1', 'd/2'].map(read)).toEqual(['1', '2'])
+})
 
-  test('takes 50 hooks at once', async () => {
-    const names = Array.from({ length: 50 }, (_, n) => `d/${n}`)
-    const { judge, undo, path } = await project({ older: Object.fromEntries(names.map((name) => [name, name])) })
-    const replies = await Promise.all(names.map((name) => judge(`rm ${name}`)))
-    fs.rmSync(path('d'), { recursive: true })
-    for (const { notice } of replies) await undo(idIn(notice))
-    expect(names.map((name) => read(path(name)))).toEqual(names)
+test('brings back a repository that works, with its empty folders, branches and stashes', async () => {
+  const { judge, undo, path, git } = await project({
+    committed: { '.gitignore': 'logs\nbuild\n' },
+    older: { 'src/a.js': WORK },
+    git: ['branch build/ci', 'stash -q', 'gc -q'],
   })
+  const state = () => ['branch', 'stash list', 'status', 'fsck'].map(git)
+  const before = state()
+  await judge('rm -rf .git')
+  fs.rmSync(path('.git'), { recursive: true })
+  await undo()
+  expect(state()).toEqual(before)
+})
 
-  test('shows nothing of a call whose hook was killed while it copied', async () => {
-    const older = Object.fromEntries(Array.from({ length: 3000 }, (_, n) => [`d/${n}`, WORK]))
-    const { undo, path, env, project: cwd } = await project({ older })
-    const child = spawn(BINARY, ['claude-code'], { env, cwd })
-    child.stdin.end(JSON.stringify({ session_id: 'session-1', cwd, ...shellCall('rm -r d') }))
-    const closed = once(child, 'close')
-    while (!fs.existsSync(path(STORE)) && child.exitCode === null) await setTimeout(1)
-    child.kill('SIGKILL')
-    await closed
-    // If the kill came late, the call is whole.
-    expect((await undo('--list')).stdout).toMatch(/Nothing is kept|and 2997 more/)
-  })
+test('brings back a worktree that works', async () => {
+  const { judge, undo, path, git, write } = await project({ git: ['worktree add -q ../second'] })
+  fs.utimesSync(write('~/second/src/a.js', WORK), 1e9, 1e9)
+  const state = () => [git('worktree list'), gitIn(path('~/second'), 'status', '--short', '--branch')]
+  const before = state()
+  await judge('git worktree remove --force ../second')
+  git('worktree remove --force ../second')
+  await undo()
+  expect([state(), read(path('~/second/src/a.js'))]).toEqual([before, WORK])
+})
 
-  const canMount = spawnSync('unshare', ['-rm', 'mount', '-t', 'tmpfs', 'none', '/mnt']).status === 0
-  test.skipIf(!canMount)('on a full disk, asks and claims no copy', async () => {
-    const { path, env, project: cwd } = await project({ older: { big: WORK.repeat(20_000) } })
-    fs.mkdirSync(path(STORE))
-    const script = 'mount -t tmpfs -o size=64k none "$1" && "$2" claude-code && ls -A "$1" >&2'
-    const input = JSON.stringify({ session_id: 'session-1', cwd, ...shellCall('rm big') })
-    const { stdout, stderr } = spawnSync('unshare', ['-rm', 'sh', '-c', script, 'sh', path(STORE), BINARY], {
-      env,
-      input,
-      encoding: 'utf8',
-    })
-    expect(stdout).toMatch(/"ask".*No copy can be kept/)
-    expect([stdout.includes('kept a copy'), stderr]).toEqual([false, ''])
-  })
-
-  test('that cannot be written makes it ask, and undo replace nothing', async () => {
-    const { judge, undo, path, write } = await project({ older: { a: WORK } })
-    await judge('echo > a')
-    fs.truncateSync(write('a', 'new'), 600 * 2 ** 20)
-    expect(await undo()).toMatchObject({ code: 1, stderr: expect.stringContaining('no copy could be kept') })
-    expect(fs.statSync(path('a')).size).toBe(600 * 2 ** 20)
-    write('a', WORK)
-    fs.rmSync(path(STORE), { recursive: true })
-    write(STORE, 'a file')
-    expect(await judge('rm a')).toMatchObject({ verdict: 'ask', notice: '' })
-  })
+const hasSqlite = spawnSync('python3', ['-c', 'import sqlite3']).status === 0
+test.skipIf(!hasSqlite).each([[[]], [['--turn']]])('undo %j brings back a SQLite database with its own journal', async (args) => {
+  const { me, undo, path, project: cwd } = await scene()
+  // It ends with no close, which leaves the table in the journal.
+  const sql = (...statements: string[]) => {
+    const code = `import os, sqlite3, sys\nc = sqlite3.connect('app.db', isolation_level=None)\nfor s in sys.argv[1:]: rows = c.execute(s).fetchall()\nprint(rows, flush=True)\nos._exit(0)`
+    return spawnSync('python3', ['-c', code, ...statements], { cwd, encoding: 'utf8' }).stdout
+  }
+  sql('pragma journal_mode=wal', 'create table users(x)')
+  await me.shell('rm app.db')
+  fs.rmSync(path('app.db'))
+  sql('pragma journal_mode=wal', 'create table fresh(x)')
+  await undo(...args)
+  expect(sql('select name from sqlite_master')).toBe("[('users',)]\n")
 })
 
 test.each(['rm $(cat list)', 'list-files | xargs rm', 'for f in *.md; do mv "$f" "$n.md"; done'])(
@@ -212,7 +193,7 @@ test.each(['rm $(cat list)', 'list-files | xargs rm', 'for f in *.md; do mv "$f"
     const { judge, undo, path } = await project({ older: { 'a.md': WORK } })
     expect((await judge(command)).said).toBe('silent')
     fs.rmSync(path('a.md'))
-    await undo()
+    await undo('--turn')
     expect(read(path('a.md'))).toBe(WORK)
   },
 )
