@@ -1,5 +1,6 @@
-import { HOME_VARIABLE } from './base/files.ts'
+import { HOME_VARIABLE, homeOf } from './base/files.ts'
 import { runHook, runResident } from './hook/command.ts'
+import { checkpointLater } from './hook/turns.ts'
 import { HOOK_NAMES } from './hosts/registry.ts'
 import { isHookFlag } from './install/hook-arguments.ts'
 
@@ -14,6 +15,8 @@ if (!wantsText && (HOOK_NAMES.includes(first ?? '') || (namesNoCommand && !(awai
   await runHook(args)
 } else if (first === 'resident' && !wantsText) {
   await runResident(args[1])
+} else if (first === 'checkpoint' && args[1] && !wantsText) {
+  await checkpointLater(homeOf(process.env), args[1], process.env)
 } else if (first === 'relay' && !wantsText) {
   await (await import('./systemone/relay/server.ts')).runRelay(args[1])
 } else {

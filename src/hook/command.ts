@@ -67,7 +67,7 @@ async function answer(
     event = host.read(payload, env)
     if (!event) return undefined
     await assertOwnHome(homeOf(env), event)
-    const judged = handle(event, host, { env, named: name, ...parseHookFlags(flags) })
+    const judged = handle(event, host, { env, named: name, isOwnProcess: true, ...parseHookFlags(flags) })
     return host.reply(await (crashed ? Promise.race([judged, crashed]) : judged), event, payload)
   } catch (error) {
     event ??= presumedEvent(host, payload)

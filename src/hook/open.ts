@@ -10,7 +10,7 @@ import { groupsInForce, withPausedRules } from './in-force.ts'
 import { aside, tellAboutLayers, tellAboutPauses } from './notices.ts'
 import { activeProfiles } from './profiles.ts'
 import { type Commit, openTurn } from './prompt.ts'
-import { beganMs } from './unsaved.ts'
+import { tellAboutUndo } from './turns.ts'
 
 export interface HookOptions {
   env: Environment
@@ -20,10 +20,12 @@ export interface HookOptions {
   config?: string
   /** `--profile`. */
   profiles?: string[]
+  /** We run as our own program, and so can start another copy of it. */
+  isOwnProcess?: boolean
 }
 
 /** What an event is judged by. */
-export interface Opened {
+export interface Opened extends Pick<HookOptions, 'isOwnProcess'> {
   layers: Layers
   /** Those of the layers' groups that are in force now. */
   groups: RuleGroup[]
@@ -59,7 +61,6 @@ export async function open(delivery: Delivery, options: HookOptions): Promise<Op
   const { event, env, cwd, conversation } = delivery
   const name = event.hook_event_name
   const opensTurn = name === 'UserPromptSubmit' || name === 'SessionStart'
-  if (opensTurn && !conversation.turn) beganMs(conversation)
   const commitTurn = opensTurn ? await openTurn(delivery) : undefined
 
   const profiles = activeProfiles(env, options.profiles, conversation.turn?.profiles)
@@ -75,6 +76,7 @@ export async function open(delivery: Delivery, options: HookOptions): Promise<Op
   const pauses = await aside(delivery, () => pausesAt(delivery, layers))
   const [isPaused, pausedRules] = [pauses?.until !== undefined, pauses?.rules.map(({ rule }) => rule) ?? []]
   const groups = withPausedRules(groupsInForce(delivery, layers, isPaused), pausedRules)
+  if (name === 'UserPromptSubmit') await aside(delivery, () => tellAboutUndo(delivery, layers))
   if (name === 'UserPromptSubmit') await aside(delivery, () => warmModels(delivery, groups))
   return {
     layers,
@@ -82,7 +84,7 @@ export async function open(delivery: Delivery, options: HookOptions): Promise<Op
     profiles,
     isPaused,
     pausedRules,
-    commitTurn,
+    commitTurn, isOwnProcess: options.isOwnProcess,
     context,
     config: options.config && layers.files[0],
   }

@@ -139,6 +139,8 @@ export interface Config extends Partial<Settings> {
   source: string
   /** It counts only in the user's file. */
   language?: UserLanguage
+  /** So does this. */
+  undo?: boolean
   /** On unless some file says `false`. */
   resident?: boolean
   packs?: string[]

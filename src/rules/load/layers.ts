@@ -40,6 +40,8 @@ export interface LoadProblem {
 export interface Layers {
   place: Place
   language: UserLanguage
+  /** The user's rule file does not say `undo: false`. */
+  keepsCopies: boolean
   /** No rule file says `resident: false`. */
   allowsResident: boolean
   groups: RuleGroup[]
@@ -139,7 +141,7 @@ export async function loadLayers(options: LayerOptions): Promise<Layers> {
   const language = user.config.language ?? languageOfLocale(options.env)
   const worded = language === 'zh' ? groups.map((await import('./chinese.ts')).inChinese) : groups
   const allowsResident = [...layers, ...company].every(({ config }) => config.resident !== false)
-  return { place, language, allowsResident, groups: fittedToDisk(worded, place), files, logs, problems, waiting }
+  return { place, language, keepsCopies: user.config.undo !== false, allowsResident, groups: fittedToDisk(worded, place), files, logs, problems, waiting }
 }
 
 /** The user's language, for code that needs no rules. */
