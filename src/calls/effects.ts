@@ -40,9 +40,8 @@ export interface Effects {
   secretWrites?: string[]
   /** What it does that bears on unsaved work, in order. */
   changes?: Change[]
-  /** For a turn, the folders in which `writes` was checked against the disk, and the parts of them in which it was not. */
+  /** For a turn, the files and folders in which `writes` was checked against the disk. */
   compared?: string[]
-  uncompared?: string[]
   /** Local scripts that the call would run, as paths. */
   scripts?: string[]
   /** If scripts were read from disk, the effects of the call without them. */

@@ -14,7 +14,9 @@ const CHANGE_NO_FILE = ['--list', '--diff', '--purge', '--help', '-h']
 const optionsOf = ({ args }: Command): string[] => args.slice(0, args.includes('--') ? args.indexOf('--') : undefined)
 
 const isUndo = (command: Command): boolean =>
-  command.program === GUARD && command.args[0] === 'undo' && !optionsOf(command).some((it) => CHANGE_NO_FILE.includes(it))
+  command.program === GUARD &&
+  command.args[0] === 'undo' &&
+  !optionsOf(command).some((it) => CHANGE_NO_FILE.includes(it))
 
 /** What an `undo` could restore. If the call does more than that, the choice is not known yet. */
 function* reachedBy(command: Command, where: Whereabouts, isAlone: boolean): Generator<Undoable> {
@@ -22,7 +24,8 @@ function* reachedBy(command: Command, where: Whereabouts, isAlone: boolean): Gen
   const scope = (['turn', 'conversation'] as const).find((name) => options.includes(`--${name}`))
   const operands = [...options.slice(1).filter((arg) => arg[0] !== '-'), ...command.args.slice(options.length + 1)]
   if (command.indirect || (!isAlone && scope))
-    for (const record of command.indirect ? recordsSince(where.home) : recordsOfProject(where)) yield undoableOf(record, where)
+    for (const record of command.indirect ? recordsSince(where.home) : recordsOfProject(where))
+      yield undoableOf(record, where)
   for (const undoable of choose({ scope, operands }, where)) {
     yield undoable
     if (isAlone && hasWorkToDo(undoable, where.git)) return
@@ -38,6 +41,7 @@ export function followUndo(scope: Scope): void {
     // Copies in another home could have been made up.
     if (command.env?.HOME ?? command.env?.USERPROFILE) writes.add(storePath(home, 'undo'))
     for (const { changes } of reachedBy(command, { cwd: command.cwd, home, git: gitWith(world.env) }, isAlone))
-      for (const path of filesAmong(changes).flatMap((change) => pathsOf(scope, known(change.path), false))) writes.add(path)
+      for (const path of filesAmong(changes).flatMap((change) => pathsOf(scope, known(change.path), false)))
+        writes.add(path)
   }
 }

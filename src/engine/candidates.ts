@@ -9,11 +9,11 @@ import {
   isStop,
 } from '../base/event.ts'
 import { causeOf, isBug } from '../base/failure.ts'
+import { isAtOrInside } from '../base/paths.ts'
 import { matchesRegex, RegexLimit } from '../base/regex.ts'
 import { among } from '../base/table.ts'
 import type { Effects } from '../calls/effects.ts'
 import type { Command } from '../match/command.ts'
-import { isAtOrInside } from '../base/paths.ts'
 import { extentsOf, topOfExtent } from '../match/glob-extent.ts'
 import type { GlobScope } from '../match/path-glob.ts'
 import { programNames } from '../programs/matching.ts'
@@ -67,9 +67,9 @@ const isActive = ({ profile, then }: Rule, { profiles }: Context): boolean =>
 /** Whether a turn may have written the rule's files unseen: some call was opaque, and no checkpoint covers them. */
 function mayHaveWritten({ writes }: Rule, event: HookEvent, effects: Effects, place: GlobScope): boolean {
   if (!writes || !effects.opaque || !isStop(event.hook_event_name)) return false
-  const { compared = [], uncompared = [] } = effects
-  const liesIn = (extents: string[], extent: string) => extents.some((it) => isAtOrInside(topOfExtent(extent), topOfExtent(it)))
-  return extentsOf(writes, place).some((extent) => !liesIn(compared, extent) || liesIn(uncompared, extent))
+  const isCompared = (extent: string) =>
+    effects.compared?.some((it) => isAtOrInside(topOfExtent(extent), topOfExtent(it)))
+  return !extentsOf(writes, place).every(isCompared)
 }
 
 function candidate({ rule, group }: GroupedRule, view: View, context: Context, facts: Fields): Candidate | undefined {

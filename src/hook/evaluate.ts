@@ -1,14 +1,13 @@
 import { isBeforeTool, isGate, isStop, withInput } from '../base/event.ts'
+import type { Effects } from '../calls/effects.ts'
 import type { Decision } from '../engine/decision.ts'
 import { evaluateRules, withRules } from '../engine/evaluate.ts'
+import { withUncopied } from '../losses/loss.ts'
 import { isRefusal } from '../rules/language/rule.ts'
 import type { Delivery } from './delivery.ts'
 import { withUnloadedRules } from './in-force.ts'
 import { aside, tellAboutRules } from './notices.ts'
-
 import type { Opened } from './open.ts'
-import type { Effects } from '../calls/effects.ts'
-import { withUncopied } from '../losses/loss.ts'
 import { awaitCheckpoint } from './turns.ts'
 import { type Keeping, keepCopies } from './unsaved.ts'
 

@@ -84,7 +84,8 @@ export async function open(delivery: Delivery, options: HookOptions): Promise<Op
     profiles,
     isPaused,
     pausedRules,
-    commitTurn, isOwnProcess: options.isOwnProcess,
+    commitTurn,
+    isOwnProcess: options.isOwnProcess,
     context,
     config: options.config && layers.files[0],
   }

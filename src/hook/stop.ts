@@ -5,16 +5,16 @@ import type { Effects } from '../calls/effects.ts'
 import { hasSelectors, toolNames } from '../engine/candidates.ts'
 import type { Decision, RuleTrace } from '../engine/decision.ts'
 import { decide, firedIn } from '../engine/verdict.ts'
+import { gitWith } from '../git/run.ts'
 import type { Rule, RuleGroup } from '../rules/language/rule.ts'
 import { maskCommands } from '../secrets/commands.ts'
 import { mask } from '../secrets/mask.ts'
+import { changesToJudge } from '../undo/turns.ts'
 import { effectsWithoutCall } from './context.ts'
 import type { RecordedCall } from './conversation.ts'
 import { type Delivery, turnOf } from './delivery.ts'
 import { once } from './once.ts'
 import { journalOf } from './turns.ts'
-import { gitWith } from '../git/run.ts'
-import { changesSinceStop } from '../undo/turns.ts'
 
 const ECHO_CHARS = 200
 const MAX_ARGUMENT_CHARS = 1000
@@ -54,9 +54,9 @@ function merged(parts: Effects[]): Effects {
 }
 
 function changesOnDisk(delivery: Delivery): Partial<Effects> {
-  const { changes, roots, unseen } = changesSinceStop(journalOf(delivery), gitWith(delivery.env))
+  const { changes, compared } = changesToJudge(journalOf(delivery), gitWith(delivery.env))
   const deletes = changes.filter(({ after }) => !after).map(({ path }) => path)
-  return { writes: changes.map(({ path }) => path), deletes, compared: roots, uncompared: unseen }
+  return { writes: changes.map(({ path }) => path), deletes, compared }
 }
 
 /** The tools and effects of the turn that is ending. If they could not be recorded, it may have done anything. */
@@ -66,7 +66,8 @@ export function turnSoFar(delivery: Delivery): RecordedCall {
   const calls = event.hook_event_name === 'SubagentStop' ? all.filter((call) => call.agent === event.agent_id) : all
   const isRecorded = succeeds(() => conversation.write(event.agent_id ? 'writable' : 'stopped', {}))
   const effects = merged([effectsWithoutCall(event), ...calls.map((call) => call.effects)])
-  if (isRecorded && !effects.readonly) Object.assign(effects, merged([effects, { ...effects, ...changesOnDisk(delivery) }]))
+  if (isRecorded && !effects.readonly)
+    Object.assign(effects, merged([effects, { ...effects, ...changesOnDisk(delivery) }]))
   if (!isRecorded) Object.assign(effects, { opaque: true, readonly: false })
   return { tools: [...new Set(calls.flatMap((call) => call.tools))], effects }
 }

@@ -14,6 +14,7 @@ import { someOf } from '../losses/loss.ts'
 import { extentsOf, topOfExtent } from '../match/glob-extent.ts'
 import type { Layers } from '../rules/load/layers.ts'
 import { mask } from '../secrets/mask.ts'
+import { CALL_MS } from '../undo/calls.ts'
 import { isWorktree } from '../undo/checkpoint.ts'
 import { checkpointRoot } from '../undo/choose.ts'
 import { announce, type CallNote, type Journal, openJournal, startPath } from '../undo/journal.ts'
@@ -21,7 +22,6 @@ import { ownershipOf, startOf } from '../undo/ownership.ts'
 import { pruneIfDue } from '../undo/prune.ts'
 import { newRecord, readRecord, recordName, type UndoRecord } from '../undo/records.ts'
 import { erase, newId } from '../undo/store.ts'
-import { CALL_MS } from '../undo/calls.ts'
 import { awaitStart, beginTurn, endTurns } from '../undo/turns.ts'
 import { versionAt } from '../undo/versions.ts'
 import type { Delivery } from './delivery.ts'
@@ -48,7 +48,9 @@ export function rootOf({ place: given }: Layers): string | undefined {
   const project = checkpointRoot(root, home)
   const nearest = cwd === root ? undefined : checkoutAround(cwd)?.root
   if (!nearest || nearest === project) return project
-  return project && isInside(nearest, project) && !isWorktree(nearest) ? project : (checkpointRoot(nearest, home) ?? project)
+  return project && isInside(nearest, project) && !isWorktree(nearest)
+    ? project
+    : (checkpointRoot(nearest, home) ?? project)
 }
 
 /** The files and folders that Stop rules watch. A checkpoint takes them in, even if they look like build output. */
@@ -102,7 +104,9 @@ async function atPrompt(delivery: Delivery, { layers, isOwnProcess }: Opened): P
 
 /** Tells the agent, with a prompt, what the user has undone. */
 export function tellAboutUndo(delivery: Delivery, { place }: Layers): void {
-  const paths = journalOf(delivery).take('undone').flatMap((entry) => entry.paths)
+  const paths = journalOf(delivery)
+    .take('undone')
+    .flatMap((entry) => entry.paths)
   if (paths.length === 0) return
   const files = someOf([...new Set(paths)], place.root)
   delivery.contexts.push(
@@ -112,7 +116,11 @@ export function tellAboutUndo(delivery: Delivery, { place }: Layers): void {
 
 function tellAboutFailure(delivery: Delivery, cause: string): void {
   const english = `this turn has no checkpoint, so "undo --turn" cannot undo it: ${cause}`
-  tellOnce(delivery, say(delivery.language, english, `这一轮没有检查点，因此无法用 undo --turn 撤销：${cause}`), 'no checkpoint')
+  tellOnce(
+    delivery,
+    say(delivery.language, english, `这一轮没有检查点，因此无法用 undo --turn 撤销：${cause}`),
+    'no checkpoint',
+  )
 }
 
 /** Holds a call that may change something until its turn has a checkpoint. A turn with no prompt begins here. */
@@ -133,7 +141,7 @@ export async function awaitCheckpoint(delivery: Delivery, layers: Layers, effect
 }
 
 function atCall(delivery: Delivery, { layers, context }: Opened, { action, input }: Outcome, kept: CallNote): void {
-  const { writes, deletes, replaced = [], readonly } = context.effects(withInput(delivery.event, input))
+  const { writes, readonly } = context.effects(withInput(delivery.event, input))
   if (readonly) return
   const [journal, root] = [journalOf(delivery), rootOf(layers) ?? '']
   // At a question the user may say No, which ends the turn with no Stop.
@@ -150,22 +158,19 @@ function atCall(delivery: Delivery, { layers, context }: Opened, { action, input
   const held = outside.filter((path) => versionAt(path)?.size && !isOwnOutside(path))
   if (held.length > 0) journal.add('held', { paths: held, isOutside: true })
 
-  const destroyed = new Set([...deletes, ...replaced])
-  const edited = writes.filter((path) => !destroyed.has(path) && isInside(path, root))
-  const shown = [...edited, ...(kept.shown ?? [])]
-  if (turn) journal.add(`notes-${turn.id}`, { ...kept, named: action === 'ask' ? [] : writes, shown })
+  if (turn) journal.add(`notes-${turn.id}`, { ...kept, named: action === 'ask' ? [] : writes })
 }
 
 function atStop(delivery: Delivery): string[] {
   const { language, env } = delivery
   const journal = journalOf(delivery)
   endTurns(journal, 'stop', gitWith(env))
-  const ended = journal.take('ended').filter(({ vanished }) => vanished.length > 0)
+  const losses = journal.take('vanished')
   pruneIfDue(journal.home)
-  return ended.flatMap(({ name, vanished }) => {
+  return losses.flatMap(({ name, paths }) => {
     const turn = readRecord(journal.home, name)
     if (!turn || turn.isListOnly || turn.isUndone) return []
-    const [files, command] = [someOf(vanished, turn.root), `xiangxin-hook undo --turn ${turn.id}`]
+    const [files, command] = [someOf(paths, turn.root), `xiangxin-hook undo --turn ${turn.id}`]
     return say(
       language,
       `unsaved work that was not this conversation's is gone from ${files}. To bring it back: ${command}`,
@@ -175,11 +180,16 @@ function atStop(delivery: Delivery): string[] {
 }
 
 /** Keeps the conversation's turns in step with an event that goes ahead. Gives what to tell the user. */
-export async function followTurn(delivery: Delivery, opened: Opened, outcome: Outcome, kept: CallNote = {}): Promise<string[]> {
+export async function followTurn(
+  delivery: Delivery,
+  opened: Opened,
+  outcome: Outcome,
+  kept: CallNote = {},
+): Promise<string[]> {
   const { event, env } = delivery
   const name = event.hook_event_name
-  // A Stop that is refused sends the agent back to work.
-  if (name === 'Stop' && outcome.action !== 'deny') return atStop(delivery)
+  // If a rule sends the agent back to work, its next call begins another part of the same turn.
+  if (name === 'Stop') return atStop(delivery)
   if (outcome.action === 'deny' || outcome.action === 'halt') return []
   if (isGate(name)) atCall(delivery, opened, outcome, kept)
   if (name === 'UserPromptSubmit' && !event.prompt_origin) await atPrompt(delivery, opened)

@@ -85,14 +85,27 @@ export function settleCopies(delivery: Delivery, keeping: Keeping, verdict: 'ref
     return { notices, note }
   }
   const own = someOf(pathsOf(uncopied.filter(({ isOwn }) => isOwn)), record?.root ?? cwd)
-  if (own) notices.push(say(language, `no copy could be kept of ${own}, which this conversation made`, `未能为本次对话生成的 ${own} 留下副本`))
+  if (own)
+    notices.push(
+      say(
+        language,
+        `no copy could be kept of ${own}, which this conversation made`,
+        `未能为本次对话生成的 ${own} 留下副本`,
+      ),
+    )
   if (!record) return { notices, note }
 
   if (verdict === 'asked') writeRecord(home, { ...record, isAsked: true })
   const names = someOf(worthTelling(delivery, keeping), record.root)
   const command = `xiangxin-hook undo ${record.id}`
   if (names)
-    notices.push(say(language, `kept a copy of ${names}. To bring it back: ${command}`, `已为 ${names} 留下副本。要恢复，请运行：${command}`))
+    notices.push(
+      say(
+        language,
+        `kept a copy of ${names}. To bring it back: ${command}`,
+        `已为 ${names} 留下副本。要恢复，请运行：${command}`,
+      ),
+    )
   pruneIfDue(home, () => storedChanges(home, record).flatMap(({ before }) => before?.id ?? []))
   const shown = pathsOf(assessment.files.filter(({ isOwn }) => !isOwn))
   return { notices, note: { ...note, shown, call: recordName(record) } }

@@ -74,7 +74,9 @@ function changesFor({ files, folders, worktrees }: Endangered, git: Git): PathCh
     ...named,
   ]
   const around = [...folders, ...foldersAround([...folders, ...all.map(({ path }) => path)])]
-  const asFolders = around.map((path) => ({ path, before: versionAt(path) })).filter(({ before }) => before && !before.link)
+  const asFolders = around
+    .map((path) => ({ path, before: versionAt(path) }))
+    .filter(({ before }) => before && !before.link)
   return [...new Map([...asFolders, ...all].map((change) => [change.path, change])).values()]
 }
 
@@ -106,7 +108,8 @@ export function keepCall(home: string, given: UndoRecord, lost: Endangered, git:
 
 /** The files that hold unsaved work from after a call was over, or from after a question that may have got a No. */
 function laterWork(call: UndoRecord, changes: PathChange[], git: Git): Set<string> {
-  const isLate = ({ after }: PathChange) => after?.size && (call.isAsked || (after.changedMs ?? 0) > call.time + CALL_MS)
+  const isLate = ({ after }: PathChange) =>
+    after?.size && (call.isAsked || (after.changedMs ?? 0) > call.time + CALL_MS)
   const paths = changes.filter(isLate).map(({ path }) => path)
   return new Set(paths.length > 0 ? unsavedAt(paths, { git }).files.map(({ path }) => path) : [])
 }
@@ -115,7 +118,13 @@ function laterWork(call: UndoRecord, changes: PathChange[], git: Git): Set<strin
  * What a call has changed, by the disk as it is now and by the `later` calls of its turn. A host says neither that a
  * call is over nor that the user agreed to it. Both are known only if the agent was busy with another afterwards.
  */
-export function outcomeOf(call: UndoRecord, kept: PathChange[], later: Map<string, Version[]>, busyUntil: number, git: Git) {
+export function outcomeOf(
+  call: UndoRecord,
+  kept: PathChange[],
+  later: Map<string, Version[]>,
+  busyUntil: number,
+  git: Git,
+) {
   const all = kept
     .map((change) => ({ ...change, after: versionAt(change.path), between: later.get(change.path) }))
     .filter(({ before, after }) => !(before?.checkout && after))

@@ -73,11 +73,9 @@ export const latestPath = (home: string, root: string): string => undoPath(home,
 export const latestAt = (home: string, path: string): Checkpoint | undefined =>
   readCheckpoint(home, readStored<{ id: string }>(path)?.id)
 
-/** The paths of which a checkpoint knows nothing, with all that is beneath them. */
-export const unseenIn = ({ leftOut, gaps }: Checkpoint): string[] => [
-  ...leftOut,
-  ...gaps.filter(({ cause }) => cause !== 'no-answer').map(({ path }) => path),
-]
+/** The folders that could not be read, or not to the end. */
+export const gapsIn = ({ gaps }: Checkpoint): string[] =>
+  gaps.filter(({ cause }) => cause !== 'no-answer').map(({ path }) => path)
 
 /** Gives a test of whether a path is at or beneath one of some others. */
 export function beneathAny(tops: Iterable<string>): (path: string) => boolean {
@@ -88,16 +86,18 @@ export function beneathAny(tops: Iterable<string>): (path: string) => boolean {
 
 /** Gives a test of whether a checkpoint would list a path if it held unsaved work. */
 export function coverOf(checkpoint: Checkpoint): (path: string) => boolean {
-  const isUnseen = beneathAny(unseenIn(checkpoint))
+  const isUnseen = beneathAny([...checkpoint.leftOut, ...gapsIn(checkpoint)])
   return (path) =>
     isInside(path, checkpoint.root) && !`${path.slice(checkpoint.root.length)}/`.includes('/.git/') && !isUnseen(path)
 }
 
 /** The folders and files of which it has no copy, although they may hold work. */
-export const uncopiedIn = ({ entries, gaps }: Checkpoint): string[] => [
-  ...gaps.filter(({ cause }) => cause !== 'no-answer').map(({ path }) => path),
-  ...[...entries.values()].filter((it) => it.version && !it.isSpare && !hasContent(it.version)).map(({ path }) => path),
-]
+export function uncopiedIn(checkpoint: Checkpoint): string[] {
+  const files = [...checkpoint.entries.values()].filter(
+    ({ version, isSpare }) => version && !isSpare && !hasContent(version),
+  )
+  return [...gapsIn(checkpoint), ...files.map(({ path }) => path)]
+}
 
 export function isWorktree(folder: string): boolean {
   const checkout = checkoutAt(folder)
@@ -129,7 +129,7 @@ function list({ root, watched = [] }: Subject, git: Git): Pick<Checkpoint, 'head
     maxEntries: checkoutAround(root) ? MAX_IGNORED_ENTRIES : undefined,
     leavesOut: (path, isFolder, isIgnored) =>
       (isBuildOutput(path, isFolder, isIgnored) || (isFolder && isWorktree(path))) &&
- ![root, ...watched].some((wanted) => isAtOrInside(wanted, path)),
+      ![root, ...watched].some((wanted) => isAtOrInside(wanted, path)),
   })
   const heads = checkouts.map(({ checkout, commit, branch }) => ({ ...checkout, commit, branch }))
   const entries = new Map<string, Entry>()

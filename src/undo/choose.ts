@@ -10,7 +10,7 @@ import { openJournal } from './journal.ts'
 import { startOf } from './ownership.ts'
 import { filesAmong, type PathChange, recordsSince, repositoryAt, storedChanges, type UndoRecord } from './records.ts'
 import { changedRefs } from './refs.ts'
-import { type TurnOutcome } from './turn-changes.ts'
+import type { TurnOutcome } from './turn-changes.ts'
 import { previewTurn } from './turns.ts'
 import { databaseOf, isFolderVersion, isInPlace, type Version } from './versions.ts'
 
@@ -94,12 +94,15 @@ function joined(parts: Undoable[]): Undoable | undefined {
     }
   }
   const [latest, ...earlier] = parts.flatMap((part) => part.records)
-  return latest && { records: [latest, ...earlier], changes: [...changes.values()], open: parts.flatMap((it) => it.open) }
+  return (
+    latest && { records: [latest, ...earlier], changes: [...changes.values()], open: parts.flatMap((it) => it.open) }
+  )
 }
 
 function narrowed(undoable: Undoable, top: string): Undoable {
   const changes = undoable.changes.filter(
-    ({ path, before }) => isAtOrInside(databaseOf(path), top) || path === top || (isInside(top, path) && isFolderVersion(before)),
+    ({ path, before }) =>
+      isAtOrInside(databaseOf(path), top) || path === top || (isInside(top, path) && isFolderVersion(before)),
   )
   return { ...undoable, changes, isNarrowed: true }
 }
@@ -147,7 +150,8 @@ export function* historyOf(top: string, where: Whereabouts): Generator<Undoable>
   for (const record of recordsSince(where.home)) {
     const isOpenElsewhere = record.kind === 'turn' && !isAtOrInside(top, record.root) && !isInside(record.root, top)
     if (record.changed === 0 || isOpenElsewhere) continue
-    const isOfInterest = record.kind === 'turn' || storedChanges(where.home, record).some(({ path }) => isAtOrInside(path, top))
+    const isOfInterest =
+      record.kind === 'turn' || storedChanges(where.home, record).some(({ path }) => isAtOrInside(path, top))
     const undoable = isOfInterest ? narrowed(undoableOf(record, where), top) : undefined
     if (undoable?.records[0].changed && filesAmong(undoable.changes).some(({ before }) => before)) yield undoable
   }

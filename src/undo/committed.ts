@@ -20,11 +20,22 @@ function contentsIn(checkout: Checkout, changes: PathChange[], git: Git): Conten
   const attributes = Array.from(listed.matchAll(/([^\0]+)\0([^\0]+)\0([^\0]*)\0/g))
   const having = (test: (key: string, value: string) => boolean) =>
     new Set(attributes.filter(([, , key = '', value = '']) => test(key, value)).map(([, name]) => name))
-  const filtered = having((key, value) => key === 'filter' && ['smudge', 'process'].some((it) => (settings.get(`filter.${value}.${it}`) ?? 'cat') !== 'cat'))
+  const filtered = having(
+    (key, value) =>
+      key === 'filter' &&
+      ['smudge', 'process'].some((it) => (settings.get(`filter.${value}.${it}`) ?? 'cat') !== 'cat'),
+  )
   const converted = having((key, value) => value === 'crlf' || key === 'ident' || key === 'working-tree-encoding')
-  const convertsAll = settings.get('core.autocrlf') === 'true' || settings.get('core.eol') === 'crlf' || process.platform === 'win32'
+  const convertsAll =
+    settings.get('core.autocrlf') === 'true' || settings.get('core.eol') === 'crlf' || process.platform === 'win32'
 
-  const blobs = attempt(() => readBlobs(withoutCheckout(git), gitDir, changes.map(({ before }) => before?.id ?? '')))
+  const blobs = attempt(() =>
+    readBlobs(
+      withoutCheckout(git),
+      gitDir,
+      changes.map(({ before }) => before?.id ?? ''),
+    ),
+  )
   return changes.map(({ before }, at) => {
     const [name = '', blob] = [names[at], blobs?.[at]]
     if (!blob || isLinkVersion(before)) return blob ?? 'not-in-git'
@@ -37,12 +48,17 @@ function contentsIn(checkout: Checkout, changes: PathChange[], git: Git): Conten
 
 /** Each of the changes whose earlier version is in a repository, with that content as git would check it out. */
 export function* committedContents(changes: PathChange[], git: Git): Generator<[PathChange, Content]> {
-  const checkouts = new Map(changes.flatMap(({ before }) => (before?.checkout ? [[before.checkout.root, before.checkout]] : [])))
+  const checkouts = new Map(
+    changes.flatMap(({ before }) => (before?.checkout ? [[before.checkout.root, before.checkout]] : [])),
+  )
   for (const checkout of checkouts.values()) {
     const all = changes.filter(({ before }) => before?.checkout?.root === checkout.root)
     for (let at = 0; at < all.length; at += BATCH) {
       const batch = all.slice(at, at + BATCH)
-      yield* contentsIn(checkout, batch, git).map((content, index): [PathChange, Content] => [batch[index] as PathChange, content])
+      yield* contentsIn(checkout, batch, git).map((content, index): [PathChange, Content] => [
+        batch[index] as PathChange,
+        content,
+      ])
     }
   }
 }

@@ -21,7 +21,9 @@ import {
 export function withoutCheckout(git: Git): Git {
   const options = ['--git-dir=.', '--work-tree=.']
   const raw: Git['raw'] = (folder, args, input) => git.raw(folder, [...options, ...args], input)
-  return Object.assign((...[folder, args, input]: Parameters<Git>) => git(folder, [...options, ...args], input), { raw })
+  return Object.assign((...[folder, args, input]: Parameters<Git>) => git(folder, [...options, ...args], input), {
+    raw,
+  })
 }
 
 /** The files that differ between two commits, either of which may be none. Gives nothing if git cannot tell. */

@@ -1,7 +1,7 @@
 // What a conversation has done so far: its open turns, when it was at work, and which files its calls named.
 import { renameSync, utimesSync } from 'node:fs'
 import { entryAt, namesIn } from '../base/disk.ts'
-import { append, attempt, claim, readIfPresent, shortHash, storePath, succeeds } from '../base/files.ts'
+import { append, attempt, claim, entriesIn, readIfPresent, shortHash, storePath, succeeds } from '../base/files.ts'
 import { readRecord, recordName, recordPath, type UndoRecord } from './records.ts'
 import { erase } from './store.ts'
 
@@ -12,7 +12,7 @@ export const NAMED_FOLDER = 'cache/named'
 /** What one call of a turn was seen to do. */
 export interface CallNote {
   named?: string[]
-  /** Paths whose fate the user could see: files that were edited or moved, and those of a notice. */
+  /** The files whose loss the user has been told of. */
   shown?: string[]
   /** With an empty `from`, the file comes out of somebody else's stash. */
   moves?: { from: string; to: string }[]
@@ -22,23 +22,23 @@ export interface CallNote {
 
 interface Lists {
   /** When the conversation began and ceased to work. */
-  spans: { from?: number; to?: number }
+  spans: { from?: number; to?: number; isStop?: boolean }
   /** The records of calls whose outcome has not been looked at yet. */
   calls: { name: string }
   /** Files with somebody else's work that no checkpoint shows: outside the checkout, or committed or stashed since. */
   held: { paths: string[]; isOutside?: boolean }
-  /** The records of the turns that have ended since the last Stop, with the work that vanished in them. */
-  ended: { name: string; vanished: string[] }
+  /** The records of the turns that have ended, for Stop rules. */
+  ended: { name: string }
+  /** The work that vanished in a turn, until the user is told. */
+  vanished: { name: string; paths: string[] }
   /** What the user has undone, until the agent is told. */
   undone: { paths: string[] }
   [turn: `notes-${string}`]: CallNote
 }
 
-const entriesIn = <T>(file: string): T[] =>
-  (readIfPresent(file) ?? '').split('\n').flatMap((line) => (line && attempt<T>(() => JSON.parse(line))) || [])
-
 /** The line break comes first, so that a line cut short by a kill spoils no other. */
-const addEntry = (file: string, entry: object): void => void attempt(() => append(file, () => `\n${JSON.stringify(entry)}`))
+const addEntry = (file: string, entry: object): void =>
+  void attempt(() => append(file, () => `\n${JSON.stringify(entry)}`))
 
 export type Journal = ReturnType<typeof openJournal>
 

@@ -38,7 +38,10 @@ export const isUnsavedFile = ({ version, staged, isSpare }: Entry): boolean =>
 
 function lazily<T>(make: () => T): () => T {
   let made: [T] | undefined
-  return () => (made ??= [make()])[0]
+  return () => {
+    made ??= [make()]
+    return made[0]
+  }
 }
 
 /** A file keeps these when it is moved. */
@@ -85,7 +88,11 @@ export function ownershipInTurn(journal: Journal, turn: UndoRecord, start: Check
     const source = now && byIdentity().get(identityOf(now))
     if (source) return !wasOthers(source)
     // A file that nothing has touched can become unsaved too, as after `git reset --soft`.
-    return origin !== path || (before !== undefined && !before.isSpare) || (now?.changedMs ?? Infinity) >= turn.time - CLOCK_TICK_MS
+    return (
+      origin !== path ||
+      (before !== undefined && !before.isSpare) ||
+      (now?.changedMs ?? Infinity) >= turn.time - CLOCK_TICK_MS
+    )
   }
 
   const knows = (path: string, isTracked: boolean) =>
@@ -134,7 +141,9 @@ export function ownershipOf(journal: Journal) {
       turnFor(path, committed !== undefined)?.isOwn(path, committed, versionAt(path)) ?? isOwnOutside(path),
     heldOthersWork(path: string): boolean {
       const turn = turnFor(path, true)
-      return heldAnywhere().has(path) || (turn ? turn.wasOthers(path) || turn.isNamedByOthers(path) : !isOwnOutside(path))
+      return (
+        heldAnywhere().has(path) || (turn ? turn.wasOthers(path) || turn.isNamedByOthers(path) : !isOwnOutside(path))
+      )
     },
   }
 }

@@ -42,7 +42,12 @@ function holdingsOf(home: string, records: UndoRecord[]): Map<string, Holding> {
   const firstCopies = new Map<string, string>()
   function hold(path: string, bytes: number, worth: number, time: number): void {
     const known = holdings.get(path)
-    holdings.set(path, { path, bytes, worth: Math.max(worth, known?.worth ?? 0), time: Math.max(time, known?.time ?? 0) })
+    holdings.set(path, {
+      path,
+      bytes,
+      worth: Math.max(worth, known?.worth ?? 0),
+      time: Math.max(time, known?.time ?? 0),
+    })
   }
   function holdList(id: string | undefined): void {
     if (id) hold(objectPath(home, id), bytesOnDisk(entryAt(objectPath(home, id))?.size ?? 0), Infinity, 0)
@@ -80,7 +85,10 @@ export function prune(home: string, spared: string[] = []): void {
   const now = Date.now()
   const oldest = now - STORE_LIMITS.days * DAY_MS
   const timeIn = (path: string) => Number(/(\d{13})-[^/]*$/.exec(path)?.[1] ?? 0)
-  const drafts = [...pathsIn(undoPath(home, 'drafts')), ...pathsIn(undoPath(home)).filter((it) => /\/draft-[^/]+$/.test(it))]
+  const drafts = [
+    ...pathsIn(undoPath(home, 'drafts')),
+    ...pathsIn(undoPath(home)).filter((it) => /\/draft-[^/]+$/.test(it)),
+  ]
   for (const path of drafts) if (now - timeIn(path) > ABANDONED_MS) erase(path)
   // What a running writer has added is in no record yet. File times come from a coarser clock.
   const settledBefore = Math.min(now + 1, ...drafts.filter(exists).map((path) => timeIn(path) - 20))
@@ -133,7 +141,8 @@ export function purge(where: Whereabouts): number {
   const before = usedBytes(home)
   const records = [...recordsOfProject(where, true)]
   for (const record of records) eraseRecord(home, record)
-  for (const root of new Set([checkpointRoot(cwd, home) ?? cwd, ...records.map(({ root }) => root)])) erase(latestPath(home, root))
+  for (const root of new Set([checkpointRoot(cwd, home) ?? cwd, ...records.map(({ root }) => root)]))
+    erase(latestPath(home, root))
   prune(home)
   return before - usedBytes(home)
 }

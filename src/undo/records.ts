@@ -54,6 +54,8 @@ export interface UndoRecord extends Subject {
   turn?: string
   /** For a turn with no Stop: until when the agent may have been at work. */
   activeUntil?: number
+  /** For a turn: those of `watched` that both its checkpoints saw in full. */
+  compared?: string[]
   /** For a turn: where HEAD was, in each checkout in which it moved. */
   heads?: Head[]
   /** For a turn: the ids of its calls that dropped refs. */
@@ -95,12 +97,13 @@ export function writeRecord(home: string, record: UndoRecord): void {
   writeStored(recordPath(home, recordName(record)), record)
 }
 
-export const readRecord = (home: string, name: string): UndoRecord | undefined =>
-  readStored(recordPath(home, name))
+export const readRecord = (home: string, name: string): UndoRecord | undefined => readStored(recordPath(home, name))
 
 /** The changes that a person would count. */
 export const filesAmong = (changes: PathChange[]): PathChange[] =>
-  changes.filter(({ before, after, isCompanion }) => !isCompanion && (!isFolderVersion(before) || after?.size !== undefined))
+  changes.filter(
+    ({ before, after, isCompanion }) => !isCompanion && (!isFolderVersion(before) || after?.size !== undefined),
+  )
 
 export const sampleOf = (paths: string[]): string[] => paths.slice(0, SAMPLE_PATHS)
 
@@ -124,7 +127,12 @@ function changesInFirstFormat(folder: string): PathChange[] {
   const { files = [], folders = {} } = readStored<FirstFormat>(`${folder}/call.json`) ?? {}
   const versionOf = ({ mode, modifiedMs, copy, link }: FirstFormat['files'][number]): Version =>
     link === undefined
-      ? { mode: mode | constants.S_IFREG, modifiedMs, copy: `${folder}/${copy}`, size: entryAt(`${folder}/${copy}`)?.size }
+      ? {
+          mode: mode | constants.S_IFREG,
+          modifiedMs,
+          copy: `${folder}/${copy}`,
+          size: entryAt(`${folder}/${copy}`)?.size,
+        }
       : { mode: mode | constants.S_IFLNK, link }
   const gone = Object.entries(folders).filter(([path]) => !exists(path))
   return [
@@ -154,5 +162,7 @@ export const canUndo = ({ changed, isUndone }: UndoRecord): boolean => Boolean(c
 /** Lets the next `undo` go on to the one before. */
 export function markUndone(home: string, record: UndoRecord): void {
   const stored = readRecord(home, recordName(record))
-  attempt(() => (stored ? writeRecord(home, { ...stored, isUndone: true }) : record.folder && claim(`${record.folder}/undone`)))
+  attempt(() =>
+    stored ? writeRecord(home, { ...stored, isUndone: true }) : record.folder && claim(`${record.folder}/undone`),
+  )
 }

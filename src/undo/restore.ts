@@ -11,7 +11,15 @@ import { withCopies } from './calls.ts'
 import type { Undoable } from './choose.ts'
 import { committedContents } from './committed.ts'
 import { announce, openJournal } from './journal.ts'
-import { filesAmong, type KeptRef, newRecord, type PathChange, type UndoRecord, withChanges, writeRecord } from './records.ts'
+import {
+  filesAmong,
+  type KeptRef,
+  newRecord,
+  type PathChange,
+  type UndoRecord,
+  withChanges,
+  writeRecord,
+} from './records.ts'
 import { changedRefs, putRefBack } from './refs.ts'
 import { idOfFile, objectPath, writing } from './store.ts'
 import { storeOutcome } from './turns.ts'
@@ -71,7 +79,9 @@ export function planOf({ records, changes, isNarrowed }: Undoable, isForced: boo
   return {
     steps: pending.filter((change) => !whyNot(change)),
     refs: isNarrowed ? [] : changedRefs(records[0].refs ?? [], git),
-    skipped: filesAmong(pending).flatMap((change) => (whyNot(change) ? { change, why: whyNot(change) as Obstacle } : [])),
+    skipped: filesAmong(pending).flatMap((change) =>
+      whyNot(change) ? { change, why: whyNot(change) as Obstacle } : [],
+    ),
   }
 }
 
@@ -91,15 +101,16 @@ function keepReplaced(steps: PathChange[], { id, root }: UndoRecord, home: strin
 }
 
 /** Also removes the folders that were made for it, once they are empty. */
-function remove({ path, after }: PathChange, { root, time }: UndoRecord): void {
+function remove({ path, after }: PathChange, { root, time }: UndoRecord): undefined {
   fs.unlinkSync(onDisk(path))
   const wasMoved = (after?.bornMs ?? 0) < time
   const isNew = (folder: string) => wasMoved || (entryAt(folder)?.birthtimeMs ?? 0) >= time
   let folder = dirname(path)
-  while (isInside(folder, root) && isNew(folder) && succeeds(() => fs.rmdirSync(onDisk(folder)))) folder = dirname(folder)
+  while (isInside(folder, root) && isNew(folder) && succeeds(() => fs.rmdirSync(onDisk(folder))))
+    folder = dirname(folder)
 }
 
-function makeFolder(path: string, { mode }: Version): void {
+function makeFolder(path: string, { mode }: Version): undefined {
   if (exists(path) && !entryAt(path)?.isDirectory()) fs.unlinkSync(onDisk(path))
   fs.mkdirSync(onDisk(path), { recursive: true })
   fs.chmodSync(onDisk(path), (mode & 0o7777) | 0o700)
@@ -144,9 +155,10 @@ export function restore(undoable: Undoable, plan: Plan, home: string, git: Git):
   const done: Restored = { steps: [], refs: [], skipped: [...plan.skipped] }
   for (const outcome of undoable.open)
     attempt(() => writing(home, (writer) => storeOutcome(writer, openJournal(home, first.session ?? ''), outcome)))
-  const kept = filesAmong(plan.steps).length > 0 ? attempt(() => keepReplaced(plan.steps, undoable.records[0], home)) : undefined
+  const kept =
+    filesAmong(plan.steps).length > 0 ? attempt(() => keepReplaced(plan.steps, undoable.records[0], home)) : undefined
 
-  function take(change: PathChange, step: () => Obstacle | undefined | void): void {
+  function take(change: PathChange, step: () => Obstacle | undefined): void {
     const { path } = change
     try {
       const isUnkept = exists(path) && !entryAt(path)?.isDirectory() && !kept?.paths.has(path)
@@ -168,7 +180,9 @@ export function restore(undoable: Undoable, plan: Plan, home: string, git: Git):
   }
   // Last, since the repository that holds these may have come back only now.
   for (const [change, content] of committedContents(steps, git))
-    take(change, () => (typeof content === 'string' ? content : putFile(change.path, change.before as Version, home, content)))
+    take(change, () =>
+      typeof content === 'string' ? content : putFile(change.path, change.before as Version, home, content),
+    )
   done.refs = plan.refs.map((ref) => ({ kept: ref, name: attempt(() => putRefBack(ref, git)) }))
 
   // What comes back is not the work of a conversation whose turn is under way.

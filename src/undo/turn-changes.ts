@@ -1,12 +1,12 @@
 // What a turn has changed, which of that somebody else did, and whose work vanished in it.
 import { dirname } from 'node:path'
-import { entryAt } from '../base/disk.ts'
+import { entryAt, exists } from '../base/disk.ts'
 import { attempt } from '../base/files.ts'
-import { baseName, isInside } from '../base/paths.ts'
+import { baseName, isAtOrInside, isInside } from '../base/paths.ts'
 import type { Git } from '../git/run.ts'
 import { isLeftover, isLockFile } from './build-output.ts'
 import { CALL_MS } from './calls.ts'
-import { beneathAny, type Checkpoint, type Entry, uncopiedIn } from './checkpoint.ts'
+import { beneathAny, type Checkpoint, type Entry, gapsIn, uncopiedIn } from './checkpoint.ts'
 import { committedChanges, compare, movedHeads } from './compare.ts'
 import { type Journal, namedByOthers } from './journal.ts'
 import { identityOf, isUnsavedFile, ownershipInTurn } from './ownership.ts'
@@ -48,7 +48,12 @@ function addCopiesOfCalls(home: string, turn: UndoRecord, calls: UndoRecord[], c
 }
 
 /** Those of some files' earlier contents that are now in another file, a commit or a stash. */
-function contentsElsewhere(changes: PathChange[], start: Checkpoint, end: Checkpoint, git: Git): Set<string | undefined> {
+function contentsElsewhere(
+  changes: PathChange[],
+  start: Checkpoint,
+  end: Checkpoint,
+  git: Git,
+): Set<string | undefined> {
   const unsaved = [...end.entries.values()].flatMap(({ version }) => (version ? [version.id, identityOf(version)] : []))
   const committed = end.heads.flatMap((head) => {
     const from = start.heads.find(({ root }) => root === head.root)?.commit
@@ -71,7 +76,13 @@ function isWiped({ path, before, after }: PathChange, start: Checkpoint): boolea
   return !after?.size || (!!committed && isInPlace(path, { mode: after.mode, id: committed.id, checkout: head }, after))
 }
 
-export function outcomeOfTurn(journal: Journal, turn: UndoRecord, start: Checkpoint, end: Checkpoint, git: Git): TurnOutcome {
+export function outcomeOfTurn(
+  journal: Journal,
+  turn: UndoRecord,
+  start: Checkpoint,
+  end: Checkpoint,
+  git: Git,
+): TurnOutcome {
   const { home } = journal
   const notes = journal.list(`notes-${turn.id}`)
   const named = new Set(notes.flatMap((note) => note.named ?? []))
@@ -95,20 +106,32 @@ export function outcomeOfTurn(journal: Journal, turn: UndoRecord, start: Checkpo
     (entry) => isUnsavedFile(entry) && !foreign.has(entry.path) && isOwn(entry.path, entry.committed, entry.version),
   )
 
-  const isShown = beneathAny(notes.flatMap((note) => note.shown ?? []))
+  const told = new Set(notes.flatMap((note) => note.shown ?? []))
+  const moves = notes.flatMap((note) => note.moves ?? [])
+  const movedTo = (path: string) =>
+    moves.reduce((at, { from, to }) => (from && isAtOrInside(at, from) ? to + at.slice(from.length) : at), path)
+  const isShown = (path: string) => told.has(path) || (movedTo(path) !== path && exists(movedTo(path)))
   const wiped = changes.filter((it) => !it.isForeign && wasOthers(it.path) && !isShown(it.path) && isWiped(it, start))
   const elsewhere = wiped.length > 0 ? contentsElsewhere(wiped, start, end, git) : new Set()
-  const vanished = wiped.filter(({ before }) => before && !elsewhere.has(before.id) && !elsewhere.has(identityOf(before)))
+  const vanished = wiped.filter(
+    ({ before }) => before && !elsewhere.has(before.id) && !elsewhere.has(identityOf(before)),
+  )
 
   const files = filesAmong(changes).filter(({ isForeign }) => !isForeign)
   const uncopied = uncopiedIn(start)
+  const gaps = [start, end].flatMap(gapsIn)
   const staged = [...start.entries.values()].flatMap(({ path, staged, version, isAsStaged }) =>
-    staged && !isAsStaged && staged.id !== version?.id && end.entries.get(path)?.staged?.id !== staged.id ? { path, ...staged } : [],
+    staged && !isAsStaged && staged.id !== version?.id && end.entries.get(path)?.staged?.id !== staged.id
+      ? { path, ...staged }
+      : [],
   )
   const record: UndoRecord = {
     ...turn,
     changed: files.length,
     sample: sampleOf(files.map(({ path }) => path)),
+    compared: turn.watched?.filter(
+      (top) => isAtOrInside(top, turn.root) && !gaps.some((gap) => isAtOrInside(gap, top) || isInside(top, gap)),
+    ),
     heads: movedHeads(start, end),
     calls: calls.filter(({ refs }) => refs?.length).map(({ id }) => id),
     staged,

@@ -1,15 +1,26 @@
 // A turn's life: it begins, gets its first checkpoint, and ends by being compared with a second.
-import { exists } from '../base/disk.ts'
+
 import { DeadlinePassed } from '../base/deadline.ts'
+import { exists } from '../base/disk.ts'
 import { messageOf } from '../base/failure.ts'
-import { attempt, claim, readIfPresent, writeStored } from '../base/files.ts'
+import { attempt, claim, readIfPresent, succeeds, writeStored } from '../base/files.ts'
 import { isAlive } from '../base/lock.ts'
 import type { Git } from '../git/run.ts'
 import { CALL_MS, settleCalls } from './calls.ts'
-import { CHECKPOINT_MS, type Checkpoint, readCheckpoint, takeCheckpoint, unseenIn } from './checkpoint.ts'
+import { CHECKPOINT_MS, type Checkpoint, readCheckpoint, takeCheckpoint } from './checkpoint.ts'
 import { type Journal, startPath } from './journal.ts'
 import { type Start, startOf, writeOwnFiles } from './ownership.ts'
-import { filesAmong, readRecord, recordName, recordPath, storedChanges, type UndoRecord, withChanges, writeRecord } from './records.ts'
+import {
+  filesAmong,
+  type PathChange,
+  readRecord,
+  recordName,
+  recordPath,
+  storedChanges,
+  type UndoRecord,
+  withChanges,
+  writeRecord,
+} from './records.ts'
 import { erase, type Writer, writing } from './store.ts'
 import { outcomeOfTurn, type TurnOutcome } from './turn-changes.ts'
 
@@ -19,6 +30,11 @@ const MAX_WAIT_MS = CHECKPOINT_MS + 2000
 const failureOf = (error: unknown): string =>
   error instanceof DeadlinePassed ? 'there are too many files to list in time' : messageOf(error)
 
+/** Another hook may have ended a turn since its record was read. */
+const isPending = (home: string, turn: UndoRecord): boolean => {
+ const stored = readRecord(home, recordName(turn))
+ return stored !== undefined && stored.changed === undefined }
+
 /** Opens a turn in a folder, and gives it, or the one that a racing hook has opened. */
 export function beginTurn(journal: Journal, turn: UndoRecord): UndoRecord {
   writeRecord(journal.home, turn)
@@ -27,53 +43,47 @@ export function beginTurn(journal: Journal, turn: UndoRecord): UndoRecord {
   return journal.openTurn(turn.root) ?? turn
 }
 
-/** Compares a turn with the folder as `end` has it. Gives nothing if its first checkpoint is missing. */
-function outcomeAt(journal: Journal, turn: UndoRecord, end: Checkpoint, git: Git): TurnOutcome | undefined {
+/** What a turn that has not ended has changed so far. */
+export function previewTurn(journal: Journal, turn: UndoRecord, git: Git): TurnOutcome | undefined {
   const start = readCheckpoint(journal.home, startOf(journal.home, turn)?.id)
-  return start && outcomeOfTurn(journal, turn, start, end, git)
+  return (
+    start &&
+    writing(journal.home, (writer) => outcomeOfTurn(journal, turn, start, takeCheckpoint(writer, turn, git), git))
+  )
 }
 
-/** What a turn that has not ended has changed so far, and the checkpoint that shows it. */
-export function previewTurn(journal: Journal, turn: UndoRecord, git: Git) {
-  if (!startOf(journal.home, turn)?.id) return undefined
-  const end = writing(journal.home, (writer) => takeCheckpoint(writer, turn, git))
-  const outcome = outcomeAt(journal, turn, end, git)
-  return outcome && { ...outcome, end }
-}
-
-function close(journal: Journal, record: UndoRecord, vanished: string[] = []): void {
+function close(journal: Journal, record: UndoRecord): void {
   attempt(() => writeRecord(journal.home, record))
-  journal.add('ended', { name: recordName(record), vanished })
+  journal.add('ended', { name: recordName(record) })
   journal.close(record)
 }
 
-export function storeOutcome(writer: Writer, journal: Journal, outcome: TurnOutcome): UndoRecord {
+export function storeOutcome(writer: Writer, journal: Journal, outcome: TurnOutcome): void {
   const { record, changes, own, released, vanished } = outcome
   const stored = { ...withChanges(writer, record, changes), sample: record.sample }
   writeOwnFiles(journal, record.root, own)
   if (released.length > 0) journal.add('held', { paths: released })
-  close(journal, stored, vanished)
-  return stored
+  if (vanished.length > 0) journal.add('vanished', { name: recordName(record), paths: vanished })
+  close(journal, stored)
 }
 
-/** Ends a turn that made calls which could change something. If that fails, its record says why. */
+/** Ends a turn by comparing it with a checkpoint, or else with a new one. */
 function finish(journal: Journal, turn: UndoRecord, git: Git, end?: Checkpoint): void {
-  let failure = startOf(journal.home, turn)?.failure
-  try {
-    const isStored = !failure && writing(journal.home, (writer) => {
-      const outcome = outcomeAt(journal, turn, end ?? takeCheckpoint(writer, turn, git), git)
-      return outcome && storeOutcome(writer, journal, outcome)
-    })
-    if (isStored) return
-  } catch (error) {
-    // Its first checkpoint stays, and `undo` or the next one can still be compared with that.
-    if (!end) return interruptTurn(journal, turn, Date.now())
-    failure = failureOf(error)
+  const { home } = journal
+  const start = readCheckpoint(home, startOf(home, turn)?.id)
+  if (!isPending(home, turn)) return
+  if (!start) {
+    close(journal, { ...turn, changed: 0, failure: startOf(home, turn)?.failure ?? 'it was not stored' })
+    return
   }
-  close(journal, { ...turn, changed: 0, failure: failure ?? 'its checkpoint is missing' })
+  const outcome = (writer: Writer) => outcomeOfTurn(journal, turn, start, end ?? takeCheckpoint(writer, turn, git), git)
+  // If this fails, as on a full disk, the first checkpoint stays for `undo` or a later try.
+  if (!succeeds(() => writing(home, (writer) => storeOutcome(writer, journal, outcome(writer)))))
+    interruptTurn(journal, turn, Date.now())
 }
 
 function interruptTurn(journal: Journal, turn: UndoRecord, activeUntil: number): void {
+  if (!isPending(journal.home, turn)) return
   attempt(() => writeRecord(journal.home, { ...turn, activeUntil: turn.activeUntil ?? activeUntil }))
   if (turn.activeUntil === undefined) journal.interrupt(turn)
 }
@@ -85,7 +95,8 @@ function takeStart(journal: Journal, turn: UndoRecord, git: Git): Start {
       const checkpoint = takeCheckpoint(writer, turn, git)
       // A call that gave up waiting has run meanwhile.
       if (readIfPresent(path) !== String(process.pid)) return startOf(journal.home, turn) ?? {}
-      for (const earlier of journal.interruptedTurns()) if (earlier.root === turn.root) finish(journal, earlier, git, checkpoint)
+      for (const earlier of journal.interruptedTurns())
+        if (earlier.root === turn.root) finish(journal, earlier, git, checkpoint)
       writeStored(path, { id: checkpoint.id })
       return { id: checkpoint.id }
     })
@@ -114,18 +125,18 @@ export async function awaitStart(journal: Journal, turn: UndoRecord, git: Git): 
   return failStart(path, 'it took too long')
 }
 
-/** The files that have changed since the last Stop, and where that could be told. For Stop rules. */
-export function changesSinceStop(journal: Journal, git: Git) {
+/** For Stop rules: the files that have changed since a prompt last followed a Stop, and where that could be told. */
+export function changesToJudge(journal: Journal, git: Git): { changes: PathChange[]; compared: string[] } {
   const ended = journal.list('ended').flatMap(({ name }) => readRecord(journal.home, name) ?? [])
   const busy = journal.openTurns().filter(({ root }) => journal.busyUntil(root) !== undefined)
-  const previews = [...journal.interruptedTurns(), ...busy].map((turn) => attempt(() => previewTurn(journal, turn, git)))
-  const earlier = ended.flatMap((turn) => storedChanges(journal.home, turn))
-  const isWhole = !ended.some(({ failure }) => failure) && !previews.includes(undefined)
-  const ends = isWhole ? previews.flatMap((preview) => preview?.end ?? []) : []
+  const outcomes = [
+    ...ended.map((record) => ({ record, changes: storedChanges(journal.home, record) })),
+    ...[...journal.interruptedTurns(), ...busy].map((turn) => attempt(() => previewTurn(journal, turn, git))),
+  ]
+  const isWhole = outcomes.every((outcome) => outcome && !outcome.record.failure)
   return {
-    changes: filesAmong([...earlier, ...previews.flatMap((preview) => preview?.changes ?? [])]),
-    roots: [...ends, ...(isWhole ? ended.filter(({ activeUntil }) => activeUntil) : [])].map(({ root }) => root),
-    unseen: ends.flatMap(unseenIn),
+    changes: filesAmong(outcomes.flatMap((outcome) => outcome?.changes ?? [])),
+    compared: isWhole ? outcomes.flatMap((outcome) => outcome?.record.compared ?? []) : [],
   }
 }
 
@@ -137,7 +148,9 @@ export function endTurns(journal: Journal, ending: Ending, git: Git): void {
   // Before a resume, nothing says that the agent got any further than the start of its last call.
   const activeUntil = (busyUntil: number) => Math.min(now, ending === 'resume' ? busyUntil - CALL_MS : busyUntil)
   const lastBusy = journal.lastBusy()
-  journal.add('spans', { to: ending === 'stop' ? now : activeUntil(lastBusy) })
+  // Stop rules have judged what came before a Stop.
+  if (ending === 'prompt' && journal.list('spans').at(-1)?.isStop) journal.take('ended')
+  journal.add('spans', { isStop: ending === 'stop', to: ending === 'stop' ? now : activeUntil(lastBusy) })
   const calls = journal.take('calls').flatMap(({ name }) => readRecord(journal.home, name) ?? [])
   if (calls.length > 0) attempt(() => settleCalls(journal.home, calls, ending === 'stop' ? Infinity : lastBusy, git))
   if (ending === 'stop') for (const turn of journal.interruptedTurns()) finish(journal, turn, git)

@@ -57,7 +57,7 @@ test('goes back call by call, past those that never ran, or takes one path', asy
   expect(present()).toEqual(['b', 'c'])
   await undo()
   expect(present()).toEqual(['a', 'b', 'c'])
-  expect(await undo()).toMatchObject({ code: 1, stderr: expect.stringContaining('no single call is left') })
+  expect(await undo()).toMatchObject({ code: 1, stderr: expect.stringContaining('nothing to undo') })
   expect(await undo('typo')).toMatchObject({ code: 1, stderr: expect.stringContaining('neither the ID') })
 })
 
@@ -130,7 +130,10 @@ test('leaves a file that was edited after the turn, unless forced', async () => 
   const { me, undo, write, read } = await scene({ older: { a: WORK } })
   await me.turn(() => me.write('a', 'agent'))
   write('a', 'agent, and then the user')
-  expect(await undo()).toMatchObject({ code: 1, stderr: expect.stringContaining('a is left as it is: somebody changed') })
+  expect(await undo()).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('a is left as it is: somebody changed'),
+  })
   await undo('--force')
   expect(read('a')).toBe(WORK)
 })
@@ -172,20 +175,23 @@ test('brings back a worktree that works', async () => {
 })
 
 const hasSqlite = spawnSync('python3', ['-c', 'import sqlite3']).status === 0
-test.skipIf(!hasSqlite).each([[[]], [['--turn']]])('undo %j brings back a SQLite database with its own journal', async (args) => {
-  const { me, undo, path, project: cwd } = await scene()
-  // It ends with no close, which leaves the table in the journal.
-  const sql = (...statements: string[]) => {
-    const code = `import os, sqlite3, sys\nc = sqlite3.connect('app.db', isolation_level=None)\nfor s in sys.argv[1:]: rows = c.execute(s).fetchall()\nprint(rows, flush=True)\nos._exit(0)`
-    return spawnSync('python3', ['-c', code, ...statements], { cwd, encoding: 'utf8' }).stdout
-  }
-  sql('pragma journal_mode=wal', 'create table users(x)')
-  await me.shell('rm app.db')
-  fs.rmSync(path('app.db'))
-  sql('pragma journal_mode=wal', 'create table fresh(x)')
-  await undo(...args)
-  expect(sql('select name from sqlite_master')).toBe("[('users',)]\n")
-})
+test.skipIf(!hasSqlite).each([[[]], [['--turn']]])(
+  'undo %j brings back a SQLite database with its own journal',
+  async (args) => {
+    const { me, undo, path, project: cwd } = await scene()
+    // It ends with no close, which leaves the table in the journal.
+    const sql = (...statements: string[]) => {
+      const code = `import os, sqlite3, sys\nc = sqlite3.connect('app.db', isolation_level=None)\nfor s in sys.argv[1:]: rows = c.execute(s).fetchall()\nprint(rows, flush=True)\nos._exit(0)`
+      return spawnSync('python3', ['-c', code, ...statements], { cwd, encoding: 'utf8' }).stdout
+    }
+    sql('pragma journal_mode=wal', 'create table users(x)')
+    await me.shell('rm app.db')
+    fs.rmSync(path('app.db'))
+    sql('pragma journal_mode=wal', 'create table fresh(x)')
+    await undo(...args)
+    expect(sql('select name from sqlite_master')).toBe("[('users',)]\n")
+  },
+)
 
 test.each(['rm $(cat list)', 'list-files | xargs rm', 'for f in *.md; do mv "$f" "$n.md"; done'])(
   'keeps what %s may lose, although that cannot be told',

@@ -65,13 +65,16 @@ function confined(command: string, env: Record<string, string | undefined>): num
   return spawnSync('unshare', ['-rmn', 'sh', '-c', CONFINE, command], { env, stdio: 'ignore' }).status
 }
 
-const hasSandbox = spawnSync('unshare', ['-rmn', 'sh', '-c', 'mount -t tmpfs none /mnt && setpriv -V && findmnt']).status === 0
+const hasSandbox =
+  spawnSync('unshare', ['-rmn', 'sh', '-c', 'mount -t tmpfs none /mnt && setpriv -V && findmnt']).status === 0
 if (!hasSandbox) console.warn('The play test is skipped: it needs Linux with user namespaces, unshare and setpriv.')
 
 describe.skipIf(!hasSandbox)('a random turn', () => {
   test.each(Array.from({ length: SCENES }, (_, seed) => seed))('is told of and undone (seed %i)', async (seed) => {
     const { below, pick } = seeded(seed * 7919 + 1)
-    const some = <T>(items: T[], most: number) => [...new Set(Array.from({ length: 1 + below(most) }, () => pick(items)))]
+    const some = <T>(items: T[], most: number) => [
+      ...new Set(Array.from({ length: 1 + below(most) }, () => pick(items))),
+    ]
     const [states, calls, isBetweenTurns] = [some(STATES, 4), some(CALLS, 3), below(2) === 0]
     const names = ['README.md', 'docs/a.md', 'docs/b.md', 'src/Caches/store.js']
     const committed = { ...Object.fromEntries(names.map((name) => [name, `${name}\n`])), '.gitignore': '*.db\n' }
@@ -98,7 +101,8 @@ describe.skipIf(!hasSandbox)('a random turn', () => {
     const after = files()
     const elsewhere = `${Object.values(after)} ${git('log --all --patch')}`
     const isGone = (name: string) =>
-      [undefined, '', clean[name]].includes(after[name]) && !elsewhere.includes(`${/WORK \d+\n/.exec(before[name] ?? '')}`)
+      [undefined, '', clean[name]].includes(after[name]) &&
+      !elsewhere.includes(`${/WORK \d+\n/.exec(before[name] ?? '')}`)
     if (work.some(isGone)) expect(isAsked || told.includes('xiangxin-hook undo'), about).toBe(true)
     if (work.length === 0 && !calls.join().includes('*')) expect(isAsked, about).toBe(false)
     await undo('--turn')

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, readlinkSync, lstatSync } from 'node:fs'
+import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs'
 import { expect } from 'vitest'
 import { project, type Setting } from '../unsaved/project.ts'
 

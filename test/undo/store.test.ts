@@ -35,15 +35,23 @@ test('restores the copies of the released version, whose format is 1', async () 
   for (const [name, text] of Object.entries(filesIn(samples)))
     write(`${STORE}/${name.replace('.txt', '')}`, text.replaceAll('@HOME@', home))
   write(`${STORE}/2-broken-8192-older/call.json`, '{"version": 1, "fi')
-  expect((await undo('--list')).stdout).toMatch(/spygl1 .* rm notes.md +notes.md\n8ohjre .* rm -rf d +d\/secret\/a.sh, d\/link/)
+  expect((await undo('--list')).stdout).toMatch(
+    /spygl1 .* rm notes.md +notes.md\n8ohjre .* rm -rf d +d\/secret\/a.sh, d\/link/,
+  )
   for (const _ of [1, 2]) await undo()
-  expect([read('notes.md'), read('d/secret/a.sh'), fs.readlinkSync(path('d/link'))]).toEqual(['notes\n', WORK, 'nowhere'])
+  expect([read('notes.md'), read('d/secret/a.sh'), fs.readlinkSync(path('d/link'))]).toEqual([
+    'notes\n',
+    WORK,
+    'nowhere',
+  ])
   expect(['d/secret/a.sh', 'd/secret'].map((name) => fs.statSync(path(name)).mode)).toEqual([0o100751, 0o40700])
   expect((await undo()).code).toBe(1)
 })
 
 test('when it is full, drops large and repeated copies first, and undo then replaces nothing', async () => {
-  const { me, undo, path, write, home, read } = await scene({ older: { 'notes.md': WORK, 'export.csv': '0'.repeat(2 * MIB) } })
+  const { me, undo, path, write, home, read } = await scene({
+    older: { 'notes.md': WORK, 'export.csv': '0'.repeat(2 * MIB) },
+  })
   await me.turn(() => fs.rmSync(path('notes.md')))
   for (const digit of '1234') await me.turn(() => write('export.csv', digit.repeat(2 * MIB)))
   const { bytes } = STORE_LIMITS
@@ -60,9 +68,16 @@ test('drops what is too old, and abandoned drafts', async () => {
   const { me, path, write } = await scene({ older: { a: WORK } })
   const old = Date.now() - 15 * 864e5
   const call = { version: 1, id: 'a', time: old, project: '/p', summary: '', files: [], folders: {}, refs: [] }
-  const gone = [write(`${STORE}/${old}-a-1-older/call.json`, JSON.stringify(call)), write(`${STORE}/drafts/${old}-b/draft`, '')]
+  const gone = [
+    write(`${STORE}/${old}-a-1-older/call.json`, JSON.stringify(call)),
+    write(`${STORE}/drafts/${old}-b/draft`, ''),
+  ]
   await me.shell('rm a')
-  expect([...gone.map((name) => fs.existsSync(name)), contentsOf(path(STORE)).includes(WORK)]).toEqual([false, false, true])
+  expect([...gone.map((name) => fs.existsSync(name)), contentsOf(path(STORE)).includes(WORK)]).toEqual([
+    false,
+    false,
+    true,
+  ])
 })
 
 test("--purge forgets this project's copies, and no other's", async () => {
@@ -99,7 +114,7 @@ test('takes 20 hooks at once, with one checkpoint between them', async () => {
   const { me, undo, path, read } = await scene({ older: Object.fromEntries(names.map((name) => [name, name])) })
   const replies = await Promise.all(names.map((name) => me.shell(`rm ${name}`)))
   fs.rmSync(path('d'), { recursive: true })
-  expect((await undo('--list')).stdout.match(/ turn  /g)).toHaveLength(1)
+  expect((await undo('--list')).stdout.match(/ turn {2}/g)).toHaveLength(1)
   await Promise.all(replies.map(({ notice }) => undo(idIn(notice))))
   expect(names.map(read)).toEqual(names)
 })
@@ -127,7 +142,8 @@ test('loses nothing if a checkpoint, and then an undo, is killed halfway', async
 test('replaces nothing with a damaged copy, nor a file too large to keep', async () => {
   const { me, undo, path, write, read } = await scene({ older: { a: WORK, b: 'b' } })
   await me.turn(() => [write('a', 'agent'), fs.truncateSync(path('b'), 600 * MIB)])
-  for (const [name, text] of Object.entries(filesIn(path(STORE)))) if (text === WORK) write(`${STORE}/${name}`, WORK.toUpperCase())
+  for (const [name, text] of Object.entries(filesIn(path(STORE))))
+    if (text === WORK) write(`${STORE}/${name}`, WORK.toUpperCase())
   expect((await undo('--turn')).stderr).toMatch(/a is left.*damaged\n.*b is left.*no copy could be kept/)
   expect([read('a'), fs.statSync(path('b')).size]).toEqual(['agent', 600 * MIB])
 })
@@ -136,7 +152,10 @@ test('that cannot be written makes a loss ask, and says that the turn has no che
   const { me, write } = await scene({ older: { a: WORK } })
   write(STORE, 'a file')
   await me.prompt()
-  expect(await me.shell('rm a')).toMatchObject({ verdict: 'ask', notice: expect.stringMatching(/^[^\n]*has no checkpoint[^\n]*$/) })
+  expect(await me.shell('rm a')).toMatchObject({
+    verdict: 'ask',
+    notice: expect.stringMatching(/^[^\n]*has no checkpoint[^\n]*$/),
+  })
 })
 
 const canMount = spawnSync('unshare', ['-rm', 'mount', '-t', 'tmpfs', 'none', '/mnt']).status === 0
@@ -145,7 +164,12 @@ test.skipIf(!canMount)('on a nearly full disk, keeps what fits, asks for the res
   fs.mkdirSync(path(STORE), { recursive: true })
   const script = 'mount -t tmpfs -o size=128k none "$1" && "$2" claude-code && rm big small && "$2" undo --turn'
   const input = JSON.stringify({ session_id: 'mine', cwd, ...shellCall('rm big') })
-  const { stdout, stderr } = spawnSync('unshare', ['-rm', 'sh', '-c', script, 'sh', path(STORE), BINARY], { env, cwd, input, encoding: 'utf8' })
+  const { stdout, stderr } = spawnSync('unshare', ['-rm', 'sh', '-c', script, 'sh', path(STORE), BINARY], {
+    env,
+    cwd,
+    input,
+    encoding: 'utf8',
+  })
   expect(stdout).toMatch(/"ask".*No copy can be kept/)
   expect([stdout.includes('kept a copy'), fs.existsSync(path('small'))]).toEqual([false, true])
   expect(stderr).toContain('big is left as it is: no copy was kept')

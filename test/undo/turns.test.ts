@@ -10,7 +10,10 @@ const remove = (path: string) => fs.rmSync(path, { recursive: true })
 
 describe('undo --turn', () => {
   test('puts back all that a program wrecked, removes what it made, and can be undone', async () => {
-    const { me, undo, files, path, write } = await scene({ committed: { '.gitignore': '.env\n' }, older: { ...DIRTY, '.env': 'A=1' } })
+    const { me, undo, files, path, write } = await scene({
+      committed: { '.gitignore': '.env\n' },
+      older: { ...DIRTY, '.env': 'A=1' },
+    })
     fs.chmodSync(path('notes'), 0o700)
     const before = files()
     const told = await me.turn(() => {
@@ -20,9 +23,14 @@ describe('undo --turn', () => {
       fs.symlinkSync('made', path('src'))
     }, 'Set the project up again')
     const wrecked = files()
-    expect(told).toMatch(/is gone from .env, notes\/plan.md, src\/a.js\. To bring it back: xiangxin-hook undo --turn \w{6}$/)
+    expect(told).toMatch(
+      /is gone from .env, notes\/plan.md, src\/a.js\. To bring it back: xiangxin-hook undo --turn \w{6}$/,
+    )
     const { code, stdout } = await undo('--turn')
-    expect([code, stdout]).toEqual([0, expect.stringContaining('Restored 8 files from before "Set the project up again"')])
+    expect([code, stdout]).toEqual([
+      0,
+      expect.stringContaining('Restored 8 files from before "Set the project up again"'),
+    ])
     expect([files(), fs.existsSync(path('made')), fs.statSync(path('notes')).mode]).toEqual([before, false, 0o40700])
     expect((await me.prompt()).hookSpecificOutput.additionalContext).toContain('has undone earlier changes to')
     expect((await undo(idIn(stdout))).code).toBe(0)
@@ -33,7 +41,9 @@ describe('undo --turn', () => {
     const { me, undo, read, write } = await scene({ older: DIRTY })
     for (const text of ['1', '2', '3']) await me.turn(() => write('src/a.js', text), `step ${text}`)
     await me.turn(() => {}, 'only look')
-    expect((await undo('--list')).stdout).toMatch(/^ID .*\n.*turn +"step 3" +src\/a.js\n.*step 2.*\n.*step 1.*\nThe copies .* KiB/)
+    expect((await undo('--list')).stdout).toMatch(
+      /^ID .*\n.*turn +"step 3" +src\/a.js\n.*step 2.*\n.*step 1.*\nThe copies .* KiB/,
+    )
     await undo('--turn')
     expect(read('src/a.js')).toBe('2')
     await undo('--conversation')
@@ -46,7 +56,10 @@ describe('undo --turn', () => {
     await me.turn(() => ['src/a.js', 'src/b.js', 'made.txt'].map((name) => write(name, 'agent')))
     for (const name of ['src/a.js', 'made.txt', 'mine.txt']) write(name, 'user')
     git('add mine.txt')
-    expect(await undo('--turn')).toMatchObject({ code: 1, stderr: expect.stringMatching(/made.txt is left.*\n.*src\/a.js is left/) })
+    expect(await undo('--turn')).toMatchObject({
+      code: 1,
+      stderr: expect.stringMatching(/made.txt is left.*\n.*src\/a.js is left/),
+    })
     expect(['src/a.js', 'src/b.js', 'made.txt'].map(read)).toEqual(['user', '2\n', 'user'])
     await undo('--turn', '--force')
     expect([read('src/a.js'), git('status --short')]).toEqual([WORK, 'A  mine.txt\n M src/a.js\n?? notes/\n'])
@@ -65,7 +78,9 @@ describe('undo --turn', () => {
     const { me, undo, files, write, read } = await scene({ older: { ...DIRTY, '.env': 'KEY=swordfish\n' } })
     await me.turn(() => ['src/a.js', 'src/b.js', '.env', 'made.txt'].map((name) => write(name, 'agent\n')))
     const [wrecked, { stdout }] = [files(), await undo('--turn', '--diff')]
-    expect(stdout).toContain(`restore src/a.js\n@@ -1 +1 @@\n-agent\n+${WORK}restore src/b.js\n@@ -1 +1 @@\n-agent\n+2\n`)
+    expect(stdout).toContain(
+      `restore src/a.js\n@@ -1 +1 @@\n-agent\n+${WORK}restore src/b.js\n@@ -1 +1 @@\n-agent\n+2\n`,
+    )
     expect([stdout.includes('remove made.txt'), stdout.includes('swordfish'), files()]).toEqual([true, false, wrecked])
     await undo((await undo('--list')).stdout.split('\n')[1]?.slice(0, 6) ?? '', 'src/a.js')
     expect(files()).toEqual({ ...wrecked, 'src/a.js': WORK })
@@ -88,7 +103,10 @@ describe('undo --turn', () => {
   })
 
   test('removes nothing that it has no record of, although .gitignore changed or a file is too large', async () => {
-    const { me, undo, path, write } = await scene({ committed: { '.gitignore': 'out\n' }, older: { 'out/results.csv': WORK } })
+    const { me, undo, path, write } = await scene({
+      committed: { '.gitignore': 'out\n' },
+      older: { 'out/results.csv': WORK },
+    })
     fs.truncateSync(write('weights.bin', ''), 200 * 2 ** 20)
     await me.turn(() => [write('.gitignore', ''), fs.appendFileSync(path('weights.bin'), 'more')])
     const { code, stdout, stderr } = await undo('--turn')
@@ -109,7 +127,9 @@ describe('undo --turn', () => {
   })
 
   test('writes line ends as git would', async () => {
-    const { me, undo, read, path } = await scene({ committed: { '.gitattributes': '*.bat eol=crlf\n', 'a.bat': '1\r\n' } })
+    const { me, undo, read, path } = await scene({
+      committed: { '.gitattributes': '*.bat eol=crlf\n', 'a.bat': '1\r\n' },
+    })
     await me.turn(() => remove(path('a.bat')))
     await undo('--turn')
     expect(read('a.bat')).toBe('1\r\n')
@@ -154,7 +174,10 @@ describe('undo --turn', () => {
     const { agent, undo, run, write, path, read } = await scene({ git: ['worktree add -q .claude/worktrees/w'] })
     const cwd = path('.claude/worktrees/w')
     await agent('theirs', cwd).turn(() => write(`${cwd}/src/a.js`, 'theirs'), 'in the worktree')
-    expect([(await undo('--turn')).code, (await undo('--list')).stdout]).toEqual([1, expect.stringContaining('in the worktree')])
+    expect([(await undo('--turn')).code, (await undo('--list')).stdout]).toEqual([
+      1,
+      expect.stringContaining('in the worktree'),
+    ])
     await run(['undo', '--turn'], { cwd })
     expect(read(`${cwd}/src/a.js`)).toBe('1\n')
   })
@@ -163,7 +186,11 @@ describe('undo --turn', () => {
     const { me, write } = await scene({ older: { 'frozen/a': WORK } })
     await me.turn(() => write('frozen/a', 'agent'))
     const verdictOn = async (rest: string) => (await me.shell(`xiangxin-hook undo ${rest}`)).verdict
-    expect([await verdictOn('--turn'), await verdictOn('--turn --force'), await verdictOn('--purge')]).toEqual(['pass', 'ask', 'ask'])
+    expect([await verdictOn('--turn'), await verdictOn('--turn --force'), await verdictOn('--purge')]).toEqual([
+      'pass',
+      'ask',
+      'ask',
+    ])
     write('~/.xiangxin/hooks.yaml', 'rules: [{event: PreToolUse, writes: frozen/**, then: deny}]')
     expect([await verdictOn('--turn'), await verdictOn('--turn --diff')]).toEqual(['deny', 'pass'])
   })
@@ -171,7 +198,9 @@ describe('undo --turn', () => {
   test('speaks Chinese', async () => {
     const { me, undo, write, path } = await scene({ older: DIRTY })
     write('~/.xiangxin/hooks.yaml', 'language: zh')
-    expect(await me.turn(() => remove(path('notes')), '清理一下')).toContain('notes/plan.md 里不属于本次对话的未保存工作不见了')
+    expect(await me.turn(() => remove(path('notes')), '清理一下')).toContain(
+      'notes/plan.md 里不属于本次对话的未保存工作不见了',
+    )
     expect((await undo('--turn')).stdout).toContain('已把 1 个文件恢复到 “清理一下”（刚刚）之前')
   })
 })
@@ -201,7 +230,10 @@ describe('whose work a file is', () => {
     const { me, write } = await scene()
     await me.turn(() => ['src/a.js', 'made/a.txt'].map((name) => write(name, 'agent')))
     await me.prompt()
-    expect([(await me.shell('rm -rf made')).said, (await me.shell('git reset --hard')).said]).toEqual(['silent', 'notice'])
+    expect([(await me.shell('rm -rf made')).said, (await me.shell('git reset --hard')).said]).toEqual([
+      'silent',
+      'notice',
+    ])
     await me.stop()
     for (const name of ['src/a.js', 'made/a.txt']) write(name, 'user')
     await me.prompt()
@@ -223,17 +255,20 @@ describe('whose work a file is', () => {
     expect((await me.shell('git clean -fd')).said).toBe('ask')
   })
 
-  test.each(['a resume', 'a No'])('nor is what the user writes after a turn that ended in %s with no Stop', async (ending) => {
-    const { me, write } = await scene({ older: DIRTY })
-    await me.prompt()
-    await me.write('own/a.md', 'agent')
-    await me.shell(ending === 'a No' ? 'git reset --hard' : 'unknown-tool')
-    await setTimeout(20)
-    write('mine/a.md', WORK)
-    if (ending === 'a resume') await me.send({ hook_event_name: 'SessionStart', source: 'resume' })
-    await me.prompt('Go on.')
-    expect([(await me.shell('rm -rf mine')).said, (await me.shell('rm -rf own')).said]).toEqual(['ask', 'silent'])
-  })
+  test.each(['a resume', 'a No'])(
+    'nor is what the user writes after a turn that ended in %s with no Stop',
+    async (ending) => {
+      const { me, write } = await scene({ older: DIRTY })
+      await me.prompt()
+      await me.write('own/a.md', 'agent')
+      await me.shell(ending === 'a No' ? 'git reset --hard' : 'unknown-tool')
+      await setTimeout(20)
+      write('mine/a.md', WORK)
+      if (ending === 'a resume') await me.send({ hook_event_name: 'SessionStart', source: 'resume' })
+      await me.prompt('Go on.')
+      expect([(await me.shell('rm -rf mine')).said, (await me.shell('rm -rf own')).said]).toEqual(['ask', 'silent'])
+    },
+  )
 
   test('outside the checkout, only what was made during a turn is its own', async ({ skip }) => {
     const { me, write } = await scene({ older: { '~/theirs/a.md': WORK } })
@@ -242,13 +277,14 @@ describe('whose work a file is', () => {
       skip(fs.statSync(write('~/scratch/a.md', 'agent')).birthtimeMs === 0)
     })
     await me.prompt()
-    expect([(await me.shell('rm -rf ../scratch')).said, (await me.shell('rm -rf ../theirs')).said]).toEqual(['silent', 'ask'])
+    expect([(await me.shell('rm ../scratch/a.md')).said, (await me.shell('rm ../theirs/a.md')).said]).toEqual(['silent', 'notice'])
   })
 })
 
 test('the checkpoint is taken after the prompt, with no call waiting for it, and writes nothing to the project', async () => {
   const { me, path, project: root } = await scene({ older: DIRTY })
-  const times = () => (fs.readdirSync(root, { recursive: true }) as string[]).map((name) => fs.lstatSync(path(name)).ctimeMs)
+  const times = () =>
+    (fs.readdirSync(root, { recursive: true }) as string[]).map((name) => fs.lstatSync(path(name)).ctimeMs)
   const before = times()
   await me.prompt()
   await vi.waitFor(() => expect(fs.readdirSync(path(`${STORE}/latest`))).toHaveLength(1), { timeout: 20_000 })

@@ -36,7 +36,11 @@ function nothingFound({ scope, operands: [first, second] }: Choice, reader: Read
         : `no turn or kept call with the ID "${first}" holds ${second}. See "xiangxin-hook undo --list"`,
       `没有找到与“${[first, second].join(' ').trim()}”对应的轮次、调用或路径。请运行 xiangxin-hook undo --list 查看`,
     )
-  if (scope) return fail('there is nothing to undo: no turn has changed a file here', '没有可撤销的内容：这里没有哪一轮改动过文件')
+  if (scope)
+    return fail(
+      'there is nothing to undo: no turn has changed a file here',
+      '没有可撤销的内容：这里没有哪一轮改动过文件',
+    )
   const [turn] = choose({ scope: 'turn', operands: [] }, reader)
   return turn
     ? fail(
@@ -89,12 +93,23 @@ async function run(flags: Given<typeof FLAGS>, operands: string[]): Promise<numb
 
   const { env } = process
   const home = absolute(realpath(homeOf(env)), '/')
-  const reader = { cwd: absolute(process.cwd(), '/'), home, git: gitWith(env, GIT_MS), language: await userLanguage(env) }
+  const reader = {
+    cwd: absolute(process.cwd(), '/'),
+    home,
+    git: gitWith(env, GIT_MS),
+    language: await userLanguage(env),
+  }
   if (mode === 'list') showList(operands[0], reader)
   else if (mode !== 'purge') return undo({ scope: mode, operands }, flags, reader)
   else {
     const freed = sizeOf(purge(reader))
-    print(say(reader.language, `Forgot this project's copies, which frees ${freed}.`, `已清除这个项目的副本，释放了 ${freed}。`))
+    print(
+      say(
+        reader.language,
+        `Forgot this project's copies, which frees ${freed}.`,
+        `已清除这个项目的副本，释放了 ${freed}。`,
+      ),
+    )
   }
   return 0
 }

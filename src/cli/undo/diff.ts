@@ -37,7 +37,11 @@ export function showPlan(undoable: Undoable, { steps, refs, skipped }: Plan, rea
   const either = (english: string, chinese: string) => say(language, english, chinese)
   const files = filesAmong(steps)
   const moment = momentOf(undoable, language)
-  print(language === 'zh' ? ['要恢复到 ', moment, '，撤销会这样做：'] : ['To bring back the files ', moment, ', undo would:'])
+  print(
+    language === 'zh'
+      ? ['要恢复到 ', moment, '，撤销会这样做：']
+      : ['To bring back the files ', moment, ', undo would:'],
+  )
   const compared = files.slice(0, MAX_COMPARED).filter(({ path }) => !path.includes('/.git/'))
   const copies = new Map(compared.map((change) => [change, change.before && storedAt(home, change.before)]))
   attempt(() =>
@@ -48,7 +52,10 @@ export function showPlan(undoable: Undoable, { steps, refs, skipped }: Plan, rea
   )
   for (const change of files) {
     const verb = change.before ? either('restore', '恢复') : either('remove', '删除')
-    print(bold(`${verb} ${shown(change.path, reader)}`), ...(copies.has(change) ? linesOf(change, copies.get(change), reader) : []))
+    print(
+      bold(`${verb} ${shown(change.path, reader)}`),
+      ...(copies.has(change) ? linesOf(change, copies.get(change), reader) : []),
+    )
   }
   for (const { ref } of refs) print(bold(`${either('restore', '恢复')} ${shortRef(ref)}`))
   if (files.length + refs.length === 0) print(either('change nothing', '不做任何改动'))

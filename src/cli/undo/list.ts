@@ -25,12 +25,22 @@ function rowOf(record: UndoRecord, reader: Reader): Text[] {
   const { id, kind, time, sample, changed = 0, refs = [], failure, isUndone } = record
   const either = (english: string, chinese: string) => say(reader.language, english, chinese)
   const uncopied = uncopiedOf(record, reader)
-  const names = fewOf([...sample, ...refs.map(({ ref }) => shortRef(ref))].slice(0, Math.min(changed, 3)), changed, reader)
+  const names = fewOf(
+    [...sample, ...refs.map(({ ref }) => shortRef(ref))].slice(0, Math.min(changed, 3)),
+    changed,
+    reader,
+  )
   const caveat = failure
     ? either(`no checkpoint: ${failure}`, `没有检查点：${failure}`)
     : uncopied && either(` (no copy of ${uncopied})`, `（${uncopied} 没有副本）`)
   const title = [dim(isUndone ? either('(undone) ', '（已撤销）') : ''), titleOf(record, reader.language)]
-  return [bold(id), timeSince(time, reader.language), either(kind, KINDS[kind]), title, [names, styled('yellow', caveat ?? '')]]
+  return [
+    bold(id),
+    timeSince(time, reader.language),
+    either(kind, KINDS[kind]),
+    title,
+    [names, styled('yellow', caveat ?? '')],
+  ]
 }
 
 export function showList(path: string | undefined, reader: Reader): void {
@@ -39,9 +49,29 @@ export function showList(path: string | undefined, reader: Reader): void {
   for (const record of recordsFor(path, reader)) if (rows.push(rowOf(record, reader)) > MAX_LISTED) break
   const header = either('ID|When|Kind|Prompt or call|Changed', 'ID|时间|类型|提示词或调用|改动').split('|')
   if (rows.length > 0) print(...table(rows.slice(0, MAX_LISTED), { header }))
-  else print(either(`Nothing is kept ${path ? `of ${path}` : 'for this project'}.`, `${path ? `${path} ` : '这个项目'}没有任何副本。`))
+  else
+    print(
+      either(
+        `Nothing is kept ${path ? `of ${path}` : 'for this project'}.`,
+        `${path ? `${path} ` : '这个项目'}没有任何副本。`,
+      ),
+    )
   if (rows.length > MAX_LISTED)
-    print(dim(either('There are earlier ones. To find one: xiangxin-hook undo --list PATH', '还有更早的记录。要查找：xiangxin-hook undo --list PATH')))
+    print(
+      dim(
+        either(
+          'There are earlier ones. To find one: xiangxin-hook undo --list PATH',
+          '还有更早的记录。要查找：xiangxin-hook undo --list PATH',
+        ),
+      ),
+    )
   const [used, limit] = [sizeOf(usedBytes(reader.home)), sizeOf(STORE_LIMITS.bytes)]
-  print(dim(either(`The copies of all projects take ${used} of at most ${limit}.`, `所有项目的副本共占 ${used}，上限 ${limit}。`)))
+  print(
+    dim(
+      either(
+        `The copies of all projects take ${used} of at most ${limit}.`,
+        `所有项目的副本共占 ${used}，上限 ${limit}。`,
+      ),
+    ),
+  )
 }

@@ -22,14 +22,16 @@ export interface Reader extends Whereabouts {
 export const shown = (path: string, { cwd, home }: Reader): string => nearPath(path, cwd, home)
 
 export const sizeOf = (bytes: number): string =>
-  bytes < MIB ? `${Math.ceil(bytes / 1024)} KiB` : `${(bytes / MIB).toFixed(1)} MiB`
+  bytes < MIB ? `${Math.ceil(bytes / 1024)} KiB` : `${Number((bytes / MIB).toFixed(1))} MiB`
 
 export function timeSince(time: number, language: UserLanguage): string {
   const minutes = Math.floor((Date.now() - time) / 60_000)
   const [hours, days] = [Math.floor(minutes / 60), Math.floor(minutes / 1440)]
   if (minutes < 1) return say(language, 'just now', '刚刚')
   if (minutes < 120) return say(language, `${minutes} min ago`, `${minutes} 分钟前`)
-  return hours < 48 ? say(language, `${hours} h ago`, `${hours} 小时前`) : say(language, `${days} days ago`, `${days} 天前`)
+  return hours < 48
+    ? say(language, `${hours} h ago`, `${hours} 小时前`)
+    : say(language, `${days} days ago`, `${days} 天前`)
 }
 
 export function titleOf({ kind, summary }: UndoRecord, language: UserLanguage): string {
@@ -52,14 +54,23 @@ export function someLines(lines: Text[], language: UserLanguage): Text[] {
 }
 
 const OBSTACLES: Record<Obstacle, [english: string, chinese: string]> = {
-  changed: ['somebody changed it afterwards. --force puts it back anyway', '之后有人改动过它。加上 --force 可以强制恢复'],
+  changed: [
+    'somebody changed it afterwards. --force puts it back anyway',
+    '之后有人改动过它。加上 --force 可以强制恢复',
+  ],
   uncopied: ['no copy was kept of it', '当时没有留下副本'],
   dropped: ['its copy has been dropped to make room, or is damaged', '它的副本已因空间不足被清除，或已损坏'],
   'not-in-git': ['git no longer has the commit that held it', 'git 里已经没有保存它的提交'],
-  filtered: ['it needs a git filter, such as that of LFS. Use "git restore"', '它需要 git 过滤器（如 LFS）。请用 git restore 恢复'],
+  filtered: [
+    'it needs a git filter, such as that of LFS. Use "git restore"',
+    '它需要 git 过滤器（如 LFS）。请用 git restore 恢复',
+  ],
   folder: ['a folder is in its place', '它的位置上现在是一个文件夹'],
   link: ['a link has taken the place of its folder', '它所在的文件夹已被换成链接'],
-  unkept: ['no copy could be kept of the file that is there now. Move that away first', '无法为现在的文件留下副本。请先把它移走'],
+  unkept: [
+    'no copy could be kept of the file that is there now. Move that away first',
+    '无法为现在的文件留下副本。请先把它移走',
+  ],
 }
 
 export function showSkipped(skipped: Skipped[], reader: Reader): void {
@@ -80,27 +91,42 @@ function commandsFor({ root, commit, branch }: Head, reader: Reader): string[] {
   const isOnBranch = branchAt(git, root) === branch
   if (!commit || (isOnBranch && resolve(git, root, 'HEAD') === commit)) return []
   const back = branch ? `symbolic-ref HEAD ${shellWord(`refs/heads/${branch}`)}` : 'checkout --detach'
-  return [[...(isOnBranch ? [] : [back]), `reset ${commit.slice(0, 12)}`].map((it) => `${gitIn(root, reader)} ${it}`).join(' && ')]
+  return [
+    [...(isOnBranch ? [] : [back]), `reset ${commit.slice(0, 12)}`]
+      .map((it) => `${gitIn(root, reader)} ${it}`)
+      .join(' && '),
+  ]
 }
 
 /** What an undo does not do by itself, and what it knows nothing of. */
 export function showRest({ records, isNarrowed }: Undoable, reader: Reader): void {
-  const line = (english: string, chinese: string, rest: string) => print([say(reader.language, `${english}: `, `${chinese}：`), rest])
+  const line = (english: string, chinese: string, rest: string) =>
+    print([say(reader.language, `${english}: `, `${chinese}：`), rest])
   if (isNarrowed) return
   // Of several turns, the earliest says where HEAD was.
   const heads = new Map(records.flatMap((record) => record.heads ?? []).map((head) => [head.root, head]))
   for (const command of [...heads.values()].flatMap((head) => commandsFor(head, reader)))
     line('HEAD has moved since. To take it back too', 'HEAD 已经移动。要让它也回到原处', command)
   for (const id of records.flatMap((record) => record.calls ?? []))
-    line('A call dropped a branch, tag or stash. To bring that back', '有一次调用丢弃了分支、标签或 stash。要恢复', `xiangxin-hook undo ${id}`)
+    line(
+      'A call dropped a branch, tag or stash. To bring that back',
+      '有一次调用丢弃了分支、标签或 stash。要恢复',
+      `xiangxin-hook undo ${id}`,
+    )
   for (const { path, mode, id } of records.flatMap((record) => record.staged ?? []).slice(0, MAX_SHOWN)) {
     const entry = shellWord(`${mode},${id},${basename(path)}`)
     const command = `git -C ${shellWord(dirname(path))} update-index --add --cacheinfo ${entry}`
-    line(`Another version of ${shown(path, reader)} was staged. To stage it again`, `${shown(path, reader)} 还有一个暂存过的版本。要重新暂存`, command)
+    line(
+      `Another version of ${shown(path, reader)} was staged. To stage it again`,
+      `${shown(path, reader)} 还有一个暂存过的版本。要重新暂存`,
+      command,
+    )
   }
-  for (const { id, failure } of records) if (failure) line(`Turn ${id} has no checkpoint`, `第 ${id} 轮没有检查点`, failure)
+  for (const { id, failure } of records)
+    if (failure) line(`Turn ${id} has no checkpoint`, `第 ${id} 轮没有检查点`, failure)
   const uncopied = uncopiedOf(records.at(-1) as UndoRecord, reader)
-  if (uncopied) line('Too large or unreadable, and so not in the checkpoint', '因过大或无法读取而不在检查点里', uncopied)
+  if (uncopied)
+    line('Too large or unreadable, and so not in the checkpoint', '因过大或无法读取而不在检查点里', uncopied)
 }
 
 /** A few paths out of a known number. */
@@ -117,9 +143,14 @@ export function showRestored(undoable: Undoable, { steps, refs, skipped, reversa
   const { language } = reader
   const either = (english: string, chinese: string) => say(language, english, chinese)
   // A repository's own files say least to a reader.
-  const files = filesAmong(steps).toSorted((a, b) => Number(a.path.includes('/.git/')) - Number(b.path.includes('/.git/')))
+  const files = filesAmong(steps).toSorted(
+    (a, b) => Number(a.path.includes('/.git/')) - Number(b.path.includes('/.git/')),
+  )
   const made = refs.flatMap(({ name }) => name ?? [])
-  const lineOf = ({ path, before }: PathChange): Text => [shown(path, reader), dim(before ? '' : either(' (removed)', '（已删除）'))]
+  const lineOf = ({ path, before }: PathChange): Text => [
+    shown(path, reader),
+    dim(before ? '' : either(' (removed)', '（已删除）')),
+  ]
   const amounts = [
     files.length > 0 && either(count(files.length, 'file'), `${files.length} 个文件`),
     made.length > 0 && either(count(made.length, 'ref'), `${made.length} 个引用`),
@@ -129,16 +160,28 @@ export function showRestored(undoable: Undoable, { steps, refs, skipped, reversa
     print(language === 'zh' ? [`已把 ${amount}恢复到 `, moment] : [`Restored ${amount} `, moment])
     print(...someLines([...files.map(lineOf), ...made.map(shortRef)], language))
   } else if (skipped.length + refs.length === 0)
-    print(language === 'zh' ? ['无需操作：文件已经是 ', moment, '的样子。'] : ['Nothing to do: the files are already those ', moment])
+    print(
+      language === 'zh'
+        ? ['无需操作：文件已经是 ', moment, '的样子。']
+        : ['Nothing to do: the files are already those ', moment],
+    )
 
   showSkipped(skipped, reader)
   for (const { kept, name } of refs) {
     const [was, now] = [shortRef(kept.ref), shortRef(name ?? '')]
-    if (!name) warn(either(`${was} was not restored: git no longer has ${kept.id}`, `${was} 未恢复：git 里已经没有 ${kept.id}`))
+    if (!name)
+      warn(either(`${was} was not restored: git no longer has ${kept.id}`, `${was} 未恢复：git 里已经没有 ${kept.id}`))
     else if (name !== kept.ref && name.startsWith('refs/heads/')) {
       const isCurrent = kept.ref === 'HEAD' || branchAt(reader.git, kept.repository) === was
-      const command = isCurrent ? `git reset --keep ${shellWord(now)}` : `git branch -f ${shellWord(was)} ${shellWord(now)}`
-      print(either(`The commits of ${was} are now on ${now}. To go back to them: ${command}`, `${was} 原来的提交现在在 ${now} 上。要回到那里：${command}`))
+      const command = isCurrent
+        ? `git reset --keep ${shellWord(now)}`
+        : `git branch -f ${shellWord(was)} ${shellWord(now)}`
+      print(
+        either(
+          `The commits of ${was} are now on ${now}. To go back to them: ${command}`,
+          `${was} 原来的提交现在在 ${now} 上。要回到那里：${command}`,
+        ),
+      )
     }
   }
   showRest(undoable, reader)

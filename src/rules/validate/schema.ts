@@ -120,7 +120,10 @@ export const RuleFileSchema = v.strictObject({
   max_chars: optional(between(1, 10_000_000), 'The longest string in one request. Longer text is judged in windows.'),
   log: optional(text, 'A JSONL file that gets one line per judged event.'),
   relay: optional(v.boolean(), 'Whether a background process may keep the model connection open.'),
-  undo: optional(v.boolean(), "In the user's file: whether checkpoints and copies are kept. Without them, a loss asks."),
+  undo: optional(
+    v.boolean(),
+    "In the user's file: whether checkpoints and copies are kept. Without them, a loss asks.",
+  ),
   resident: optional(v.boolean(), 'On Linux: whether a background process may judge calls, to save a start for each.'),
   base_url: optional(
     v.pipe(v.string(), v.regex(/^https?:\/\/[^\s/]\S*$/, 'must be an http:// or https:// address')),
