@@ -163,3 +163,7 @@ export function readStored<T>(path: string): T | undefined {
 export async function digest(value: unknown): Promise<string> {
   return (await import('node:crypto')).createHash('sha256').update(JSON.stringify(value)).digest('hex')
 }
+
+/** The entries of a list that holds one line of JSON for each. A damaged line is passed over. */
+export const entriesIn = <T>(file: string): T[] =>
+  (readIfPresent(file) ?? '').split('\n').flatMap((line) => (line && attempt<T>(() => JSON.parse(line))) || [])

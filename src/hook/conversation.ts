@@ -1,15 +1,20 @@
 import { existsSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Fields } from '../base/event.ts'
-import { append, attempt, claim, readIfPresent, readStored, shortHash, storePath, writeStored } from '../base/files.ts'
+import { append, attempt, claim, entriesIn, readStored, shortHash, storePath, writeStored } from '../base/files.ts'
 import type { Effects } from '../calls/effects.ts'
 import { RESIDENT_FOLDER, SKIP_FOLDER } from '../install/hook-arguments.ts'
-import type { Note } from '../unsaved/age.ts'
-import { pruneCopies } from '../unsaved/copies.ts'
-import type { Snapshot } from './snapshot.ts'
+import { NAMED_FOLDER } from '../undo/journal.ts'
 
 const DAY_MS = 86_400_000
-const KEPT_DAYS = { conversations: 14, approvals: 8, [SKIP_FOLDER]: 1, [RESIDENT_FOLDER]: 1, 'cache/parsed': 90 }
+const KEPT_DAYS = {
+  conversations: 14,
+  approvals: 8,
+  [SKIP_FOLDER]: 1,
+  [RESIDENT_FOLDER]: 1,
+  [NAMED_FOLDER]: 14,
+  'cache/parsed': 90,
+}
 
 /** What holds from one prompt of the user's to the next. */
 export interface Turn {
@@ -57,8 +62,6 @@ type Flag = Record<string, never>
 /** The conversation's single values. Those that say nothing else last until they are replaced. */
 interface Records {
   turn: Turn
-  /** Unsaved work from before this is older. */
-  began: { at: number }
   /** The user's latest prompt and those before it, masked, if some rule or log reads them. */
   request: { text: string; earlier?: string[] }
   /** The events that were last looked for in the host's settings, the state of those files, and their last reload. */
@@ -83,8 +86,6 @@ interface Records {
 
 /** Its lists, by the type of an entry. */
 interface Lists {
-  /** What file times will not tell of the age of unsaved work. */
-  ages: Note
   /** What an event could not carry, until one can. */
   held: { context?: string; notice?: string }
   /** The calls that we had the host prompt for, until the next prompt. */
@@ -96,8 +97,6 @@ interface Lists {
   endings: { id: string; ending: Ending; at: number }
   /** The turn's calls, and each time that rules sent the agent back, until the first prompt after a Stop. */
   calls: RecordedCall
-  /** Of racing hooks' snapshots, the first was taken before any of their calls ran. */
-  snapshots: { files: Snapshot }
   blocks: { turn: string; agent?: string; rules: string[] }
 }
 
@@ -107,9 +106,6 @@ export type Conversation = ReturnType<typeof openConversation>
 
 export const conversationFolder = (home: string, session: string): string =>
   storePath(home, 'conversations', shortHash(session))
-
-const entriesIn = <T>(file: string): T[] =>
-  (readIfPresent(file) ?? '').split('\n').flatMap((line) => (line && attempt<T>(() => JSON.parse(line))) || [])
 
 export const listIn = <Name extends keyof Lists>(folder: string, name: Name) =>
   entriesIn<Lists[Name]>(`${folder}/${name}`)
@@ -169,7 +165,6 @@ export function removeOldState(home: string): void {
   const marker = storePath(home, 'cache', 'swept')
   if (ageInDays(marker) < 1) return
   attempt(() => writeStored(marker, {}))
-  pruneCopies(home)
   for (const [name, days] of Object.entries(KEPT_DAYS)) {
     for (const entry of attempt(() => readdirSync(storePath(home, name))) ?? []) {
       const path = join(storePath(home, name), entry)

@@ -32,8 +32,9 @@ const failureOf = (error: unknown): string =>
 
 /** Another hook may have ended a turn since its record was read. */
 const isPending = (home: string, turn: UndoRecord): boolean => {
- const stored = readRecord(home, recordName(turn))
- return stored !== undefined && stored.changed === undefined }
+  const stored = readRecord(home, recordName(turn))
+  return stored !== undefined && stored.changed === undefined
+}
 
 /** Opens a turn in a folder, and gives it, or the one that a racing hook has opened. */
 export function beginTurn(journal: Journal, turn: UndoRecord): UndoRecord {

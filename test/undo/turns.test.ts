@@ -277,7 +277,10 @@ describe('whose work a file is', () => {
       skip(fs.statSync(write('~/scratch/a.md', 'agent')).birthtimeMs === 0)
     })
     await me.prompt()
-    expect([(await me.shell('rm ../scratch/a.md')).said, (await me.shell('rm ../theirs/a.md')).said]).toEqual(['silent', 'notice'])
+    expect([(await me.shell('rm ../scratch/a.md')).said, (await me.shell('rm ../theirs/a.md')).said]).toEqual([
+      'silent',
+      'notice',
+    ])
   })
 })
 
