@@ -10,6 +10,7 @@ export const COMMANDS: Record<string, () => Promise<{ command: Command }>> = {
   login: () => import('./login.ts'),
   why: () => import('./stops/why.ts'),
   exempt: () => import('./stops/exempt.ts'),
+  report: () => import('./report/command.ts'),
   rules: () => import('./rules/command.ts'),
   explain: () => import('./explain/command.ts'),
   check: () => import('./check/command.ts'),

@@ -38,7 +38,8 @@ function keepFor(delivery: Delivery, { layers, context }: Opened, { action, inpu
 export async function evaluate(delivery: Delivery, opened: Opened): Promise<Evaluated> {
   const { event } = delivery
   const { layers, context } = opened
-  if (isGate(event.hook_event_name)) await awaitCheckpoint(delivery, layers, context.effects(event))
+  if (isGate(event.hook_event_name))
+    await aside(delivery, () => awaitCheckpoint(delivery, layers, context.effects(event)))
   const decision = await decisionOf(delivery, opened)
   const keeping = keepFor(delivery, opened, decision)
   const uncopied = keeping?.uncopied.flatMap(({ path, isOwn }) => (isOwn ? [] : path)) ?? []

@@ -5,6 +5,7 @@ import { printable } from '../base/printable.ts'
 import type { HostTraits, Outcome } from '../engine/outcome.ts'
 import { RESIDENT_VARIABLE } from '../install/hook-arguments.ts'
 import { isRefusal } from '../rules/language/rule.ts'
+import type { Layers } from '../rules/load/layers.ts'
 import { mask } from '../secrets/mask.ts'
 import { CARRY_ON } from './approval.ts'
 import { type Delivery, receive } from './delivery.ts'
@@ -26,10 +27,11 @@ async function judge(delivery: Delivery, options: HookOptions): Promise<Outcome>
   const settled = await settle(delivery, opened, decision)
   const kept = await aside(delivery, () => remember(delivery, opened, settled.outcome, keeping))
   const unrecorded = await aside(delivery, () => record(delivery, opened, decision, settled))
-  const ahead = await layersAhead(delivery, opened)
+  const isRefused = isRefusal(settled.outcome.action)
+  const ahead: [Layers, ...Layers[]] = isRefused ? [opened.layers] : await layersAhead(delivery, opened)
   await aside(delivery, () => hookNeededEvents(delivery, options.named ?? delivery.host.name, ahead))
   // No side step: if this fails, the rules after the call might be skipped.
-  if (!isRefusal(settled.outcome.action)) markCall(delivery, ahead, Boolean(opened.config))
+  if (!isRefused) markCall(delivery, ahead, Boolean(opened.config))
   if (options.env[RESIDENT_VARIABLE]) await aside(delivery, () => tendResident(delivery, opened, options))
   return withLateNotices(delivery, settled.outcome, [...(kept ?? []), ...(unrecorded ?? [])])
 }

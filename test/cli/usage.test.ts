@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { machine } from '../support/machine.ts'
 
 const COMMANDS =
-  'audit install uninstall doctor init login why exempt rules explain check test undo trust approve pause log replay tune review import completions'.split(
+  'audit install uninstall doctor init login why exempt report rules explain check test undo trust approve pause log replay tune review import completions'.split(
     ' ',
   )
 
