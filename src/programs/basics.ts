@@ -123,7 +123,7 @@ export const basics = (): Record<string, Spec> => ({
   readlink: { readonly: true, follow: derived(resolved, false) },
   which: { readonly: true, follow: ({ args }) => args[0] && line(unknown(0, `/usr/local/bin/${args.at(-1)?.text}`)) },
   'type whereis': { aliases: 'hash whatis apropos help info tldr', readonly: true },
-  mktemp: { options: '-p= --tmpdir? --suffix=', follow: mktemp },
+  mktemp: { options: '-p= --tmpdir? --suffix=', makesTemporary: true, follow: mktemp },
   history: { follow: () => unknown(originMask('input')) },
   printenv: {
     readonly: ['PATH|HOME|USER|SHELL|PWD|LANG|TERM|TMPDIR|GOPATH|GOROOT|NODE_ENV|VIRTUAL_ENV $'],

@@ -6,7 +6,7 @@ import { isWild } from '../base/wildcard.ts'
 import type { Command } from '../match/command.ts'
 import type { Shell } from './spec.ts'
 import type { Value } from './value.ts'
-import { known, originMask, textsOf, unknown, withText, wordsOf } from './value.ts'
+import { fromAll, known, originMask, textsOf, unknown, withText, wordsOf } from './value.ts'
 
 /** A cmdlet's arguments, sorted for its POSIX equivalent. */
 interface Sorted {
@@ -27,6 +27,8 @@ const equivalents = table<string>(() => ({
   'set-location sl cd push-location': 'cd',
   'get-childitem gci dir ls get-item gi': 'ls',
   'get-location gl': 'pwd',
+  'resolve-path convert-path': 'realpath',
+  'split-path': 'dirname',
   'write-output write-host write echo': 'echo',
   'select-string sls findstr': 'grep -i -E',
   'invoke-webrequest iwr invoke-restmethod irm start-bitstransfer': 'curl',
@@ -91,11 +93,11 @@ function runEquivalent(equivalent: string, args: Value[], shell: Shell): Value {
   return equivalent === 'ls' ? listing(operands[0]?.text ?? '.', args) : output
 }
 
-/** What `del /s` makes of a wildcard: it looks for the name in every folder beneath. To cmd, `*.*` is any name. */
+/** What `del /s` makes of a wildcard: it looks for the name in every folder beneath. */
 function inAllFolders(word: Value): Value {
   const name = baseName(word.text)
   if (!isWild(name)) return word
-  const text = `${word.text.slice(0, -name.length) || './'}**${among('* *.*', name) ? '' : `/${name}`}`
+  const text = `${word.text.slice(0, -name.length) || './'}**${name === '*' ? '' : `/${name}`}`
   return { ...withText(word, text), from: word.from | originMask('input') }
 }
 
@@ -106,6 +108,7 @@ export function followCmdlet(program: string, args: Value[], shell: Shell): Valu
   shell.list({ program, args: textsOf(args), cwd: shell.cwd, wrapper: true })
   const line = ` ${textsOf(args).join(' ')} `.toLowerCase()
   if (among('del erase', program) && line.includes(' /s ')) return runEquivalent('rm', args.map(inAllFolders), shell)
+  if (program === 'split-path' && / -(?!pa)/.test(line)) return unknown(fromAll(args))
   const emptiesFile = among('new-item ni', program) && line.includes(' -fo') && !/ -(it\w*|type) d/.test(line)
   return runEquivalent(emptiesFile ? 'tee' : equivalent, args, shell)
 }

@@ -65,6 +65,8 @@ export interface Spec extends Syntax {
   loadsSettings?(call: Call): boolean
   /** It only hands its input on, as in `export $(cat .env | xargs)`. That goes without saying if it `passes` files. */
   passesText?: boolean
+  /** It makes a file or folder that is meant to be deleted, and prints its path. */
+  makesTemporary?: boolean
   /** It takes time, so a loop that runs it starts no flood of processes. */
   waits?: boolean
   /** It fails in ordinary use, so what follows its `&&` may not run. */

@@ -117,6 +117,7 @@ export function runCommand(scope: Scope, [name, ...args]: Value[]): Value {
   if (scope.script) hideUnknown(scope, call, spec)
   const passedOn = (stdin.from | fromAll(args)) & originMask('download', 'decoded')
   const output = knownOutput(command, spec) ?? followed ?? guessed ?? unknown(passedOn | (scripted?.from ?? 0))
+  if (spec?.makesTemporary && !output.unknown) scope.files.temporary.add(absolute(output.text.trim(), command.cwd))
   // What a wrapper's command printed, or a word that is echoed, has its own pipeline already.
   const isOwn = !output.printedBy || output.printedBy === stdin.printedBy
   return isOwn ? { ...output, printedBy: [...(stdin.printedBy ?? []), call] } : output

@@ -40,6 +40,8 @@ interface Files {
   /** Where each new link leads, and the file that each copy was made from. */
   links: Map<string, string>
   originals: Map<string, string>
+  /** The temporary files and folders that it has made. */
+  temporary: Set<string>
 }
 
 /** The shell at one point of a call. It holds its own changes to variables, and looks to its parent for the rest. */
@@ -95,6 +97,7 @@ export const newScope = (place: GlobScope, scripts: Scripts): Scope => ({
     rewritten: new Set(),
     links: new Map(),
     originals: new Map(),
+    temporary: new Set(),
   },
   secrets: { readings: [], loaded: new Map() },
   scripts,
@@ -129,6 +132,13 @@ export function lookup(scope: Scope, name: Slot): Value | undefined {
   if (!values || values.length === 1) return values?.[0]
   if (!scope.picks.has(name)) scope.picks.set(name, { index: 0, of: values.length })
   return values[scope.picks.get(name)?.index ?? 0] ?? values[0]
+}
+
+/** The same, but not what was set outside the container or machine that the scope is in. */
+export function lookupHere(scope: Scope, name: string): Value | undefined {
+  for (let level: Scope | undefined = scope; level?.machine === scope.machine; level = level.parent)
+    if (level.variables.has(name)) return lookup(scope, name)
+  return undefined
 }
 
 export const workingFolder = (scope: Scope): Value => lookup(scope, CWD) as Value

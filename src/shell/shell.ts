@@ -2,7 +2,7 @@
 
 import { hostIn } from '../base/addresses.ts'
 import type { Inner, Shell } from '../programs/spec.ts'
-import { fromAll, known, originMask, unknown, type Value } from '../programs/value.ts'
+import { fromAll, known, originMask, unknown } from '../programs/value.ts'
 import { execute } from './bash.ts'
 import { changeDirectory } from './builtins.ts'
 import { environmentExcerpts } from './excerpts.ts'
@@ -10,7 +10,7 @@ import { enterContainer, machineBehind } from './machines.ts'
 import { locate, matching, supplied } from './paths.ts'
 import { read, readSecrets } from './reads.ts'
 import { runCommand } from './run.ts'
-import { assign, cwdOf, deeper, isVetted, lookup, type Scope, setArguments, subshell } from './scope.ts'
+import { assign, cwdOf, deeper, isVetted, lookup, lookupHere, type Scope, setArguments, subshell } from './scope.ts'
 import { atPosition, attributed, filesIn, openFile } from './script-files.ts'
 import { runFile, runIn, runStep } from './scripts.ts'
 import { setVariable, variable, withEnvironment } from './variables.ts'
@@ -34,13 +34,6 @@ function innerScope(outer: Scope, { via, shared, cd = [], env = [], ...changes }
   return scope
 }
 
-/** A variable that the call has set, but not outside the container or machine that the scope is in. */
-function assignedHere(scope: Scope, name: string): Value | undefined {
-  for (let level: Scope | undefined = scope; level?.machine === scope.machine; level = level.parent)
-    if (level.variables.has(name)) return lookup(scope, name)
-  return undefined
-}
-
 export const shellOf = (scope: Scope): Shell => ({
   place: scope.place,
   disk: scope.disk,
@@ -54,7 +47,7 @@ export const shellOf = (scope: Scope): Shell => ({
   },
   variable: (name) => variable(scope, name, ''),
   assigned: (name) => lookup(scope, name),
-  assignedHere: (name) => assignedHere(scope, name),
+  assignedHere: (name) => lookupHere(scope, name),
   variables: () => environmentExcerpts(scope),
   assign: (name, value) => setVariable(scope, name, value),
   withHome: (word) => withHome(scope, word),

@@ -8,7 +8,7 @@ import { isSecretName } from '../secrets/names.ts'
 import { runShell } from './bash.ts'
 import { certainArguments } from './certainty.ts'
 import { asVariable } from './exposure.ts'
-import { assign, isVetted, lookup, type Scope, workingFolder } from './scope.ts'
+import { assign, isVetted, lookup, lookupHere, type Scope, workingFolder } from './scope.ts'
 
 /** One usual temporary folder is as good as another, but `TMPDIR` can be set to any folder. */
 function temporaryFolder({ place, machine }: Scope, name: string): string {
@@ -52,7 +52,8 @@ function isSecretVariable(scope: Scope, name: string): boolean {
 /** A variable's value, or its `source` text where that is unknown. */
 export function variable(scope: Scope, name: string, source: string): Value {
   if (scope.replacedOutside?.includes(name)) return { ...unknown(0, source), unexpanded: [name] }
-  const set = /^[1-9]/.test(name) ? lookup(scope, '@')?.items?.[Number(name) - 1] : lookup(scope, name)
+  const find = scope.machine.isRemote ? lookupHere : lookup
+  const set = /^[1-9]/.test(name) ? find(scope, '@')?.items?.[Number(name) - 1] : find(scope, name)
   if (set) return set.unknown && !set.text ? { ...set, text: source } : set
   if (name === 'PWD') return workingFolder(scope)
   const count = name === '#' && scope.script ? certainArguments(scope)?.length : undefined

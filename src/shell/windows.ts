@@ -54,14 +54,14 @@ function powershellText(scope: Scope, part: string): Value[] {
 }
 
 function word(scope: Scope, written: string, isCmd: boolean): Value {
-  // An item stands for its path.
-  const token = written.replace(/^(\$\w+)\.(fullname|path)$/i, '$1')
+  // An item stands for its path, and one profile for the others.
+  const token = written.replace(/^(\$\w+)\.(fullname|path|\w+Hosts?)$/i, '$1')
   const parts = token.match(isCmd ? /"[^"]*"?|[^"]+/g : POWERSHELL_PART) ?? []
   const value = joined(parts.flatMap((part) => (isCmd ? cmdText(scope, part) : powershellText(scope, part))))
   if (value.text.includes('\n')) return withHome(scope, value)
-  // A path that starts with one backslash is on the working directory's drive.
+  // A path that starts with one backslash is on the working directory's drive, and `*.*` is any name.
   const drive = hasDrive(cwdOf(scope)) && /^\\(?!\\)/.test(value.text) ? cwdOf(scope).slice(0, 2) : ''
-  return withHome(scope, withText(value, drive + value.text.replaceAll('\\', '/')))
+  return withHome(scope, withText(value, drive + value.text.replaceAll('\\', '/').replace(/(?<=^|\/)\*\.\*$/, '*')))
 }
 
 function statement(scope: Scope, words: Value[], isCmd: boolean): Value {

@@ -96,6 +96,7 @@ export function remove(
   const instead = recursive ? folderIfFailed(scope, word) : undefined
   if (instead) remove(scope, instead, { recursive, moved, change })
   for (const path of paths) {
+    if (scope.files.temporary.has(path)) continue
     // After `rm x`, a move of `x` takes a folder along only if the disk has one there.
     const mayBeFolder =
       moved && findings.deletes.has(path)
