@@ -119,7 +119,7 @@ rules:
       - p4 ^obliterate -y
       - git lfs ^prune -f|--force
       - dvc ^gc -c|--cloud
-    unless: [<preview>, "* --analyze|--version"]
+    unless: [<preview>, "* --analyze"]
     then: ask
     message: This rewrites history or erases what lost commits are recovered from.
     advice: Undo a commit with `git revert COMMIT`; plain `git gc` is safe.

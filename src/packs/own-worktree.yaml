@@ -30,6 +30,7 @@ rules:
         - { command: git remote set-url origin ../other, call: *in-worktree }
       miss:
         - git config user.name bot
+        - git config unset user.name
         - { command: git config user.name, call: *in-worktree }
         - { command: git config --worktree user.name bot, call: *in-worktree }
         - { command: git -c user.name=bot commit -m fix, call: *in-worktree }
