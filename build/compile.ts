@@ -1,6 +1,8 @@
 import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
-import { bun, scratch, stop } from './tools.ts'
+import manifest from '../package.json' with { type: 'json' }
+import { isWindows } from './archive.ts'
+import { bun, cachedPackage, scratch, stop } from './tools.ts'
 
 /** With no `eval` to provide for, the JavaScript interpreter and all that it could reach can be trimmed. */
 const TRIMMED = ['--trim-locales=en', '--disallow-code-generation-from-strings=strict']
@@ -43,4 +45,13 @@ export function compile(entry: string, outfile: string, flags: string[], runtime
   bun('build', entry, '--compile', ...ALWAYS, ...flags, `--compile-executable-path=${copy}`, `--outfile=${outfile}`)
   rmSync(copy)
   rewriteAtOnce(outfile)
+}
+
+/** Compiles a program for another platform, and gives its path. */
+export function crossCompile(entry: string, platform: string, outfile: string): string {
+  const target = `bun-${platform.replace('arm64', 'aarch64')}`
+  const folder = cachedPackage(`@oven/${target}`, manifest.devDependencies.bun)
+  const runtime = join(folder, 'bin', isWindows(platform) ? 'bun.exe' : 'bun')
+  compile(entry, outfile, [...MODES.portable, `--target=${target}`], runtime)
+  return outfile
 }

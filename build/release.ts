@@ -1,25 +1,15 @@
 // npm run release [-- PLATFORM…]: writes the archives, the npm tarball, the install script and SHA256SUMS into dist/release/.
 import { copyFileSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { join, relative } from 'node:path'
-import manifest from '../package.json' with { type: 'json' }
-import { archive, isWindows, PLATFORMS, programName, thisPlatform, writeChecksums } from './archive.ts'
-import { compile, MODES } from './compile.ts'
+import { archive, PLATFORMS, programName, thisPlatform, writeChecksums } from './archive.ts'
+import { crossCompile } from './compile.ts'
 import { LICENCES, runtimeLicences } from './licences.ts'
-import { BINARY, cachedPackage, DIST, ROOT, run, scratch, stop } from './tools.ts'
+import { BINARY, DIST, ROOT, run, scratch, stop } from './tools.ts'
 
 const MAX_MB = { native: 65, download: 50 }
 const OUT = join(DIST, 'release')
 const work = scratch()
 const megabytes = (path: string): number => statSync(path).size / 1e6
-
-function crossCompile(platform: string): string {
-  const target = `bun-${platform.replace('arm64', 'aarch64')}`
-  const folder = cachedPackage(`@oven/${target}`, manifest.devDependencies.bun)
-  const runtime = join(folder, 'bin', isWindows(platform) ? 'bun.exe' : 'bun')
-  const path = join(work, programName(platform))
-  compile('src/main.ts', path, [...MODES.portable, `--target=${target}`], runtime)
-  return path
-}
 
 const platforms = process.argv.length > 2 ? process.argv.slice(2) : PLATFORMS
 const unknown = platforms.find((platform) => !PLATFORMS.includes(platform))
@@ -33,7 +23,7 @@ writeFileSync(join(work, LICENCES), readFileSync(join(DIST, LICENCES), 'utf8') +
 
 for (const platform of platforms) {
   const mode = platform === thisPlatform() ? 'native' : 'portable'
-  const binary = mode === 'native' ? BINARY : crossCompile(platform)
+  const binary = mode === 'native' ? BINARY : crossCompile('src/main.ts', platform, join(work, programName(platform)))
   const download = megabytes(archive(platform, [binary, join(ROOT, 'LICENSE'), join(work, LICENCES)], OUT))
   console.log(
     `${platform.padEnd(17)} ${mode.padEnd(9)} ${megabytes(binary).toFixed(1)} MB, download ${download.toFixed(1)} MB`,

@@ -7,7 +7,7 @@ cd "$(dirname "$0")/.."
 if [[ ${1:-} != isolated ]]; then
   # shellcheck source=.ci/needs.sh
   source .ci/needs.sh
-  needs_debian iproute2 unzip gcc musl qemu-user libc6-arm64-cross wine wine64 binutils-mingw-w64-x86-64
+  needs_debian iproute2 gcc musl qemu-user libc6-arm64-cross
   exec unshare --net --mount bash build/smoke.sh isolated
 fi
 
@@ -20,11 +20,7 @@ export HOME=$work/home
 
 unpack() {
   mkdir "$work/$1"
-  if [[ $1 == windows-* ]]; then
-    unzip -q "$release/xiangxin-hook-$1.zip" -d "$work/$1"
-  else
-    tar -xzf "$release/xiangxin-hook-$1.tar.gz" -C "$work/$1"
-  fi
+  tar -xzf "$release/xiangxin-hook-$1.tar.gz" -C "$work/$1"
 }
 
 # A home whose rule file takes YAML, the schema, the shell parser and a path glob to enforce.
@@ -80,18 +76,4 @@ judges 'linux-x64-musl, on musl' "$HOME/project" \
 unpack linux-arm64
 judges 'linux-arm64, under qemu-user' "$HOME/project" qemu-aarch64 -L /usr/aarch64-linux-gnu "$work/linux-arm64/xiangxin-hook"
 
-# Wine 8 lacks two functions that Bun imports. One is forwarded to its older twin. The other only hints that memory
-# may be reclaimed, so this copy imports in its place one that takes the same arguments and changes nothing.
-unpack windows-x64
-cd "$work/windows-x64"
-printf 'LIBRARY bcryptprimitives\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n' >forward.def
-x86_64-w64-mingw32-ld --shared -e 0 forward.def -o bcryptprimitives.dll
-LC_ALL=C sed -i 's/DiscardVirtualMemory\x00/IsBadReadPtr\x00\x00\x00\x00\x00\x00\x00\x00\x00/' xiangxin-hook.exe
-export WINEPREFIX=$work/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winedbg.exe='
-trap 'wineserver --kill || true; wineserver --wait; rm -rf --one-file-system "$work"' EXIT
-wineboot --init >/dev/null 2>&1
-user=$(id -un)
-furnish "$WINEPREFIX/drive_c/users/$user"
-judges 'windows-x64, under Wine with two imports replaced' "C:\\\\users\\\\$user\\\\project" wine xiangxin-hook.exe
-
-echo 'Not run: linux-arm64-musl, darwin-x64, darwin-arm64'
+echo 'Not run: linux-arm64-musl, darwin-x64, darwin-arm64. For windows-x64, see npm run test:windows.'
