@@ -4,6 +4,7 @@ import { singleQuoted } from '../base/quote.ts'
 import { isHookFlag, splitHookArguments } from './hook-arguments.ts'
 import { settingsIn } from './settings-file.ts'
 import type { Machine, Setup } from './setup.ts'
+import { commandInSharedLine, isSharedLine } from './shared-line.ts'
 
 /**
  * The words as a command line. Windows hosts use cmd, PowerShell or Git Bash: all three take forward slashes and
@@ -47,7 +48,7 @@ export interface OurCommand {
 
 /** Recognises our hook in any spelling: this copy, another one, or the npm package. */
 export function ourCommand(command: string, machine: Machine): OurCommand | undefined {
-  const words = wordsOf(command)
+  const words = wordsOf(isSharedLine(command) ? commandInSharedLine(command) : command)
   const current = machine.program.every((word, at) => word.replaceAll('\\', '/') === words[at])
   const starter = basename(words[0] ?? '')
   const throughRunner = /^(npx|bunx|pnpx)\b/.test(starter)

@@ -2,6 +2,7 @@
 import { wordsOf } from './command-line.ts'
 import { HOST_PID_VARIABLE, RESIDENT_FOLDER, RESIDENT_VARIABLE, SKIP_FOLDER } from './hook-arguments.ts'
 import type { HookFormat, Wired } from './setup.ts'
+import { isSharedLine } from './shared-line.ts'
 
 /** How one host's lines are written. */
 export interface LineForm {
@@ -31,6 +32,7 @@ const BEFORE_TOOL = ['PreToolUse', 'BeforeTool']
 
 /** Our command alone, out of a line as a settings file has it. */
 export function bareCommand(line: string): string {
+  if (isSharedLine(line)) return line
   const command = line.replace(GATE, '').replace(THROUGH_RESIDENT, '').replace(EXIT, '')
   return command.startsWith(NAMING_HOST) ? command.slice(NAMING_HOST.length) : command
 }
@@ -72,6 +74,7 @@ function worksWithoutArguments(command: string): boolean {
 
 function dressed(hook: Wired, form: LineForm): Wired {
   const { event, command } = hook
+  if (isSharedLine(command)) return hook
   const exit = form.failsClosedOn ? ` || exit ${event === form.failsClosedOn ? 2 : 1}` : ''
   if (form.gated.includes(event)) return { ...hook, command: gatedLine(command, form) + exit }
   if (canUseResident(hook, form)) return { ...hook, command: residentLine(command, form) + exit }

@@ -1,6 +1,7 @@
 import type { Fields } from '../base/event.ts'
 import type { Environment } from '../base/world.ts'
 import type { Finding } from './finding.ts'
+import { isSharedLine } from './shared-line.ts'
 
 /** This machine, as the set-up commands see it. */
 export interface Machine {
@@ -58,6 +59,8 @@ export interface Wiring {
   userFile: string
   /** Relative to the project root. `install --project` writes the first; without any, it is refused. */
   projectFiles?: string[]
+  /** The one of them that `install --project --shared` writes, and the events on which the host shows a message. */
+  shared?: { file: string; tellsOn: string[] }
   /** The file for a whole machine, which `install --managed` writes. Its format is the others', unless given. */
   managed?: { file: string; format?: HookFormat }
   /** Files that the host also loads and that we never edit, such as a plugin's. */
@@ -118,5 +121,6 @@ export const claudeStyleHandler = ({ event, command }: Wired): Fields => ({
   type: 'command',
   command,
   timeout: TIMEOUT_SECONDS,
-  ...(event === 'PreToolUse' && { onFailure: 'block' }),
+  // A shared line must not block a teammate whose shell cannot read it.
+  ...(event === 'PreToolUse' && !isSharedLine(command) && { onFailure: 'block' }),
 })

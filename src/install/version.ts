@@ -30,6 +30,12 @@ export function fitted(setup: Setup, machine: Machine): Setup {
     : setup
 }
 
+/** A host's set-up with only the events that each of its releases can bear. */
+export function forAnyRelease(setup: Setup): Setup {
+  const events = setup.wiring?.forVersion?.(undefined).events
+  return setup.wiring && events ? { ...setup, wiring: { ...setup.wiring, events } } : setup
+}
+
 /** The host's release. It fails below a known minimum; where we know none, an untested one gets a note. */
 export function versionFinding(setup: Setup, machine: Machine): Finding | undefined {
   const { name, executable, minVersion, testedWith } = setup

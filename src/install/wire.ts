@@ -5,7 +5,8 @@ import { backUp } from './backups.ts'
 import { commandLineFor, ourCommand } from './command-line.ts'
 import { assertInside, readSettings, writeSettings } from './settings-file.ts'
 import type { HookFormat, Installed, Machine, Setup, Wired, Wiring } from './setup.ts'
-import { fitted } from './version.ts'
+import { isSharedLine, sharedLine } from './shared-line.ts'
+import { fitted, forAnyRelease } from './version.ts'
 
 /** What `install` or `uninstall` did to one settings file, or would do. */
 export interface Change {
@@ -52,20 +53,23 @@ function toInstall(ours: Wired[], setup: Setup, wiring: Wiring, machine: Machine
   )
   const command = commandLineFor(setup, machine)
   const hasFlags = (hook: Wired) => Boolean(ourCommand(hook.command, machine)?.flags.length)
-  const stays = (hook: Wired) => hasFlags(hook) || (hook.command === command && !hook.matcher && !hook.outdated)
+  const isCurrent = (hook: Wired) => hasFlags(hook) || (hook.command === command && !hook.matcher && !hook.outdated)
+  const stays = (hook: Wired) => isSharedLine(hook.command) || (!options.shared && isCurrent(hook))
+  const lineOn = (event: string) => (options.shared ? sharedLine(setup.name, event, wiring) : command)
   const isUnwanted = (hook: Wired) => rejected.includes(hook.event) || (dropped.includes(hook.event) && !hasFlags(hook))
   // A line on another event would fail once its old path is gone, so it is renewed too.
   const others = ours.filter((hook) => !hook.matcher && !isUnwanted(hook)).map((hook) => hook.event)
   const wanted = [...new Set([...events, ...others])]
   const missing = wanted.filter((event) => !ours.some((hook) => hook.event === event && !hook.matcher && stays(hook)))
   const removed = ours.filter((hook) => isUnwanted(hook) || (wanted.includes(hook.event) && !stays(hook)))
-  return { added: missing.map((event) => ({ event, command })), removed }
+  return { added: missing.map((event) => ({ event, command: lineOn(event) })), removed }
 }
 
 type Action = 'install' | 'uninstall'
 
 interface Options {
   project?: boolean
+  shared?: boolean
   managed?: boolean
   'dry-run'?: boolean
   /** The events that the rules here listen to. */
@@ -76,6 +80,7 @@ interface Options {
 
 export function filesToEdit(action: Action, setup: Setup, wiring: Wiring, machine: Machine, options: Options): Place[] {
   if (options.managed) return wiring.managed ? [{ file: wiring.managed.file, inProject: false }] : []
+  if (options.shared) return wiring.shared ? [{ file: join(machine.root, wiring.shared.file), inProject: true }] : []
   const files = filesOf(setup, wiring, machine).filter(({ inProject }) => inProject === Boolean(options.project))
   if (action === 'uninstall') return files
   return wiring.shutOut?.(machine) ? [] : files.slice(0, 1)
@@ -111,7 +116,7 @@ export function editHooks(
 
 /** Adds our hooks to a host's settings, or removes them. */
 export function rewire(action: Action, host: Setup, machine: Machine, options: Options): Change[] {
-  const setup = action === 'install' ? fitted(host, machine) : host
+  const setup = action === 'uninstall' ? host : options.shared ? forAnyRelease(host) : fitted(host, machine)
   const { wiring } = setup
   if (!wiring) return []
   const planFor = (ours: Wired[]) =>

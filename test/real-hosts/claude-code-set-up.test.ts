@@ -72,3 +72,16 @@ test.each([
   const { code } = await inOwnSystem(agent, [BINARY, 'doctor'], onPath(CLAUDE_DIR))
   expect([agent.has('denied'), code]).toEqual(managed ? [false, 0] : [true, 1])
 })
+
+test('shared hooks guard one who has the program, and tell a teammate who lacks it once', async () => {
+  const agent = await start({
+    rules: DENY,
+    wire: (box) => must(box.exec(BINARY, ['install', 'claude-code', '--project', '--shared'], onPath(CLAUDE_DIR))),
+  })
+  await agent.turn('Go.', shell('touch denied'), shell('touch plain'))
+  expect(['denied', 'plain'].filter(agent.has)).toEqual(['plain'])
+
+  rmSync(installedBinary(agent))
+  const turns = [await agent.turn('Go.', shell('touch denied')), await agent.turn('Go.', shell('true'))]
+  expect([agent.has('denied'), ...turns.map(({ shown }) => shown.includes('To get it'))]).toEqual([true, true, false])
+})

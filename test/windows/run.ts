@@ -9,7 +9,7 @@ import { host as claudeCode } from '../../src/hosts/claude-code/adapter.ts'
 
 /** Debian 12's Wine lacks functions that the program imports, so Debian 13's lives in a root of its own. */
 const SYSTEM = join(ROOT, '.cache/wine')
-const RECIPE = ['--variant=extract', '--include=wine64,wine,dash,coreutils,libc-bin', 'trixie']
+const RECIPE = ['--variant=extract', '--include=wine64,wine,base-files,dash,coreutils,libc-bin', 'trixie']
 
 function installWine(): void {
   const stamp = join(SYSTEM, '.installed')

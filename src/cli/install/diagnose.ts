@@ -5,7 +5,8 @@ import { type Finding, fail, note, ok } from '../../install/finding.ts'
 import { probe } from '../../install/probe.ts'
 import { hasBom, readSettings } from '../../install/settings-file.ts'
 import type { Installed, Machine, Setup, Wired, Wiring } from '../../install/setup.ts'
-import { fitted, versionFinding } from '../../install/version.ts'
+import { isSharedLine, sharedLine, withUsualMessage } from '../../install/shared-line.ts'
+import { fitted, forAnyRelease, versionFinding } from '../../install/version.ts'
 import { filesOf, formatOf, loadedFiles } from '../../install/wire.ts'
 import { PROBE } from '../../store/log.ts'
 import { pausedUntil } from '../../store/pause.ts'
@@ -15,7 +16,8 @@ const scopeFlag = (inProject?: boolean) => (inProject ? ' --project' : '')
 function reinstall({ name, wiring }: Setup, place?: Installed): string {
   if (place && place.file === wiring?.managed?.file)
     return `As an administrator, run \`xiangxin-hook install ${name} --managed\`.`
-  return `Run \`xiangxin-hook install ${name}${scopeFlag(place?.inProject)}\`.`
+  const shared = place?.hooks.some(({ command }) => isSharedLine(command)) ? ' --shared' : ''
+  return `Run \`xiangxin-hook install ${name}${scopeFlag(place?.inProject)}${shared}\`.`
 }
 
 /** Whether one installed command line denies what it must. */
@@ -37,6 +39,23 @@ async function lineFinding(
     return failed('is not the line that `install` writes here, so it was not tested')
   const problem = await probeHook(setup, wiring, machine, command)
   return problem ? failed(problem) : ok(`${file}: a test call through ${command} was denied`)
+}
+
+/** The same for shared lines. Only one that `install` writes is run, since the file came with the repository. */
+async function sharedFinding(
+  setup: Setup,
+  wiring: Wiring,
+  machine: Machine,
+  { file, hooks }: Installed,
+): Promise<Finding> {
+  const [first = ''] = wiring.events
+  const line = sharedLine(setup.name, first, wiring)
+  const renew = `Run \`xiangxin-hook uninstall ${setup.name} --project --shared\`, and install them again.`
+  if (!hooks.some(({ event, command }) => event === first && withUsualMessage(command) === line))
+    return fail(`${file}: its shared hooks are not those that \`install\` writes, so they were not tested`, renew)
+  const problem = await probeHook(setup, wiring, machine, line)
+  if (problem) return fail(`${file}: the shared hook ${problem}`, 'Put xiangxin-hook on the PATH, or in ~/.local/bin.')
+  return ok(`${file}: a test call through the shared hook was denied`)
 }
 
 /** Whether the lines after a tool start us when a rule could act, and only then. */
@@ -62,20 +81,21 @@ function gateFindings(
 function coverageFindings(setup: Setup, { events, rejected }: Wiring, installed: Installed[], fix: string): Finding[] {
   const findings: Finding[] = []
   const hooks = installed.flatMap((one) => one.hooks).filter((hook) => !hook.matcher)
-  const timesOn = (event: string) => hooks.filter((hook) => hook.event === event).length
-  const missing = events.filter(
-    (event) => timesOn(event) === 0 && (REGISTRY[setup.name]?.basics ?? events).includes(event),
-  )
-  if (missing.length > 0) {
-    const text = `no hook, or one that cannot stop every call, on ${missing.join(', ')}`
-    findings.push(fail(text, fix))
-  }
+  const isHooked = (event: string) => hooks.some((hook) => hook.event === event)
+  const missing = events.filter((event) => !isHooked(event) && (REGISTRY[setup.name]?.basics ?? events).includes(event))
+  const own = hooks.filter(({ command }) => !isSharedLine(command))
+  const shareable = forAnyRelease(setup).wiring?.events ?? []
+  if (missing.length > 0 && own.length === 0 && !missing.some((event) => shareable.includes(event))) {
+    const text = `shared hooks leave out ${missing.join(', ')}, since older releases would discard the file`
+    findings.push(note(text, `To hook that too, run \`xiangxin-hook install ${setup.name}\`.`))
+  } else if (missing.length > 0)
+    findings.push(fail(`no hook, or one that cannot stop every call, on ${missing.join(', ')}`, fix))
   for (const { file, hooks } of installed) {
     const unknown = hooks.map(({ event }) => event).filter((event) => rejected?.includes(event))
     if (unknown.length > 0)
       findings.push(fail(`this version may discard all of ${file}, as it does not know ${unknown.join(', ')}`, fix))
   }
-  if (events.some((event) => timesOn(event) > 1)) {
+  if (events.some((event) => own.filter((hook) => hook.event === event).length > 1)) {
     const uninstall = `xiangxin-hook uninstall ${setup.name}${scopeFlag(installed.some((one) => one.inProject))}`
     const text = `installed twice, in ${installed.map(({ file }) => file).join(' and ')}`
     findings.push(note(text, `Keep one: run \`${uninstall}\`, and install again if none is left.`))
@@ -109,7 +129,9 @@ async function wiringFindings(setup: Setup, machine: Machine): Promise<Finding[]
       )
     // While paused nothing is denied, which `doctor` reports by itself.
     if (pausedUntil(machine.home)) continue
-    for (const command of new Set(place.hooks.map((hook) => hook.command)))
+    const commands = [...new Set(place.hooks.map((hook) => hook.command))]
+    if (commands.some(isSharedLine)) findings.push(await sharedFinding(setup, wiring, machine, place))
+    for (const command of commands.filter((line) => !isSharedLine(line)))
       findings.push(await lineFinding(setup, wiring, machine, place, command))
   }
   const fix = shutOut?.fix ?? reinstall(setup, installed[0])

@@ -11,12 +11,13 @@ import { defineCommand, type Given, toggle } from '../command.ts'
 import { print, printJson } from '../terminal/text.ts'
 import { examine, verdictOn } from './examine.ts'
 import { currentMachine, managedMachine } from './machine.ts'
-import { chosenHosts, managedHosts, SETUP_NAMES } from './setups.ts'
+import { hostsFor, SETUP_NAMES } from './setups.ts'
 import { changeView, findingsView } from './view.ts'
 
 /** The flags of `install` and `uninstall`. */
 export const FLAGS = {
   project: toggle("edit this project's settings rather than yours"),
+  shared: toggle('with --project: the settings that are committed, with no path of yours in them'),
   managed: toggle('edit the settings for all users of this machine, as its administrator'),
   'dry-run': toggle('show what would change, and write nothing'),
   json: toggle('print JSON'),
@@ -26,13 +27,10 @@ export const HOSTS_HELP = `Hosts:\n${SETUP_NAMES.join(', ')}`
 
 async function run(flags: Given<typeof FLAGS>, positionals: string[]): Promise<number> {
   const machine = flags.managed ? managedMachine('install') : currentMachine()
-  const chosen = flags.managed ? managedHosts(positionals, machine, flags.project) : chosenHosts(positionals, machine)
+  const chosen = hostsFor(flags, positionals, machine)
   if (chosen.length === 0) throw new Failure(`no agent was found on this machine. Name one: ${SETUP_NAMES.join(', ')}`)
   if (flags.project && machine.root === machine.home)
     throw new Failure('your home is not a project: leave out --project')
-  const userOnly = flags.project && chosen.filter(({ wiring }) => !wiring?.projectFiles)
-  if (userOnly && userOnly.length > 0 && (positionals.length > 0 || userOnly.length === chosen.length))
-    throw new Failure(`${userOnly[0]?.name} has no settings of a project's own: leave out --project`)
 
   const dryRun = flags['dry-run']
   const steps = chosen.some(({ wiring }) => wiring) ? settleProgram(machine, dryRun) : []
@@ -40,7 +38,11 @@ async function run(flags: Given<typeof FLAGS>, positionals: string[]): Promise<n
     await loadLayers({ env: machine.env, cwd: process.cwd(), reached: 'all', untrusted: true }),
   )
   const changes = chosen.flatMap((setup) =>
-    rewire('install', setup, machine, { ...flags, needed, basics: REGISTRY[setup.name]?.basics }),
+    rewire('install', setup, machine, {
+      ...flags,
+      needed,
+      basics: flags.shared ? undefined : REGISTRY[setup.name]?.basics,
+    }),
   )
   if (!dryRun) {
     await pinHome(machine.home)
@@ -58,7 +60,7 @@ async function run(flags: Given<typeof FLAGS>, positionals: string[]): Promise<n
 
 export const command = defineCommand({
   summary: 'add the hooks to the agents on this machine',
-  usage: ['install [HOST…] [--project|--managed] [--dry-run] [--json]'],
+  usage: ['install [HOST…] [--project [--shared]|--managed] [options]'],
   about: `Adds our hooks to the settings of each agent named, or of each one found on this
 machine, and then runs \`doctor\`. All else in a file stays as it is, and a copy
 of the old file goes to ~/.xiangxin/backups. Run from a path that will not last,

@@ -3,7 +3,7 @@ import { UsageError } from '../../base/failure.ts'
 import { didYouMean } from '../../base/suggest.ts'
 import { REGISTRY } from '../../hosts/registry.ts'
 import { onPath } from '../../install/executables.ts'
-import type { Machine, Setup } from '../../install/setup.ts'
+import type { Machine, Setup, Wiring } from '../../install/setup.ts'
 
 /** How each host is set up. */
 export const SETUPS: readonly Setup[] = await Promise.all(
@@ -11,16 +11,6 @@ export const SETUPS: readonly Setup[] = await Promise.all(
 )
 
 export const SETUP_NAMES = SETUPS.map(({ name }) => name)
-
-/** Those named, or else all, of the hosts that have settings for a whole machine. A user may install one later. */
-export function managedHosts(names: string[], machine: Machine, project?: boolean): Setup[] {
-  if (project) throw new UsageError('give --managed or --project, not both')
-  const able = SETUPS.filter(({ wiring }) => wiring?.managed)
-  const chosen = names.length > 0 ? chosenHosts(names, machine) : able
-  const unable = chosen.find((setup) => !able.includes(setup))
-  if (unable) throw new UsageError(`--managed is for ${able.map(({ name }) => name).join(' and ')}, not ${unable.name}`)
-  return chosen
-}
 
 /** The hosts that the user named, or else those on this machine. */
 export function chosenHosts(names: string[], machine: Machine): Setup[] {
@@ -31,4 +21,25 @@ export function chosenHosts(names: string[], machine: Machine): Setup[] {
   }
   const present = (setup: Setup) => existsSync(setup.folder(machine)) || onPath(setup.executable, machine)
   return SETUPS.filter((setup) => (names.length > 0 ? names.includes(setup.name) : present(setup)))
+}
+
+/** The flags that choose other settings than the user's own, and what a host must have for each. */
+const PLACES = { shared: 'shared', project: 'projectFiles', managed: 'managed' } as const satisfies Record<
+  string,
+  keyof Wiring
+>
+
+type PlaceFlags = Partial<Record<keyof typeof PLACES, boolean>>
+
+/** The hosts whose settings these flags let us edit. `--managed` takes all that it can, as a user may add one later. */
+export function hostsFor(flags: PlaceFlags, names: string[], machine: Machine): Setup[] {
+  if (flags.managed && flags.project) throw new UsageError('give --managed or --project, not both')
+  if (flags.shared && !flags.project) throw new UsageError('--shared needs --project')
+  const flag = (Object.keys(PLACES) as (keyof PlaceFlags)[]).find((name) => flags[name])
+  const able = SETUPS.filter(({ wiring }) => !flag || wiring?.[PLACES[flag]])
+  const chosen = flags.managed && names.length === 0 ? able : chosenHosts(names, machine)
+  const unable = chosen.filter((setup) => !able.includes(setup))
+  if (unable[0] && (names.length > 0 || unable.length === chosen.length))
+    throw new UsageError(`--${flag} is for ${able.map(({ name }) => name).join(', ')}, not ${unable[0].name}`)
+  return chosen.filter((setup) => able.includes(setup))
 }

@@ -5,7 +5,7 @@ import { defineCommand, type Given } from '../command.ts'
 import { print, printJson } from '../terminal/text.ts'
 import { FLAGS, HOSTS_HELP } from './install.ts'
 import { currentMachine, managedMachine } from './machine.ts'
-import { chosenHosts, managedHosts, SETUP_NAMES } from './setups.ts'
+import { hostsFor, SETUPS } from './setups.ts'
 import { changeView } from './view.ts'
 
 interface Scope {
@@ -31,9 +31,7 @@ function hooksElsewhere(scope: Scope, chosen: Setup[], machine: Machine): string
 
 async function run(flags: Given<typeof FLAGS>, positionals: string[]): Promise<number> {
   const machine = flags.managed ? managedMachine('uninstall') : currentMachine()
-  const chosen = flags.managed
-    ? managedHosts(positionals, machine, flags.project)
-    : chosenHosts(positionals.length > 0 ? positionals : SETUP_NAMES, machine)
+  const chosen = positionals.length > 0 ? hostsFor(flags, positionals, machine) : [...SETUPS]
   const changes = chosen
     .flatMap((setup) => rewire('uninstall', setup, machine, flags))
     .filter(({ removed, refused }) => removed.length > 0 || refused)

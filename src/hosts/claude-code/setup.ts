@@ -102,6 +102,7 @@ export const setup: Setup = {
   wiring: {
     userFile: 'settings.json',
     projectFiles: PROJECT_FILES,
+    shared: { file: '.claude/settings.json', tellsOn: ['UserPromptSubmit', 'PreToolUse'] },
     managed: { file: OUR_MANAGED_FILE },
     otherFiles: (machine) => [
       ...managedFiles(),

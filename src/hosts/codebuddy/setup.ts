@@ -18,6 +18,7 @@ export const setup: Setup = {
   wiring: {
     userFile: 'settings.json',
     projectFiles: PROJECT_FILES,
+    shared: { file: '.codebuddy/settings.json', tellsOn: ['UserPromptSubmit', 'PreToolUse'] },
     events: Object.keys(host.can),
     format: inForm(
       { host: host.name, gated: ['PostToolUse'], failsClosedOn: 'PreToolUse' },

@@ -125,6 +125,7 @@ export const setup: Setup = {
   wiring: {
     userFile: 'hooks.json',
     projectFiles: ['.codex/hooks.json'],
+    shared: { file: '.codex/hooks.json', tellsOn: ['UserPromptSubmit', 'PreToolUse'] },
     managed: { file: REQUIREMENTS, format: requirementsFormat(handler) },
     shutOut,
     events: Object.keys(host.can),

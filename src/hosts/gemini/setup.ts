@@ -34,6 +34,7 @@ export const setup: Setup = {
   wiring: {
     userFile: 'settings.json',
     projectFiles: [PROJECT_FILE],
+    shared: { file: PROJECT_FILE, tellsOn: ['BeforeAgent', 'BeforeTool'] },
     events: Object.keys(GEMINI_EVENTS),
     powershell: true,
     rejectsBom: true,

@@ -29,6 +29,7 @@ export const setup: Setup = {
   wiring: {
     userFile: 'settings.json',
     projectFiles: [PROJECT_FILE],
+    shared: { file: PROJECT_FILE, tellsOn: ['Stop'] },
     events: Object.keys(host.can),
     powershell: true,
     format: inForm(
