@@ -4,6 +4,7 @@ import { printable } from '../base/printable.ts'
 import { didYouMean } from '../base/suggest.ts'
 import { HOOK_NAMES } from '../hosts/registry.ts'
 import { allCommands, COMMANDS } from './commands.ts'
+import { hostsHelp } from './terminal/text.ts'
 
 const overview = async () => `xiangxin-hook: a deterministic \`if\` for coding agents
 
@@ -15,8 +16,7 @@ As a hook, with the event on stdin:
 
   xiangxin-hook HOST [-c|--config FILE] [--profile NAME]
 
-Hosts:
-${HOOK_NAMES.join(', ')}`
+${hostsHelp(HOOK_NAMES)}`
 
 const asksForHelp = (args: string[]): boolean => args.includes('--help') || args.includes('-h')
 

@@ -19,6 +19,8 @@ export interface PastCall {
   /** Absent if the transcript does not tell it. */
   input?: unknown
   permissionMode?: string
+  /** The prompt that began its turn. */
+  prompt?: string
   /** Whether the host asked the user about it, if the transcript tells. */
   wasPrompted?: boolean
   /** Whether the host let it run, if the transcript tells. */

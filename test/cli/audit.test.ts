@@ -243,3 +243,17 @@ test('with no conversations it says where it looked, and with only old ones how 
   expect(await json()).toMatchObject({ calls: 1 })
   expect(await run(['audit', '--since', 'lately'])).toMatchObject({ code: 64 })
 })
+
+test("a profile counts in the turns whose prompt has its marker, such as an Archon node's", async () => {
+  const { claude, codex, line, json } = history({ [RULES]: `rules:\n${rule('step', 'profile: w.plan, runs: make')}` })
+  const prompt = (content: string) =>
+    `${JSON.stringify({ type: 'user', permissionMode: 'default', message: { content } })}\n`
+  claude(prompt('Plan.\n[xiangxin: w.plan]'), line('make'), prompt('Build.'), line('make all'))
+  const content = [{ type: 'text', text: '[xiangxin: w.plan]' }]
+  codex(
+    codexRecord({ type: 'UserMessage', content }),
+    codexLines({ id: 'c', tool: 'exec_command', input: { cmd: 'make' } }),
+  )
+  const audit = await json()
+  expect([audit.calls, stopsOf(audit), audit.left_out.profiles]).toEqual([3, { step: 2 }, []])
+})

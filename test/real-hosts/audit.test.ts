@@ -33,3 +33,12 @@ test.each(HOSTS)('audit reads what $name wrote', async ({ name, start, shell, wr
   expect(reading.asked).toHaveLength(1)
   expect(audit.approve_readonly).toMatchObject({ approved: 2, prompted: 1, unknown: 0 })
 })
+
+test.each(HOSTS)('audit applies a profile in the turn whose prompt named it, in $name', async ({ start, shell }) => {
+  const agent = await start({})
+  await agent.turn('Review.\n[xiangxin: read-only]', shell('touch refused'))
+  await agent.turn('Go on.', shell('touch made'))
+  expect(['refused', 'made'].filter(agent.has)).toEqual(['made'])
+  const audit: Audit = JSON.parse((await must(agent.run(['audit', '--json']))).stdout)
+  expect([audit.calls, audit.rules.map(({ calls }) => calls)]).toEqual([2, [1]])
+})

@@ -63,3 +63,14 @@ test('undo brings back what a call deleted', async () => {
   expect(await run('undo')).toMatchObject({ code: 0 })
   expect(read('notes/plan.md')).toBe('unsaved notes/plan.md')
 })
+
+test('undo --turn takes back what no call showed', async () => {
+  const { hook, run, write, path, read, has } = withUnsavedNotes()
+  await hook({ hook_event_name: 'UserPromptSubmit', prompt: 'Tidy up.' })
+  await hook(powershell('.\\tidy.exe'))
+  rmSync(path('notes'), { recursive: true })
+  for (const name of ['lib/a.js', 'new.txt']) write(name, 'by the agent')
+  expect((await hook({ hook_event_name: 'Stop' })).notice).toContain('notes/')
+  expect(await run('undo', '--turn')).toMatchObject({ code: 0 })
+  expect([read('notes/plan.md'), read('lib/a.js'), has('new.txt')]).toEqual(['unsaved notes/plan.md', 'a\n', false])
+})

@@ -14,7 +14,7 @@ import { judgePast, type Where } from '../runner/past.ts'
 import { layersHere, loadOrThrow, packGroups } from '../runner/rules.ts'
 import { progress } from '../terminal/charts.ts'
 import { callsIn, type FoundCall, findTranscripts, HOSTS, type Skipped } from './conversations.ts'
-import { judgeCall, READONLY_PACK } from './judge.ts'
+import { judgeCall, profilesOf, READONLY_PACK } from './judge.ts'
 import { tally } from './tally.ts'
 
 /** The line that turns `approve-readonly` on and changes nothing else, unless it is on. */
@@ -48,7 +48,7 @@ async function offlineRules(where: Where, leftOut: LeftOut) {
 
   function offline(rule: Rule): Rule | [] {
     if (rule.shadow || !listensTo(rule, 'PreToolUse')) return []
-    if (rule.profile) leaveOut('profiles', rule.profile)
+    if (rule.profile && !where.profiles?.some(({ name }) => name === rule.profile)) leaveOut('profiles', rule.profile)
     else if (rule.run ?? rule.questions) leaveOut('rules', rule.id)
     // Only a stop's words are shown, and masking any costs time.
     else return restricts(rule.then) ? rule : { ...rule, message: undefined }
@@ -68,6 +68,7 @@ function locate({ call, transcript, start }: FoundCall) {
   return {
     cwd: event.cwd ?? call.cwd,
     start,
+    profiles: profilesOf(call),
     effectsAt: (place: Layers['place']) => timeBudget()(() => diskContext(place, process.env).effects(event)),
   }
 }
@@ -78,6 +79,7 @@ export async function audit(since: string, config: string | undefined) {
   const usersOwn = await loadOrThrow({ config, cwd: config ? process.cwd() : machine.home, readOnly: true })
   const skipped: Skipped = { lines: 0, files: [] }
   const leftOut: LeftOut = { rules: [], profiles: [], untrusted_files: [], broken_files: [] }
+  const marked = new Set<string>()
   const found = findTranscripts(machine, Date.parse(since), skipped)
   const { judged, unjudged, totals } = tally()
   const shown = process.stderr.isTTY ? progress('Reading conversations') : undefined
@@ -90,7 +92,10 @@ export async function audit(since: string, config: string | undefined) {
   }
   await judgePast({
     items: recentCalls(),
-    loadRules: (where) => offlineRules(where, leftOut),
+    loadRules(where) {
+      for (const { name } of where.profiles ?? []) marked.add(name)
+      return offlineRules(where, leftOut)
+    },
     locate: (item) => ({ ...locate(item), config }),
     judge: async (item, setting) => judged(item, await judgeCall(item, setting)),
     unjudged,
@@ -105,7 +110,7 @@ export async function audit(since: string, config: string | undefined) {
     installed: HOSTS.some(({ setup }) => isInstalled(setup, machine)),
     ...sums,
     approve_readonly: { ...sums.approve_readonly, turn_on: readonlySwitch(usersOwn) },
-    left_out: leftOut,
+    left_out: { ...leftOut, profiles: leftOut.profiles.filter((name) => !marked.has(name)) },
     skipped,
   }
 }

@@ -8,7 +8,9 @@ import type { Decision, Fired, RuleTrace } from '../../engine/decision.ts'
 import type { Selection } from '../../engine/selectors.ts'
 import { obstacleTo } from '../../exempt/entries.ts'
 import { diskContext } from '../../hook/context.ts'
-import { restricts } from '../../rules/language/rule.ts'
+import { activeProfiles, markersIn } from '../../hook/profiles.ts'
+import type { PastCall } from '../../hosts/transcript.ts'
+import { type ActiveProfile, restricts } from '../../rules/language/rule.ts'
 import type { Setting } from '../runner/past.ts'
 import { type Case, runCase } from '../runner/run-case.ts'
 import type { FoundCall } from './conversations.ts'
@@ -60,10 +62,14 @@ const lossesOf = memoize((key) => {
   return diskContext(place, process.env).losses(effects)
 })
 
-const caseOf = (event: HookEvent, place: Place, effects: Effects): Case => ({
+/** The profiles that the markers in a call's prompt had activated. */
+export const profilesOf = ({ prompt = '' }: PastCall): ActiveProfile[] => activeProfiles({}, [], markersIn(prompt))
+
+const caseOf = (event: HookEvent, place: Place, effects: Effects, profiles: ActiveProfile[]): Case => ({
   event,
   context: () => ({
     place,
+    profiles,
     effects: (it) => (it.tool_input === event.tool_input ? effects : diskContext(place, process.env).effects(it)),
     losses: ({ changes }) => (changes ? lossesOf(JSON.stringify([place, { changes }])) : []),
   }),
@@ -72,7 +78,8 @@ const caseOf = (event: HookEvent, place: Place, effects: Effects): Case => ({
 export async function judgeCall({ call, transcript, start }: FoundCall, setting: Setting): Promise<Judgement> {
   const { place, groups, effects } = setting as Required<Setting>
   const event = transcript.reader.eventOf(call, start)
-  const decision = await runCase(caseOf(event, place, effects), groups)
+  const judge = (these: Effects) => runCase(caseOf(event, place, these, profilesOf(call)), groups)
+  const decision = await judge(effects)
   const first = stopIn(decision)
   const { rules } = decision.trace
 
@@ -80,7 +87,7 @@ export async function judgeCall({ call, transcript, start }: FoundCall, setting:
     const fact = first ? factBehindStop(decision) : factBehindPass(decision)
     if (fact) return isFolder(place.cwd) ? fact : 'gone'
     if (!effects.typed) return undefined
-    const isStoppedAsTyped = first && stopIn(await runCase(caseOf(event, place, effects.typed), groups))
+    const isStoppedAsTyped = first && stopIn(await judge(effects.typed))
     return isStoppedAsTyped ? undefined : 'script'
   }
 

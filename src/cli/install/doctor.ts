@@ -1,6 +1,6 @@
 import { allProtected } from '../../install/finding.ts'
 import { defineCommand, type Given, toggle } from '../command.ts'
-import { print, printJson } from '../terminal/text.ts'
+import { hostsHelp, print, printJson } from '../terminal/text.ts'
 import { examine, verdictOn } from './examine.ts'
 import { currentMachine } from './machine.ts'
 import { chosenHosts, SETUP_NAMES } from './setups.ts'
@@ -26,8 +26,7 @@ version and consent, settings that switch hooks off, double installs, the rules
 and their trust, the key and the endpoint. Each finding comes with its fix.
 Exits 1 if something is unprotected.
 
-Hosts:
-${SETUP_NAMES.join(', ')}`,
+${hostsHelp(SETUP_NAMES)}`,
   flags: FLAGS,
   operands: Infinity,
   agent: 'may',

@@ -8,7 +8,7 @@ import { settleProgram } from '../../install/program.ts'
 import { rewire } from '../../install/wire.ts'
 import { loadLayers } from '../../rules/load/layers.ts'
 import { defineCommand, type Given, toggle } from '../command.ts'
-import { print, printJson } from '../terminal/text.ts'
+import { hostsHelp, print, printJson } from '../terminal/text.ts'
 import { examine, verdictOn } from './examine.ts'
 import { currentMachine, managedMachine } from './machine.ts'
 import { hostsFor, SETUP_NAMES } from './setups.ts'
@@ -22,8 +22,6 @@ export const FLAGS = {
   'dry-run': toggle('show what would change, and write nothing'),
   json: toggle('print JSON'),
 }
-
-export const HOSTS_HELP = `Hosts:\n${SETUP_NAMES.join(', ')}`
 
 async function run(flags: Given<typeof FLAGS>, positionals: string[]): Promise<number> {
   const machine = flags.managed ? managedMachine('install') : currentMachine()
@@ -68,7 +66,7 @@ such as a clone, it first copies itself to ~/.local/bin, or with --managed to
 /usr/local/bin. Exits 1 if a file was refused or a test failed. A consent step
 that is left to you does not count.
 
-${HOSTS_HELP}`,
+${hostsHelp(SETUP_NAMES)}`,
   flags: FLAGS,
   operands: Infinity,
   agent: { asks: '!--dry-run' },

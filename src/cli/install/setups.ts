@@ -40,6 +40,8 @@ export function hostsFor(flags: PlaceFlags, names: string[], machine: Machine): 
   const chosen = flags.managed && names.length === 0 ? able : chosenHosts(names, machine)
   const unable = chosen.filter((setup) => !able.includes(setup))
   if (unable[0] && (names.length > 0 || unable.length === chosen.length))
-    throw new UsageError(`--${flag} is for ${able.map(({ name }) => name).join(', ')}, not ${unable[0].name}`)
+    throw new UsageError(
+      `leave out --${flag}: it is for ${able.map(({ name }) => name).join(', ')}, not ${unable[0].name}`,
+    )
   return chosen.filter((setup) => able.includes(setup))
 }

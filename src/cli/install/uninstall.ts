@@ -2,10 +2,10 @@ import { sweepBackups } from '../../install/backups.ts'
 import type { Machine, Setup } from '../../install/setup.ts'
 import { rewire } from '../../install/wire.ts'
 import { defineCommand, type Given } from '../command.ts'
-import { print, printJson } from '../terminal/text.ts'
-import { FLAGS, HOSTS_HELP } from './install.ts'
+import { hostsHelp, print, printJson } from '../terminal/text.ts'
+import { FLAGS } from './install.ts'
 import { currentMachine, managedMachine } from './machine.ts'
-import { hostsFor, SETUPS } from './setups.ts'
+import { hostsFor, SETUP_NAMES, SETUPS } from './setups.ts'
 import { changeView } from './view.ts'
 
 interface Scope {
@@ -52,7 +52,7 @@ export const command = defineCommand({
   about: `Removes our hooks, and nothing else, from the settings of each agent named, or
 of all. Your rules stay.
 
-${HOSTS_HELP}`,
+${hostsHelp(SETUP_NAMES)}`,
   flags: FLAGS,
   operands: Infinity,
   agent: 'never',

@@ -111,3 +111,8 @@ export const count = (number: number, one: string, many = `${one}s`): string =>
 export const grouped = (number: number): string => String(number).replace(/\B(?=(\d{3})+$)/g, ',')
 
 export const percent = (part: number, whole: number): string => `${whole ? +((100 * part) / whole).toFixed(1) : 0}%`
+
+export const hostsHelp = (names: readonly string[]): string =>
+  wrap(`Hosts: ${names.join(', ')}`, 80)
+    .map(plain)
+    .join('\n')

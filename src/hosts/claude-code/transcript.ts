@@ -1,6 +1,6 @@
 // Claude Code keeps `projects/FOLDER/SESSION.jsonl`, and a file for each sub-agent beneath `SESSION/`.
 import { type Fields, type HookEvent, isFields } from '../../base/event.ts'
-import { readClaudeStyle } from '../claude-style.ts'
+import { promptText, readClaudeStyle } from '../claude-style.ts'
 import { type PastCall, payloadOf, type TranscriptLine, type TranscriptReader, textOf } from '../transcript.ts'
 import { host } from './adapter.ts'
 
@@ -40,13 +40,16 @@ function withDecision(call: PastCall, { permissionDecision: decision }: Fields):
 function* callsIn(lines: Iterable<TranscriptLine>): Generator<PastCall> {
   const unanswered = new Map<unknown, PastCall>()
   let mode: string | undefined
+  let prompt: string | undefined
   for (const line of lines) {
     const { value } = line
     mode = textOf(value.permissionMode) || mode
+    if (value.type === 'user' && value.permissionMode && isFields(value.message))
+      prompt = textOf(promptText(value.message.content)) || prompt
     for (const block of value.type === 'assistant' ? blocksOf(value, 'tool_use') : []) {
       const namesake = unanswered.get(block.id)
       if (namesake) yield namesake
-      unanswered.set(block.id, callFrom(line, block, mode))
+      unanswered.set(block.id, { ...callFrom(line, block, mode), prompt })
     }
     for (const { tool_use_id: id } of value.type === 'user' ? blocksOf(value, 'tool_result') : []) {
       const call = unanswered.get(id)

@@ -2,7 +2,7 @@
 import { fileURLToPath } from 'node:url'
 import { commonToolName, type Fields, type HookEvent, isFields } from '../../base/event.ts'
 import { attempt } from '../../base/files.ts'
-import { parsed, readClaudeStyle } from '../claude-style.ts'
+import { parsed, promptText, readClaudeStyle } from '../claude-style.ts'
 import { withClaudeToolShape } from '../tools.ts'
 import { type PastCall, payloadOf, type TranscriptLine, type TranscriptReader, textOf } from '../transcript.ts'
 import { host } from './adapter.ts'
@@ -11,7 +11,7 @@ import { callsInScript } from './code-mode.ts'
 type Call = Pick<PastCall, 'id' | 'tool' | 'input'>
 
 /** The kinds of line that matter. Each says so near its start. */
-const WANTED = /"(session_meta|turn_context|(function|custom_tool|local_shell)_call|item_completed)"/
+const WANTED = /"(session_meta|turn_context|(function|custom_tool|local_shell)_call|item_completed|user_message)"/
 const HEAD_CHARS = 300
 /** No hook sees what is typed into a running command. */
 const UNHOOKED_TOOL = 'write_stdin'
@@ -75,6 +75,7 @@ function wasPrompted({ input }: Call, turn: Fields): boolean | undefined {
 function* callsIn(lines: Iterable<TranscriptLine>): Generator<PastCall> {
   let thread: Fields | undefined
   let turn: Fields = {}
+  let prompt: string | undefined
   const unpaired: string[] = []
   const computed: PastCall[] = []
   let hasRecords = false
@@ -87,6 +88,7 @@ function* callsIn(lines: Iterable<TranscriptLine>): Generator<PastCall> {
     cwd: textOf(turn.cwd ?? thread?.cwd),
     permissionMode: turn.approval_policy === 'never' ? 'bypassPermissions' : 'default',
     wasPrompted: wasPrompted(call, turn),
+    prompt,
   })
 
   for (const line of lines) {
@@ -94,13 +96,16 @@ function* callsIn(lines: Iterable<TranscriptLine>): Generator<PastCall> {
     const payload = fieldsOf(line.value.payload)
     if (type === 'session_meta') thread ??= payload
     if (type === 'turn_context') turn = payload
+    const item = fieldsOf(payload.item)
+    if (payload.type === 'user_message' || item.type === 'UserMessage')
+      prompt = textOf(payload.message ?? promptText(item.content))
     for (const call of type === 'response_item' ? requestedBy(payload) : []) {
       if (call.tool === UNHOOKED_TOOL) continue
       if (call.input === undefined) computed.push(placed(call, line))
       else yield placed(call, line)
       if (call.input !== undefined && payload.name === 'exec') unpaired.push(pairingKey(call))
     }
-    const done = payload.type === 'item_completed' ? completedIn(fieldsOf(payload.item)) : undefined
+    const done = payload.type === 'item_completed' ? completedIn(item) : undefined
     if (!done) continue
     hasRecords = true
     const at = unpaired.lastIndexOf(pairingKey(done))
