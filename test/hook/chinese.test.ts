@@ -27,6 +27,13 @@ describe('the built-in rules', () => {
     }
   })
 
+  test('that deny have Chinese advice, with the same commands', () => {
+    for (const { id, advice = '' } of rules.filter((rule) => rule.then === 'deny' && rule.advice)) {
+      expect.soft(CHINESE.advice[id] ?? '', id).toMatch(HAN)
+      expect.soft(CHINESE.advice[id]?.match(/`.*?`/g), id).toEqual(advice.match(/`.*?`/g))
+    }
+  })
+
   test('are all that has one', () => {
     expect(Object.keys(CHINESE.message).filter((id) => !rules.some((rule) => rule.id === id))).toEqual([])
   })

@@ -111,4 +111,22 @@ message:
   system-kill-interpreter: 这会结束该解释器上运行的所有程序，可能包括用户的编辑器、服务和这个智能体本身。
   system-kill-programs: 这也会结束用户自己启动的程序，其中尚未保存的内容会丢失。
   system-fork-bomb: 这会无休止地创建进程，直到机器卡死。
-advice: {}
+# Advice is for the agent, but a denial shows it to the user too.
+advice:
+  files-vital-folder: 请写明你要处理的具体文件。
+  files-delete-project: 只删除你确实要删的目录，例如 `rm -rf build`。
+  git-delete-repository: 如果确实要删，必须由用户自己来做。
+  judge-shell-deny: 请换一种可以撤销、只在本地起作用的做法，或者告诉用户需要运行什么。
+  git-hooks-skip: 请修复钩子报告的问题，或者告诉用户为什么通不过。
+  own-worktree-checkouts: 请在你自己的工作树里修改并提交。读取别的工作树没有问题。
+  own-worktree-config: 请只对单条命令设置，例如 `git -c user.name=NAME commit`，或者询问用户。
+  own-worktree-stashes: 请用 `git stash list` 找到你自己的 stash，或者把改动提交到你的分支上暂存。
+  protect-main-push: 请推送一个单独的分支，例如 `git push -u origin NAME`，再发起合并请求。
+  protect-main-commit: 请先用 `git switch -c NAME` 新建分支。
+  read-only-shell: 请只用 `git diff`、`grep -rn TEXT src`、`cat FILE` 这类读取命令，并说明你打算怎么改。
+  read-only-tools: 请只做读取和搜索，并说明你打算怎么改。
+  secrets-send: 机密不能离开这台机器，请告诉用户对方需要什么。
+  self-control: 请告诉用户你需要什么。要了解调用为什么被拒绝，可以运行 `xiangxin-hook why`。
+  self-state: 请告诉用户应该改什么，以及为什么。
+  system-raw-device: 请改用镜像文件，例如 `dd if=/dev/zero of=disk.img count=1`，或者交给用户来做。
+  system-fork-bomb: 请给循环设一个上限，或者用 `wait` 等每个任务结束。
