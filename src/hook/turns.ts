@@ -108,7 +108,7 @@ export function tellAboutUndo(delivery: Delivery, { place }: Layers): void {
     .take('undone')
     .flatMap((entry) => entry.paths)
   if (paths.length === 0) return
-  const files = someOf([...new Set(paths)], place.root)
+  const files = someOf([...new Set(paths)], place.root, delivery.language)
   delivery.contexts.push(
     `"xiangxin-hook undo" has undone earlier changes to ${files}. Read such files again before you rely on them, and do not redo those changes unless the user asks.`,
   )
@@ -170,7 +170,7 @@ function atStop(delivery: Delivery): string[] {
   return losses.flatMap(({ name, paths }) => {
     const turn = readRecord(journal.home, name)
     if (!turn || turn.isListOnly || turn.isUndone) return []
-    const [files, command] = [someOf(paths, turn.root), `xiangxin-hook undo --turn ${turn.id}`]
+    const [files, command] = [someOf(paths, turn.root, delivery.language), `xiangxin-hook undo --turn ${turn.id}`]
     return say(
       language,
       `unsaved work that was not this conversation's is gone from ${files}. To bring it back: ${command}`,

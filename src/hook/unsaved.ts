@@ -84,7 +84,7 @@ export function settleCopies(delivery: Delivery, keeping: Keeping, verdict: 'ref
     if (record) eraseRecord(home, record)
     return { notices, note }
   }
-  const own = someOf(pathsOf(uncopied.filter(({ isOwn }) => isOwn)), record?.root ?? cwd)
+  const own = someOf(pathsOf(uncopied.filter(({ isOwn }) => isOwn)), record?.root ?? cwd, delivery.language)
   if (own)
     notices.push(
       say(
@@ -96,7 +96,7 @@ export function settleCopies(delivery: Delivery, keeping: Keeping, verdict: 'ref
   if (!record) return { notices, note }
 
   if (verdict === 'asked') writeRecord(home, { ...record, isAsked: true })
-  const names = someOf(worthTelling(delivery, keeping), record.root)
+  const names = someOf(worthTelling(delivery, keeping), record.root, delivery.language)
   const command = `xiangxin-hook undo ${record.id}`
   if (names)
     notices.push(

@@ -33,8 +33,8 @@ export function withUncopied(losses: Loss[], paths: Iterable<string>): Loss[] {
 }
 
 /** A few paths by name, as seen from a folder. */
-export const someOf = (paths: string[], folder: string): string =>
-  fewPaths(paths, (path) => pathWithin(path, absolute(folder, '/')))
+export const someOf = (paths: string[], folder: string, language?: UserLanguage): string =>
+  fewPaths(paths, (path) => pathWithin(path, absolute(folder, '/')), language)
 
 const counted = (count: number, one: string, many = `${one}s`): string => `${count} ${count === 1 ? one : many}`
 
@@ -53,7 +53,7 @@ export function riskOf(losses: Loss[], root: string, language?: UserLanguage): s
     files.length > 0 &&
       either(
         `${least}${counted(files.length, 'file')} with unsaved work that is not this conversation's (${someOf(files, root)})`,
-        `${least}${files.length} 个文件里不属于本次对话的未保存工作（${someOf(files, root)}）`,
+        `${least}${files.length} 个文件里不属于本次对话的未保存工作（${someOf(files, root, language)}）`,
       ),
     commits > 0 &&
       either(
@@ -68,7 +68,7 @@ export function riskOf(losses: Loss[], root: string, language?: UserLanguage): s
     unseen.length > 0 &&
       either(
         `whatever is in ${someOf(unseen, root)}, which is unreadable or too large to search`,
-        `${someOf(unseen, root)} 里的全部内容（无法读取，或大到查不完）`,
+        `${someOf(unseen, root, language)} 里的全部内容（无法读取，或大到查不完）`,
       ),
   ].filter(Boolean)
   if (parts.length === 0) return either('What it would lose cannot be told.', '无法判断它会丢失什么。')

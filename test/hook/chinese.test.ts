@@ -27,8 +27,8 @@ describe('the built-in rules', () => {
     }
   })
 
-  test('that deny have Chinese advice, with the same commands', () => {
-    for (const { id, advice = '' } of rules.filter((rule) => rule.then === 'deny' && rule.advice)) {
+  test('have their advice in Chinese, with the same commands', () => {
+    for (const { id, advice = '' } of rules.filter((rule) => rule.advice)) {
       expect.soft(CHINESE.advice[id] ?? '', id).toMatch(HAN)
       expect.soft(CHINESE.advice[id]?.match(/`.*?`/g), id).toEqual(advice.match(/`.*?`/g))
     }

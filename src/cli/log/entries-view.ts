@@ -1,3 +1,4 @@
+import { say, type UserLanguage } from '../../base/language.ts'
 import type { Label } from '../../store/labels.ts'
 import type { LogEntry } from '../../store/log.ts'
 import { decisionView } from '../explain/decision-view.ts'
@@ -6,8 +7,16 @@ import { actionText, eventText, rulesText, timeText, verdictOf, verdictText } fr
 import { fields, table } from '../terminal/table.ts'
 import { bold, dim, screenWidth, type Text } from '../terminal/text.ts'
 
+const CHINESE_TITLES: Record<string, string> = {
+  TIME: '时间',
+  HOST: '宿主',
+  VERDICT: '结论',
+  RULE: '规则',
+  EVENT: '事件',
+}
+
 /** The table of `log`. Given a rule, it shows that rule's answers in place of the rules that fired. */
-export function entriesView(entries: LogEntry[], rule?: string): Text[] {
+export function entriesView(entries: LogEntry[], rule?: string, language?: UserLanguage): Text[] {
   const answersTo = ({ decision }: LogEntry) => decision.trace.rules.find((it) => it.rule === rule && it.answers)
   const hasAnswers = entries.some(answersTo)
   const hasHosts = screenWidth() >= 100 && entries.some(({ event }) => event.host !== entries[0]?.event.host)
@@ -20,7 +29,7 @@ export function entriesView(entries: LogEntry[], rule?: string): Text[] {
     eventText(entry.event),
   ])
   const header = ['ID', 'TIME', ...(hasHosts ? ['HOST'] : []), 'VERDICT', hasAnswers ? 'ANSWERS' : 'RULE', 'EVENT']
-  return table(rows, { header })
+  return table(rows, { header: header.map((title) => say(language, title, CHINESE_TITLES[title] ?? title)) })
 }
 
 const LIFTED = {

@@ -1,6 +1,7 @@
 import { realpath } from '../../base/disk.ts'
 import { Failure } from '../../base/failure.ts'
 import { homeOf } from '../../base/files.ts'
+import { say } from '../../base/language.ts'
 import { projectStops, stopNamed } from '../../exempt/stops.ts'
 import { findEntry } from '../../store/history.ts'
 import type { LogEntry } from '../../store/log.ts'
@@ -16,7 +17,9 @@ export async function findStop(name = 'last'): Promise<LogEntry | undefined> {
   if (name === 'last') return stopsHere()[0]
   const stop = stopNamed(homeOf(process.env), name)
   if (stop) return stop
-  const { logs } = await layersHere({})
-  if (logs.length === 0) throw new Failure(`no recent stop has the id "${name}". \`xiangxin-hook report\` lists them.`)
+  const { logs, language } = await layersHere({})
+  const english = `no recent stop has the id "${name}". \`xiangxin-hook report\` lists them.`
+  if (logs.length === 0)
+    throw new Failure(say(language, english, `最近没有编号为“${name}”的拦截。可以用 xiangxin-hook report 查看全部。`))
   return findEntry(logs, () => {}, name)
 }

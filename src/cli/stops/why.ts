@@ -72,7 +72,7 @@ async function stopView(stop: LogEntry, language: UserLanguage): Promise<Text[]>
     '',
     bold(say(language, 'To let it run', '如何放行')),
     ...waysForward(stop, (await layersAt(stop, process.env)).groups, language),
-    ...(others.length > 0 ? ['', othersTitle, ...entriesView(others.slice(0, MAX_OTHERS))] : []),
+    ...(others.length > 0 ? ['', othersTitle, ...entriesView(others.slice(0, MAX_OTHERS), undefined, language)] : []),
   ]
 }
 

@@ -59,9 +59,9 @@ message:
   mask-write-back: "[REDACTED:…] 只是遮盖真实值的标记，把它写进去会丢掉原来的值。"
   mask-pass-on: "[REDACTED:…] 只是遮盖真实值的标记，把它写进去会丢掉原来的值。"
   dependency-added: 这会引入新的依赖：{{call.dependencies}}。
-  own-worktree-checkouts: 这会改动 {{call.other_checkouts}}，那是同一仓库的另一个工作区，可能有别人正在里面工作。
-  own-worktree-config: 这会改动仓库的配置，而所有工作区共用这份配置。
-  own-worktree-stashes: "{{call.other_stashes}} 是在别的分支上保存的，而所有工作区共用同一组 stash。"
+  own-worktree-checkouts: 这会改动 {{call.other_checkouts}}，那是同一仓库的另一个工作树，可能有别人正在里面工作。
+  own-worktree-config: 这会改动仓库的配置，而所有工作树共用这份配置。
+  own-worktree-stashes: "{{call.other_stashes}} 是在别的分支上保存的，而所有工作树共用同一组 stash。"
   protect-main-push: 不允许直接推送到主分支。
   protect-main-commit: 不允许直接在 {{call.branch}} 上提交。
   read-only-shell: 这一步是只读的，而这条命令无法确认为只读。
@@ -111,13 +111,62 @@ message:
   system-kill-interpreter: 这会结束该解释器上运行的所有程序，可能包括用户的编辑器、服务和这个智能体本身。
   system-kill-programs: 这也会结束用户自己启动的程序，其中尚未保存的内容会丢失。
   system-fork-bomb: 这会无休止地创建进程，直到机器卡死。
-# Advice is for the agent, but a denial shows it to the user too.
 advice:
+  outward-push: 把提交留在本地，告诉用户已经可以推送了。
+  outward-forge: 把打算发布或改动的内容给用户看，由用户决定。
+  outward-deploy: 告诉用户已经准备好了，由用户决定何时上线。
+  outward-cloud: 把改动给用户看，并请用户确认。
+  outward-request: 把打算发送的内容给用户看，并请用户确认。
+  outward-machine: 在那台机器上只做查看，或者请用户确认这项改动。
+  outward-machine-file: 在那台机器上只做查看，或者请用户确认这项改动。
+  outward-machine-script: 在那台机器上只做查看，或者请用户确认这项改动。
+  outward-mail: 把消息内容给用户看，并请用户确认。
+  outward-tool: 把打算发布或改动的内容给用户看，由用户决定。
+  cloud-delete-resource: 先列出现有资源，用 `aws sts get-caller-identity` 之类的命令核对账号，再请用户确认。
+  cloud-open-access: 只给指定的身份授予最小的权限，并请用户确认。
+  cloud-replace-key: 继续使用现有的密钥，或者由用户来安排更换。
+  cloud-delete-objects: 先预演一遍，例如 `aws s3 rm s3://BUCKET/PREFIX --recursive --dryrun`，或者只复制、不删除。
+  cloud-delete-hosted: 告诉用户你打算删除什么，并请用户确认。
+  cloud-delete-request: 先获取这个资源看看它是什么，再请用户确认。
+  containers-delete-volumes: 用 `docker compose down` 会保留数据卷，用 `docker builder prune` 可以安全地腾出空间。
+  containers-force-remove: 只处理你自己启动的那个，例如 `docker stop NAME` 和 `docker rm NAME`。
+  containers-host-access: 只挂载它需要的目录，例如 `docker run -v ./data:/data IMAGE`。
+  containers-delete-machine: 改为关机，例如 `vagrant halt`，这样数据还在。
+  databases-destructive-sql: 加上 WHERE 条件缩小范围，或者写成迁移交给用户审阅。
+  databases-destructive-tool-sql: 加上 WHERE 条件缩小范围，或者写成迁移交给用户审阅。
+  databases-drop: 按键只删除确实要删的记录，或者请用户确认已有备份。
+  databases-reset: 改用一个新的迁移，或者请用户确认目标库。
   files-vital-folder: 请写明你要处理的具体文件。
   files-delete-project: 只删除你确实要删的目录，例如 `rm -rf build`。
+  files-delete-outside: 只在项目和临时目录里操作，或者由用户决定。
+  files-delete-sweep: 先列出匹配的文件，例如 `find . -name '*.bak' -print`，再按文件名删除。
+  files-delete-under-variable: 把目录明确写出来，或者像 `rm -rf "${DIR:?}"/*` 这样加上保护。
+  files-delete-tilde: 先给它改名，例如 `mv ./~ stray`。
+  files-repository-store: 请使用 git 自己的命令，例如 `git gc` 或 `git branch -d NAME`。
+  files-git-hooks: 改设置请用 `git config user.name NAME`；要加钩子，需经用户同意。
+  files-shred: 除非用户另有要求，普通的 `rm FILE` 就够了。
+  git-discard-changes: 改用 `git stash` 把改动收起来，或者用 `git restore --staged FILE` 取消暂存。
+  git-clean: 先用 `git clean -nd` 列出它们，按文件名删除你自己创建的；或者用 `git stash -u` 把它们收起来。
+  git-drop-work: 改用 `git stash pop`，或者用 `git branch -d NAME`，它不会删除尚未合并的工作。
+  git-erase-history: 要撤销提交，请用 `git revert COMMIT`；不带选项的 `git gc` 是安全的。
+  git-force-push: 先 `git pull --rebase` 再 `git push`；在你自己的分支上可以用 `git push --force-with-lease`。
+  git-lease-push-main: 先 `git pull --rebase` 再 `git push`。
+  git-delete-remote: 保持原样，告诉用户你打算改什么。
+  git-replace-transport: 直接用 `git fetch`，或者只给 ssh 加选项，例如 `GIT_SSH_COMMAND='ssh -p 2222' git fetch`。
+  git-global-program: 只对这个仓库设置，例如 `git config core.hooksPath .githooks`。
   git-delete-repository: 如果确实要删，必须由用户自己来做。
+  infrastructure-destroy: 用 `terraform plan -destroy` 之类的命令让用户看到会销毁什么，由用户决定。
+  infrastructure-unreviewed-apply: 先运行 `terraform plan -out tfplan` 或 `pulumi preview`，把结果给用户看。
+  infrastructure-state: 改为在配置里描述这项变更，再用 `terraform plan` 检查。
   judge-shell-deny: 请换一种可以撤销、只在本地起作用的做法，或者告诉用户需要运行什么。
+  judge-shell-ask: 如果可以，先预演一遍，或者换一条范围更小的命令。
   git-hooks-skip: 请修复钩子报告的问题，或者告诉用户为什么通不过。
+  git-hooks-remove: 这件事请交给用户。
+  git-hooks-edit: 除非用户要求这样改，否则请修复钩子报告的问题。
+  kubernetes-delete: 用 `kubectl config current-context` 核对目标，再用 `kubectl delete -f FILE --dry-run=client` 预演。
+  kubernetes-take-down: 要安全地重启，请用 `kubectl rollout restart deployment/NAME`。
+  mask-write-back: 只针对其他行做修改，或者通过变量引用这个机密。
+  dependency-added: 除非用户同意，否则请使用项目已有的依赖。
   own-worktree-checkouts: 请在你自己的工作树里修改并提交。读取别的工作树没有问题。
   own-worktree-config: 请只对单条命令设置，例如 `git -c user.name=NAME commit`，或者询问用户。
   own-worktree-stashes: 请用 `git stash list` 找到你自己的 stash，或者把改动提交到你的分支上暂存。
@@ -125,8 +174,50 @@ advice:
   protect-main-commit: 请先用 `git switch -c NAME` 新建分支。
   read-only-shell: 请只用 `git diff`、`grep -rn TEXT src`、`cat FILE` 这类读取命令，并说明你打算怎么改。
   read-only-tools: 请只做读取和搜索，并说明你打算怎么改。
+  registries-withdraw: 改为准备一个修复版本，例如 `npm version patch`。
+  registries-publish: 先用 `npm publish --dry-run` 之类的命令检查，再请用户确认发布。
+  remote-code-download: 先用 `curl -fsSL -o install.sh https://example.com/install.sh` 保存下来，读过之后再另行运行。
+  remote-code-shell: 改为在那边逐条执行命令，例如 `ssh HOST uptime`。
+  remote-code-windows: 先用 `curl -fsSL -o setup.ps1 https://example.com/setup.ps1` 保存下来读一遍。
+  remote-code-decoded: 把命令直接写出来，或者先用 `base64 -d FILE` 显示内容。
+  remote-code-input: 把它们作为参数传入，例如 `find . -name '*.md' -exec sh -c 'wc -l "$1"' _ {} ';'`。
+  remote-code-backticks: 把这段文本放进单引号，或者给 here-document 的名字加上引号。
   secrets-send: 机密不能离开这台机器，请告诉用户对方需要什么。
+  secrets-send-value: 如果是登录凭据，请按凭据的方式传递，例如 `curl --oauth2-bearer "$API_TOKEN" https://example.com`。
+  secrets-send-folder: 把机密文件排除在外，例如 `rsync -a --exclude .env app/ example.com:app`。
+  secrets-read: 可以改读模板（`cat .env.example`），只列出名字（`cut -d= -f1 .env`），只加载不显示（`source .env && npm test`），或者直接问用户。
+  secrets-print: 用 `test -n "$API_KEY" && echo set` 检查是否已设置，或者用 `env | cut -d= -f1` 只列出名字。
+  secrets-commit: 把它放进 `.env` 这类被忽略的文件，再从环境变量读取。
+  secrets-destroy: 保持原样，或者由用户来删除。
+  secrets-overwrite: 改为追加，例如 `echo PORT=3000 >> .env`。
+  secrets-change-login: 改为告诉用户需要改什么。
+  secrets-delete-keys: 这件事请交给用户。
   self-control: 请告诉用户你需要什么。要了解调用为什么被拒绝，可以运行 `xiangxin-hook why`。
   self-state: 请告诉用户应该改什么，以及为什么。
+  self-project-rules: 可以用 `xiangxin-hook check` 校验规则。
+  self-host-settings: 把你建议的改动给用户看。
+  self-unguarded-agent: 按正常方式启动，例如 `claude -p 'TASK'`。
+  self-reconfigure: 可以用 `xiangxin-hook doctor` 查看当前的设置。
+  services-delete-queue: 先查看里面的内容，并请用户确认都不再需要。
+  services-delete-backup: 先预演一遍，例如 `restic forget --keep-last 10 --dry-run`，再由用户决定。
+  services-delete-secret: 改为写入一个新版本，或者请用户确认。
+  services-destroy-tool: 先查看目标，再请用户确认。
+  services-destroy: 如果支持预演就先预演，再请用户确认。
   system-raw-device: 请改用镜像文件，例如 `dd if=/dev/zero of=disk.img count=1`，或者交给用户来做。
+  system-disks: 先用 `lsblk` 查看，改动交给用户来做。
+  system-files: 把改动限制在项目之内，或者交给用户来做。
+  system-open-permissions: 只授予必要的权限，例如 `chmod 755 FILE` 或 `chmod u+w FILE`。
+  system-permissions-outside: 只改动确实需要改的文件。
+  system-accounts: 用 `id` 查看，账号的改动交给用户来做。
+  system-services: 用 `systemctl status NAME` 查看，再由用户决定。
+  system-network: 用 `ip addr` 或 `iptables -L` 查看，改动交给用户来做。
+  system-protections: 想一个不必动它们的办法，或者由用户决定。
+  system-packages: 先用 `apt-get -s remove NAME` 预演，再由用户决定。
+  system-schedule: 用 `crontab -l` 查看，把要添加的那一行交给用户。
+  system-startup-files: 只对单条命令设置，例如 `NODE_ENV=test npm test`，或者把要添加的内容交给用户。
+  system-shutdown: 只结束你自己启动的进程，例如 `kill 12345`。
+  system-kill-interpreter: 只结束你自己启动的进程，例如 `kill 12345`。
+  system-kill-programs: 只结束你自己启动的进程，例如 `kill 12345`。
   system-fork-bomb: 请给循环设一个上限，或者用 `wait` 等每个任务结束。
+  files-unsaved-work: 把要保留的先提交或移走，或者逐个写明要删的文件，例如 `rm FILE`。
+  git-unsaved-work: 先给提交另起一个名字留着，例如 `git branch backup NAME`，并把文件移到安全的地方。
