@@ -4,6 +4,7 @@ import type { Decision } from '../engine/decision.ts'
 import { evaluateRules, withRules } from '../engine/evaluate.ts'
 import { withUncopied } from '../losses/loss.ts'
 import { isRefusal } from '../rules/language/rule.ts'
+import { PROBE } from '../store/log.ts'
 import type { Delivery } from './delivery.ts'
 import { withUnloadedRules } from './in-force.ts'
 import { aside, tellAboutRules } from './notices.ts'
@@ -38,7 +39,8 @@ function keepFor(delivery: Delivery, { layers, context }: Opened, { action, inpu
 export async function evaluate(delivery: Delivery, opened: Opened): Promise<Evaluated> {
   const { event } = delivery
   const { layers, context } = opened
-  if (isGate(event.hook_event_name))
+  // The test call of `install` and `doctor` begins no turn.
+  if (isGate(event.hook_event_name) && event.tool_input?.command !== PROBE)
     await aside(delivery, () => awaitCheckpoint(delivery, layers, context.effects(event)))
   const decision = await decisionOf(delivery, opened)
   const keeping = keepFor(delivery, opened, decision)

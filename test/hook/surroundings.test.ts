@@ -145,6 +145,8 @@ test('install, doctor and the hook work in the home folder', async () => {
     expect(stdout + stderr).not.toMatch(/lets a call through|a bug in/)
   }
   expect(await box.hook({ ...shellCall('ls'), ...there })).toBeUndefined()
+  await box.run(['doctor', 'claude-code'])
+  expect((await box.run(['report'])).stdout).toContain('No conversations')
 })
 
 test('a step beside the rules that fails leaves the verdict as it is, and the user is told', async () => {

@@ -4,7 +4,6 @@ import { isWaiting } from '../../hook/approval-codes.ts'
 import { type Ending, listIn } from '../../hook/conversation.ts'
 import { transcripts } from '../../hosts/claude-code/transcript.ts'
 import type { TranscriptLine } from '../../hosts/transcript.ts'
-import { restricts } from '../../rules/language/rule.ts'
 import { readJsonLines } from '../../store/jsonl.ts'
 import type { LogEntry } from '../../store/log.ts'
 import { eventText } from '../runner/summary.ts'
@@ -60,7 +59,7 @@ export function reportedStops(stops: LogEntry[], folder: string, home: string): 
   return Array.from(latest.values(), (stop) => {
     const { id, code, time, event, decision } = stop
     const ending = endingOf(stop)
-    const fired = decision.fired.filter(({ action }) => action === decision.action || restricts(action))
+    const fired = decision.fired.filter(({ action }) => action === decision.action)
     return {
       id,
       time,

@@ -25,7 +25,7 @@ function stopView({ id, ending, rules, times, call, approve }: ReportedStop, t: 
   const [style, ...words] = ENDINGS[ending]
   const repeats = times > 1 ? t(`, ${times} times`, `，共 ${times} 次`) : ''
   return [
-    [`    ${id}  `, styled(style, t(...words)), dim(`  (${rules.join(', ')}${repeats})`)],
+    clip([`    ${id}  `, styled(style, t(...words) + repeats), dim(`  (${rules.join(', ')})`)], screenWidth()),
     clip(`      ${call}`, screenWidth()),
     ...(approve ? [['      ', styled('cyan', approve)]] : []),
   ]
