@@ -153,7 +153,7 @@ function atCall(delivery: Delivery, { layers, context }: Opened, { action, input
   const turn = journal.openTurn(root)
   const isCovered = turn !== undefined && startOf(journal.home, turn)?.id !== undefined
   // An editor that saves by renaming makes an old file look new.
-  const { isOwnOutside } = ownershipOf(journal)
+  const { isOwnOutside } = ownershipOf(journal, gitWith(delivery.env))
   const outside = writes.filter((path) => !isCovered || !isAtOrInside(path, root))
   const held = outside.filter((path) => versionAt(path)?.size && !isOwnOutside(path))
   if (held.length > 0) journal.add('held', { paths: held, isOutside: true })

@@ -19,7 +19,7 @@ import { newRecord, recordName, storedChanges, type UndoRecord, writeRecord } fr
 import { shortRef } from '../undo/refs.ts'
 import type { Delivery } from './delivery.ts'
 import { callSummary } from './summary.ts'
-import { rootOf } from './turns.ts'
+import { journalOf, rootOf } from './turns.ts'
 
 const SUMMARY_CHARS = 200
 
@@ -34,8 +34,9 @@ export function assessor(place: Place, world: World, journal?: Journal): Assesso
     const scope = globScope(place, world)
     const { cwd, root, home } = scope
     const isTemporary = (path: string) => inSet('temp', path, scope)
-    const ownership = journal ? ownershipOf(journal) : OWNS_NOTHING
-    const assessment = assess(changes, { cwd, root, home, isTemporary, ownership, git: gitWith(world.env) })
+    const git = gitWith(world.env)
+    const ownership = journal ? ownershipOf(journal, git) : OWNS_NOTHING
+    const assessment = assess(changes, { cwd, root, home, isTemporary, ownership, git })
     assessed.set(changes, assessment)
     return assessment
   }
@@ -63,10 +64,14 @@ export function keepCopies(delivery: Delivery, layers: Layers, effects: Effects,
 }
 
 /** The files and refs that the user hears of. A file that is written again and again is named once. */
-function worthTelling({ conversation }: Delivery, { effects, assessment, uncopied }: Keeping): string[] {
+function worthTelling(delivery: Delivery, { effects, assessment, uncopied }: Keeping): string[] {
+  const { conversation, env } = delivery
   const { files, refs, losses, isGitDiscard } = assessment
   const isUncopied = new Set(pathsOf(uncopied))
-  const paths = pathsOf(files.filter(({ path, isOwn }) => (isGitDiscard || !isOwn) && !isUncopied.has(path)))
+  // A file also counts as own if the call first stashes or commits it, and then there is nothing to tell.
+  const ownership = ownershipOf(journalOf(delivery), gitWith(env))
+  const isTold = ({ path, isOwn }: LostFile) => !isOwn || (isGitDiscard && ownership.isOwn(path))
+  const paths = pathsOf(files.filter((file) => !isUncopied.has(file.path) && isTold(file)))
   const dropsCommits = losses.some(({ commits, stashes }) => commits + stashes > 0)
   const names = [...paths, ...new Set(dropsCommits ? refs.map(({ ref }) => shortRef(ref)) : [])]
   const isPlainOverwrite = effects.deletes.length === 0 && !isGitDiscard && !losses.some(isAtRisk)

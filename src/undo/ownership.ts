@@ -1,10 +1,13 @@
 // Whose work a file holds. It is the conversation's own only if all its unsaved changes were made during its turns.
-import { readStored, shortHash, writeStored } from '../base/files.ts'
+import { dirname } from 'node:path'
+import { attempt, readIfPresent, readStored, shortHash, writeStored } from '../base/files.ts'
 import { isAtOrInside, isInside } from '../base/paths.ts'
-import type { GitBlob } from '../git/objects.ts'
+import { type GitBlob, readBlobs } from '../git/objects.ts'
+import type { Git } from '../git/run.ts'
 import { beneathAny, type Checkpoint, coverOf, type Entry, readCheckpoint } from './checkpoint.ts'
 import { type Journal, namedByOthers, startPath } from './journal.ts'
 import type { UndoRecord } from './records.ts'
+import { MIB, objectPath } from './store.ts'
 import { isFolderVersion, type Version, versionAt } from './versions.ts'
 
 /** A file may be written this long after another conversation's call has named it. */
@@ -47,8 +50,19 @@ function lazily<T>(make: () => T): () => T {
 /** A file keeps these when it is moved. */
 export const identityOf = ({ inode, bornMs, modifiedMs }: Version): string => `${inode} ${bornMs || modifiedMs}`
 
+/** Whether a commit has taken in what a file held earlier: none of those lines is now in the file alone. */
+function isCommittedSince(earlier: Entry, committed: GitBlob | undefined, home: string, git: Git): boolean {
+  const { id, size = 0 } = earlier.version ?? {}
+  if (!id || !committed || committed.id === earlier.committed?.id) return false
+  if (committed.id === id) return true
+  const [blob] = (size < MIB && attempt(() => readBlobs(git, dirname(earlier.path), [committed.id]))) || []
+  const texts = [readIfPresent(objectPath(home, id)), readIfPresent(earlier.path), blob?.toString()]
+  const [then, now, saved] = texts.map((text) => (text === undefined ? undefined : new Set(text.split(/\r?\n/))))
+  return !!then && !!now && !!saved && [...then].every((line) => saved.has(line) || !now.has(line))
+}
+
 /** Whose work the files of one turn's folder hold, by the checkpoint at its start. */
-export function ownershipInTurn(journal: Journal, turn: UndoRecord, start: Checkpoint) {
+export function ownershipInTurn(journal: Journal, turn: UndoRecord, start: Checkpoint, git: Git) {
   const own = readStored<{ files: OwnFiles }>(ownFilesPath(journal, turn.root))?.files ?? {}
   const moves = journal.list(`notes-${turn.id}`).flatMap((note) => note.moves ?? [])
   const isCovered = coverOf(start)
@@ -84,7 +98,7 @@ export function ownershipInTurn(journal: Journal, turn: UndoRecord, start: Check
     if (!origin || isNamedByOthers(path)) return false
     if (origin !== path && (isCovered(origin) ? wasOthers(origin) : (now?.bornMs ?? 0) < turn.time)) return false
     const before = start.entries.get(path)
-    if (wasOthers(path)) return committed !== undefined && committed.id === before?.version?.id
+    if (wasOthers(path)) return isCommittedSince(before as Entry, committed, journal.home, git)
     const source = now && byIdentity().get(identityOf(now))
     if (source) return !wasOthers(source)
     // A file that nothing has touched can become unsaved too, as after `git reset --soft`.
@@ -111,7 +125,7 @@ function spansOf(journal: Journal): { from: number; to: number }[] {
 }
 
 /** Whose work any file holds. It reads nothing until it is asked. */
-export function ownershipOf(journal: Journal) {
+export function ownershipOf(journal: Journal, git: Git) {
   const { home } = journal
   const spans = lazily(() => spansOf(journal))
   const held = lazily(() => journal.list('held'))
@@ -121,7 +135,7 @@ export function ownershipOf(journal: Journal) {
   const turns = lazily(() =>
     journal.openTurns().flatMap((turn) => {
       const start = readCheckpoint(home, startOf(home, turn)?.id)
-      return start ? ownershipInTurn(journal, turn, start) : []
+      return start ? ownershipInTurn(journal, turn, start, git) : []
     }),
   )
   const turnFor = (path: string, isTracked: boolean) => turns().find(({ knows }) => knows(path, isTracked))

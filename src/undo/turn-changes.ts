@@ -88,7 +88,7 @@ export function outcomeOfTurn(
   const named = new Set(notes.flatMap((note) => note.named ?? []))
   const calls = notes.flatMap((note) => (note.call && readRecord(home, note.call)) || [])
   const isNamedByOthers = beneathAny(namedByOthers(journal, turn.time).filter((path) => isInside(path, turn.root)))
-  const { isOwn, wasOthers } = ownershipInTurn(journal, turn, start)
+  const { isOwn, wasOthers } = ownershipInTurn(journal, turn, start, git)
 
   function isLate({ path, after }: PathChange): boolean {
     if (turn.activeUntil === undefined) return false

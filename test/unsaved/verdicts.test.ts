@@ -286,7 +286,7 @@ test.each([
   const { judge, undo, write, path } = await project({ older: DIRTY })
   await judge(command)
   write('src/a.js', 'replaced\n')
-  await undo()
+  await undo('--turn')
   expect(readFileSync(path('src/a.js'), 'utf8')).toBe(WORK)
 })
 
@@ -332,8 +332,8 @@ describe('older work stays older', () => {
     expect((await judge('git checkout src')).said).toBe('ask')
     git('commit -qam saved')
     await judge(edit(path('src/a.js')))
-    write('src/a.js', 'own\n')
-    expect((await judge('git checkout src')).said).toBe('silent')
+    write('src/a.js', `${WORK}more\nown\n`)
+    expect((await judge('git checkout src')).said).toBe('notice')
   })
 
   test('after a move, even into a disposable folder', async () => {
@@ -374,7 +374,8 @@ describe('other checkouts', () => {
     const { judge, path, project: root, write } = await project()
     commitAll(path('site'), { 'a.md': WORK })
     git(root, 'clone', '-q', '.', 'clone')
-    const later = (command: string) => judge({ session_id: 'later', tool_name: 'Bash', tool_input: { command } })
+    const later = (command: string) =>
+      judge({ session_id: String(Math.random()), tool_name: 'Bash', tool_input: { command } })
     expect((await later('rm -rf site')).reason).toContain('(site/a.md, site/.git/')
     expect((await later('git clean -ffd')).said).toBe('ask')
     for (const command of ['rm site/a.md', 'git clean -fd', 'rm -rf clone'])
@@ -387,10 +388,11 @@ describe('other checkouts', () => {
     ['worktree add -q part', 'git worktree remove --force part'],
     ['submodule add -q ./ part', 'git submodule deinit -f part'],
   ])('git %s', async (command, removal) => {
-    const { judge, write } = await project({ git: [command] })
+    const { judge, write, hook } = await project({ git: [command] })
     const calls = ['rm -rf part', 'git -C part reset --hard', removal]
     for (const call of calls) expect((await judge(call)).said, call).toBe('silent')
-    utimesSync(write('part/src/a.js', WORK), 1e9, 1e9)
+    await hook({ hook_event_name: 'Stop' })
+    write('part/src/a.js', WORK)
     for (const call of calls) expect((await judge(call)).reason, call).toContain('(part/src/a.js)')
   })
 })
