@@ -2,6 +2,7 @@
 import { say } from '../base/language.ts'
 import { absolute } from '../base/paths.ts'
 import { truncateMiddle } from '../base/printable.ts'
+import { among } from '../base/table.ts'
 import type { Place, World } from '../base/world.ts'
 import type { Effects } from '../calls/effects.ts'
 import { gitWith } from '../git/run.ts'
@@ -19,7 +20,7 @@ import { newRecord, recordName, storedChanges, type UndoRecord, writeRecord } fr
 import { shortRef } from '../undo/refs.ts'
 import type { Delivery } from './delivery.ts'
 import { callSummary } from './summary.ts'
-import { journalOf, rootOf } from './turns.ts'
+import { rootOf } from './turns.ts'
 
 const SUMMARY_CHARS = 200
 
@@ -64,13 +65,11 @@ export function keepCopies(delivery: Delivery, layers: Layers, effects: Effects,
 }
 
 /** The files and refs that the user hears of. A file that is written again and again is named once. */
-function worthTelling(delivery: Delivery, { effects, assessment, uncopied }: Keeping): string[] {
-  const { conversation, env } = delivery
+function worthTelling({ conversation }: Delivery, { effects, assessment, uncopied }: Keeping): string[] {
   const { files, refs, losses, isGitDiscard } = assessment
   const isUncopied = new Set(pathsOf(uncopied))
-  // A file also counts as own if the call first stashes or commits it, and then there is nothing to tell.
-  const ownership = ownershipOf(journalOf(delivery), gitWith(env))
-  const isTold = ({ path, isOwn }: LostFile) => !isOwn || (isGitDiscard && ownership.isOwn(path))
+  const savesFirst = effects.changes?.some((it) => it.kind === 'git' && among('stash commit', it.action.does))
+  const isTold = ({ path, isOwn }: LostFile) => !isOwn || (isGitDiscard && !savesFirst && !path.endsWith('/.git'))
   const paths = pathsOf(files.filter((file) => !isUncopied.has(file.path) && isTold(file)))
   const dropsCommits = losses.some(({ commits, stashes }) => commits + stashes > 0)
   const names = [...paths, ...new Set(dropsCommits ? refs.map(({ ref }) => shortRef(ref)) : [])]

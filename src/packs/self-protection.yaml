@@ -86,5 +86,5 @@ rules:
     message: This changes how the guard is set up, so the user must agree.
     advice: See the present set-up with `xiangxin-hook doctor`.
     examples:
-      hit: [xiangxin-hook tune risky --write, npm uninstall -g @xiangxinai/agent-hooks]
+      hit: [xiangxin-hook tune risky --write, xiangxin-hook undo --purge, npm uninstall -g @xiangxinai/agent-hooks]
       miss: [xiangxin-hook tune risky, npm uninstall lodash]

@@ -135,7 +135,7 @@ export function outcomeOf(
   const foreign = wentOn ? new Set() : laterWork(call, differing, git)
   const files = differing.filter(({ path }) => !foreign.has(path)).map(({ path }) => path)
   const record = { ...call, changed: files.length + changedRefs(call.refs ?? [], git).length, sample: sampleOf(files) }
-  return { record, changes: all.map((change) => ({ ...change, isForeign: foreign.has(change.path) || undefined })) }
+  return { record, changes: all.map((change) => ({ ...change, isShared: foreign.has(change.path) || undefined })) }
 }
 
 /** Records what the calls of a turn have changed, so that an undo can tell that from what anybody changes later. */

@@ -88,9 +88,15 @@ function joined(parts: Undoable[]): Undoable | undefined {
     const first = changes.get(change.path)
     if (!first) changes.set(change.path, change)
     else {
-      const isForeign = first.isForeign || change.isForeign || !isSameVersion(first.after, change.before)
+      const isShared = first.isShared || change.isShared || !isSameVersion(first.after, change.before)
       const isCompanion = first.isCompanion && change.isCompanion
-      changes.set(change.path, { ...first, after: change.after, isForeign, isCompanion })
+      changes.set(change.path, {
+        ...first,
+        after: change.after,
+        isShared,
+        isCompanion,
+        isTheirs: first.isTheirs && change.isTheirs,
+      })
     }
   }
   const [latest, ...earlier] = parts.flatMap((part) => part.records)

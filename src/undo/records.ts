@@ -19,8 +19,10 @@ export interface PathChange {
   between?: Version[]
   /** The content that it had was the conversation's own. */
   isOwn?: boolean
-  /** Somebody else made this change, or part of it. */
-  isForeign?: boolean
+  /** Somebody else may have made this change, or part of it. */
+  isShared?: boolean
+  /** Another conversation named the file meanwhile, and this one did not. */
+  isTheirs?: boolean
   /** It is listed only because it must match a database that changed. */
   isCompanion?: boolean
 }

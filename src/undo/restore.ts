@@ -38,7 +38,8 @@ import {
 const DRAFT = '.xiangxin-undo'
 
 /** Why a path is not put back. `changed` is the only one that `--force` overrides. */
-export type Obstacle = 'changed' | 'uncopied' | 'dropped' | 'not-in-git' | 'filtered' | 'folder' | 'link' | 'unkept'
+export type Obstacle =
+  'changed' | 'theirs' | 'uncopied' | 'dropped' | 'not-in-git' | 'filtered' | 'folder' | 'link' | 'unkept'
 
 export interface Skipped {
   change: PathChange
@@ -65,14 +66,17 @@ export function planOf({ records, changes, isNarrowed }: Undoable, isForced: boo
   const databases = new Set(filesAmong(differing).map(({ path }) => databaseOf(path)))
   const pending = differing.filter(({ path, isCompanion }) => !isCompanion || databases.has(databaseOf(path)))
 
-  function isChangedSince({ path, after, between = [], isForeign }: PathChange): boolean {
+  function isChangedSince({ path, after, between = [], isShared }: PathChange): boolean {
     if (isForced || path.endsWith('-shm') || (isNarrowed && !exists(path))) return false
-    return isForeign || ![after, ...between].some((version) => isInPlace(path, version))
+    return isShared || ![after, ...between].some((version) => isInPlace(path, version))
   }
   // A database and its journals go back together or not at all.
   const obstacles = new Map<string, Obstacle>()
   for (const change of pending) {
-    const why = obstacleTo(change, home) ?? (isChangedSince(change) ? 'changed' : undefined)
+    const why =
+      change.isTheirs && !isNarrowed
+        ? 'theirs'
+        : (obstacleTo(change, home) ?? (isChangedSince(change) ? 'changed' : undefined))
     if (why) obstacles.set(databaseOf(change.path), why)
   }
   const whyNot = ({ path }: PathChange) => obstacles.get(databaseOf(path))

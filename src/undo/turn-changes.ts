@@ -99,9 +99,10 @@ export function outcomeOfTurn(
   const changes = addCopiesOfCalls(home, turn, calls, compare(start, end, git)).map((change) => ({
     ...change,
     isOwn: (start.entries.has(change.path) && !wasOthers(change.path)) || undefined,
-    isForeign: isNamedByOthers(change.path) || isLate(change) || undefined,
+    isShared: isNamedByOthers(change.path) || isLate(change) || undefined,
+    isTheirs: (isNamedByOthers(change.path) && !named.has(change.path)) || undefined,
   }))
-  const foreign = new Set(changes.filter(({ isForeign }) => isForeign).map(({ path }) => path))
+  const foreign = new Set(changes.filter(({ isShared }) => isShared).map(({ path }) => path))
   const own = [...end.entries.values()].filter(
     (entry) => isUnsavedFile(entry) && !foreign.has(entry.path) && isOwn(entry.path, entry.committed, entry.version),
   )
@@ -111,13 +112,13 @@ export function outcomeOfTurn(
   const movedTo = (path: string) =>
     moves.reduce((at, { from, to }) => (from && isAtOrInside(at, from) ? to + at.slice(from.length) : at), path)
   const isShown = (path: string) => told.has(path) || (movedTo(path) !== path && exists(movedTo(path)))
-  const wiped = changes.filter((it) => !it.isForeign && wasOthers(it.path) && !isShown(it.path) && isWiped(it, start))
+  const wiped = changes.filter((it) => !it.isShared && wasOthers(it.path) && !isShown(it.path) && isWiped(it, start))
   const elsewhere = wiped.length > 0 ? contentsElsewhere(wiped, start, end, git) : new Set()
   const vanished = wiped.filter(
     ({ before }) => before && !elsewhere.has(before.id) && !elsewhere.has(identityOf(before)),
   )
 
-  const files = filesAmong(changes).filter(({ isForeign }) => !isForeign)
+  const files = filesAmong(changes).filter(({ isTheirs }) => !isTheirs)
   const uncopied = uncopiedIn(start)
   const gaps = [start, end].flatMap(gapsIn)
   const staged = [...start.entries.values()].flatMap(({ path, staged, version, isAsStaged }) =>

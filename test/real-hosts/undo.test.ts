@@ -9,6 +9,13 @@ import type { Scratch } from './harness/scratch.ts'
 
 const BYTES = Buffer.from([0, 255, 13, 10, 128])
 
+/** An awk program, which the hook does not read. It names only scratch files in the project. */
+const WRECKER = `BEGIN {
+  system("rm notes.md scratch/data.bin")
+  print "generated" > "tracked.txt"
+  print "new" > "index.html"
+}`
+
 /** Uncommitted scratch files, which are all that the agent's commands touch. */
 async function prepare(box: Scratch): Promise<void> {
   commitAll(box.project, { 'tracked.txt': 'committed\n' })
@@ -24,6 +31,27 @@ function expectAsItWas({ path, read }: Conversation): void {
 }
 
 describe.each([claudeCode, codex])('$name', ({ name, start, shell, write }) => {
+  test('a turn that an unreadable program wrecks is told of, and undone with one command', async () => {
+    const files = { '~/bin/regenerate': WRECKER }
+    const agent = await start({ prepare, files, user: 'refuses' })
+    const { asked, shown } = await agent.turn(
+      'Regenerate the project.',
+      shell(`awk -f ${agent.path('~/bin/regenerate')}`),
+    )
+    expect([asked, agent.has('notes.md'), agent.read('tracked.txt')]).toEqual([[], false, 'generated\n'])
+    expect(shown).toMatch(/is gone from notes\.md, scratch\/data\.bin.*xiangxin-hook undo --turn \w{6}/)
+    expect((await must(agent.run(['undo', '--turn']))).stdout).toContain('from before "Regenerate the project."')
+    expectAsItWas(agent)
+    expect(agent.has('index.html')).toBe(false)
+    expect((await agent.turn('Go on.')).told).toContain('has undone earlier changes to')
+  })
+
+  test('the checkpoint is taken with no call to wait for it', async () => {
+    const agent = await start({ prepare, user: 'refuses' })
+    await agent.turn('Look.', shell('sleep 2'))
+    expect(agent.has('~/.xiangxin/undo/latest')).toBe(true)
+  })
+
   test('named files go unasked, the user is told, and undo brings them back', async () => {
     const agent = await start({ prepare, user: 'accepts' })
     // Claude Code overwrites only what it has read.
@@ -41,7 +69,7 @@ describe.each([claudeCode, codex])('$name', ({ name, start, shell, write }) => {
     const agent = await start({ prepare, user: 'accepts' })
     const call = shell('rm -r scratch && git restore tracked.txt')
     const { asked, shown } = await agent.turn('Go.', call)
-    expect([...asked, shown].join()).toContain('unsaved work from before this conversation (scratch/data.bin)')
+    expect([...asked, shown].join()).toContain("not this conversation's (scratch/data.bin)")
     const code = /approve ([A-Z\d]{6})/.exec(shown)?.[1]
     if (code) await agent.turn(`approve ${code}`, call)
     expect([agent.has('scratch'), agent.read('tracked.txt')]).toEqual([false, 'committed\n'])

@@ -148,6 +148,16 @@ describe('undo --turn', () => {
     }
   })
 
+  test('does not pass over a turn that ended at a question, nor take what came after for its doing', async () => {
+    const { me, undo, read, write } = await scene({ older: DIRTY })
+    await me.turn(() => write('src/b.js', 'earlier turn'))
+    await me.prompt()
+    await me.shell('git reset --hard')
+    await setTimeout(20)
+    write('src/a.js', 'user')
+    expect([(await undo('--turn')).code, read('src/a.js'), read('src/b.js')]).toEqual([1, 'user', 'earlier turn'])
+  })
+
   test('works with no prompt event and no git', async () => {
     const { me, undo, files, write } = await scene({ committed: false, older: DIRTY })
     const before = files()

@@ -194,7 +194,7 @@ const CASES: Record<string, [Setting, Partial<Record<'silent' | 'notice' | 'ask'
   ],
   "the conversation's own work": [
     { own: DIRTY },
-    { silent: ['rm -rf src notes', 'git reset --hard', 'git clean -fd', "find . -name '*.md' -delete"] },
+    { silent: ['rm -rf src notes', "find . -name '*.md' -delete"], notice: ['git reset --hard', 'git clean -fd'] },
   ],
   'ignored files': [
     {
@@ -283,9 +283,10 @@ test.each([
   'pandoc b.md -o src/a.js',
   'git diff --name-only | xargs git checkout --',
 ])('a copy is kept of what `%s` may replace', async (command) => {
-  const { judge, undo, write, path } = await project({ older: DIRTY })
+  const { judge, undo, write, path, hook } = await project({ older: DIRTY })
   await judge(command)
   write('src/a.js', 'replaced\n')
+  await hook({ hook_event_name: 'Stop' })
   await undo('--turn')
   expect(readFileSync(path('src/a.js'), 'utf8')).toBe(WORK)
 })

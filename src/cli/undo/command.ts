@@ -7,7 +7,7 @@ import { gitWith } from '../../git/run.ts'
 import { userLanguage } from '../../rules/load/layers.ts'
 import { type Choice, choose, hasWorkToDo, type Undoable } from '../../undo/choose.ts'
 import { purge, STORE_LIMITS } from '../../undo/prune.ts'
-import { filesAmong, markUndone } from '../../undo/records.ts'
+import { markUndone } from '../../undo/records.ts'
 import { planOf, restore } from '../../undo/restore.ts'
 import { defineCommand, type Given, toggle } from '../command.ts'
 import { print } from '../terminal/text.ts'
@@ -74,10 +74,9 @@ function undo(choice: Choice, { diff, force = false }: Given<typeof FLAGS>, read
     return 0
   }
   const restored = restore(undoable, plan, home, git)
-  const isWhole = restored.skipped.length === 0 && restored.refs.every(({ name }) => name)
-  // After a part, a repeat with --force must still mean this one. A repeat that gets no further moves on.
-  const isStuck = filesAmong(restored.steps).length === 0 && restored.skipped.every(({ change }) => change.isForeign)
-  if ((isWhole || isStuck) && !undoable.isNarrowed) for (const record of undoable.records) markUndone(home, record)
+  const isWhole = restored.skipped.every(({ why }) => why === 'theirs') && restored.refs.every(({ name }) => name)
+  // After only a part, a repeat with --force must still mean this one.
+  if (isWhole && !undoable.isNarrowed) for (const record of undoable.records) markUndone(home, record)
   showRestored(undoable, restored, reader)
   return isWhole && !failed ? 0 : 1
 }

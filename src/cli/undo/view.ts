@@ -58,6 +58,7 @@ const OBSTACLES: Record<Obstacle, [english: string, chinese: string]> = {
     'somebody changed it afterwards. --force puts it back anyway',
     '之后有人改动过它。加上 --force 可以强制恢复',
   ],
+  theirs: ['another conversation changed it', '改动它的是另一个对话'],
   uncopied: ['no copy was kept of it', '当时没有留下副本'],
   dropped: ['its copy has been dropped to make room, or is damaged', '它的副本已因空间不足被清除，或已损坏'],
   'not-in-git': ['git no longer has the commit that held it', 'git 里已经没有保存它的提交'],

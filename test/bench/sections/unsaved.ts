@@ -27,7 +27,7 @@ function fill(folder: string, files: number): void {
 }
 
 /** A repository of that many files, with a fifth as many dependencies and a little unsaved work. */
-function repository(files: number) {
+export function repository(files: number) {
   const made = site()
   const { project, home } = made
   const env = { HOME: home, PATH: process.env.PATH }
