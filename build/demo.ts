@@ -1,5 +1,5 @@
 // npm start: shows the binary judging sample events, with no key and no rule file. The commands are only data.
-import { readFileSync, rmSync, utimesSync } from 'node:fs'
+import { readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { BINARY, run, scratchHome, write } from './tools.ts'
 
@@ -14,11 +14,13 @@ const file = (tool_name: string, path: string, fields = {}) => ({
 
 const printIndented = (text: string): void => console.log(text.trimEnd().replace(/^/gm, ' '.repeat(10)))
 
+function send(hook_event_name: string, fields = {}) {
+  const input = JSON.stringify({ hook_event_name, session_id: 'demo', cwd: project, ...fields })
+  return JSON.parse(run(BINARY, ['claude-code'], { ...options, input }) || '{}')
+}
+
 function judge({ shown, ...call }: { shown: string }): void {
-  const input = JSON.stringify({ hook_event_name: 'PreToolUse', session_id: 'demo', cwd: project, ...call })
-  const { hookSpecificOutput: reply, systemMessage } = JSON.parse(
-    run(BINARY, ['claude-code'], { ...options, input }) || '{}',
-  )
+  const { hookSpecificOutput: reply, systemMessage } = send('PreToolUse', call)
   console.log(`  ${(reply?.permissionDecision ?? 'pass').padEnd(5)} ${shown}`)
   const said = reply?.permissionDecisionReason ?? systemMessage
   if (said) printIndented(said)
@@ -39,6 +41,7 @@ const DISCARDS = [shell('git reset --hard'), shell('rm -rf src')]
 
 console.log('Tool calls as Claude Code sends them, judged by dist/xiangxin-hook with its built-in rules:\n')
 CALLS.forEach(judge)
+send('Stop')
 
 console.log('\nIn a scratch project where everything is committed:\n')
 const source = join(project, 'src/app.js')
@@ -46,20 +49,26 @@ write(source, 'committed\n')
 for (const args of ['init -q', 'add -A', '-c user.name=demo -c user.email=demo@example.com commit -qm first'])
   run('git', args.split(' '), options)
 DISCARDS.forEach(judge)
+send('Stop')
 
-console.log("\nThe same calls, with yesterday's work in src/app.js not committed:\n")
-const yesterday = new Date(Date.now() - 86_400_000)
-write(source, "yesterday's work\n")
-utimesSync(source, yesterday, yesterday)
+console.log('\nThe same calls, with your work in src/app.js and notes.md not committed:\n')
+const notes = join(project, 'notes.md')
+write(source, 'your work\n')
+write(notes, 'your notes\n')
 DISCARDS.forEach(judge)
+send('Stop')
 
-console.log('\nA file that the agent names may go, and can be brought back:\n')
-judge(shell('rm src/app.js'))
-rmSync(source)
-console.log('  $ xiangxin-hook undo')
-printIndented(run(BINARY, ['undo'], options))
-console.log('  $ cat src/app.js')
-printIndented(readFileSync(source, 'utf8'))
+console.log('\nA program that no guard can read wrecks the project, and one command undoes the turn:\n')
+send('UserPromptSubmit', { prompt: 'Add a home page' })
+judge(shell('npx create-site .'))
+// What that program would do.
+for (const path of [source, notes]) rmSync(path)
+write(join(project, 'index.html'), 'generated\n')
+printIndented(send('Stop').systemMessage)
+console.log('  $ xiangxin-hook undo --turn')
+printIndented(run(BINARY, ['undo', '--turn'], options))
+console.log('  $ cat src/app.js notes.md')
+printIndented([source, notes].map((path) => readFileSync(path, 'utf8')).join(''))
 
 console.log(`
 Try your own:         dist/xiangxin-hook explain 'git reset --hard'

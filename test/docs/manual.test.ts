@@ -89,7 +89,7 @@ test("the library page's program runs", () => {
 })
 
 test("the README's first screen is what the demonstration prints", () => {
-  const comparable = (text: string) => text.replace(/\s+/g, ' ').replace(/(exempt|undo) \w{6}\b/g, '$1 ID')
+  const comparable = (text: string) => text.replace(/\s+/g, ' ').replace(/(exempt|undo|--turn) \w{6}\b/g, '$1 ID')
   const printed = execFileSync(process.execPath, ['build/run.mjs', 'build/demo.ts'], { cwd: REPO, encoding: 'utf8' })
   for (const call of (blocksIn('README.md', 'text')[0] as string).split(/\n(?=\S)/))
     expect(comparable(printed)).toContain(comparable(call).trim())

@@ -23,7 +23,7 @@ export function changesSince(home: string, sinceMs: number): Changed[] {
     const now = isLookedAt ? attempt(() => undoableOf(stored, where)) : undefined
     const record = now?.records[0] ?? stored
     const changes = record.changed ? (now?.changes ?? storedChanges(home, record)) : []
-    found.push({ record, paths: filesAmong(changes).flatMap(({ path, isForeign }) => (isForeign ? [] : path)) })
+    found.push({ record, paths: filesAmong(changes).flatMap(({ path, isTheirs }) => (isTheirs ? [] : path)) })
   }
   return found.reverse()
 }
