@@ -150,6 +150,8 @@ const parallel: Handler = (call, shell) => {
   const end = rest.findIndex(({ text }) => text.startsWith(':::'))
   const argv = end < 0 ? rest : rest.slice(0, end)
   if (own.has('--dry-run') || (argv.length === 0 && own.has('--help --version'))) return undefined
+  // With no command, it runs each line of its input.
+  if (rest.length === 0) shell.runUnknown(unknown(originMask('input')))
   const listed = rest.slice(end + 1).filter(({ text }) => !text.startsWith(':::'))
   const given = argv.length > 0 ? listed.map(asInput) : listed
   const marker = /\{[\d/.#%]*\}/
