@@ -27,7 +27,7 @@ import {
   withoutComments,
 } from './tokens.ts'
 import { unreachedLines } from './unreached.ts'
-import { expressionValue, type Names, noteName, roundsOf } from './values.ts'
+import { eachRound, expressionValue, type Names, noteName } from './values.ts'
 
 /** Beyond this, that a file both fetches and runs something says nothing of whether it runs what it fetched. */
 const MAX_TOKENS_OF_ONE_JOB = 400
@@ -132,10 +132,8 @@ function followRounds(program: Program, at: number, verb: Verb, shell: Shell): n
   // In a comprehension, the loop stands after the call.
   const after = expressionEnd(tokens, at + 2) + 1
   if (tokens[after] === 'for') noteName(tokens, after + 1, names, () => shell.isVetted())
-  const outputs = roundsOf([tokens[at - 2] ?? '', ...args.flat()], names).map((round) =>
-    shell.at(positions[at] as number, (here) => followCall({ ...program, names: round }, at, verb, args, here)),
-  )
-  return fromAll(outputs)
+  const follow = () => shell.at(positions[at] as number, (here) => followCall(program, at, verb, args, here))
+  return fromAll(eachRound([tokens[at - 2] ?? '', ...args.flat()], names, follow))
 }
 
 /** The origins of what the token at `at` brings into the program, apart from the files that it reads. */

@@ -166,8 +166,14 @@ export function noteName(tokens: string[], at: number, names: Names, isVetted: (
   if (!isModule) names.values.set(name, value)
 }
 
-/** The names as they are in each round of a loop whose variable the tokens use. */
-export function roundsOf(tokens: string[], names: Names): Names[] {
-  const name = tokens.find((token) => names.loops.get(token)?.length) ?? ''
-  return names.loops.get(name)?.map((item) => ({ ...names, values: new Map(names.values).set(name, item) })) ?? [names]
+/** Follows something once for each round of a loop whose variable the tokens use, or else once. */
+export function eachRound(tokens: string[], { loops, values }: Names, follow: () => Value): Value[] {
+  const name = tokens.find((token) => loops.get(token)?.length)
+  if (!name) return [follow()]
+  const outputs = (loops.get(name) ?? []).map((item) => {
+    values.set(name, item)
+    return follow()
+  })
+  values.set(name, unknownValue())
+  return outputs
 }

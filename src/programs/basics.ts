@@ -83,8 +83,7 @@ const mktemp: Handler = (call, shell) => {
   const [template] = call.operands
   const folder = call.values('-p --tmpdir')[0] ?? shell.variable('TMPDIR')
   const path = template && !call.has('-t -p --tmpdir') ? template : joined([folder, known('tmp.XXXXXX')], '/')
-  const earlier = shell.commands.filter(({ program }) => program === call.program).length - 1
-  return { ...line(withText(path, path.text + (earlier || ''))), isFresh: true, ifFailed: '' }
+  return { ...line(withText(path, path.text + (shell.commands.length - 1 || ''))), isFresh: true, ifFailed: '' }
 }
 
 const date: Handler = (call, shell) => {

@@ -19,7 +19,7 @@ const POWERSHELL_TOKEN =
   /<#[\s\S]*?(?:#>|$)|(?<![^\s;])#.*|@'\r?\n[\s\S]*?(?:\n'@|$)|@"\r?\n[\s\S]*?(?:\n"@|$)|`\r?\n|[\d*]?>>?(?:&\d)?|&&|\|\||[$@]?[({]|[;|&)}\n,]|(?:'[^']*'?|"[^"`]*(?:`[\s\S][^"`]*)*"?|`.|\$\{[^}]*\}|[^\s;|&(){},>'"`$]+|\$)+/g
 /** A here-string, a quoted string or plain text within a word. */
 const POWERSHELL_PART = /^@['"][\s\S]*|'[^']*'?|"[^"`]*(?:`[\s\S][^"`]*)*"?|[^'"]+/g
-const POWERSHELL_EXPANSION = /(\$\([^()]*\)|\$\(.*\)|\$\{[\w:]+\}|\$(?:env:)?\w+)/is
+const POWERSHELL_EXPANSION = /(\$\([^()]*\)|\$\(.{0,1000}\)|\$\{[\w:]+\}|\$(?:env:)?\w+)/is
 const PROFILE = 'Documents/PowerShell/Microsoft.PowerShell_profile.ps1'
 const CMD_TOKEN = /\d?>>?(?:&\d)?|&&|\|\||[|&()\n]|(?:"[^"]*"?|\^.|[^\s|&()>"^]+)+/g
 
@@ -45,6 +45,7 @@ function powershellText(scope: Scope, part: string): Value[] {
   const margin = quotes.length === 2 ? 3 : quotes.length
   const text = part.slice(margin, part.length - margin)
   if (quotes.endsWith("'")) return [known(text)]
+  if (text.includes('$(')) scope.findings.opaque = true
   return text.split(POWERSHELL_EXPANSION).map((piece, at) => {
     if (at % 2 === 0) return known(piece.replace(/`(.)/gs, '$1'))
     if (!piece.startsWith('$(')) return variableIn(scope, piece)
