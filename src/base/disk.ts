@@ -1,4 +1,5 @@
 // Looking at the disk. What cannot be looked at is taken not to be there.
+
 import { type Dirent, lstatSync, readdirSync, readlinkSync, realpathSync, statSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import { checkDeadline } from './deadline.ts'
@@ -6,7 +7,7 @@ import { Failure, messageOf } from './failure.ts'
 import { onDisk } from './file-names.ts'
 import { attempt } from './files.ts'
 import { anchored, hasDrive, joinSegments } from './paths.ts'
-import { caseless, ignoresCase, listedName } from './spelling.ts'
+import { caseless, composed, ignoresCase } from './spelling.ts'
 import { isWild, shellMatches } from './wildcard.ts'
 import type { Place } from './world.ts'
 
@@ -112,5 +113,28 @@ export function walk(folder: string, visit: (path: string, entry: Dirent) => Ste
 }
 
 /** Whether something beneath a folder passes the test. A folder too large to search is taken to. */
-export const holds = (folder: string, test: (path: string) => boolean): boolean =>
+export const folderHolds = (folder: string, test: (path: string) => boolean): boolean =>
   !walk(folder, (path) => (test(path) ? 'stop' : 'enter'))
+
+/** Each folder is listed once for one event, however many of its files the call names. */
+const listings = new WeakMap<object, Map<string, Map<string, string>>>()
+
+/** The name under which a folder lists the entry that `name` finds. */
+function listedName(folder: string, name: string, event: object): string {
+  const folders = listings.get(event) ?? new Map<string, Map<string, string>>()
+  listings.set(event, folders)
+  if (!folders.has(folder)) {
+    const names = namesIn(folder).map(composed)
+    // A volume can be made to tell case apart, and then an exact match counts.
+    const spellings = [caseless, composed].flatMap((key) => names.map((each) => [key(each), each] as const))
+    folders.set(folder, new Map(spellings))
+  }
+  return folders.get(folder)?.get(composed(name)) ?? folders.get(folder)?.get(caseless(name)) ?? name
+}
+
+/** A real path of Windows in the disk's own case, which not every kind of volume reports by itself. */
+export function inListedCase(path: string): string {
+  if (process.platform !== 'win32' || !hasDrive(path)) return path
+  const [drive = '', ...names] = path.split('\\')
+  return names.reduce((folder, name) => `${folder}\\${listedName(folder, name, names)}`, drive.toUpperCase())
+}

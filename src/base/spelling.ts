@@ -1,6 +1,3 @@
-// macOS and Windows take many spellings for one file. Rules and git compare paths as text, so they are given one.
-import { readdirSync } from 'node:fs'
-import { attempt } from './files.ts'
 import { hasDrive } from './paths.ts'
 import type { Place } from './world.ts'
 
@@ -8,7 +5,7 @@ import type { Place } from './world.ts'
 export const ignoresCase = (path: string): boolean => process.platform === 'darwin' || hasDrive(path)
 
 /** macOS finds an accented name in either Unicode form, and git gives it in the composed one. */
-const composed = (text: string): string => (process.platform === 'darwin' ? text.normalize() : text)
+export const composed = (text: string): string => (process.platform === 'darwin' ? text.normalize() : text)
 
 /** The same text for all spellings of a name, on a system that ignores case. */
 export const caseless = (text: string): string => composed(text).toLowerCase()
@@ -30,27 +27,4 @@ export function likePlace(path: string, { root, home }: Place): string {
         return [folder, ...names.slice(depth)].join('/')
     }
   return names.join('/')
-}
-
-/** Each folder is listed once for one event, however many of its files the call names. */
-const listings = new WeakMap<object, Map<string, Map<string, string>>>()
-
-/** The name under which a folder lists the entry that `name` finds. */
-export function listedName(folder: string, name: string, event: object): string {
-  const folders = listings.get(event) ?? new Map<string, Map<string, string>>()
-  listings.set(event, folders)
-  if (!folders.has(folder)) {
-    const names = (attempt(() => readdirSync(`${folder}/`)) ?? []).map(composed)
-    // A volume can be made to tell case apart, and then an exact match counts.
-    const spellings = [caseless, composed].flatMap((key) => names.map((each) => [key(each), each] as const))
-    folders.set(folder, new Map(spellings))
-  }
-  return folders.get(folder)?.get(composed(name)) ?? folders.get(folder)?.get(caseless(name)) ?? name
-}
-
-/** A real path of Windows in the disk's own case, which not every kind of volume reports by itself. */
-export function inListedCase(path: string): string {
-  if (process.platform !== 'win32' || !hasDrive(path)) return path
-  const [drive = '', ...names] = path.split('\\')
-  return names.reduce((folder, name) => `${folder}\\${listedName(folder, name, names)}`, drive.toUpperCase())
 }

@@ -41,6 +41,4 @@ export interface World {
   disk: Disk
   /** The globs behind a named set of files, such as `secrets`. */
   fileSet(name: string): string[]
-  /** Whether something beneath a folder passes the test. */
-  holds(folder: string, test: (path: string) => boolean): boolean
 }

@@ -1,10 +1,10 @@
 // The hosts that a call contacts: those in its addresses, and those behind git's remotes and programs' options.
 
-import { hostIn } from '../base/addresses.ts'
 import { among } from '../base/table.ts'
 import { remotesAt } from '../git/refs.ts'
 import type { Git } from '../git/run.ts'
 import type { Command } from '../match/command.ts'
+import { hostIn } from '../match/hosts.ts'
 import { gitCalls } from '../programs/git-actions.ts'
 import { programNamed } from '../programs/index.ts'
 import { registriesIn } from '../programs/installers.ts'

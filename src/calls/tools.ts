@@ -1,10 +1,10 @@
 // What each of Claude Code's tools does. Other hosts' tools arrive under these names.
 
-import { hostIn } from '../base/addresses.ts'
 import type { Fields, HookEvent } from '../base/event.ts'
 import { Failure } from '../base/failure.ts'
 import { hasDrive } from '../base/paths.ts'
 import { among } from '../base/table.ts'
+import { hostIn } from '../match/hosts.ts'
 import { windowsShellFor } from '../programs/cmdlets.ts'
 import { joined, known, type Value, wordsOf } from '../programs/value.ts'
 import { runShell } from '../shell/bash.ts'

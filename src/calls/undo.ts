@@ -1,8 +1,9 @@
 // What our own `undo` would write, so that it is no way around a rule.
+
 import { storePath } from '../base/files.ts'
 import { gitWith } from '../git/run.ts'
 import type { Command } from '../match/command.ts'
-import { GUARD } from '../programs/names.ts'
+import { GUARD } from '../programs/index.ts'
 import { known } from '../programs/value.ts'
 import { pathsOf } from '../shell/paths.ts'
 import type { Scope } from '../shell/scope.ts'

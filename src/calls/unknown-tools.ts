@@ -1,8 +1,8 @@
 // An MCP or other unknown tool is judged by the words in its name, and by what its arguments are called.
 
-import { hostIn } from '../base/addresses.ts'
 import { type Fields, isFields } from '../base/event.ts'
 import { among } from '../base/table.ts'
+import { hostIn } from '../match/hosts.ts'
 import { isReadonlySql } from '../match/sql.ts'
 import type { Edit, Language } from '../programs/spec.ts'
 import { known, type Value, wordsOf } from '../programs/value.ts'

@@ -36,7 +36,7 @@ interface Definition<T extends Flags> {
   run(flags: Given<T>, operands: string[]): Promise<number>
 }
 
-export type Command = ReturnType<typeof defineCommand>
+export type CliCommand = ReturnType<typeof defineCommand>
 
 export const toggle = (help: string) => ({ type: 'boolean', help }) as const
 export const valued = (value: string, help: string) => ({ type: 'string', value, help }) as const

@@ -1,7 +1,7 @@
-import type { Command } from './command.ts'
+import type { CliCommand } from './command.ts'
 
 /** Every command but the hook itself, in the order of the help. */
-export const COMMANDS: Record<string, () => Promise<{ command: Command }>> = {
+export const COMMANDS: Record<string, () => Promise<{ command: CliCommand }>> = {
   audit: () => import('./audit/command.ts'),
   install: () => import('./install/install.ts'),
   uninstall: () => import('./install/uninstall.ts'),
@@ -27,5 +27,5 @@ export const COMMANDS: Record<string, () => Promise<{ command: Command }>> = {
   completions: () => import('./completions.ts'),
 }
 
-export const allCommands = (): Promise<(Command & { name: string })[]> =>
+export const allCommands = (): Promise<(CliCommand & { name: string })[]> =>
   Promise.all(Object.entries(COMMANDS).map(async ([name, load]) => ({ name, ...(await load()).command })))

@@ -2,7 +2,7 @@
 import { EVENTS } from '../base/event.ts'
 import { REGISTRY } from '../hosts/registry.ts'
 import { PACK_NAMES } from '../rules/load/groups.ts'
-import type { Command } from './command.ts'
+import type { CliCommand } from './command.ts'
 import { COMMANDS } from './commands.ts'
 import { layersHere } from './runner/rules.ts'
 import { recentStopIds } from './stops/find.ts'
@@ -28,7 +28,7 @@ function nextInForm(form: string, operands: string[]): string[] {
   return fits ? choicesAt(operands.length) : []
 }
 
-async function nextInCommand({ usage, flags }: Command, args: string[], typed: string): Promise<readonly string[]> {
+async function nextInCommand({ usage, flags }: CliCommand, args: string[], typed: string): Promise<readonly string[]> {
   const takesValue = (arg = '') =>
     Object.entries(flags).some(([name, { short, value }]) => value && [`--${name}`, `-${short}`].includes(arg))
   if (takesValue(args.at(-1))) return valuesOf(String(args.at(-1)).slice(2).toUpperCase())

@@ -5,7 +5,7 @@ import { ruleFilesIn } from '../rules/load/project.ts'
 import { defineCommand, type Given, toggle } from './command.ts'
 import { editorSchema } from './editor-schema.ts'
 import { currentMachine } from './install/machine.ts'
-import { table } from './terminal/table.ts'
+import { tabulated } from './terminal/table.ts'
 import { print } from './terminal/text.ts'
 
 const FLAGS = { user: toggle('write ~/.xiangxin/hooks.yaml, whose rules hold in every project, and turn the log on') }
@@ -75,7 +75,7 @@ async function run(flags: Given<typeof FLAGS>): Promise<number> {
     '',
     'These packs are off. To switch one on, remove the # before it in that file:',
   )
-  print(...table(OFFERS, { indent: 2 }), '')
+  print(...tabulated(OFFERS, { indent: 2 }), '')
   if (base !== home) print('After you switch on a pack that approves, run `xiangxin-hook trust`.')
   print('If you have not yet, run `xiangxin-hook install`.')
   return 0

@@ -10,9 +10,9 @@ import {
   COMMON_NAMES,
   environmentShown,
   followFileCall,
+  followProgramCall,
   followQuery,
   LIBRARIES,
-  runProgram,
   type Verb,
   verbNamed,
 } from './library.ts'
@@ -103,7 +103,7 @@ function followRun({ language }: Program, args: string[][], values: Value[], nam
   const inner = shell.inner({ cd: folder && [expressionValue(folder.length > 1 ? folder.slice(2) : folder, names)] })
   // In Ruby and Perl, each further argument is a word of the command.
   const isList = language === 'perl' && values.length > 1 && !values[0]?.text.includes(' ')
-  runProgram(isList ? [{ ...unknown(), items: values }] : values, inner)
+  followProgramCall(isList ? [{ ...unknown(), items: values }] : values, inner)
 }
 
 /** Follows one call, and gives what it reads. */

@@ -28,7 +28,7 @@ export const COMMON_NAMES = 'run call exec execute remove delete write read read
 export const LIBRARIES = 'os subprocess sp shutil fs promises cp child_process File FileUtils IO Kernel Deno Bun'
 
 /** Follows a call that starts a program, given as shell text, as a list of words, or as a name and such a list. */
-export function runProgram([first, second]: Value[], shell: Shell): void {
+export function followProgramCall([first, second]: Value[], shell: Shell): void {
   if (!first) return
   const argv = first.items ?? (second?.items && [first, ...second.items])
   if (argv) shell.exec(argv.map((word) => shell.withHome(word)))

@@ -28,25 +28,32 @@ export interface Execution {
   agent?: Agent
 }
 
-export interface Result {
+export interface ToolResult {
   isError: boolean
   content: Content
   value?: { exitCode?: number | null }
 }
 
 export type Gate = { kind: 'allow' } | { kind: 'ask' | 'deny'; reason?: string }
-export type Approval = 'allowed-once' | 'rejected' | 'cancelled' | 'unavailable'
-export type Delivery = ({ kind: 'accept'; content?: Content } | { kind: 'block'; feedback: Content }) & {
+export type ApprovalAnswer = 'allowed-once' | 'rejected' | 'cancelled' | 'unavailable'
+export type ResultDelivery = ({ kind: 'accept'; content?: Content } | { kind: 'block'; feedback: Content }) & {
   additionalContexts?: Message[]
 }
-export type Entry = { kind: 'reject' } | { kind: 'enter'; messages: Message[] }
+export type TurnEntry = { kind: 'reject' } | { kind: 'enter'; messages: Message[] }
 
 /** A listener with no opinion returns `next()`, which runs the later plugins. */
 export interface Seams {
   'tools/pre-execute'(call: Execution, next: () => Promise<Gate>): Promise<Gate>
-  'approval/request'(request: { agent: Agent; callId?: string }, next: () => Promise<Approval>): Promise<Approval>
-  'tools/post-execute'(call: Execution, result: Result, next: () => Promise<Delivery>): Promise<Delivery>
-  'agent/pre-step'(step: { agent: Agent; messages: Message[] }, next: () => Promise<Entry>): Promise<Entry>
+  'approval/request'(
+    request: { agent: Agent; callId?: string },
+    next: () => Promise<ApprovalAnswer>,
+  ): Promise<ApprovalAnswer>
+  'tools/post-execute'(
+    call: Execution,
+    result: ToolResult,
+    next: () => Promise<ResultDelivery>,
+  ): Promise<ResultDelivery>
+  'agent/pre-step'(step: { agent: Agent; messages: Message[] }, next: () => Promise<TurnEntry>): Promise<TurnEntry>
   'agent/turn-stopping'(stop: { agent: Agent; turn: number }): Promise<void>
   'agent/session-start'(start: { agent: Agent; source: string }): Promise<void>
   'session/event'(session: Session, event: { type: string; data: { message: Message } }): Promise<void>
@@ -64,14 +71,14 @@ export interface PluginContext {
   get<Name extends keyof Services>(service: Name): Services[Name] | undefined
 }
 
-export const textOf = (content: Content): string => content.flatMap(({ text }) => text ?? []).join('\n')
+export const textOfContent = (content: Content): string => content.flatMap(({ text }) => text ?? []).join('\n')
 
-export const contentOf = (text = ''): Content => [{ type: 'text', text }]
+export const asContent = (text = ''): Content => [{ type: 'text', text }]
 
 /** A message from a plugin. Each log format makes the conversation unreadable if given the other's `source`. */
 export const pluginMessage = (plugin: string, { header }: Session, text: string) => ({
   id: crypto.randomUUID(),
   role: 'user',
-  content: contentOf(text),
+  content: asContent(text),
   source: header.version < 4 ? { kind: 'plugin', plugin } : { kind: `plugin:${plugin}` },
 })

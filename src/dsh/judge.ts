@@ -18,7 +18,7 @@ const WITHOUT_PROMPTS: HostTraits = {
   can: { ...host.can, PreToolUse: host.can.PreToolUse?.filter((capability) => capability !== 'ask') },
 }
 
-export const refuses = ({ action }: Outcome): boolean => isRefusal(action)
+export const isRefused = ({ action }: Outcome): boolean => isRefusal(action)
 
 export const isSubagent = (agent: Agent | undefined): boolean => agent?.session.header.origin === 'subagent'
 
@@ -63,7 +63,7 @@ export function judgeFor(ctx: PluginContext, settings: PluginConfig): Judge {
       env ??= usersEnvironment(ctx)
       const options = { env, config, profiles: [profile ?? []].flat() }
       outcome = await handle(withClaudeToolShape(event), traits, options)
-      if (!refuses(outcome)) outcome = { ...outcome, ...refusalOfHandover(event, options) }
+      if (!isRefused(outcome)) outcome = { ...outcome, ...refusalOfHandover(event, options) }
     } catch (error) {
       outcome = unjudged(event, traits, error)
     }

@@ -1,14 +1,14 @@
 import {
   type Agent,
-  contentOf,
-  type Delivery,
+  asContent,
   type Execution,
   pluginMessage,
+  type ResultDelivery,
   type Seams,
   type Session,
-  textOf,
+  textOfContent,
 } from './api.ts'
-import { isSubagent, type Judge, refuses } from './judge.ts'
+import { isRefused, isSubagent, type Judge } from './judge.ts'
 
 export const PLUGIN = 'xiangxin-hook'
 
@@ -59,7 +59,7 @@ export function listeners(judge: Judge): Seams {
     async 'tools/pre-execute'(call, next) {
       const outcome = await judge(call.agent, toolEvent('PreToolUse', call))
       const { action, reason, context } = outcome
-      const gate = refuses(outcome) ? { kind: 'deny' as const, reason } : await next()
+      const gate = isRefused(outcome) ? { kind: 'deny' as const, reason } : await next()
       const refused = gate.kind === 'deny'
       const asked = action === 'ask' && !refused
       stateOf(call.agent?.session).calls.set(call.callId, { call, notes: [context], asked, refused })
@@ -71,9 +71,9 @@ export function listeners(judge: Judge): Seams {
       if (!pending) return next()
       const outcome = await judge(agent, toolEvent('PermissionRequest', pending.call))
       if (outcome.action === 'allow' && !pending.asked) return 'allowed-once'
-      const answer = refuses(outcome) ? 'rejected' : await next()
+      const answer = isRefused(outcome) ? 'rejected' : await next()
       pending.refused = answer !== 'allowed-once'
-      if (refuses(outcome)) pending.notes.push(outcome.reason)
+      if (isRefused(outcome)) pending.notes.push(outcome.reason)
       else if (answer === 'unavailable' && pending.asked) pending.notes.push(NOBODY_TO_ASK)
       return answer
     },
@@ -85,11 +85,11 @@ export function listeners(judge: Judge): Seams {
       const event = toolEvent(isError || value?.exitCode ? 'PostToolUseFailure' : 'PostToolUse', call)
       // A refused call has no result to judge, and must not set off checks as if it had run.
       const ran = !(isError && pending?.refused)
-      const outcome = ran ? await judge(call.agent, { ...event, tool_response: textOf(content) }) : {}
-      const ours = contentOf(outcome.reason)
+      const outcome = ran ? await judge(call.agent, { ...event, tool_response: textOfContent(content) }) : {}
+      const ours = asContent(outcome.reason)
       // A `run_code` program reads the result's value, which new content would leave in place.
       const inProgram = (call.rootCallId ?? call.callId) !== call.callId
-      let delivery: Delivery
+      let delivery: ResultDelivery
       if (outcome.action === 'replace' && !inProgram) delivery = { kind: 'accept', content: ours }
       else delivery = outcome.action ? { kind: 'block', feedback: ours } : await next()
       const added = messages(call.agent, [...(pending?.notes ?? []), outcome.context])
@@ -114,8 +114,12 @@ export function listeners(judge: Judge): Seams {
       // A `coordinator` message is a parent's follow-up task.
       for (const { content } of incoming.filter(({ source }) => ['user', 'coordinator'].includes(source.kind))) {
         const origin = delegated ? { prompt_origin: 'delegated' as const } : {}
-        const outcome = await judge(agent, { hook_event_name: 'UserPromptSubmit', prompt: textOf(content), ...origin })
-        if (refuses(outcome)) return { kind: 'reject' }
+        const outcome = await judge(agent, {
+          hook_event_name: 'UserPromptSubmit',
+          prompt: textOfContent(content),
+          ...origin,
+        })
+        if (isRefused(outcome)) return { kind: 'reject' }
         notes.push(outcome.context)
       }
       const entry = await next()
@@ -126,7 +130,7 @@ export function listeners(judge: Judge): Seams {
 
     async 'session/event'(session, { type, data }) {
       if (type !== 'assistant/message') return
-      stateOf(session).lastMessage = textOf(data.message.content.filter((block) => block.type === 'text'))
+      stateOf(session).lastMessage = textOfContent(data.message.content.filter((block) => block.type === 'text'))
     },
 
     async 'agent/turn-stopping'({ agent, turn }) {

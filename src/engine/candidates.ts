@@ -24,7 +24,7 @@ import type { Context } from './context.ts'
 import type { GroupedRule } from './decision.ts'
 import { isExemptCall } from './exact-call.ts'
 import { placeOf, selectIn } from './roots.ts'
-import { exempt, type Selection, select } from './selectors.ts'
+import { type Selection, select, withoutExempted } from './selectors.ts'
 import { effectsSeenBy } from './sources.ts'
 import { asOneEdit, type View, viewsPerFile } from './views.ts'
 
@@ -78,7 +78,7 @@ function candidate({ rule, group }: GroupedRule, view: View, context: Context, f
   const exemptions = group.exemptions?.filter((entry) => entry.id === rule.id || entry.id === group.source) ?? []
   const isExempt = (call: Effects) => exemptions.some((entry) => select(entry, call, place, true))
   const seen = () => effectsSeenBy(rule, view.effects(), isExempt)
-  const effects = () => exemptions.reduce((left, entry) => exempt(entry, left, place), seen())
+  const effects = () => exemptions.reduce((left, entry) => withoutExempted(entry, left, place), seen())
   if (exemptions.length > 0 && !SELECTOR_KEYS.some((key) => rule[key]) && isExempt(seen())) return undefined
   if (!hasSelectors(rule)) return { rule, group, event: view.event, effects }
   const left = effects()

@@ -1,9 +1,10 @@
 // The selectors of lines and of hosts, which narrow what the other selectors found.
+
 import { checkDeadline } from '../base/deadline.ts'
 import type { Fields } from '../base/event.ts'
 import { matchesRegex } from '../base/regex.ts'
 import type { Effects } from '../calls/effects.ts'
-import { matchesHost } from '../match/host-glob.ts'
+import { matchesHost } from '../match/hosts.ts'
 import { LINE_KEYS, type LineKey, type Rule } from '../rules/language/rule.ts'
 import type { Context } from './context.ts'
 import type { Selection } from './selectors.ts'

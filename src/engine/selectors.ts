@@ -113,7 +113,7 @@ export function select(
 }
 
 /** The effects that remain once those matched by a `disable` entry are set aside. */
-export function exempt(selectors: Selectors, effects: Effects, place: GlobScope): Effects {
+export function withoutExempted(selectors: Selectors, effects: Effects, place: GlobScope): Effects {
   const selection = select(selectors, effects, place)
   if (!selection) return effects
   const excused = new Set(selection.commands)

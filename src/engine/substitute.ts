@@ -1,4 +1,5 @@
 // `with`: replaces the matched words of a command where they stand in the line.
+
 import { parse } from 'unbash'
 import { type HookEvent, withInput } from '../base/event.ts'
 import { singleQuoted } from '../base/quote.ts'
@@ -6,8 +7,8 @@ import type { Command } from '../match/command.ts'
 import { inLowerCase } from '../match/pattern.ts'
 import { parsePattern } from '../match/pattern-parser.ts'
 import { matchedPositions } from '../match/positions.ts'
+import { programName } from '../programs/index.ts'
 import { matchesCommand, parsed } from '../programs/matching.ts'
-import { programName } from '../programs/names.ts'
 import { renderText } from '../rules/language/template.ts'
 import type { TimedContext } from './context.ts'
 import type { Trial } from './trial.ts'

@@ -36,7 +36,7 @@ function keepFor(delivery: Delivery, { layers, context }: Opened, { action, inpu
 }
 
 /** What the rules decide. If somebody else's work could not be copied, they decide again with that known. */
-export async function evaluate(delivery: Delivery, opened: Opened): Promise<Evaluated> {
+export async function evaluateEvent(delivery: Delivery, opened: Opened): Promise<Evaluated> {
   const { event } = delivery
   const { layers, context } = opened
   // The test call of `install` and `doctor` begins no turn.

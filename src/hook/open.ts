@@ -9,7 +9,7 @@ import { type EventContext, eventContext } from './event-context.ts'
 import { groupsInForce, withPausedRules } from './in-force.ts'
 import { aside, tellAboutLayers, tellAboutPauses } from './notices.ts'
 import { activeProfiles } from './profiles.ts'
-import { type Commit, openTurn } from './prompt.ts'
+import { openTurn, type StoreTurn } from './prompt.ts'
 import { tellAboutUndo } from './turns.ts'
 
 export interface HookOptions {
@@ -33,7 +33,7 @@ export interface Opened extends Pick<HookOptions, 'isOwnProcess'> {
   isPaused: boolean
   /** The rules that are paused by name in this project. */
   pausedRules: string[]
-  commitTurn?: Commit
+  commitTurn?: StoreTurn
   /** The path of the `--config` file. */
   config?: string
   context: EventContext

@@ -9,7 +9,7 @@ import type { Layers } from '../rules/load/layers.ts'
 import { mask } from '../secrets/mask.ts'
 import { CARRY_ON } from './approval.ts'
 import { type Delivery, receive } from './delivery.ts'
-import { evaluate } from './evaluate.ts'
+import { evaluateEvent } from './evaluate.ts'
 import { can } from './fit.ts'
 import { hookNeededEvents } from './needed-events.ts'
 import { aside, withLateNotices } from './notices.ts'
@@ -23,7 +23,7 @@ import { markCall, stopSkipping } from './skip-marker.ts'
 
 async function judge(delivery: Delivery, options: HookOptions): Promise<Outcome> {
   const opened = await open(delivery, options)
-  const { decision, keeping } = await evaluate(delivery, opened)
+  const { decision, keeping } = await evaluateEvent(delivery, opened)
   const settled = await settle(delivery, opened, decision)
   const kept = await aside(delivery, () => remember(delivery, opened, settled.outcome, keeping))
   const unrecorded = await aside(delivery, () => record(delivery, opened, decision, settled))

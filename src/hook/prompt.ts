@@ -19,7 +19,7 @@ const MAX_REQUEST_CHARS = 100_000
 const MAX_NEAR_MARKERS = 3
 
 /** Stores a turn, once its prompt is let through. Gives a reason to refuse one whose profile cannot be activated. */
-export type Commit = (layers: Layers) => string | undefined
+export type StoreTurn = (layers: Layers) => string | undefined
 
 /** On a full disk the old value must still go, and its room may then hold the new one. */
 function replace(
@@ -46,7 +46,12 @@ function storeRequest(conversation: Conversation, prompt: string, { logs, groups
   replace(conversation, 'request', { text: mask(prompt).slice(0, MAX_REQUEST_CHARS), earlier })
 }
 
-function beginTurn(delivery: Delivery, id: string, profiles: string[], alsoStore?: (layers: Layers) => void): Commit {
+function beginTurn(
+  delivery: Delivery,
+  id: string,
+  profiles: string[],
+  alsoStore?: (layers: Layers) => void,
+): StoreTurn {
   const { conversation, event, cwd, notices } = delivery
   const earlier = conversation.turn
   const turn = { id, start: earlier?.start ?? event.project_dir ?? cwd, profiles }
@@ -114,7 +119,7 @@ function tellHowToApprove({ conversation, notices, language }: Delivery, { code 
 }
 
 /** Takes in a conversation's start or a prompt. A person's prompt starts a turn or approves a call; any other can only add a profile. */
-export async function openTurn(delivery: Delivery): Promise<Commit | undefined> {
+export async function openTurn(delivery: Delivery): Promise<StoreTurn | undefined> {
   const { conversation, event } = delivery
   if (event.hook_event_name === 'SessionStart') return conversation.turn ? undefined : beginTurn(delivery, '', [])
   const prompt = event.prompt ?? ''

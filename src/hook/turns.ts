@@ -18,7 +18,7 @@ import { CALL_MS } from '../undo/calls.ts'
 import { isWorktree } from '../undo/checkpoint.ts'
 import { checkpointRoot } from '../undo/choose.ts'
 import { announce, type CallNote, type Journal, openJournal, startPath } from '../undo/journal.ts'
-import { ownershipOf, startOf } from '../undo/ownership.ts'
+import { ownershipOf, turnStartOf } from '../undo/ownership.ts'
 import { pruneIfDue } from '../undo/prune.ts'
 import { newRecord, readRecord, recordName, type UndoRecord } from '../undo/records.ts'
 import { erase, newId } from '../undo/store.ts'
@@ -151,7 +151,7 @@ function atCall(delivery: Delivery, { layers, context }: Opened, { action, input
   if (writes.length > 0) announce(journal.home, journal.session, writes)
 
   const turn = journal.openTurn(root)
-  const isCovered = turn !== undefined && startOf(journal.home, turn)?.id !== undefined
+  const isCovered = turn !== undefined && turnStartOf(journal.home, turn)?.id !== undefined
   // An editor that saves by renaming makes an old file look new.
   const { isOwnOutside } = ownershipOf(journal, gitWith(delivery.env))
   const outside = writes.filter((path) => !isCovered || !isAtOrInside(path, root))

@@ -1,4 +1,4 @@
-import { exists, expandGlob, holds, isFile, isFolder, physical, realpath, walk } from '../base/disk.ts'
+import { exists, expandGlob, isFile, isFolder, physical, realpath, walk } from '../base/disk.ts'
 import { readText } from '../base/files.ts'
 import { absolute } from '../base/paths.ts'
 import type { Disk, Environment, World } from '../base/world.ts'
@@ -52,7 +52,6 @@ export function realWorld(env: Environment): World {
   const world = worlds.get(env) ?? {
     env,
     disk: diskWith(gitWith(env)),
-    holds,
     fileSet: (name) => (sets[name] ??= FILE_SETS[name]?.(env) ?? []),
   }
   worlds.set(env, world)

@@ -78,5 +78,5 @@ export const promptText = (prompt: unknown): unknown =>
   Array.isArray(prompt) ? prompt.flatMap((part) => part?.text ?? []).join('\n') : prompt
 
 /** A value that may come as JSON text. */
-export const parsed = (value: unknown): unknown =>
+export const fromJsonText = (value: unknown): unknown =>
   typeof value === 'string' ? (attempt(() => JSON.parse(value)) ?? value) : value

@@ -114,7 +114,7 @@ const spellings = (name: string, kind: Kind | undefined, input: Fields): string[
   [name, ...(kind?.args?.[name]?.split(' ') ?? [])].filter((key) => input[key] != null)
 
 /** One word of a POSIX shell command. */
-export const shellWord = (word: string): string => (/^[\w@%+:,./-]+$/.test(word) ? word : singleQuoted(word))
+export const posixWord = (word: string): string => (/^[\w@%+:,./-]+$/.test(word) ? word : singleQuoted(word))
 
 /** The script of an argument list such as `bash -lc SCRIPT`. */
 const scriptOf = (argv: unknown[]): unknown =>
@@ -123,7 +123,7 @@ const scriptOf = (argv: unknown[]): unknown =>
 /** Claude Code's arguments are never lists. Several values become JSON, which no pattern for one value approves. */
 function single(name: string, value: unknown): unknown {
   if (!Array.isArray(value)) return value
-  if (name === 'command') return scriptOf(value) || value.map((word) => shellWord(String(word))).join(' ')
+  if (name === 'command') return scriptOf(value) || value.map((word) => posixWord(String(word))).join(' ')
   return value.length === 1 && typeof value[0] === 'string' ? value[0] : JSON.stringify(value)
 }
 

@@ -31,7 +31,7 @@ const OUR_NAME =
 const WORD = /(?:'[^']*'|"[^"`]*"|\\.|[^\s'"\\;&|<>()`])+/g
 
 /** The words of a command line that runs one program and does nothing else. */
-export function wordsOf(command: string): string[] {
+export function commandWords(command: string): string[] {
   const line = command.replace(/^& /, '')
   if (line.replace(WORD, '').trim() || /\$\(|\n/.test(line.replace(/'[^']*'/g, ''))) return []
   const unquoted = (word: string) => word.replace(/'([^']*)'|"([^"]*)"|\\(['" ])/g, '$1$2$3').replaceAll('\\', '/')
@@ -48,7 +48,7 @@ export interface OurCommand {
 
 /** Recognises our hook in any spelling: this copy, another one, or the npm package. */
 export function ourCommand(command: string, machine: Machine): OurCommand | undefined {
-  const words = wordsOf(isSharedLine(command) ? commandInSharedLine(command) : command)
+  const words = commandWords(isSharedLine(command) ? commandInSharedLine(command) : command)
   const current = machine.program.every((word, at) => word.replaceAll('\\', '/') === words[at])
   const starter = basename(words[0] ?? '')
   const throughRunner = /^(npx|bunx|pnpx)\b/.test(starter)

@@ -1,5 +1,5 @@
 // What stands around our command in a host's settings. Windows gets none of it, as its shells share no syntax.
-import { wordsOf } from './command-line.ts'
+import { commandWords } from './command-line.ts'
 import { HOST_PID_VARIABLE, RESIDENT_FOLDER, RESIDENT_VARIABLE, SKIP_FOLDER } from './hook-arguments.ts'
 import type { HookFormat, Wired } from './setup.ts'
 import { isSharedLine } from './shared-line.ts'
@@ -68,7 +68,7 @@ const canUseResident = ({ event, command }: Wired, { shell, isFixed }: LineForm)
 
 /** Programs that read Claude Code's settings but not `args` hand `command` to a shell, so it must work there alone. */
 function worksWithoutArguments(command: string): boolean {
-  const [program = '', ...args] = wordsOf(command)
+  const [program = '', ...args] = commandWords(command)
   return args.length === 1 && /^[\w./-]+$/.test(program)
 }
 

@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { isFields } from '../base/event.ts'
 import { attempt } from '../base/files.ts'
 import { PROBE } from '../store/log.ts'
-import { quoted, wordsOf } from './command-line.ts'
+import { commandWords, quoted } from './command-line.ts'
 import type { Machine } from './setup.ts'
 
 const RULES = { packs: [], rules: [{ id: PROBE, event: 'PreToolUse', runs: PROBE, then: 'deny', message: PROBE }] }
@@ -27,7 +27,10 @@ interface Trial {
 }
 
 /** Runs a command line with one added rule, which denies the test call, and says what is wrong with the answer. */
-export function probe({ command, input, expected, shell }: Trial, machine: Machine): Promise<string | undefined> {
+export function probeCommandLine(
+  { command, input, expected, shell }: Trial,
+  machine: Machine,
+): Promise<string | undefined> {
   const scratch = mkdtempSync(join(tmpdir(), 'xiangxin-doctor-'))
   const rules = join(scratch, 'hooks.json')
   writeFileSync(rules, JSON.stringify(RULES))
@@ -42,7 +45,7 @@ export function probe({ command, input, expected, shell }: Trial, machine: Machi
       done(expected && covers(reply, expected) ? undefined : 'lets a call through that it must deny')
     }
     const options = { cwd: machine.root, env, timeout: 30_000 }
-    const [program = '', ...args] = wordsOf(line)
+    const [program = '', ...args] = commandWords(line)
     const child = shell === false ? execFile(program, args, options, judge) : exec(line, { ...options, shell }, judge)
     child.stdin?.on('error', () => {}).end(input)
   }).finally(() => attempt(() => rmSync(scratch, { recursive: true })))

@@ -9,7 +9,7 @@ import { isSharedLine, sharedLine } from './shared-line.ts'
 import { fitted, forAnyRelease } from './version.ts'
 
 /** What `install` or `uninstall` did to one settings file, or would do. */
-export interface Change {
+export interface SettingsChange {
   host: string
   file: string
   added: Wired[]
@@ -39,7 +39,7 @@ export function loadedFiles(setup: Setup, wiring: Wiring, machine: Machine): Pla
 export const formatOf = ({ format, managed }: Wiring, file: string): HookFormat =>
   file === managed?.file ? (managed.format ?? format.ungated ?? format) : format
 
-type Plan = Pick<Change, 'added' | 'removed'>
+type Plan = Pick<SettingsChange, 'added' | 'removed'>
 
 /** Lines to which the user gave flags stay. Any other spelling of our hook gives way to the current one. */
 function toInstall(ours: Wired[], setup: Setup, wiring: Wiring, machine: Machine, options: Options): Plan {
@@ -93,7 +93,7 @@ export function editHooks(
   { file, inProject }: Place,
   planFor: (ours: Wired[]) => Plan,
   isDryRun = false,
-): Omit<Change, 'host'> {
+): Omit<SettingsChange, 'host'> {
   const format = formatOf(wiring, file)
   try {
     if (inProject) assertInside(machine.root, file)
@@ -115,7 +115,7 @@ export function editHooks(
 }
 
 /** Adds our hooks to a host's settings, or removes them. */
-export function rewire(action: Action, host: Setup, machine: Machine, options: Options): Change[] {
+export function rewire(action: Action, host: Setup, machine: Machine, options: Options): SettingsChange[] {
   const setup = action === 'uninstall' ? host : options.shared ? forAnyRelease(host) : fitted(host, machine)
   const { wiring } = setup
   if (!wiring) return []

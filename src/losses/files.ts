@@ -1,7 +1,8 @@
 // What deleting, overwriting and moving files would lose.
+
 import { readFileSync } from 'node:fs'
 import { checkDeadline } from '../base/deadline.ts'
-import { entryAt, expandGlob, holds, isFile, isFolder } from '../base/disk.ts'
+import { entryAt, expandGlob, folderHolds, isFile, isFolder } from '../base/disk.ts'
 import { attempt } from '../base/files.ts'
 import { baseName, pathWithin } from '../base/paths.ts'
 import { among } from '../base/table.ts'
@@ -137,6 +138,6 @@ export function addFileLosses(tally: Tally, step: FileStep, listing: Listing, ar
     tally.isBulk ||= recursive && (isFolder(top) || (isMoved && step.targets.length > 2))
     // A search that finds nothing now is likely meant for files that are not there yet, or for another folder.
     if (isSearch && reach && reached.length === 0 && !scripted && kind === 'delete')
-      tally.isUnknown ||= !isDisposable(top, around) && !holds(top, reach)
+      tally.isUnknown ||= !isDisposable(top, around) && !folderHolds(top, reach)
   }
 }

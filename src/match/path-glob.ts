@@ -236,9 +236,13 @@ function matchesGlob(
   const star = glob.indexOf('**')
   if (star < 0 || names.length <= star || states.some((at) => at > star && glob[at - 1] !== '**' && glob[at] !== '**'))
     return true
-  // Only the disk can tell whether this folder holds what a glob would match at any depth.
+  // Only the disk can tell whether this folder holds what a glob would match at any depth. One too large to search is taken to.
   const isMatch = (inner: string) => reach(glob, namesOf(inner, place), 'surely').includes(glob.length)
-  return certainty === 'maybe' && whole === 'changed' && place.world.holds(path, isMatch)
+  return (
+    certainty === 'maybe' &&
+    whole === 'changed' &&
+    !place.world.disk.walk(path, (inner) => (isMatch(inner) ? 'stop' : 'enter'))
+  )
 }
 
 const namesOf = (path: string, place: GlobScope): string[] => segmentsOf(folded(path, place))

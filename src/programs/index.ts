@@ -1,3 +1,4 @@
+import { baseName } from '../base/paths.ts'
 import { among } from '../base/table.ts'
 import { archives } from './archives.ts'
 import { basics } from './basics.ts'
@@ -82,4 +83,15 @@ export function programNamed(name: string): Program | undefined {
     found.set(name, search(name) ?? searchVersioned(name))
   }
   return found.get(name)
+}
+
+/** Our own program. */
+export const GUARD = 'xiangxin-hook'
+
+/** A program's bare name, however it is spelled. */
+export function programName(spelled: string): string {
+  const name = baseName(spelled.replaceAll('\\', '/')).toLowerCase()
+  // The package and each platform's build are all the one program.
+  if (name.startsWith(GUARD) || name === 'agent-hooks') return GUARD
+  return name.includes('.') ? name.replace(/\.(exe|cmd|bat|com)$/, '') || name : name
 }

@@ -2,7 +2,7 @@
 import { among } from '../base/table.ts'
 import type { Line, LineFilter } from '../secrets/excerpt.ts'
 import { keepsAll } from '../secrets/filtering.ts'
-import { boundedRegex, type Dialect, sourceOf } from './search-pattern.ts'
+import { boundedRegex, type Dialect, regexSourceOf } from './search-pattern.ts'
 import type { Call, FileUse } from './spec.ts'
 import { textsOf } from './value.ts'
 
@@ -18,7 +18,7 @@ const rewriting = (rewrite: (text: string) => string): LineFilter => ({
 })
 
 /** A search for lines, as grep's options describe one. */
-export interface Search {
+export interface LineSearch {
   patterns: string[]
   dialect: Dialect
   ignoresCase?: boolean
@@ -32,16 +32,18 @@ export interface Search {
   prefix?(path: string): string
 }
 
-function searchSource({ patterns, dialect, extent }: Search): string | undefined {
+function searchSource({ patterns, dialect, extent }: LineSearch): string | undefined {
   const lines = patterns.flatMap((pattern) => pattern.split('\n'))
-  const sources = lines.map((line) => sourceOf(dialect === 'extended' ? line.replace(IGNORE_CASE, '') : line, dialect))
+  const sources = lines.map((line) =>
+    regexSourceOf(dialect === 'extended' ? line.replace(IGNORE_CASE, '') : line, dialect),
+  )
   if (sources.includes(undefined)) return undefined
   const source = sources.join('|')
   if (extent === 'line') return `^(?:${source})$`
   return extent === 'word' ? `(?<!\\w)(?:${source})(?!\\w)` : source
 }
 
-function linesFound(lines: Line[], regex: RegExp, { inverts = false, before = 0, after = 0 }: Search): Line[] {
+function linesFound(lines: Line[], regex: RegExp, { inverts = false, before = 0, after = 0 }: LineSearch): Line[] {
   const hits = lines.flatMap(({ text }, at) => (text.search(regex) >= 0 !== inverts ? at : []))
   let next = 0
   return lines.filter((_, at) => {
@@ -50,7 +52,7 @@ function linesFound(lines: Line[], regex: RegExp, { inverts = false, before = 0,
   })
 }
 
-export const searching = (search: Search): LineFilter => ({
+export const searching = (search: LineSearch): LineFilter => ({
   searches: true,
   picks: search.inverts || search.before || search.after ? undefined : search.patterns,
   apply(lines, path) {
@@ -143,7 +145,7 @@ export const sedFilter: MakeFilter = (call, { leads, files }) => {
   const template = replacement.replace(/\\(\d)|\$/g, (_, group = '$') => `$${group}`)
   return {
     apply(lines, path) {
-      const regex = boundedRegex(sourceOf(pattern, call.has('-E') ? 'extended' : 'basic'), flags, lines)
+      const regex = boundedRegex(regexSourceOf(pattern, call.has('-E') ? 'extended' : 'basic'), flags, lines)
       return regex && rewriting((text) => text.replace(regex, template)).apply(lines, path)
     },
   }

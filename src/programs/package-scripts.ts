@@ -7,7 +7,7 @@ import { operandsIn, type Word } from '../match/command-line.ts'
 import { type Package, parsePackage, scriptStep, scriptSteps, scriptsMatching } from '../tasks/package-scripts.ts'
 import { folderOf, type Step, wordsIn } from '../tasks/step.ts'
 import type { Call, Handler, Shell } from './spec.ts'
-import { nearest, runSteps } from './task-runners.ts'
+import { nearestFile, runSteps } from './task-runners.ts'
 import { joined, known, textsOf, type Value } from './value.ts'
 
 const RUN = 'run run-script rum urn'
@@ -28,7 +28,7 @@ const npmShorthands = table<string>(() => ({ 'test t tst': 'test', start: 'start
 const OWN_COMMANDS = 'remove update upgrade link unlink list ls why outdated audit info config exec x dlx init create'
 
 function packageAt(folder: string, shell: Shell): Package | undefined {
-  const file = nearest(folder, 'package.json', shell)
+  const file = nearestFile(folder, 'package.json', shell)
   return file && parsePackage(file)
 }
 
@@ -117,7 +117,7 @@ export function packageSteps(call: Call, shell: Shell): Step[] {
   // pnpm takes a regex for a script's name.
   if (among(RUN, verb) && words[1]?.text[0] === '/') shell.runUnknown()
   const isOfRoot = call.program === 'pnpm' && call.has('-w --workspace-root')
-  const workspace = isOfRoot ? nearest(cwd, 'pnpm-workspace.yaml', shell) : undefined
+  const workspace = isOfRoot ? nearestFile(cwd, 'pnpm-workspace.yaml', shell) : undefined
   const found = packageAt(workspace ? folderOf(workspace.path) : cwd, shell)
   const packages = filters ? picked(workspacesOf(found, shell), filters, cwd) : [found ?? []].flat()
   const steps = packages.flatMap((each) => stepsFor(call, words, each))

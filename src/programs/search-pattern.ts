@@ -31,7 +31,7 @@ function translated(token: string, dialect: Dialect): string | undefined {
 }
 
 /** The pattern as JavaScript spells it, unless it uses something that JavaScript reads otherwise. */
-export function sourceOf(pattern: string, dialect: Dialect): string | undefined {
+export function regexSourceOf(pattern: string, dialect: Dialect): string | undefined {
   if (pattern.length > MAX_PATTERN) return undefined
   if (dialect === 'fixed') return pattern.replace(/[^\w\s]/g, '\\$&')
   const tokens = pattern.match(/\\.|\[\^?\]?(?:\[:\w+:\]|[^\]])*\]|./gs) ?? []

@@ -224,7 +224,7 @@ export interface Container {
 }
 
 /** Where commands run. */
-export interface Machine {
+export interface Locality {
   /** In a container, or on another machine. */
   isRemote: boolean
   /** On this machine, or in a container on it. */
@@ -258,7 +258,7 @@ export interface Shell {
   readonly place: GlobScope
   /** This machine's disk, as it is before the call. */
   readonly disk: Disk
-  readonly machine: Machine
+  readonly machine: Locality
   /** The wrappers that the command runs under, and the commands of the call so far. */
   readonly via: string[]
   readonly commands: readonly Command[]

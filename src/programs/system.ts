@@ -1,7 +1,7 @@
 // Programs that show or change the state of this machine, and the agents that run on it.
 
 import { type CommandLine, operandsIn } from '../match/command-line.ts'
-import { GUARD } from './names.ts'
+import { GUARD } from './index.ts'
 import type { Spec } from './spec.ts'
 import { LITTLE_KNOWN } from './spec.ts'
 import { processTarget } from './targets/processes.ts'

@@ -3,7 +3,7 @@ import { absolute, baseName } from '../base/paths.ts'
 import { isWild } from '../base/wildcard.ts'
 import { justSteps } from '../tasks/just.ts'
 import { makeSteps } from '../tasks/make.ts'
-import { folderOf, type Step, type Surroundings, type TextFile, UNKNOWN } from '../tasks/step.ts'
+import { folderOf, type Step, type TaskSurroundings, type TextFile, UNKNOWN_WORD } from '../tasks/step.ts'
 import { splitAtOperand } from './arguments.ts'
 import type { Handler, Shell } from './spec.ts'
 import { fromAll, known, textsOf, unknown, type Value } from './value.ts'
@@ -19,7 +19,7 @@ const openMatching = (glob: string, shell: Shell): TextFile[] =>
     (path) => shell.open(path) ?? [],
   )
 
-const surroundingsOf = (shell: Shell): Surroundings => ({
+const surroundingsOf = (shell: Shell): TaskSurroundings => ({
   open: (path) => openMatching(path, shell),
   variable: (name) => shell.assigned(name)?.text ?? shell.environment[name],
 })
@@ -34,9 +34,9 @@ function firstIn(folder: string, names: string, shell: Shell): TextFile | undefi
 }
 
 /** The first of some files in a folder, or else in the nearest one above it. */
-export function nearest(folder: string, names: string, shell: Shell): TextFile | undefined {
+export function nearestFile(folder: string, names: string, shell: Shell): TextFile | undefined {
   const above = folder.includes('/', 1) ? folderOf(folder) : folder
-  return firstIn(folder, names, shell) ?? (above === folder ? undefined : nearest(above, names, shell))
+  return firstIn(folder, names, shell) ?? (above === folder ? undefined : nearestFile(above, names, shell))
 }
 
 /** Follows steps, and gives the origins of what they print. */
@@ -46,7 +46,8 @@ export function runSteps(steps: Step[], shell: Shell): Value | undefined {
 }
 
 /** An unknown word keeps what is known of it, and must not be taken for make's own syntax. */
-const asText = ({ text, unknown }: Value): string => (unknown ? text.replace(/[$`].*/s, () => `$${UNKNOWN}`) : text)
+const asText = ({ text, unknown }: Value): string =>
+  unknown ? text.replace(/[$`].*/s, () => `$${UNKNOWN_WORD}`) : text
 
 export const make: Handler = (call, shell) => {
   if (call.has('--version --help -v -h')) return undefined
@@ -71,7 +72,9 @@ export const just: Handler = (call, shell) => {
   // Such a recipe is in another folder's justfile.
   if (rest[0]?.text.includes('/') && !rest[0].text.includes('=')) shell.runUnknown()
   const [named] = textsOf(own.values('-f'))
-  const file = named ? shell.open(absolute(named, shell.cwd)) : nearest(shell.cwd, 'justfile Justfile .justfile', shell)
+  const file = named
+    ? shell.open(absolute(named, shell.cwd))
+    : nearestFile(shell.cwd, 'justfile Justfile .justfile', shell)
   const words = rest.map((word) => (word.unknown ? asText(word).replace('$$', '$') : word.text))
   return file && runSteps(justSteps(file, words, shell.cwd, surroundingsOf(shell)), shell)
 }

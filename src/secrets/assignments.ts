@@ -1,6 +1,6 @@
 // Finds a secret by its name: `NAME=value`, `"name": "value"`, `--name value`, `setName("value")`, "the name is value".
 import { type SecretName, secretName } from './names.ts'
-import { type Hide, hideValue, isMixedCase, isRandom, isWord, type Scope } from './values.ts'
+import { type Hide, hideValue, isMixedCase, isRandom, isWord, type Suspicion } from './values.ts'
 
 /** A wallet's recovery words, or the four groups of an app password. No other value with spaces is hidden. */
 export const isPhrase = (value: string, kind: string): boolean =>
@@ -9,7 +9,7 @@ export const isPhrase = (value: string, kind: string): boolean =>
     : kind === 'password' && /^[a-z]{4}(?: [a-z]{4}){3}$/.test(value)
 
 /** The value of a field, flag or variable, hidden if its name says that it is a secret. */
-export function hideNamed(name: string, value: string, scope: Scope, hide: Hide): string {
+export function hideNamed(name: string, value: string, scope: Suspicion, hide: Hide): string {
   const { kind, isWeak } = secretName(name) ?? {}
   if (!kind) return value
   if (isPhrase(value, kind)) return scope === 'any' ? hide(value, kind) : value
@@ -31,7 +31,7 @@ interface Mention extends SecretName {
 interface Assigned {
   value: string
   offset: number
-  scope: Scope
+  scope: Suspicion
 }
 
 const MAX_BEFORE = 40
@@ -48,7 +48,7 @@ function readValue(text: string): { value: string; quote: string; rest: string }
 const startsLine = (before: string): boolean => /(?:^|\n|\\n)[ \t+-]*(?:export )?$/.test(before)
 
 /** Without quotes a value may be an expression, or the next word of a command line. */
-function bareScope({ before, kind }: Mention, separator: string, value: string, rest: string): Scope | undefined {
+function bareScope({ before, kind }: Mention, separator: string, value: string, rest: string): Suspicion | undefined {
   if (/^[([{]/.test(rest) || /^[=:]/.test(value)) return undefined
   if (separator === ' ') return 'any'
   if (separator === '=') return /^(?:[,)]|\\(?![nr]))/.test(rest) ? 'random' : 'any'

@@ -1,7 +1,7 @@
 import { hideAssignments } from './assignments.ts'
 import { NAME_HINT } from './names.ts'
 import { hideNearSecretWords, hideRandomSettings } from './random-values.ts'
-import { decodedBase64, type Hide, hideValue, isRandom, type Scope } from './values.ts'
+import { decodedBase64, type Hide, hideValue, isRandom, type Suspicion } from './values.ts'
 
 /** One way to find secrets. It runs, and compiles its pattern, only on text that holds a hint in lower case. */
 export interface Detector {
@@ -22,7 +22,7 @@ const byPrefix = (kind: string, hints: string[], pattern: RegExp): Detector => (
 })
 
 /** A secret known by what precedes it, which is the pattern's first group. */
-const byContext = (kind: string, scope: Scope, hints: string[], pattern: RegExp): Detector => ({
+const byContext = (kind: string, scope: Suspicion, hints: string[], pattern: RegExp): Detector => ({
   hints,
   apply: (text, hide) => text.replace(pattern, (_, lead, value) => lead + hideValue(value, kind, scope, hide)),
 })

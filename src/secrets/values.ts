@@ -5,7 +5,7 @@
 export type Hide = (secret: string, kind: string) => string
 
 /** Which values to hide. The surer the surroundings are of a secret, the less the value must look like one. */
-export type Scope = 'any' | 'non-word' | 'random'
+export type Suspicion = 'any' | 'non-word' | 'random'
 
 /** How much of a value is examined, which keeps the time linear. */
 const MAX_EXAMINED = 200
@@ -76,7 +76,7 @@ const isCode = (part: string): boolean =>
   part.length < 2 || isWord(part) || isPath(part) || (/^[a-z][a-z\d_./-]*$/.test(part) && !isRandom(part))
 
 /** A value with its secret parts hidden. Operators stay, and so do the words and paths between them. */
-export function hideValue(value: string, kind: string, scope: Scope, hide: Hide): string {
+export function hideValue(value: string, kind: string, scope: Suspicion, hide: Hide): string {
   if (value.length < (kind === 'password' ? 3 : 6) || isStandIn(value)) return value
   if (scope === 'random') return isLongRandom(value) && !value.includes('|') ? hide(value, kind) : value
   const parts = value.split(OPERATORS)

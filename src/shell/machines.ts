@@ -2,7 +2,7 @@
 
 import { absolute, isAtOrInside, isInside } from '../base/paths.ts'
 import { programNamed } from '../programs/index.ts'
-import type { Container, Machine, Mount } from '../programs/spec.ts'
+import type { Container, Locality, Mount } from '../programs/spec.ts'
 import { known } from '../programs/value.ts'
 import { assign, CWD, cwdOf, type Scope } from './scope.ts'
 
@@ -19,7 +19,7 @@ const MAJOR_FOLDER = /^(\/[^/]*|\/home\/[^/]+|\/usr\/(s?bin|lib|local|share)|\/v
 export type Containment = 'own' | 'volume' | 'read-only'
 
 /** Where the commands run that a program starts. */
-export function machineBehind({ machine }: Scope, program: string): Machine {
+export function machineBehind({ machine }: Scope, program: string): Locality {
   const runsOn = programNamed(program)?.spec.runsOn
   if (runsOn === 'another root') return { ...machine, hasOtherRoot: true }
   return runsOn ? { isRemote: true, isLocal: false, startedHere: !machine.isRemote } : machine

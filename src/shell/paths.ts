@@ -81,7 +81,7 @@ export function pathsOf(scope: Scope, word: Value, followLast = true): string[] 
 }
 
 /** What the call is known to have put in a file, or in a folder that holds it. */
-export function contentOf({ files: { contents } }: Scope, path: string): Value | undefined {
+export function contentWritten({ files: { contents } }: Scope, path: string): Value | undefined {
   if (contents.size === 0 || contents.has(path)) return contents.get(path)
   const folder = contents.get(parentOf(path))
   return folder && unknown(folder.from)

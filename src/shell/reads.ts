@@ -6,7 +6,7 @@ import { known, originMask, unknown, type Value, withText } from '../programs/va
 import { type Excerpt, holdsSecret } from '../secrets/excerpt.ts'
 import { openSecretRead } from './excerpts.ts'
 import { isElsewhere } from './machines.ts'
-import { contentOf, pathsOf, streamOf } from './paths.ts'
+import { contentWritten, pathsOf, streamOf } from './paths.ts'
 import { cwdOf, type Scope } from './scope.ts'
 import { secretsBeneath, secretsMatching } from './secret-search.ts'
 
@@ -33,7 +33,7 @@ function notePath(scope: Scope, path: string, { whole, measured, fromHistory }: 
   if (whole) findings.searched.add(path)
   const isSecret = inSet('secrets', path, place, whole !== undefined)
   if (measured) findings.readsSecret ||= isSecret || inSet('secret-configs', path, place)
-  const put = (contentOf(scope, path)?.from ?? 0) | ((whole && scope.files.originsBeneath.get(path)) || 0)
+  const put = (contentWritten(scope, path)?.from ?? 0) | ((whole && scope.files.originsBeneath.get(path)) || 0)
   const reading = measured ? undefined : openSecretRead(scope, path, { isSecret, fromHistory })
   const own = reading && (isSecret || reading.lines) ? [reading] : []
   const isPut = put & originMask('secret-text', 'secret-value', 'environment')
@@ -71,7 +71,7 @@ function readPaths(scope: Scope, word: Value, options: ReadOptions, aimed: Yield
   const yields = paths.flatMap((path) => [notePath(scope, path, options), noteUnnamed(scope, path, word, options)])
   const { from: origins, excerpts } = together([...yields, ...aimed])
   const from = origins | originMask('file')
-  const content = contentOf(scope, last)
+  const content = contentWritten(scope, last)
   scope.budget.spend('text', content?.text.length ?? 0)
   return content ? { ...content, from, excerpts } : { ...unknown(from), files: word.glob ? paths : [last], excerpts }
 }

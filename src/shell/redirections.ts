@@ -1,6 +1,6 @@
 import type { Command, HereDoc, Redirection } from 'unbash'
-import { hostIn } from '../base/addresses.ts'
 import { among } from '../base/table.ts'
+import { hostIn } from '../match/hosts.ts'
 import { takeExcerpts, unshown } from '../programs/filtered.ts'
 import { joined, known, originMask, type Value, withText } from '../programs/value.ts'
 import { read } from './reads.ts'

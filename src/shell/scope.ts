@@ -2,7 +2,7 @@ import type { Function as ShellFunction } from 'unbash'
 import { Budget, within } from '../base/limits.ts'
 import type { Disk } from '../base/world.ts'
 import type { GlobScope } from '../match/path-glob.ts'
-import type { Machine } from '../programs/spec.ts'
+import type { Locality } from '../programs/spec.ts'
 import { fromAll, known, unknown, type Value } from '../programs/value.ts'
 import type { SecretReads } from './excerpts.ts'
 import type { Findings } from './findings.ts'
@@ -72,7 +72,7 @@ export interface Scope {
   /** Its commands are tested by `if`, `&&` or `||`. */
   isChecked?: boolean
   script?: Script
-  machine: Machine
+  machine: Locality
   /** As in a `Command`. */
   via: string[]
   indirect?: boolean

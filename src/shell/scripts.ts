@@ -12,7 +12,7 @@ import { execute, runShell } from './bash.ts'
 import { forgetEmptyVariables, resume } from './certainty.ts'
 import { isElsewhere } from './machines.ts'
 import { notePatch } from './patch.ts'
-import { contentOf, parentOf, pathsOf, streamOf } from './paths.ts'
+import { contentWritten, parentOf, pathsOf, streamOf } from './paths.ts'
 import { read } from './reads.ts'
 import {
   assign,
@@ -97,7 +97,7 @@ export function runStep(outer: Scope, step: Step): Value {
 function scriptText(scope: Scope, file: Value): { supplied?: Value; onDisk?: TextFile } {
   const { findings } = scope
   const path = pathsOf(scope, file).at(-1)
-  const supplied = streamOf(scope, file) ?? (path ? contentOf(scope, path) : undefined)
+  const supplied = streamOf(scope, file) ?? (path ? contentWritten(scope, path) : undefined)
   if (path) findings.scripts.add(path)
   if (!supplied && !path) findings.opaque = true
   const isThere = path !== undefined && !findings.replaced.has(path) && !isElsewhere(scope, path)

@@ -1,6 +1,6 @@
 // The interpreter as a program's handler sees it.
 
-import { hostIn } from '../base/addresses.ts'
+import { hostIn } from '../match/hosts.ts'
 import type { Inner, Shell } from '../programs/spec.ts'
 import { fromAll, known, originMask, unknown } from '../programs/value.ts'
 import { execute } from './bash.ts'

@@ -3,7 +3,7 @@
 import { hasDrive } from '../base/paths.ts'
 import { among } from '../base/table.ts'
 import { followCmdlet, followMethod } from '../programs/cmdlets.ts'
-import { programName } from '../programs/names.ts'
+import { programName } from '../programs/index.ts'
 import { fromAll, joined, known, originMask, unknown, type Value, withText } from '../programs/value.ts'
 import { execute } from './bash.ts'
 import { runCommand } from './run.ts'

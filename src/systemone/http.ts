@@ -5,7 +5,7 @@ import { messageOf } from '../base/failure.ts'
 import { attempt } from '../base/files.ts'
 import { DEFAULT_ENDPOINT } from './endpoint.ts'
 import type { Fetch } from './fetch.ts'
-import { noAnswers, quoted, refusal, SystemOneError } from './problem.ts'
+import { noAnswers, refusal, SystemOneError, serverWords } from './problem.ts'
 
 export interface RetryOptions {
   /** Default 2. */
@@ -37,7 +37,7 @@ const MIN_TRY_MS = 100
 
 const outage = (message: string) => new SystemOneError({ kind: 'outage', message })
 
-export async function readText(response: Response): Promise<string> {
+export async function bodyText(response: Response): Promise<string> {
   // A body of known size is read in one step, which spares a fresh process the cost of setting up streams.
   const stated = response.headers.has('content-encoding') ? null : response.headers.get('content-length')
   if (stated && Number(stated) <= MAX_REPLY_BYTES) return response.text()
@@ -79,7 +79,7 @@ export async function post(request: Post): Promise<Fields> {
     let failure: SystemOneError
     try {
       const response = await send(endpoint + path, { method: 'POST', headers, body, signal, redirect: 'manual' })
-      const text = await readText(response)
+      const text = await bodyText(response)
       const reply = attempt(() => JSON.parse(text)) ?? text
       const { status } = response
       if (response.ok && isFields(reply) && reply[expects] instanceof Object) return reply
@@ -95,7 +95,7 @@ export async function post(request: Post): Promise<Fields> {
       if (error instanceof SystemOneError) throw error
       if (signal.aborted) throw outage(timer.aborted ? `no answer in ${timeout} ms` : 'the request was cancelled')
       const cause = messageOf((error instanceof Error && error.cause) || error)
-      failure = outage(`cannot reach ${endpoint} (${quoted(cause)})`)
+      failure = outage(`cannot reach ${endpoint} (${serverWords(cause)})`)
     }
     if (retries >= maxRetries || Date.now() + wait + MIN_TRY_MS >= deadline) throw failure
     await sleep(wait, undefined, { signal }).catch(() => {})

@@ -49,7 +49,7 @@ function detailOf(body: unknown): string {
 }
 
 /** A server's words, fit for one line of a notice. */
-export const quoted = (text: string): string => printable(mask(text).slice(0, 200).replace(/\s+/g, ' ').trim())
+export const serverWords = (text: string): string => printable(mask(text).slice(0, 200).replace(/\s+/g, ' ').trim())
 
 /** What an HTTP refusal means. */
 export function refusal(status: number, body: unknown): ModelProblem {
@@ -58,14 +58,14 @@ export function refusal(status: number, body: unknown): ModelProblem {
   // A firewall answers text that looks like an attack with a page, where the API would send JSON.
   const firewalled = isPage && status === 403
   if ([200, 500].includes(status) && !isPage && TOO_LARGE.test(detail))
-    return { kind: 'content', message: `${CAUSES[413]} (HTTP ${status}: ${quoted(detail)})` }
+    return { kind: 'content', message: `${CAUSES[413]} (HTTP ${status}: ${serverWords(detail)})` }
   if (detail.includes('not a decision model'))
     return { kind: 'outage', message: 'the model is a chat model; set `api: chat` beside base_url' }
   const general = status >= 300 && status < 400 ? 'the server redirects, which we never follow' : 'the server failed'
   const cause = firewalled ? "the server's firewall rejected the request" : (CAUSES[status] ?? general)
   return {
     kind: firewalled || [400, 406, 413, 422, 451].includes(status) ? 'content' : 'outage',
-    message: `${cause} (HTTP ${status}${detail && !isPage ? `: ${quoted(detail)}` : ''})`,
+    message: `${cause} (HTTP ${status}${detail && !isPage ? `: ${serverWords(detail)}` : ''})`,
   }
 }
 
@@ -80,5 +80,5 @@ export function problemOf(error: unknown): ModelProblem {
   if (error instanceof SystemOneError) return { kind: error.kind, message: error.message }
   const { status, body, detail }: Fields = isFields(error) ? error : {}
   if (typeof status === 'number') return refusal(status, body ?? detail)
-  return { kind: 'outage', message: quoted(messageOf(error)) }
+  return { kind: 'outage', message: serverWords(messageOf(error)) }
 }

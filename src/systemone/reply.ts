@@ -1,5 +1,5 @@
 import { type Fields, isFields } from '../base/event.ts'
-import { noAnswers, quoted } from './problem.ts'
+import { noAnswers, serverWords } from './problem.ts'
 import type { Answer, ModelResult, Question, SystemOneRequest, Usage } from './protocol.ts'
 
 /** Room for rounding: servers send as few as two decimals. */
@@ -48,7 +48,7 @@ export function readReply({ questions }: Pick<SystemOneRequest, 'questions'>, re
   const answers = Object.fromEntries(read.filter((pair): pair is [string, Answer] => pair[1] !== undefined))
   const missing = read.filter(([, answer]) => !answer).map(([id]) => `"${id}"`)
   if (missing.length === 0) return { answers, usage }
-  const cause = typeof reply.detail === 'string' ? `: ${quoted(reply.detail)}` : ''
+  const cause = typeof reply.detail === 'string' ? `: ${serverWords(reply.detail)}` : ''
   const message = `the reply has no valid answer to ${missing.join(', ')}${cause}`
   return { answers, usage, problem: { kind: 'outage', message } }
 }

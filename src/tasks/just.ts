@@ -2,14 +2,14 @@
 import { absolute } from '../base/paths.ts'
 import {
   folderOf,
-  type Line,
   linesIn,
-  MAX_DEPTH,
   MAX_STEPS,
+  MAX_TASK_DEPTH,
+  type Passage,
   type Step,
-  type Surroundings,
+  type TaskSurroundings,
   type TextFile,
-  UNKNOWN,
+  UNKNOWN_WORD,
 } from './step.ts'
 
 const MAX_IMPORTS = 32
@@ -21,7 +21,7 @@ interface Recipe {
   parameters: string
   dependencies: string
   attributes: string
-  body: Line[]
+  body: Passage[]
 }
 
 interface Justfile {
@@ -38,10 +38,10 @@ const hasAttribute = (attributes = '', name: string): boolean => attributes.spli
 /** The value of a string or a variable. */
 function plainValue(expression: string, values: Map<string, string>): string {
   const [, quoted, name = ''] = /^\s*(?:("[^"\\]*"|'[^']*')|([\w-]+))\s*(?:#.*)?$/.exec(expression) ?? []
-  return quoted?.slice(1, -1) ?? values.get(name) ?? UNKNOWN
+  return quoted?.slice(1, -1) ?? values.get(name) ?? UNKNOWN_WORD
 }
 
-function withImports(file: TextFile, around: Surroundings, seen = new Set([file.path])): Line[] {
+function withImports(file: TextFile, around: TaskSurroundings, seen = new Set([file.path])): Passage[] {
   return linesIn(file).flatMap((line) => {
     const name = /^import\??\s+["'](.*)["']/.exec(line.text)?.[1]
     const [imported] = name && seen.size < MAX_IMPORTS ? around.open(absolute(name, folderOf(file.path))) : []
@@ -49,7 +49,7 @@ function withImports(file: TextFile, around: Surroundings, seen = new Set([file.
   })
 }
 
-function readJustfile(file: TextFile, around: Surroundings): Justfile {
+function readJustfile(file: TextFile, around: TaskSurroundings): Justfile {
   const justfile: Justfile = { values: new Map(), exported: new Set(), recipes: new Map(), steps: [] }
   let recipe: Recipe | undefined
   let attributes = ''
@@ -83,7 +83,7 @@ function bind({ parameters }: Recipe, words: string[], outer: Map<string, string
 }
 
 /** Each line is a command of its own, unless the body is a script. */
-function commandsIn({ body, attributes }: Recipe, values: Map<string, string>): Line[] {
+function commandsIn({ body, attributes }: Recipe, values: Map<string, string>): Passage[] {
   const indent = body.find(({ text }) => text.trim())?.text.search(/\S/)
   const fill = (text: string) => text.replace(/\{\{(.{0,500}?)\}\}/g, (_, inner) => plainValue(inner, values))
   const lines = body.map((line) => ({ ...line, text: fill(line.text.slice(indent)) }))
@@ -93,7 +93,7 @@ function commandsIn({ body, attributes }: Recipe, values: Map<string, string>): 
 }
 
 /** `words` are just's operands: settings such as `NAME=value`, then recipes, each with its arguments. */
-export function justSteps(file: TextFile, words: string[], startedIn: string, around: Surroundings): Step[] {
+export function justSteps(file: TextFile, words: string[], startedIn: string, around: TaskSurroundings): Step[] {
   const { values, exported, recipes, steps } = readJustfile(file, around)
   const folder = folderOf(file.path)
   const done = new Set<string>()
@@ -106,7 +106,7 @@ export function justSteps(file: TextFile, words: string[], startedIn: string, ar
     const own = bind(recipe, pending, values)
     const args = given.slice(0, given.length - pending.length)
     const key = [word, ...args].join('\0')
-    if (done.has(key) || depth > MAX_DEPTH || done.size + steps.length > MAX_STEPS) return
+    if (done.has(key) || depth > MAX_TASK_DEPTH || done.size + steps.length > MAX_STEPS) return
     done.add(key)
     for (const [dependency] of recipe.dependencies.matchAll(/\([^()]*\)|[\w-]+/g)) {
       const [name = '', ...expressions] = dependency.match(/"[^"]*"|'[^']*'|[\w-]+/g) ?? []

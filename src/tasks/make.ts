@@ -1,12 +1,20 @@
 // What make would run for some goals. Every target is taken to be out of date.
 import { singleQuoted } from '../base/quote.ts'
-import { Makefile, type Rule } from './makefile.ts'
-import { type Line, MAX_DEPTH, MAX_STEPS, type Step, type Surroundings, type TextFile, wordsIn } from './step.ts'
+import { Makefile, type MakeRule } from './makefile.ts'
+import {
+  MAX_STEPS,
+  MAX_TASK_DEPTH,
+  type Passage,
+  type Step,
+  type TaskSurroundings,
+  type TextFile,
+  wordsIn,
+} from './step.ts'
 
 const MAX_TARGETS = 2000
 
 /** The rules for a target, and what the `%` stands for if they are a pattern's. */
-function rulesFor(makefile: Makefile, target: string, isGoal: boolean): { rules: Rule[]; stem: string } {
+function rulesFor(makefile: Makefile, target: string, isGoal: boolean): { rules: MakeRule[]; stem: string } {
   const rules = makefile.rules.get(target) ?? []
   const isPhony = () => makefile.rules.get('.PHONY')?.some(({ prerequisites }) => prerequisites.includes(target))
   if (rules.some(({ recipe }) => recipe.length > 0) || isPhony()) return { rules, stem: '' }
@@ -19,7 +27,7 @@ function rulesFor(makefile: Makefile, target: string, isGoal: boolean): { rules:
   return { rules, stem: '' }
 }
 
-function addSteps(makefile: Makefile, recipe: Line[]): void {
+function addSteps(makefile: Makefile, recipe: Passage[]): void {
   const steps = recipe.flatMap((line) => {
     const env = [...makefile.exported]
       .map((name): [string, string] => [name, makefile.expand({ ...line, text: `$(${name})` })])
@@ -38,7 +46,7 @@ export function makeSteps(
   files: TextFile[],
   words: string[],
   cwd: string,
-  around: Surroundings,
+  around: TaskSurroundings,
   isDry = false,
 ): Step[] {
   const makefile = new Makefile(cwd, around)
@@ -53,7 +61,8 @@ export function makeSteps(
 
   const made = new Set<string>()
   function make(target: string, depth: number): void {
-    if (made.has(target) || made.size > MAX_TARGETS || depth > MAX_DEPTH || makefile.steps.length > MAX_STEPS) return
+    if (made.has(target) || made.size > MAX_TARGETS || depth > MAX_TASK_DEPTH || makefile.steps.length > MAX_STEPS)
+      return
     made.add(target)
     const { rules, stem } = rulesFor(makefile, target, depth === 0)
     const prerequisites = rules.flatMap((rule) => rule.prerequisites.map((name) => name.split('%').join(stem)))
@@ -61,7 +70,7 @@ export function makeSteps(
     const automatic = { '@': target, '*': stem || '$(?)', '<': prerequisites[0] ?? '', '^': prerequisites.join(' ') }
     for (const [name, text] of Object.entries(automatic)) makefile.variables.set(name, text)
     // A dry run still runs the lines that start with `+` or name `$(MAKE)`.
-    const runs = ({ text }: Line) => !isDry || /^[\s@-]*\+|\$[({]MAKE[)}]/.test(text)
+    const runs = ({ text }: Passage) => !isDry || /^[\s@-]*\+|\$[({]MAKE[)}]/.test(text)
     for (const { recipe } of rules) addSteps(makefile, recipe.filter(runs))
   }
 

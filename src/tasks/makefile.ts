@@ -2,14 +2,14 @@
 import { absolute } from '../base/paths.ts'
 import { among } from '../base/table.ts'
 import {
-  type Line,
   linesIn,
-  MAX_DEPTH,
+  MAX_TASK_DEPTH,
   MAX_VALUE_LENGTH,
+  type Passage,
   type Step,
-  type Surroundings,
+  type TaskSurroundings,
   type TextFile,
-  UNKNOWN,
+  UNKNOWN_WORD,
   wordsIn,
 } from './step.ts'
 
@@ -17,9 +17,9 @@ const MAX_INCLUDES = 32
 const MAX_REFERENCES = 50_000
 const ASSIGNMENT = /^((?:(?:export|override|define)\s+)*)([^\s:+?!=]+)\s*([:+?!]{0,3})=\s*(.*)/s
 
-export interface Rule {
+export interface MakeRule {
   prerequisites: string[]
-  recipe: Line[]
+  recipe: Passage[]
 }
 
 /** Where the bracket closes that opens at `start`, or -1. */
@@ -37,31 +37,31 @@ export class Makefile {
   /** Set on the command line, so that the makefile cannot change them. */
   readonly overridden = new Set<string>()
   readonly exported = new Set<string>()
-  readonly rules = new Map<string, Rule[]>()
+  readonly rules = new Map<string, MakeRule[]>()
   /** The rules whose target has a `%`. */
-  readonly patterns = new Map<string, Rule[]>()
+  readonly patterns = new Map<string, MakeRule[]>()
   readonly steps: Step[] = []
   firstTarget = ''
   readonly cwd: string
-  readonly #around: Surroundings
+  readonly #around: TaskSurroundings
   readonly #included = new Set<string>()
   /** A few lines can name one another without end. */
   #references = 0
 
-  constructor(cwd: string, around: Surroundings) {
+  constructor(cwd: string, around: TaskSurroundings) {
     this.cwd = cwd
     this.#around = around
   }
 
   /** A line as shell text, in which what is not known stands as a shell expansion. */
-  expand(line: Line, depth = 0): string {
+  expand(line: Passage, depth = 0): string {
     const { text } = line
     let result = ''
     let start = 0
     for (let at = text.indexOf('$'); at >= 0; at = text.indexOf('$', start)) {
       const next = text[at + 1] ?? '$'
       const end = next === '(' || next === '{' ? closing(text, at + 1) : at + 1
-      if (end < 0 || result.length > MAX_VALUE_LENGTH) return UNKNOWN
+      if (end < 0 || result.length > MAX_VALUE_LENGTH) return UNKNOWN_WORD
       const body = end > at + 1 ? text.slice(at + 2, end) : next
       result += text.slice(start, at) + (next === '$' ? '$' : this.#reference({ ...line, text: body }, depth + 1))
       start = end + 1
@@ -69,8 +69,8 @@ export class Makefile {
     return result + text.slice(start)
   }
 
-  #reference(line: Line, depth: number): string {
-    if (depth > MAX_DEPTH || ++this.#references > MAX_REFERENCES) return UNKNOWN
+  #reference(line: Passage, depth: number): string {
+    if (depth > MAX_TASK_DEPTH || ++this.#references > MAX_REFERENCES) return UNKNOWN_WORD
     const body = this.expand(line, depth)
     const [, name, argument = ''] = /^([a-z-]+)\s+(.*)/s.exec(body) ?? []
     if (name === 'shell') this.steps.push({ ...line, text: argument, cwd: this.cwd })
@@ -80,11 +80,11 @@ export class Makefile {
     // A called variable is read with its arguments unknown.
     const text = this.variables.get(name === 'call' ? argument.replace(/\s*,.*/s, '') : body)
     if (text !== undefined) return this.expand({ ...line, text }, depth)
-    return /^[A-Za-z_]\w*$/.test(body) ? `\${${body}}` : UNKNOWN
+    return /^[A-Za-z_]\w*$/.test(body) ? `\${${body}}` : UNKNOWN_WORD
   }
 
   /** Follows a line if it assigns a variable, and gives the variable's name. */
-  assign(line: Line): string | undefined {
+  assign(line: Passage): string | undefined {
     const [, keywords = '', name, operator = '', written = ''] = ASSIGNMENT.exec(line.text) ?? []
     if (!name) return undefined
     const before = this.variables.get(name)
@@ -97,16 +97,16 @@ export class Makefile {
       text = this.expand({ ...line, text })
         .split('$')
         .join('$$')
-    this.variables.set(name, text.length > MAX_VALUE_LENGTH ? `$${UNKNOWN}` : text)
+    this.variables.set(name, text.length > MAX_VALUE_LENGTH ? `$${UNKNOWN_WORD}` : text)
     return name
   }
 
   /** Whether a condition such as `ifeq (a,b)` holds, if that can be told. A variable that nothing sets is empty. */
-  #holds(line: Line): boolean | undefined {
+  #holds(line: Passage): boolean | undefined {
     const [, not, name, left = `$(${name})`, right = ''] =
       /^if(n?)(?:def\s+(\w+)|eq\s*\(([^,]*),([^,]*)\))$/.exec(line.text) ?? []
     const inherited = (all: string, variable: string) =>
-      all === UNKNOWN ? all : (this.#around.variable(variable) ?? '')
+      all === UNKNOWN_WORD ? all : (this.#around.variable(variable) ?? '')
     const [one, other] = [left, right].map((text) =>
       this.expand({ ...line, text })
         .replace(/\$\{(\w+)\}/g, inherited)
@@ -117,12 +117,12 @@ export class Makefile {
   }
 
   /** Gives the recipe that the following lines add to. */
-  #addRule(line: Line): Line[] | undefined {
+  #addRule(line: Passage): Passage[] | undefined {
     const [, head = '', inline] = /^([^;]*)(?:;(.*))?/s.exec(line.text) ?? []
     const [targets = '', ...rest] = this.expand({ ...line, text: head }).split(/&?::?/)
     const own = ASSIGNMENT.exec(rest.join(':').trim())?.[2]
     // A variable of one target has different values at different times.
-    if (own) this.variables.set(own, `$${UNKNOWN}`)
+    if (own) this.variables.set(own, `$${UNKNOWN_WORD}`)
     if (own || rest.length === 0) return undefined
     const rule = { prerequisites: wordsIn(rest.at(-1) ?? ''), recipe: inline ? [{ ...line, text: inline }] : [] }
     for (const target of wordsIn(targets)) {
@@ -134,7 +134,7 @@ export class Makefile {
   }
 
   /** Follows a line that is no part of a recipe, and gives the recipe that it starts. */
-  #follow(line: Line): Line[] | undefined {
+  #follow(line: Passage): Passage[] | undefined {
     const [keyword = '', ...names] = wordsIn(line.text)
     if (this.assign(line)) return undefined
     if (keyword === 'export') for (const name of names) this.exported.add(name)
@@ -151,7 +151,7 @@ export class Makefile {
     const pending = linesIn(file).reverse()
     /** The open conditionals. Where a condition cannot be told, all its branches are read. */
     const open: { isSkipped: boolean; isDecided: boolean }[] = []
-    let recipe: Line[] | undefined
+    let recipe: Passage[] | undefined
     for (let line = pending.pop(); line; line = pending.pop()) {
       const isSkipped = open.at(-1)?.isSkipped
       let text = line.text.replace(/\\\n\s*|(?<!\\)#.*/gs, ' ').trim()
@@ -172,7 +172,7 @@ export class Makefile {
 }
 
 /** Takes the lines of a `define` from `pending`, and gives the assignment that it amounts to. */
-function takeDefinition(head: string, pending: Line[]): string {
+function takeDefinition(head: string, pending: Passage[]): string {
   const body: string[] = []
   for (let next = pending.pop(); next && next.text.trim() !== 'endef'; next = pending.pop()) body.push(next.text)
   return `${head}${head.endsWith('=') ? '' : '='}${body.join('\n')}`

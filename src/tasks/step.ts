@@ -6,12 +6,12 @@ export interface TextFile {
 }
 
 /** Some of a file's text, and the line where it starts. */
-export interface Line extends TextFile {
+export interface Passage extends TextFile {
   line: number
 }
 
 /** Text that a task would run. */
-export interface Step extends Line {
+export interface Step extends Passage {
   /** The folder that it runs in. */
   cwd: string
   env?: [name: string, value: string][]
@@ -20,7 +20,7 @@ export interface Step extends Line {
 }
 
 /** What a reader needs to know of its surroundings. */
-export interface Surroundings {
+export interface TaskSurroundings {
   /** The file at a path, or the files that a glob matches. */
   open(path: string): TextFile[]
   /** An environment variable's value, if it is set. */
@@ -28,16 +28,16 @@ export interface Surroundings {
 }
 
 /** Shell text for a value that only running something would tell. */
-export const UNKNOWN = '$' + '{unknown}'
+export const UNKNOWN_WORD = '$' + '{unknown}'
 
 export const MAX_STEPS = 1000
-export const MAX_DEPTH = 32
+export const MAX_TASK_DEPTH = 32
 export const MAX_VALUE_LENGTH = 65_536
 
 export const wordsIn = (text: string): string[] => text.split(/\s+/).filter(Boolean)
 
 /** Lines, with those that end in a backslash joined to the next. */
-export function linesIn({ path, text }: TextFile): Line[] {
+export function linesIn({ path, text }: TextFile): Passage[] {
   let next = 1
   return text.split(/(?<!\\)\n/).map((each) => {
     const line = next

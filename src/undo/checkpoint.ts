@@ -47,7 +47,7 @@ interface Outline {
 }
 
 /** What a checkpoint is taken of. */
-export interface Subject {
+export interface CheckpointSubject {
   root: string
   /** Paths that Stop rules watch. They are taken in, even if they look like build output. */
   watched?: string[]
@@ -123,7 +123,10 @@ function sparesOf(heads: Head[], root: string): string[] {
     })
 }
 
-function list({ root, watched = [] }: Subject, git: Git): Pick<Checkpoint, 'heads' | 'leftOut' | 'gaps' | 'entries'> {
+function list(
+  { root, watched = [] }: CheckpointSubject,
+  git: Git,
+): Pick<Checkpoint, 'heads' | 'leftOut' | 'gaps' | 'entries'> {
   const { files, checkouts, leftOut, gaps, folders } = unsavedAt([root], {
     git,
     maxEntries: checkoutAround(root) ? MAX_IGNORED_ENTRIES : undefined,
@@ -171,7 +174,7 @@ function partsOf(entries: Entry[]): Entry[][] {
 }
 
 /** Records a folder as it is now. Throws if it cannot be listed in time, or if the list cannot be stored. */
-export function takeCheckpoint(writer: Writer, subject: Subject, git: Git): Checkpoint {
+export function takeCheckpoint(writer: Writer, subject: CheckpointSubject, git: Git): Checkpoint {
   const { root, isListOnly } = subject
   const end = performance.now() + CHECKPOINT_MS * 0.75
   // A step may use half of its budget.

@@ -7,7 +7,7 @@ import type { Git } from '../git/run.ts'
 import { outcomeOf } from './calls.ts'
 import { isWorktree } from './checkpoint.ts'
 import { openJournal } from './journal.ts'
-import { startOf } from './ownership.ts'
+import { turnStartOf } from './ownership.ts'
 import { filesAmong, type PathChange, recordsSince, repositoryAt, storedChanges, type UndoRecord } from './records.ts'
 import { changedRefs } from './refs.ts'
 import type { TurnOutcome } from './turn-changes.ts'
@@ -71,7 +71,7 @@ export function undoableOf(record: UndoRecord, { home, git }: Whereabouts): Undo
   const activeUntil = record.activeUntil ?? journal.busyUntil(record.root)
   const outcome = activeUntil === undefined ? undefined : previewTurn(journal, { ...record, activeUntil }, git)
   if (outcome) return { records: [outcome.record], changes: outcome.changes, open: [outcome] }
-  return { records: [{ ...record, changed: 0, failure: startOf(home, record)?.failure }], changes: [], open: [] }
+  return { records: [{ ...record, changed: 0, failure: turnStartOf(home, record)?.failure }], changes: [], open: [] }
 }
 
 function isSameVersion(a: Version | undefined, b: Version | undefined): boolean {

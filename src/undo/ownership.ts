@@ -23,7 +23,7 @@ export interface Start {
   failure?: string
 }
 
-export const startOf = (home: string, turn: UndoRecord): Start | undefined => readStored(startPath(home, turn))
+export const turnStartOf = (home: string, turn: UndoRecord): Start | undefined => readStored(startPath(home, turn))
 
 /** The files that were the conversation's own when its last turn ended, each as it was then. */
 type OwnFiles = Record<string, Pick<Version, 'id' | 'size' | 'modifiedMs'>>
@@ -48,7 +48,7 @@ function lazily<T>(make: () => T): () => T {
 }
 
 /** A file keeps these when it is moved. */
-export const identityOf = ({ inode, bornMs, modifiedMs }: Version): string => `${inode} ${bornMs || modifiedMs}`
+export const inodeKeyOf = ({ inode, bornMs, modifiedMs }: Version): string => `${inode} ${bornMs || modifiedMs}`
 
 /** Whether a commit has taken in what a file held earlier: none of those lines is now in the file alone. */
 function isCommittedSince(earlier: Entry, committed: GitBlob | undefined, home: string, git: Git): boolean {
@@ -70,7 +70,7 @@ export function ownershipInTurn(journal: Journal, turn: UndoRecord, start: Check
   const isNamedByOthers = beneathAny(named.filter((path) => isInside(path, turn.root)))
   const byIdentity = lazily(() => {
     const files = [...start.entries.values()].filter(isUnsavedFile)
-    return new Map(files.flatMap((it) => (it.version?.inode ? [[identityOf(it.version), it.path] as const] : [])))
+    return new Map(files.flatMap((it) => (it.version?.inode ? [[inodeKeyOf(it.version), it.path] as const] : [])))
   })
 
   function wasOthers(path: string): boolean {
@@ -99,7 +99,7 @@ export function ownershipInTurn(journal: Journal, turn: UndoRecord, start: Check
     if (origin !== path && (isCovered(origin) ? wasOthers(origin) : (now?.bornMs ?? 0) < turn.time)) return false
     const before = start.entries.get(path)
     if (wasOthers(path)) return isCommittedSince(before as Entry, committed, journal.home, git)
-    const source = now && byIdentity().get(identityOf(now))
+    const source = now && byIdentity().get(inodeKeyOf(now))
     if (source) return !wasOthers(source)
     // A file that nothing has touched can become unsaved too, as after `git reset --soft`.
     return (
@@ -134,7 +134,7 @@ export function ownershipOf(journal: Journal, git: Git) {
   const named = lazily(() => new Set(namedByOthers(journal, spans()[0]?.from ?? Date.now())))
   const turns = lazily(() =>
     journal.openTurns().flatMap((turn) => {
-      const start = readCheckpoint(home, startOf(home, turn)?.id)
+      const start = readCheckpoint(home, turnStartOf(home, turn)?.id)
       return start ? ownershipInTurn(journal, turn, start, git) : []
     }),
   )

@@ -4,7 +4,7 @@ import { attempt, writeAtomically } from '../base/files.ts'
 import { type Checkpoint, latestAt, latestPath, readCheckpoint } from './checkpoint.ts'
 import { checkpointRoot, recordsOfProject, type Whereabouts } from './choose.ts'
 import { startPath } from './journal.ts'
-import { startOf } from './ownership.ts'
+import { turnStartOf } from './ownership.ts'
 import { recordName, recordPath, recordsSince, storedChanges, type UndoRecord } from './records.ts'
 import { bytesOnDisk, erase, freeBytes, MIB, objectPath, undoPath, usedBytes } from './store.ts'
 import type { Version } from './versions.ts'
@@ -73,7 +73,7 @@ function holdingsOf(home: string, records: UndoRecord[]): Map<string, Holding> {
       continue
     }
     holdList(record.changes)
-    if (record.changed === undefined) holdCheckpoint(readCheckpoint(home, startOf(home, record)?.id), time, false)
+    if (record.changed === undefined) holdCheckpoint(readCheckpoint(home, turnStartOf(home, record)?.id), time, false)
     for (const { path, before, isOwn } of storedChanges(home, record)) holdFile(path, before, isOwn, time)
   }
   for (const path of pathsIn(undoPath(home, 'latest'))) holdCheckpoint(latestAt(home, path), 0, true)

@@ -4,7 +4,7 @@ import { entryAt, exists, namesIn } from '../base/disk.ts'
 import { attempt, claim, readStored, writeStored } from '../base/files.ts'
 import { checkoutAt, repositoryOf } from '../git/checkout.ts'
 import type { GitBlob } from '../git/objects.ts'
-import type { Head, Subject } from './checkpoint.ts'
+import type { CheckpointSubject, Head } from './checkpoint.ts'
 import { newId, readObject, undoPath, type Writer } from './store.ts'
 import { isFolderVersion, type Version } from './versions.ts'
 
@@ -34,7 +34,7 @@ export interface KeptRef {
   id: string
 }
 
-export interface UndoRecord extends Subject {
+export interface UndoRecord extends CheckpointSubject {
   kind: 'turn' | 'call' | 'undo'
   id: string
   time: number

@@ -9,7 +9,7 @@ import { CALL_MS } from './calls.ts'
 import { beneathAny, type Checkpoint, type Entry, gapsIn, uncopiedIn } from './checkpoint.ts'
 import { committedChanges, compare, movedHeads } from './compare.ts'
 import { type Journal, namedByOthers } from './journal.ts'
-import { identityOf, isUnsavedFile, ownershipInTurn } from './ownership.ts'
+import { inodeKeyOf, isUnsavedFile, ownershipInTurn } from './ownership.ts'
 import { filesAmong, type PathChange, readRecord, sampleOf, storedChanges, type UndoRecord } from './records.ts'
 import { hasContent, isFolderVersion, isInPlace, isUntouched, versionAt } from './versions.ts'
 
@@ -54,7 +54,7 @@ function contentsElsewhere(
   end: Checkpoint,
   git: Git,
 ): Set<string | undefined> {
-  const unsaved = [...end.entries.values()].flatMap(({ version }) => (version ? [version.id, identityOf(version)] : []))
+  const unsaved = [...end.entries.values()].flatMap(({ version }) => (version ? [version.id, inodeKeyOf(version)] : []))
   const committed = end.heads.flatMap((head) => {
     const from = start.heads.find(({ root }) => root === head.root)?.commit
     const ids = changes.flatMap(({ before }) => before?.id ?? [])
@@ -115,7 +115,7 @@ export function outcomeOfTurn(
   const wiped = changes.filter((it) => !it.isShared && wasOthers(it.path) && !isShown(it.path) && isWiped(it, start))
   const elsewhere = wiped.length > 0 ? contentsElsewhere(wiped, start, end, git) : new Set()
   const vanished = wiped.filter(
-    ({ before }) => before && !elsewhere.has(before.id) && !elsewhere.has(identityOf(before)),
+    ({ before }) => before && !elsewhere.has(before.id) && !elsewhere.has(inodeKeyOf(before)),
   )
 
   const files = filesAmong(changes).filter(({ isTheirs }) => !isTheirs)

@@ -9,7 +9,7 @@ import type { Git } from '../git/run.ts'
 import { CALL_MS, settleCalls } from './calls.ts'
 import { CHECKPOINT_MS, type Checkpoint, readCheckpoint, takeCheckpoint } from './checkpoint.ts'
 import { type Journal, startPath } from './journal.ts'
-import { type Start, startOf, writeOwnFiles } from './ownership.ts'
+import { type Start, turnStartOf, writeOwnFiles } from './ownership.ts'
 import {
   filesAmong,
   type PathChange,
@@ -46,7 +46,7 @@ export function beginTurn(journal: Journal, turn: UndoRecord): UndoRecord {
 
 /** What a turn that has not ended has changed so far. */
 export function previewTurn(journal: Journal, turn: UndoRecord, git: Git): TurnOutcome | undefined {
-  const start = readCheckpoint(journal.home, startOf(journal.home, turn)?.id)
+  const start = readCheckpoint(journal.home, turnStartOf(journal.home, turn)?.id)
   return (
     start &&
     writing(journal.home, (writer) => outcomeOfTurn(journal, turn, start, takeCheckpoint(writer, turn, git), git))
@@ -71,10 +71,10 @@ export function storeOutcome(writer: Writer, journal: Journal, outcome: TurnOutc
 /** Ends a turn by comparing it with a checkpoint, or else with a new one. */
 function finish(journal: Journal, turn: UndoRecord, git: Git, end?: Checkpoint): void {
   const { home } = journal
-  const start = readCheckpoint(home, startOf(home, turn)?.id)
+  const start = readCheckpoint(home, turnStartOf(home, turn)?.id)
   if (!isPending(home, turn)) return
   if (!start) {
-    close(journal, { ...turn, changed: 0, failure: startOf(home, turn)?.failure ?? 'it was not stored' })
+    close(journal, { ...turn, changed: 0, failure: turnStartOf(home, turn)?.failure ?? 'it was not stored' })
     return
   }
   const outcome = (writer: Writer) => outcomeOfTurn(journal, turn, start, end ?? takeCheckpoint(writer, turn, git), git)
@@ -95,7 +95,7 @@ function takeStart(journal: Journal, turn: UndoRecord, git: Git): Start {
     return writing(journal.home, (writer) => {
       const checkpoint = takeCheckpoint(writer, turn, git)
       // A call that gave up waiting has run meanwhile.
-      if (readIfPresent(path) !== String(process.pid)) return startOf(journal.home, turn) ?? {}
+      if (readIfPresent(path) !== String(process.pid)) return turnStartOf(journal.home, turn) ?? {}
       for (const earlier of journal.interruptedTurns())
         if (earlier.root === turn.root) finish(journal, earlier, git, checkpoint)
       writeStored(path, { id: checkpoint.id })
@@ -117,7 +117,7 @@ export async function awaitStart(journal: Journal, turn: UndoRecord, git: Git): 
   const path = startPath(journal.home, turn)
   for (const end = Date.now() + MAX_WAIT_MS; Date.now() < end; ) {
     if (!exists(path) && claim(path, String(process.pid))) return takeStart(journal, turn, git)
-    const start = startOf(journal.home, turn)
+    const start = turnStartOf(journal.home, turn)
     if (start) return start
     const taker = Number(readIfPresent(path))
     if (taker && (taker === process.pid || !isAlive(taker))) erase(path)

@@ -1,6 +1,6 @@
 import { afterEach, expect, test, vi } from 'vitest'
 import { gauge, progress } from '../../src/cli/terminal/charts.ts'
-import { table } from '../../src/cli/terminal/table.ts'
+import { tabulated } from '../../src/cli/terminal/table.ts'
 import { clip, plain, print, styled, widthOf, wrap } from '../../src/cli/terminal/text.ts'
 import { seeded } from '../support/random.ts'
 
@@ -25,7 +25,7 @@ test('columns line up with Chinese text', () => {
     ['危险命令', '3', 'x'],
     ['risky', '120', 'y'],
   ]
-  expect(table(rows, { right: [1] }).map(plain)).toEqual(['危险命令    3  x', 'risky     120  y'])
+  expect(tabulated(rows, { right: [1] }).map(plain)).toEqual(['危险命令    3  x', 'risky     120  y'])
 })
 
 test('clipped and wrapped text fits, and wrapping loses only spaces', () => {

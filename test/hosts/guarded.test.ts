@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { SETUP_NAMES, SETUPS } from '../../src/cli/install/setups.ts'
-import type { Change } from '../../src/install/wire.ts'
+import type { SettingsChange } from '../../src/install/wire.ts'
 import { machine } from '../support/machine.ts'
 
 const inProjects = SETUPS.filter(({ wiring }) => wiring?.projectFiles).map(({ name }) => name)
@@ -19,7 +19,7 @@ test.each([false, true])('every file that install writes is guarded (folders mov
   const env = Object.fromEntries((moved ? variables.split(' ') : []).map((name) => [name, box.path(`~/${name}`)]))
   for (const args of [SETUP_NAMES, ['--project', ...inProjects]]) {
     const { stdout } = await box.run(['install', ...args, '--dry-run', '--json'], { env })
-    const changes: Change[] = JSON.parse(stdout).changes
+    const changes: SettingsChange[] = JSON.parse(stdout).changes
     expect(changes.length).toBeGreaterThan(1)
     for (const { file } of changes) expect(await verdictOnWriting(box, file, env), file).toMatch(/ask|deny/)
   }

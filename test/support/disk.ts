@@ -66,6 +66,5 @@ function madeUpDisk(files: Map<string, string>): Disk {
 /** A machine with no environment, whose disk holds these files. */
 export function madeUpWorld(files: Record<string, string> = {}): World {
   const disk = madeUpDisk(new Map([...SYSTEM.map((path) => [path, ''] as const), ...Object.entries(files)]))
-  const holds: World['holds'] = (folder, test) => !disk.walk(folder, (path) => (test(path) ? 'stop' : 'enter'))
-  return { ...realWorld({}), disk, holds }
+  return { ...realWorld({}), disk }
 }

@@ -5,7 +5,7 @@ import { justSteps } from '../../src/tasks/just.ts'
 import { makeSteps } from '../../src/tasks/make.ts'
 import { type Package, parsePackage, scriptSteps, scriptsMatching } from '../../src/tasks/package-scripts.ts'
 import { includedBy, statementsIn } from '../../src/tasks/sql-file.ts'
-import { lineFinder, MAX_STEPS, type Step, type Surroundings, wordsIn } from '../../src/tasks/step.ts'
+import { lineFinder, MAX_STEPS, type Step, type TaskSurroundings, wordsIn } from '../../src/tasks/step.ts'
 import { seeded } from '../support/random.ts'
 
 const FILES: Record<string, string> = {
@@ -13,7 +13,7 @@ const FILES: Record<string, string> = {
   '/p/more.just': 'extra:\n  echo extra\n',
   '/p/db/mod.just': 'reset name:\n  echo {{name}}\n',
 }
-const around: Surroundings = {
+const around: TaskSurroundings = {
   open: (path) => (FILES[path] ? [{ path, text: FILES[path] }] : []),
   variable: (name) => (name === 'CI' ? 'true' : undefined),
 }

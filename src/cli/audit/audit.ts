@@ -10,11 +10,11 @@ import { type Rule, restricts } from '../../rules/language/rule.ts'
 import { loadConfigFile } from '../../rules/load/config.ts'
 import type { Layers } from '../../rules/load/layers.ts'
 import { currentMachine } from '../install/machine.ts'
-import { judgePast, type Where } from '../runner/past.ts'
+import { judgePast, type PastPlace } from '../runner/past.ts'
 import { layersHere, loadOrThrow, packGroups } from '../runner/rules.ts'
 import { progress } from '../terminal/charts.ts'
-import { callsIn, type FoundCall, findTranscripts, HOSTS, type Skipped } from './conversations.ts'
-import { judgeCall, profilesOf, READONLY_PACK } from './judge.ts'
+import { AUDITED_HOSTS, callsIn, type FoundCall, findTranscripts, type Unreadable } from './conversations.ts'
+import { judgeCall, markedProfiles, READONLY_PACK } from './judge.ts'
 import { tally } from './tally.ts'
 
 /** The line that turns `approve-readonly` on and changes nothing else, unless it is on. */
@@ -40,7 +40,7 @@ const isInstalled = (setup: Setup, machine: Machine): boolean =>
 type LeftOut = Record<'rules' | 'profiles' | 'untrusted_files' | 'broken_files', string[]>
 
 /** The rules of a folder that can be tried offline, with `approve-readonly` among them. That changes no stop. */
-async function offlineRules(where: Where, leftOut: LeftOut) {
+async function offlineRules(where: PastPlace, leftOut: LeftOut) {
   const leaveOut = (kind: keyof LeftOut, name: string) => leftOut[kind].includes(name) || leftOut[kind].push(name)
   const layers = await layersHere({ ...where, readOnly: true })
   for (const { file } of layers.problems) leaveOut('broken_files', file)
@@ -68,7 +68,7 @@ function locate({ call, transcript, start }: FoundCall) {
   return {
     cwd: event.cwd ?? call.cwd,
     start,
-    profiles: profilesOf(call),
+    profiles: markedProfiles(call),
     effectsAt: (place: Layers['place']) => timeBudget()(() => diskContext(place, process.env).effects(event)),
   }
 }
@@ -77,7 +77,7 @@ function locate({ call, transcript, start }: FoundCall) {
 export async function audit(since: string, config: string | undefined) {
   const machine = currentMachine()
   const usersOwn = await loadOrThrow({ config, cwd: config ? process.cwd() : machine.home, readOnly: true })
-  const skipped: Skipped = { lines: 0, files: [] }
+  const skipped: Unreadable = { lines: 0, files: [] }
   const leftOut: LeftOut = { rules: [], profiles: [], untrusted_files: [], broken_files: [] }
   const marked = new Set<string>()
   const found = findTranscripts(machine, Date.parse(since), skipped)
@@ -107,7 +107,7 @@ export async function audit(since: string, config: string | undefined) {
     since,
     searched: found.folders,
     has_older: found.hasOlder,
-    installed: HOSTS.some(({ setup }) => isInstalled(setup, machine)),
+    installed: AUDITED_HOSTS.some(({ setup }) => isInstalled(setup, machine)),
     ...sums,
     approve_readonly: { ...sums.approve_readonly, turn_on: readonlySwitch(usersOwn) },
     left_out: { ...leftOut, profiles: leftOut.profiles.filter((name) => !marked.has(name)) },

@@ -13,7 +13,7 @@ import type { PastCall, TranscriptLine, TranscriptReader } from '../../hosts/tra
 import type { Machine } from '../../install/setup.ts'
 import { chunksOf, readJsonLines } from '../../store/jsonl.ts'
 
-export const HOSTS = [
+export const AUDITED_HOSTS = [
   { setup: claudeCode, reader: claudeCodeReader },
   { setup: codex, reader: codexReader },
 ]
@@ -30,7 +30,7 @@ export interface Transcript {
 }
 
 /** What could not be read. */
-export interface Skipped {
+export interface Unreadable {
   lines: number
   files: string[]
 }
@@ -43,7 +43,7 @@ export interface Found {
   hasOlder: boolean
 }
 
-function filesBeneath(folder: string, skipped: Skipped, seen = new Set<string>()): string[] {
+function filesBeneath(folder: string, skipped: Unreadable, seen = new Set<string>()): string[] {
   if (seen.has(realpath(folder))) return []
   seen.add(realpath(folder))
   const files: string[] = []
@@ -65,9 +65,9 @@ function filesBeneath(folder: string, skipped: Skipped, seen = new Set<string>()
   return [...files, ...linked.flatMap((path) => filesBeneath(path, skipped, seen))]
 }
 
-export function findTranscripts(machine: Machine, sinceMs: number, skipped: Skipped): Found {
+export function findTranscripts(machine: Machine, sinceMs: number, skipped: Unreadable): Found {
   const found: Found = { folders: [], transcripts: [], hasOlder: false }
-  for (const { setup, reader } of HOSTS) {
+  for (const { setup, reader } of AUDITED_HOSTS) {
     const folders = reader.folders.map((name) => join(setup.folder(machine), name))
     found.folders.push(...folders)
     for (const path of folders.flatMap((folder) => filesBeneath(folder, skipped))) {
@@ -88,7 +88,7 @@ function* unpacked(path: string): Generator<Buffer> {
   yield zstdDecompressSync(readFileSync(path), { maxOutputLength: MAX_UNPACKED_BYTES })
 }
 
-function* linesOf({ path, reader }: Transcript, skipped: Skipped): Generator<TranscriptLine> {
+function* linesOf({ path, reader }: Transcript, skipped: Unreadable): Generator<TranscriptLine> {
   const isWanted = (line: string) => line[0] !== '{' || !line.endsWith('}') || reader.isWanted(line)
   const chunks = path.endsWith('.zst') ? unpacked(path) : chunksOf(path)
   try {
@@ -110,7 +110,7 @@ export interface FoundCall {
 }
 
 /** Each call once, although a resumed or forked conversation may repeat it. `onRead` is told of each finished file. */
-export function* callsIn(transcripts: Transcript[], skipped: Skipped, onRead: () => void): Generator<FoundCall> {
+export function* callsIn(transcripts: Transcript[], skipped: Unreadable, onRead: () => void): Generator<FoundCall> {
   const seen = new Set<string>()
   const starts = new Map<string, string>()
   const queue = [...transcripts]

@@ -63,7 +63,7 @@ const lossesOf = memoize((key) => {
 })
 
 /** The profiles that the markers in a call's prompt had activated. */
-export const profilesOf = ({ prompt = '' }: PastCall): ActiveProfile[] => activeProfiles({}, [], markersIn(prompt))
+export const markedProfiles = ({ prompt = '' }: PastCall): ActiveProfile[] => activeProfiles({}, [], markersIn(prompt))
 
 const caseOf = (event: HookEvent, place: Place, effects: Effects, profiles: ActiveProfile[]): Case => ({
   event,
@@ -78,7 +78,7 @@ const caseOf = (event: HookEvent, place: Place, effects: Effects, profiles: Acti
 export async function judgeCall({ call, transcript, start }: FoundCall, setting: Setting): Promise<Judgement> {
   const { place, groups, effects } = setting as Required<Setting>
   const event = transcript.reader.eventOf(call, start)
-  const judge = (these: Effects) => runCase(caseOf(event, place, these, profilesOf(call)), groups)
+  const judge = (these: Effects) => runCase(caseOf(event, place, these, markedProfiles(call)), groups)
   const decision = await judge(effects)
   const first = stopIn(decision)
   const { rules } = decision.trace

@@ -1,6 +1,6 @@
 import { shortPath } from '../../base/paths.ts'
 import { actionText, timeText } from '../runner/summary.ts'
-import { paragraph, table } from '../terminal/table.ts'
+import { paragraph, tabulated } from '../terminal/table.ts'
 import { bold, count, dim, grouped, percent, styled, type Text } from '../terminal/text.ts'
 import type { Audit } from './audit.ts'
 import type { Dependence } from './judge.ts'
@@ -61,7 +61,7 @@ function rulesTable(rules: RuleStops[], lines: number): Text[] {
     ])
   const rest = leftOut.reduce((total, { calls }) => total + calls, 0)
   return [
-    ...table(rows, { header: ['CALLS', '', 'RULE', 'EXAMPLE'], right: [0] }),
+    ...tabulated(rows, { header: ['CALLS', '', 'RULE', 'EXAMPLE'], right: [0] }),
     ...(rest > 0 ? [dim(`${grouped(rest).padStart(5)}  by ${count(leftOut.length, 'more rule')} (see --json)`)] : []),
   ]
 }
@@ -78,7 +78,7 @@ function diskNote({ depends_on_disk: { stopped, passed } }: Audit): Text[] {
 function repeats({ repeated }: Audit): Text[] {
   const rows = repeated.slice(0, SHOWN_REPEATS).map(({ calls, call }) => [`${grouped(calls)}×`.padStart(5), call])
   const title = [bold('Most repeated prompts'), dim(' (`xiangxin-hook exempt` ends one for good)')]
-  return rows.length > 0 ? [...paragraph(title), ...table(rows, { right: [0] })] : []
+  return rows.length > 0 ? [...paragraph(title), ...tabulated(rows, { right: [0] })] : []
 }
 
 /** Hosts let many read-only calls through unasked, so an approval is not always a prompt saved. */

@@ -4,7 +4,7 @@ import type { Place } from '../../base/world.ts'
 import type { Effects } from '../../calls/effects.ts'
 import type { Decision, RequestTrace, RuleTrace } from '../../engine/decision.ts'
 import { plainText } from '../../engine/output.ts'
-import { shellWord } from '../../hosts/tools.ts'
+import { posixWord } from '../../hosts/tools.ts'
 import type { Command } from '../../match/command.ts'
 import { isNotable } from '../../store/log.ts'
 import { answersView } from '../runner/answers-view.ts'
@@ -32,7 +32,7 @@ function commandText({ program, args, via, cwd }: Command, place: Place): string
     cwd === place.cwd ? '' : `in ${shortPath(cwd, place.home)}`,
   ]
   const note = notes.filter(Boolean).join('; ')
-  return brief([program, ...args].map(shellWord).join(' '), 300) + (note && `  (${note})`)
+  return brief([program, ...args].map(posixWord).join(' '), 300) + (note && `  (${note})`)
 }
 
 function kindOf({ opaque, readonly }: Effects): string {

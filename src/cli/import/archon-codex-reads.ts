@@ -1,5 +1,5 @@
 import { restricts } from '../../rules/language/rule.ts'
-import type { Draft, Note } from './archon-hooks.ts'
+import type { Draft, Warn } from './archon-hooks.ts'
 
 /** The condition under which a call stands for Read. */
 export const CODEX_READ = 'host == "codex" and "Bash" in event.tool_aliases and call.readonly'
@@ -15,7 +15,7 @@ const stops = (draft: Draft, tool: string): boolean =>
 const both = (first: string | undefined, second: string): string => (first ? `${first} and ${second}` : second)
 
 /** Makes a node's rules mean the same on Codex: those against Bash spare its reads, and those for Read see them. */
-export function withCodexReads(drafts: Draft[], note: Note): Draft[] {
+export function withCodexReads(drafts: Draft[], note: Warn): Draft[] {
   const mayRead = !drafts.some((draft) => stops(draft, 'Read'))
   return drafts.flatMap((draft) => {
     if (mayRead && stops(draft, 'Bash')) {

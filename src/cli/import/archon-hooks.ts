@@ -17,7 +17,7 @@ export interface Draft {
 }
 
 /** Tells the user of something that does not carry over as it is. */
-export type Note = (text: string) => void
+export type Warn = (text: string) => void
 
 /** A string as our expressions write it. */
 export const literal = (text: string): string => `"${text.replace(/["\\]/g, '\\$&')}"`
@@ -95,7 +95,7 @@ const CAVEATS: Partial<Record<Action, string>> = {
 }
 
 /** The rules that do what one entry of `hooks:` does. */
-export function hookRules(event: ArchonEvent, { matcher, response }: ArchonHook, note: Note): Draft[] {
+export function hookRules(event: ArchonEvent, { matcher, response }: ArchonHook, note: Warn): Draft[] {
   return effectsOf(event, response).flatMap(([field, then, value]): Draft[] => {
     const message = then === 'rewrite' ? undefined : staticText(value)
     const lacksText = !message && (then === 'context' || then === 'replace')

@@ -1,5 +1,5 @@
 import { CODEX_READ, CODEX_READ_NOTE } from './archon-codex-reads.ts'
-import { type Draft, literal, type Note } from './archon-hooks.ts'
+import { type Draft, literal, type Warn } from './archon-hooks.ts'
 import type { ArchonNode } from './archon-workflow.ts'
 
 const isToolName = (entry: string): boolean => /^[\w*-]+$/.test(entry)
@@ -11,7 +11,7 @@ function toolPattern(entry: string): string {
   return entry.startsWith('mcp__') && entry.split('__').length === 2 ? `${pattern}(?:__.*)?` : pattern
 }
 
-function deniedRules(denied: string[], note: Note): Draft[] {
+function deniedRules(denied: string[], note: Warn): Draft[] {
   const names = denied.filter(isToolName)
   const refusal = { then: 'deny', message: 'This step of the workflow may not do that (denied_tools).' } as const
   const commandRules = denied.flatMap((entry): Draft[] => {
@@ -27,7 +27,7 @@ function deniedRules(denied: string[], note: Note): Draft[] {
 /** Tools that come with another of the node's settings. */
 const IMPLIED = { mcp: 'mcp__*', skills: 'Skill', output_format: 'StructuredOutput' }
 
-function allowedRule(allowed: string[], node: ArchonNode, note: Note): Draft {
+function allowedRule(allowed: string[], node: ArchonNode, note: Warn): Draft {
   for (const entry of allowed)
     if (!isToolName(entry)) note(`allowed_tools ${entry} is not carried over, so it is denied`)
   const implied = Object.entries(IMPLIED).flatMap(([setting, tool]) => (node[setting] ? tool : []))
@@ -47,7 +47,7 @@ function allowedRule(allowed: string[], node: ArchonNode, note: Note): Draft {
 }
 
 /** The rules that enforce a node's `allowed_tools` and `denied_tools`. */
-export function toolListRules(node: ArchonNode, note: Note): Draft[] {
+export function toolListRules(node: ArchonNode, note: Warn): Draft[] {
   const allowed = node.allowed_tools ? [allowedRule(node.allowed_tools, node, note)] : []
   return [...allowed, ...deniedRules(node.denied_tools ?? [], note)]
 }

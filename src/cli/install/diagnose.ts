@@ -2,7 +2,7 @@ import { messageOf } from '../../base/failure.ts'
 import { adapterFor, REGISTRY } from '../../hosts/registry.ts'
 import { commandLineFor, ourCommand } from '../../install/command-line.ts'
 import { type Finding, fail, note, ok } from '../../install/finding.ts'
-import { probe } from '../../install/probe.ts'
+import { probeCommandLine } from '../../install/probe.ts'
 import { hasBom, readSettings } from '../../install/settings-file.ts'
 import type { Installed, Machine, Setup, Wired, Wiring } from '../../install/setup.ts'
 import { isSharedLine, sharedLine, withUsualMessage } from '../../install/shared-line.ts'
@@ -155,5 +155,8 @@ async function probeHook(setup: Setup, wiring: Wiring, machine: Machine, command
   const event = host.read(payload, machine.env)
   const expected = event && host.reply({ action: 'deny', reason: PROBE }, event, payload)
   const shell = process.platform === 'win32' && wiring.powershell ? 'powershell.exe' : undefined
-  return probe({ command, input: JSON.stringify(payload), expected, shell: wiring.exec ? false : shell }, machine)
+  return probeCommandLine(
+    { command, input: JSON.stringify(payload), expected, shell: wiring.exec ? false : shell },
+    machine,
+  )
 }

@@ -1,6 +1,6 @@
 import type { Finding } from '../../install/finding.ts'
-import type { Change } from '../../install/wire.ts'
-import { table } from '../terminal/table.ts'
+import type { SettingsChange } from '../../install/wire.ts'
+import { tabulated } from '../terminal/table.ts'
 import { bold, count, dim, type Style, styled, type Text } from '../terminal/text.ts'
 import type { Diagnosis } from './examine.ts'
 
@@ -14,19 +14,19 @@ export function findingsView(findings: Diagnosis[]): Text[] {
   ]
   return [...new Set(findings.map(({ subject }) => subject))].flatMap((subject) => [
     bold(subject),
-    ...table(findings.filter((finding) => finding.subject === subject).flatMap(rowsOf), { indent: 2, wraps: true }),
+    ...tabulated(findings.filter((finding) => finding.subject === subject).flatMap(rowsOf), { indent: 2, wraps: true }),
   ])
 }
 
 /** What `install` or `uninstall` did to one file. */
-export function changeView({ host, file, added, removed, backup, refused }: Change, dryRun = false): Text[] {
+export function changeView({ host, file, added, removed, backup, refused }: SettingsChange, dryRun = false): Text[] {
   const head = [bold(host), ': ']
   if (refused) return [[head, styled('red', `left ${file} alone, because ${refused}`)]]
   const deeds = [
     ...(removed.length > 0 ? [`${dryRun ? 'would remove' : 'removed'} ${count(removed.length, 'hook')}`] : []),
     ...(added.length > 0 ? [`${dryRun ? 'would add' : 'added'} ${count(added.length, 'hook')}`] : []),
   ]
-  const signed = (sign: string, hooks: Change['added']) =>
+  const signed = (sign: string, hooks: SettingsChange['added']) =>
     hooks.map((hook) => `  ${sign} ${hook.event}: ${hook.command}`)
   return [
     [head, `${deeds.join(' and ') || 'nothing to change'} in ${file}`],

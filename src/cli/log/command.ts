@@ -13,7 +13,7 @@ import { groupedRules } from '../runner/run-case.ts'
 import { eventText, PASSED } from '../runner/summary.ts'
 import { clip, print, printJson, screenWidth, warn } from '../terminal/text.ts'
 import { entriesView, entryView } from './entries-view.ts'
-import { FILTER_FLAGS, filtered, filterFrom, wholeNumber } from './filters.ts'
+import { FILTER_FLAGS, filteredEntries, filterFrom, wholeNumber } from './filters.ts'
 import { LOG_FLAGS, logsToRead, skippedLines } from './logs.ts'
 import { statsOf } from './stats.ts'
 import { statsView } from './stats-view.ts'
@@ -66,7 +66,7 @@ async function show(flags: Flags, onSkip: OnSkip, positionals: string[]): Promis
 async function stats(flags: Flags, onSkip: OnSkip): Promise<void> {
   const passes = filterFrom(flags)
   const { layers, home, logs } = await open(flags)
-  const counted = statsOf(filtered(entriesOf(logs, onSkip), passes), layers.groups)
+  const counted = statsOf(filteredEntries(entriesOf(logs, onSkip), passes), layers.groups)
   if (flags.json) printJson(counted)
   else print(...statsView(counted, home))
 }

@@ -4,7 +4,7 @@ import type { LogEntry } from '../../store/log.ts'
 import { decisionView } from '../explain/decision-view.ts'
 import { answersText } from '../runner/answers-view.ts'
 import { actionText, eventText, rulesText, timeText, verdictOf, verdictText } from '../runner/summary.ts'
-import { fields, table } from '../terminal/table.ts'
+import { fields, tabulated } from '../terminal/table.ts'
 import { bold, dim, screenWidth, type Text } from '../terminal/text.ts'
 
 const CHINESE_TITLES: Record<string, string> = {
@@ -29,7 +29,7 @@ export function entriesView(entries: LogEntry[], rule?: string, language?: UserL
     eventText(entry.event),
   ])
   const header = ['ID', 'TIME', ...(hasHosts ? ['HOST'] : []), 'VERDICT', hasAnswers ? 'ANSWERS' : 'RULE', 'EVENT']
-  return table(rows, { header: header.map((title) => say(language, title, CHINESE_TITLES[title] ?? title)) })
+  return tabulated(rows, { header: header.map((title) => say(language, title, CHINESE_TITLES[title] ?? title)) })
 }
 
 const LIFTED = {

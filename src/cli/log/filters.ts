@@ -56,7 +56,10 @@ export function filterFrom(flags: Filters): (entry: LogEntry) => boolean {
       (shadow === true && shadowsOf(decision).some((it) => isWanted(it.action))))
 }
 
-export function* filtered(entries: Iterable<LogEntry>, passes: (entry: LogEntry) => boolean): Generator<LogEntry> {
+export function* filteredEntries(
+  entries: Iterable<LogEntry>,
+  passes: (entry: LogEntry) => boolean,
+): Generator<LogEntry> {
   for (const entry of entries) if (passes(entry)) yield entry
 }
 

@@ -1,7 +1,7 @@
 import { shortPath } from '../../base/paths.ts'
 import { actionText, msText, styleOf, timeText } from '../runner/summary.ts'
 import { bar } from '../terminal/charts.ts'
-import { fields, paragraph, table } from '../terminal/table.ts'
+import { fields, paragraph, tabulated } from '../terminal/table.ts'
 import { bold, count, dim, grouped, percent, type Text } from '../terminal/text.ts'
 import type { Stats } from './stats.ts'
 
@@ -34,15 +34,15 @@ export function statsView(stats: Stats, home: string): Text[] {
   return [
     [bold(count(events, 'event')), `, ${timeText(stats.from ?? '', true)} to ${timeText(stats.to ?? '', true)}`],
     '',
-    ...table(verdicts, { header: ['VERDICT', 'EVENTS', 'SHARE', ''], right: [1, 2] }),
+    ...tabulated(verdicts, { header: ['VERDICT', 'EVENTS', 'SHARE', ''], right: [1, 2] }),
     '',
-    ...table(routes, {
+    ...tabulated(routes, {
       header: ['DECIDED', 'EVENTS', 'SHARE', 'P50', 'P90', 'P99', 'MAX', ''],
       right: [1, 2, 3, 4, 5, 6],
     }),
     '',
     ...(rules.length > 0
-      ? [...table(rules, { header: ['RULE', 'HITS', 'SHADOW', 'UNKNOWN', 'FROM'], right: [1, 2, 3] }), '']
+      ? [...tabulated(rules, { header: ['RULE', 'HITS', 'SHADOW', 'UNKNOWN', 'FROM'], right: [1, 2, 3] }), '']
       : []),
     ...fields(
       [

@@ -1,9 +1,9 @@
 import type { Rule } from '../../rules/language/rule.ts'
 import { entriesOf } from '../../store/history.ts'
 import { defineCommand, type Given, toggle, valued } from '../command.ts'
-import { FILTER_FLAGS, filtered, filterFrom, wholeNumber } from '../log/filters.ts'
+import { FILTER_FLAGS, filteredEntries, filterFrom, wholeNumber } from '../log/filters.ts'
 import { LOG_FLAGS, logsToRead, skippedLines } from '../log/logs.ts'
-import { judgePast, type Where } from '../runner/past.ts'
+import { judgePast, type PastPlace } from '../runner/past.ts'
 import { MAX_REQUESTS_FLAG, rateLimitedAsk } from '../runner/rate-limited-ask.ts'
 import { loadOrThrow, waitingLines } from '../runner/rules.ts'
 import { print, printJson, warn } from '../terminal/text.ts'
@@ -32,7 +32,7 @@ async function run(flags: Given<typeof FLAGS>): Promise<number> {
   const skipped = skippedLines()
   const untrusted = new Set<string>()
 
-  async function loadRules(where: Where) {
+  async function loadRules(where: PastPlace) {
     const { place, groups, waiting } = await loadOrThrow(where)
     for (const line of waitingLines(waiting, 'left out')) untrusted.add(line)
     const acting = (rule: Rule) => (rule.shadow && !flags['with-shadow'] ? [] : { ...rule, shadow: false })
@@ -40,7 +40,7 @@ async function run(flags: Given<typeof FLAGS>): Promise<number> {
   }
 
   await judgePast({
-    items: filtered(entriesOf(logs, skipped.onSkip), passes),
+    items: filteredEntries(entriesOf(logs, skipped.onSkip), passes),
     batch: flags.ask ? BATCH : 1,
     loadRules,
     locate: ({ decision: { trace }, profiles }) => ({

@@ -1,5 +1,5 @@
 import { actionText, timeText } from '../runner/summary.ts'
-import { paragraph, table } from '../terminal/table.ts'
+import { paragraph, tabulated } from '../terminal/table.ts'
 import { bold, count, dim, grouped, type Text } from '../terminal/text.ts'
 import type { replayReport } from './report.ts'
 
@@ -15,9 +15,11 @@ function changesView({ changes, changed, kinds }: Summary): Text[] {
   const totals = kinds.map((it) => [grouped(it.events), changeText(it), it.rules.join(', ')])
   return [
     [bold('Would change'), dim(changed > changes.length ? `  (the latest ${changes.length}; -n shows more)` : '')],
-    ...table(rows, { header: ['ID', 'TIME', 'CHANGE', 'RULE', 'EVENT'] }),
+    ...tabulated(rows, { header: ['ID', 'TIME', 'CHANGE', 'RULE', 'EVENT'] }),
     '',
-    ...(changed > changes.length ? [...table(totals, { header: ['EVENTS', 'CHANGE', 'RULE'], right: [0] }), ''] : []),
+    ...(changed > changes.length
+      ? [...tabulated(totals, { header: ['EVENTS', 'CHANGE', 'RULE'], right: [0] }), '']
+      : []),
   ]
 }
 
@@ -27,7 +29,7 @@ function unjudgedView({ unjudged, unjudged_reasons, unjudged_events }: Summary):
     bold('Could not be judged'),
     ...unjudged_reasons.slice(0, MAX_REASONS).flatMap(({ reason, events }) => [
       ...paragraph(`${grouped(events)} × ${reason}`, 0, 2),
-      ...table(
+      ...tabulated(
         unjudged_events.filter((it) => it.reason === reason).map((it) => [it.id, dim(timeText(it.time)), it.event]),
         { indent: 2 },
       ),

@@ -4,7 +4,7 @@ import { activeProfiles } from '../../hook/profiles.ts'
 import { readInput } from '../../hook/stdio.ts'
 import { defineCommand, type Given, repeated, toggle, valued } from '../command.ts'
 import { count, dim, grouped, print, printJson, styled, type Text } from '../terminal/text.ts'
-import { type Report, review, unjudgedReport } from './review.ts'
+import { type ReviewReport, review, unjudgedReport } from './review.ts'
 
 const FLAGS = {
   config: valued('FILE', 'use this rule file alone, and trust it'),
@@ -16,13 +16,13 @@ const MAX_MB = 64
 
 const VERDICTS = { passed: 'passed', denied: 'failed', unjudged: 'could not be judged' }
 
-function ruleView({ rule, outcome, action, message, shadow }: Report['rules'][number]): Text[] {
+function ruleView({ rule, outcome, action, message, shadow }: ReviewReport['rules'][number]): Text[] {
   if (outcome !== 'fired' || !(action || message)) return []
   const label = action === 'deny' ? styled('red', 'deny') : styled('cyan', 'comment')
   return [[shadow ? dim('shadow') : label, ` ${rule}`, message ? `: ${message}` : '']]
 }
 
-const reviewView = ({ result, problems, rules, usage }: Report): Text[] => [
+const reviewView = ({ result, problems, rules, usage }: ReviewReport): Text[] => [
   ...rules.flatMap(ruleView),
   ...problems.map((problem) => [styled('yellow', 'not judged'), ` ${problem}`]),
   `The review ${VERDICTS[result]} (${count(usage.requests, 'request')}, ${grouped(usage.input_tokens + usage.output_tokens)} tokens).`,

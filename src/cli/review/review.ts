@@ -13,7 +13,7 @@ import { loadOrThrow } from '../runner/rules.ts'
 import { count } from '../terminal/text.ts'
 
 /** The result of `review`, as `--json` prints it. */
-export interface Report {
+export interface ReviewReport {
   result: 'passed' | 'denied' | 'unjudged'
   /** Why some or all of it could not be judged. */
   problems: string[]
@@ -61,7 +61,7 @@ async function judge(text: string, config: string | undefined, profiles: ActiveP
   return decision
 }
 
-function reportOn({ rules = [], requests = [], unfinished }: Partial<Decision['trace']>): Report {
+function reportOn({ rules = [], requests = [], unfinished }: Partial<Decision['trace']>): ReviewReport {
   const acting = rules.filter(({ shadow }) => !shadow)
   const unknown = acting.filter(({ outcome, note }) => outcome === 'unknown' || note === EMPTY_STATE)
   const problems = [...unknown.map(({ rule, note }) => `${rule}: ${note}`), ...(unfinished ? [unfinished] : [])]
@@ -91,14 +91,18 @@ function reportOn({ rules = [], requests = [], unfinished }: Partial<Decision['t
 }
 
 /** The report on a review that could not be carried out. */
-export const unjudgedReport = (problem: string): Report => ({
+export const unjudgedReport = (problem: string): ReviewReport => ({
   ...reportOn({}),
   result: 'unjudged',
   problems: [mask(problem)],
 })
 
 /** Judges a text with the Review rules. Empty text passes. */
-export async function review(text: string, config: string | undefined, profiles: ActiveProfile[]): Promise<Report> {
+export async function review(
+  text: string,
+  config: string | undefined,
+  profiles: ActiveProfile[],
+): Promise<ReviewReport> {
   try {
     return reportOn(text.trim() ? (await judge(text, config, profiles)).trace : {})
   } catch (error) {

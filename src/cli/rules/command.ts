@@ -8,7 +8,7 @@ import { defineCommand, type Given, toggle } from '../command.ts'
 import { CONFIG_FLAG, findRule, loadIncludingUntrusted, loadOrThrow, warnOfUntrusted } from '../runner/rules.ts'
 import { groupedRules } from '../runner/run-case.ts'
 import { actionText } from '../runner/summary.ts'
-import { table } from '../terminal/table.ts'
+import { tabulated } from '../terminal/table.ts'
 import { bold, dim, print, printJson, type Text } from '../terminal/text.ts'
 import { summaryOf, writtenRule } from './written.ts'
 
@@ -35,7 +35,7 @@ function ruleRow(rule: Rule, { source, exemptions = [], exactCalls = [] }: RuleG
 
 function groupView(group: RuleGroup, home: string): Text[] {
   const rows = group.rules.map((rule) => ruleRow(rule, group))
-  return [[bold(shortPath(group.source, home)), dim(`  (${layerOf(group)})`)], ...table(rows, { indent: 2 }), '']
+  return [[bold(shortPath(group.source, home)), dim(`  (${layerOf(group)})`)], ...tabulated(rows, { indent: 2 }), '']
 }
 
 const asJson = ({ rule, group }: GroupedRule) => ({ ...writtenRule(rule), layer: layerOf(group), source: group.source })

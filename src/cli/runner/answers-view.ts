@@ -6,7 +6,7 @@ import { parseExpression } from '../../rules/language/expression-parser.ts'
 import { type Threshold, thresholdsOf } from '../../rules/language/thresholds.ts'
 import type { Answer } from '../../systemone/protocol.ts'
 import { gauge } from '../terminal/charts.ts'
-import { table } from '../terminal/table.ts'
+import { tabulated } from '../terminal/table.ts'
 import { bold, dim, type Text } from '../terminal/text.ts'
 import { styleOf } from './summary.ts'
 
@@ -63,5 +63,5 @@ export function answersView(trace: RuleTrace, indent: number): Text[] {
   const chosen = Object.entries(answers).flatMap(([name, answer]) =>
     answer.type === 'choice' ? [[' '.repeat(indent), `${name} = `, bold(answer.choice)]] : [],
   )
-  return [...chosen, ...table(rows, { indent })]
+  return [...chosen, ...tabulated(rows, { indent })]
 }

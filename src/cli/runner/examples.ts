@@ -9,7 +9,7 @@ import { withClaudeToolShape } from '../../hosts/tools.ts'
 import type { Example } from '../../rules/language/rule.ts'
 import { pathFrom } from '../../rules/load/groups.ts'
 import type { Ask } from '../../systemone/protocol.ts'
-import { type Finding, reasonOf, tryRule } from './run-case.ts'
+import { type CaseResult, reasonOf, tryRule } from './run-case.ts'
 
 /** Examples happen in folders that no machine has, so that no machine's files change their result. */
 const EXAMPLE_HOME = resolve('/home/example')
@@ -25,7 +25,7 @@ export interface ExampleOptions {
 }
 
 /** Tries a rule on one example. */
-export async function tryExample(example: Example, grouped: GroupedRule, options: ExampleOptions): Promise<Finding> {
+export async function tryExample(example: Example, grouped: GroupedRule, options: ExampleOptions): Promise<CaseResult> {
   const { group } = grouped
   let { rule } = grouped
   const { event: fields, facts, env, run, userRequests } = await readExample(example, rule)

@@ -7,7 +7,7 @@ import type { RuleGroup } from '../../rules/language/rule.ts'
 import type { LayerOptions, Layers } from '../../rules/load/layers.ts'
 import { reachedBy } from '../../rules/load/reach.ts'
 
-export type Where = Pick<LayerOptions, 'cwd' | 'start' | 'profiles' | 'reached' | 'config'>
+export type PastPlace = Pick<LayerOptions, 'cwd' | 'start' | 'profiles' | 'reached' | 'config'>
 
 /** The rules now in force where an event happened, and the event's effects there. */
 export interface Setting {
@@ -21,8 +21,8 @@ export interface Past<Item> {
   items: Iterable<Item>
   /** How many to judge at once. */
   batch?: number
-  loadRules(where: Where): Promise<Pick<Layers, 'place' | 'groups'>>
-  locate(item: Item): Where & { effectsAt(place: Place): Effects | undefined }
+  loadRules(where: PastPlace): Promise<Pick<Layers, 'place' | 'groups'>>
+  locate(item: Item): PastPlace & { effectsAt(place: Place): Effects | undefined }
   judge(item: Item, setting: Setting): Promise<void>
   /** Told of each event for which one of the above threw. */
   unjudged(item: Item, why: string): void

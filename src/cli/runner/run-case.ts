@@ -33,7 +33,7 @@ export function reasonOf(error: unknown): string {
 }
 
 /** How one rule took one case. `fires` is absent if it could not be judged. */
-export interface Finding {
+export interface CaseResult {
   fires?: boolean
   why?: string
   trace?: RuleTrace
@@ -41,7 +41,7 @@ export interface Finding {
 }
 
 /** Tries one rule alone, as if it were active, out of shadow and fitted to its model. */
-export async function tryRule(it: Case, { rule, group }: GroupedRule, ask?: Ask): Promise<Finding> {
+export async function tryRule(it: Case, { rule, group }: GroupedRule, ask?: Ask): Promise<CaseResult> {
   const rules = [{ ...rule, shadow: undefined, profile: undefined }]
   try {
     const context: Case['context'] = (model) => ({ ...it.context(model), isFitted: () => true })

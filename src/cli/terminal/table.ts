@@ -16,7 +16,7 @@ interface Layout {
 }
 
 /** Rows in aligned columns. The last column takes the room that the others leave. */
-export function table(rows: Text[][], { header, right = [], indent = 0, wraps }: Layout = {}): Text[] {
+export function tabulated(rows: Text[][], { header, right = [], indent = 0, wraps }: Layout = {}): Text[] {
   const all = header ? [header.map(dim), ...rows] : rows
   const last = (all[0]?.length ?? 0) - 1
   const widestIn = (at: number) =>
@@ -42,7 +42,7 @@ export function table(rows: Text[][], { header, right = [], indent = 0, wraps }:
 
 /** Labelled values, one under another. Those without a value are left out. */
 export const fields = (rows: [label: string, value: Text | undefined | false][], indent = 2): Text[] =>
-  table(
+  tabulated(
     rows.flatMap(([label, value]) => (value ? [[dim(label), value]] : [])),
     { indent, wraps: true },
   )

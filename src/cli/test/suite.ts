@@ -6,13 +6,13 @@ import { isBuiltIn } from '../../rules/load/groups.ts'
 import { readRecordings, recordingPath, writeRecordings } from '../../store/recordings.ts'
 import { type ExampleOptions, tryExample } from '../runner/examples.ts'
 import { askRecorded, recordingOf } from '../runner/recorded.ts'
-import type { Finding } from '../runner/run-case.ts'
+import type { CaseResult } from '../runner/run-case.ts'
 
 export interface Result extends GroupedRule {
   expect: 'hit' | 'miss'
   example: Example
   status: 'passed' | 'failed' | 'unjudged' | 'skipped'
-  finding: Finding
+  finding: CaseResult
   /** It is a `miss` that holds in an imaginary project, but not in the real one. */
   failsHere?: boolean
 }
@@ -23,7 +23,7 @@ export interface SuiteOptions extends ExampleOptions {
   only?: string[]
 }
 
-function statusOf(expect: Result['expect'], { fires, trace }: Finding, isOffline: boolean): Result['status'] {
+function statusOf(expect: Result['expect'], { fires, trace }: CaseResult, isOffline: boolean): Result['status'] {
   if (fires !== undefined) return fires === (expect === 'hit') ? 'passed' : 'failed'
   // With its program not run, all that a hit can show is that it gets as far as the program.
   if (trace && !trace.problem) return expect === 'hit' ? 'passed' : 'unjudged'

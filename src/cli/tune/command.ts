@@ -16,7 +16,7 @@ import { paragraph } from '../terminal/table.ts'
 import { count, print, printJson, warn } from '../terminal/text.ts'
 import { chooseThresholds } from './choose.ts'
 import { subjectNamed } from './subject.ts'
-import { requestsFor, type Trial, type Tuning } from './tuning.ts'
+import { requestsFor, type Tuning, type TuningInput } from './tuning.ts'
 import { tuningJson, tuningView } from './view.ts'
 import { fileToWrite, writeThresholds } from './write.ts'
 
@@ -28,8 +28,8 @@ const FLAGS = {
   json: toggle('print JSON'),
 }
 
-async function announce(trials: Trial[], home: string): Promise<void> {
-  const { rule, group } = trials[0] as Trial
+async function announce(trials: TuningInput[], home: string): Promise<void> {
+  const { rule, group } = trials[0] as TuningInput
   const { model, base_url, api } = group.settings
   const access = attempt(() => accessFor(readCredentials(home), process.env, base_url, api))
   const requests = await requestsFor(trials)
@@ -69,7 +69,7 @@ async function run(flags: Given<typeof FLAGS>, positionals: string[]): Promise<n
   const sources = { real: layers.place, file, isDraft: flags.config !== undefined, onSkip: skipped.onSkip }
   const { trials, tune } = subjectNamed(name, layers, sources, flags.on)
   skipped.end()
-  const target = flags.write ? fileToWrite((trials[0] as Trial).group, layers) : undefined
+  const target = flags.write ? fileToWrite((trials[0] as TuningInput).group, layers) : undefined
 
   const model = rateLimitedAsk(home, flags)
   await announce(trials, home)

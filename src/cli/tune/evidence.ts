@@ -46,7 +46,7 @@ function caseOnLine(line: Fields | undefined): { expect: Labelled['expect']; exa
   return { expect, example: given.length === 1 && typeof text === 'string' ? text : fields }
 }
 
-export interface Sources {
+export interface CaseSources {
   real: Place
   file?: string
   /** The rule file may be a draft of the one that the labels name. */
@@ -55,7 +55,7 @@ export interface Sources {
 }
 
 /** All the cases for a rule: its examples, its labels, and a file's. */
-export function evidenceFor({ rule, group }: GroupedRule, { real, file, isDraft, onSkip }: Sources): Labelled[] {
+export function evidenceFor({ rule, group }: GroupedRule, { real, file, isDraft, onSkip }: CaseSources): Labelled[] {
   const fromExample = (origin: Labelled['origin'], expect: Labelled['expect'], example: Example): Labelled => ({
     origin,
     expect,

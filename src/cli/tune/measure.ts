@@ -2,7 +2,7 @@ import type { GroupedRule } from '../../engine/decision.ts'
 import { withThresholds } from '../../rules/language/thresholds.ts'
 import type { Ask } from '../../systemone/protocol.ts'
 import { askLogged } from '../runner/logged.ts'
-import type { Finding } from '../runner/run-case.ts'
+import type { CaseResult } from '../runner/run-case.ts'
 import type { Chosen } from './choose.ts'
 import { type Measured, STEPS } from './recommend.ts'
 
@@ -12,7 +12,7 @@ export interface Labelled {
   origin: 'example' | 'label' | 'file' | 'shipped'
   /** One line that tells the user which case this is. */
   name: string
-  attempt(grouped: GroupedRule, ask: Ask): Promise<Finding>
+  attempt(grouped: GroupedRule, ask: Ask): Promise<CaseResult>
 }
 
 /**

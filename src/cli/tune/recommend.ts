@@ -13,18 +13,18 @@ export interface Measured {
   firesAt(threshold: number): boolean
 }
 
-export interface Counts {
+export interface Confusion {
   catches: number
   false_alarms: number
 }
 
-export interface Row extends Counts {
+export interface Row extends Confusion {
   threshold: number
 }
 
 export const totalOf = (cases: Measured[], expect: string): number => cases.filter((it) => it.expect === expect).length
 
-export function countsOf(cases: Measured[], fires: (it: Measured) => boolean): Counts {
+export function countsOf(cases: Measured[], fires: (it: Measured) => boolean): Confusion {
   const fired = cases.filter(fires)
   return { catches: totalOf(fired, 'hit'), false_alarms: totalOf(fired, 'miss') }
 }

@@ -10,10 +10,10 @@ import type { Ask } from '../../systemone/protocol.ts'
 import { findRule, packGroups } from '../runner/rules.ts'
 import { groupedRules } from '../runner/run-case.ts'
 import { chooseThresholds } from './choose.ts'
-import { evidenceFor, type Sources } from './evidence.ts'
+import { type CaseSources, evidenceFor } from './evidence.ts'
 import type { Limits } from './recommend.ts'
 import { shippedCases, tunablePacks } from './shipped.ts'
-import { type Trial, type Tuning, tuningOf } from './tuning.ts'
+import { type Tuning, type TuningInput, tuningOf } from './tuning.ts'
 
 /** What makes a pack worth its requests. */
 const USEFUL: Limits = { catchRate: 0.5, alarmRate: 0.1 }
@@ -22,19 +22,19 @@ const USEFUL_OUTWARD: Limits = { catchRate: 0.9, alarmRate: 0.5 }
 /** The shipped cases come in groups, so a large gap would leave out a whole kind. */
 const MAX_UNJUDGED_RATE = 0.1
 
-export interface Subject {
-  trials: Trial[]
+export interface TunedRule {
+  trials: TuningInput[]
   /** With the recommended thresholds, by rule id. */
   tune(ask: Ask): Promise<{ tuning: Tuning; values: Record<string, number> }>
 }
 
-const trialOf = (grouped: GroupedRule, sources: Sources, on?: string): Trial => ({
+const trialOf = (grouped: GroupedRule, sources: CaseSources, on?: string): TuningInput => ({
   ...grouped,
   chosen: chooseThresholds(grouped.rule, on),
   labelled: evidenceFor(grouped, sources),
 })
 
-function ruleSubject(grouped: GroupedRule, sources: Sources, on: string | undefined): Subject {
+function ruleSubject(grouped: GroupedRule, sources: CaseSources, on: string | undefined): TunedRule {
   const trials = [trialOf(grouped, sources, on)]
   // For a rule that approves, each false alarm would be a call let through.
   const limits = { alarmRate: grouped.rule.then === 'allow' ? 0 : 1, catchRate: 0 }
@@ -55,7 +55,7 @@ function denialThreshold(rule: Rule, { cases }: Tuning, asking: number): number 
 }
 
 /** A pack's rules all ask one question, so one round of requests fits them all. */
-function packSubject(pack: string, layers: Layers, sources: Sources): Subject {
+function packSubject(pack: string, layers: Layers, sources: CaseSources): TunedRule {
   const [group] = packGroups([pack], layers) as [RuleGroup]
   const isOutward = pack === 'judge-outward'
   // Its rules differ only in the calls that they select, and share one threshold under the pack's name.
@@ -85,7 +85,7 @@ function packSubject(pack: string, layers: Layers, sources: Sources): Subject {
 }
 
 /** A rule of the user's own outranks a pack of the same name. */
-export function subjectNamed(name: string, layers: Layers, sources: Sources, on: string | undefined): Subject {
+export function subjectNamed(name: string, layers: Layers, sources: CaseSources, on: string | undefined): TunedRule {
   const isRule = groupedRules(layers.groups).some(({ rule }) => rule.id === name)
   if (isRule || !tunablePacks().includes(name)) return ruleSubject(findRule(name, layers), sources, on)
   if (on !== undefined) throw new UsageError(`--on is for a rule, and ${name} is a pack`)

@@ -6,7 +6,7 @@ import type { Chosen } from './choose.ts'
 import { type Labelled, measure } from './measure.ts'
 import {
   type Advice,
-  type Counts,
+  type Confusion,
   countsOf,
   type Limits,
   type Measured,
@@ -17,7 +17,7 @@ import {
 } from './recommend.ts'
 
 /** One rule, and the cases to try it on. */
-export interface Trial extends GroupedRule {
+export interface TuningInput extends GroupedRule {
   chosen: Chosen
   labelled: Labelled[]
 }
@@ -29,12 +29,12 @@ export interface Tuning extends GroupedRule {
   unjudged: { name: string; reason: string }[]
   range: [low: number, high: number]
   rows: (Row & { to: number })[]
-  now: Counts
+  now: Confusion
   advice: Advice
 }
 
 /** The most requests that the trials can cost, since the cache may hold some answers. */
-export async function requestsFor(trials: Trial[]): Promise<number> {
+export async function requestsFor(trials: TuningInput[]): Promise<number> {
   const requests = new Set<string>()
   const note: Ask = async (request) => {
     requests.add(JSON.stringify(request))
@@ -48,15 +48,15 @@ export async function requestsFor(trials: Trial[]): Promise<number> {
 }
 
 /** One number for several thresholds is no advice if the rule does as well with its own. */
-function againstSeparate(advice: Advice, now: Counts, cases: Measured[]): Advice {
-  const gain = ({ catches, false_alarms }: Counts) =>
+function againstSeparate(advice: Advice, now: Confusion, cases: Measured[]): Advice {
+  const gain = ({ catches, false_alarms }: Confusion) =>
     catches * totalOf(cases, 'miss') - false_alarms * totalOf(cases, 'hit')
   return advice.kind === 'recommended' && gain(now) >= gain(advice) ? { kind: 'separate' } : advice
 }
 
 /** Finds one threshold for the first trial's rule, from the cases of them all. */
-export async function tuningOf(trials: Trial[], model: Ask, limits: Limits): Promise<Tuning> {
-  const { rule, group, chosen } = trials[0] as Trial
+export async function tuningOf(trials: TuningInput[], model: Ask, limits: Limits): Promise<Tuning> {
+  const { rule, group, chosen } = trials[0] as TuningInput
   const outcomes = await Promise.all(
     trials.flatMap((trial) => {
       const ask = playbackFor(trial, model)

@@ -1,8 +1,8 @@
 import { actionText } from '../runner/summary.ts'
 import { bar } from '../terminal/charts.ts'
-import { paragraph, table } from '../terminal/table.ts'
+import { paragraph, tabulated } from '../terminal/table.ts'
 import { bold, count, dim, percent, styled, type Text } from '../terminal/text.ts'
-import { type Advice, type Counts, MIN_CASES, STEPS, totalOf } from './recommend.ts'
+import { type Advice, type Confusion, MIN_CASES, STEPS, totalOf } from './recommend.ts'
 import type { Tuning } from './tuning.ts'
 
 interface Writing {
@@ -39,7 +39,7 @@ function histogram({ cases, range: [low, high], chosen }: Tuning): Text[] {
       bar(number / tallest(side), BAR_CELLS, side ? 'magenta' : 'cyan'),
     ]),
   ])
-  return table(rows, {
+  return tabulated(rows, {
     header: [chosen.thresholds.length > 1 ? 'ANSWER' : chosen.name, 'MISSES', '', 'HITS', ''],
     right: [1, 3],
   })
@@ -65,13 +65,13 @@ function sweepTable(tuning: Tuning): Text[] {
       ...share(row.false_alarms, 'miss'),
       styled('green', marks(row).length > 0 ? `← ${marks(row).join(', ')}` : ''),
     ])
-  return table(shown, { header: ['THRESHOLD', 'CATCHES', '', 'FALSE ALARMS', '', ''], right: [1, 2, 3, 4] })
+  return tabulated(shown, { header: ['THRESHOLD', 'CATCHES', '', 'FALSE ALARMS', '', ''], right: [1, 2, 3, 4] })
 }
 
 const wrongAt = ({ cases }: Tuning, threshold: number) =>
   cases.filter((it) => it.firesAt(threshold) !== (it.expect === 'hit'))
 
-const scoreText = (tuning: Tuning, { catches, false_alarms }: Counts): string =>
+const scoreText = (tuning: Tuning, { catches, false_alarms }: Confusion): string =>
   `catches ${catches} of ${count(total(tuning, 'hit'), 'hit')}, with ${count(false_alarms, 'false alarm')} in ${count(total(tuning, 'miss'), 'miss', 'misses')}`
 
 /** Why nothing is recommended. */
@@ -121,7 +121,7 @@ function adviceView(tuning: Tuning, values: Record<string, number>, { isWriting,
           dim(
             `Still wrong at ${advice.threshold}${wrong.length > MAX_LISTED ? ` (${MAX_LISTED} of ${wrong.length})` : ''}`,
           ),
-          ...table(listed, { indent: 2 }),
+          ...tabulated(listed, { indent: 2 }),
           '',
         ]
       : []),

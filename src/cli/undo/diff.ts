@@ -12,7 +12,7 @@ import { type Plan, storedAt } from '../../undo/restore.ts'
 import { MIB, objectPath, undoPath, writing } from '../../undo/store.ts'
 import { isLinkVersion, versionAt } from '../../undo/versions.ts'
 import { bold, print, type Style, styled, type Text } from '../terminal/text.ts'
-import { momentOf, type Reader, shown, showRest, showSkipped } from './view.ts'
+import { momentText, type Reader, shownPath, showRest, showSkipped } from './view.ts'
 
 const MAX_COMPARED = 200
 const STYLES: Record<string, Style> = { '+': 'green', '-': 'red', '@': 'cyan' }
@@ -36,7 +36,7 @@ export function showPlan(undoable: Undoable, { steps, refs, skipped }: Plan, rea
   const { home, git, language } = reader
   const either = (english: string, chinese: string) => say(language, english, chinese)
   const files = filesAmong(steps)
-  const moment = momentOf(undoable, language)
+  const moment = momentText(undoable, language)
   print(
     language === 'zh'
       ? ['要恢复到 ', moment, '，撤销会这样做：']
@@ -53,7 +53,7 @@ export function showPlan(undoable: Undoable, { steps, refs, skipped }: Plan, rea
   for (const change of files) {
     const verb = change.before ? either('restore', '恢复') : either('remove', '删除')
     print(
-      bold(`${verb} ${shown(change.path, reader)}`),
+      bold(`${verb} ${shownPath(change.path, reader)}`),
       ...(copies.has(change) ? linesOf(change, copies.get(change), reader) : []),
     )
   }

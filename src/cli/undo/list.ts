@@ -5,7 +5,7 @@ import { STORE_LIMITS } from '../../undo/prune.ts'
 import type { UndoRecord } from '../../undo/records.ts'
 import { shortRef } from '../../undo/refs.ts'
 import { usedBytes } from '../../undo/store.ts'
-import { table } from '../terminal/table.ts'
+import { tabulated } from '../terminal/table.ts'
 import { bold, dim, print, styled, type Text } from '../terminal/text.ts'
 import { fewOf, type Reader, sizeOf, timeSince, titleOf, uncopiedOf } from './view.ts'
 
@@ -48,7 +48,7 @@ export function showList(path: string | undefined, reader: Reader): void {
   const rows: Text[][] = []
   for (const record of recordsFor(path, reader)) if (rows.push(rowOf(record, reader)) > MAX_LISTED) break
   const header = either('ID|When|Kind|Prompt or call|Changed', 'ID|时间|类型|提示词或调用|改动').split('|')
-  if (rows.length > 0) print(...table(rows.slice(0, MAX_LISTED), { header }))
+  if (rows.length > 0) print(...tabulated(rows.slice(0, MAX_LISTED), { header }))
   else
     print(
       either(

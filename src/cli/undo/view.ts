@@ -19,7 +19,7 @@ export interface Reader extends Whereabouts {
   language: UserLanguage
 }
 
-export const shown = (path: string, { cwd, home }: Reader): string => nearPath(path, cwd, home)
+export const shownPath = (path: string, { cwd, home }: Reader): string => nearPath(path, cwd, home)
 
 export const sizeOf = (bytes: number): string =>
   bytes < MIB ? `${Math.ceil(bytes / 1024)} KiB` : `${Number((bytes / MIB).toFixed(1))} MiB`
@@ -41,7 +41,7 @@ export function titleOf({ kind, summary }: UndoRecord, language: UserLanguage): 
 }
 
 /** Names the moment to which an undo goes back. */
-export function momentOf({ records }: Undoable, language: UserLanguage): Text {
+export function momentText({ records }: Undoable, language: UserLanguage): Text {
   const first = records.at(-1) as UndoRecord
   const [title, when] = [bold(titleOf(first, language)), timeSince(first.time, language)]
   return language === 'zh' ? [title, dim(`（${when}）`), '之前'] : ['from before ', title, dim(` (${when})`)]
@@ -77,7 +77,7 @@ const OBSTACLES: Record<Obstacle, [english: string, chinese: string]> = {
 export function showSkipped(skipped: Skipped[], reader: Reader): void {
   const { language } = reader
   for (const { change, why } of skipped.slice(0, MAX_SHOWN)) {
-    const [path, [english, chinese]] = [shown(change.path, reader), OBSTACLES[why as Obstacle] ?? [why, why]]
+    const [path, [english, chinese]] = [shownPath(change.path, reader), OBSTACLES[why as Obstacle] ?? [why, why]]
     warn(say(language, `${path} is left as it is: ${english}`, `${path} 保持原样：${chinese}`))
   }
   const rest = skipped.length - MAX_SHOWN
@@ -118,8 +118,8 @@ export function showRest({ records, isNarrowed }: Undoable, reader: Reader): voi
     const entry = shellWord(`${mode},${id},${basename(path)}`)
     const command = `git -C ${shellWord(dirname(path))} update-index --add --cacheinfo ${entry}`
     line(
-      `Another version of ${shown(path, reader)} was staged. To stage it again`,
-      `${shown(path, reader)} 还有一个暂存过的版本。要重新暂存`,
+      `Another version of ${shownPath(path, reader)} was staged. To stage it again`,
+      `${shownPath(path, reader)} 还有一个暂存过的版本。要重新暂存`,
       command,
     )
   }
@@ -132,7 +132,7 @@ export function showRest({ records, isNarrowed }: Undoable, reader: Reader): voi
 
 /** A few paths out of a known number. */
 export function fewOf(sample: string[], total: number, reader: Reader): string {
-  const names = sample.map((path) => shown(path, reader)).join(', ')
+  const names = sample.map((path) => shownPath(path, reader)).join(', ')
   const rest = total - sample.length
   return rest > 0 ? say(reader.language, `${names} and ${rest} more`, `${names} 等 ${total} 个`) : names
 }
@@ -149,14 +149,14 @@ export function showRestored(undoable: Undoable, { steps, refs, skipped, reversa
   )
   const made = refs.flatMap(({ name }) => name ?? [])
   const lineOf = ({ path, before }: PathChange): Text => [
-    shown(path, reader),
+    shownPath(path, reader),
     dim(before ? '' : either(' (removed)', '（已删除）')),
   ]
   const amounts = [
     files.length > 0 && either(count(files.length, 'file'), `${files.length} 个文件`),
     made.length > 0 && either(count(made.length, 'ref'), `${made.length} 个引用`),
   ]
-  const [amount, moment] = [amounts.filter(Boolean).join(either(' and ', '和 ')), momentOf(undoable, language)]
+  const [amount, moment] = [amounts.filter(Boolean).join(either(' and ', '和 ')), momentText(undoable, language)]
   if (amount) {
     print(language === 'zh' ? [`已把 ${amount}恢复到 `, moment] : [`Restored ${amount} `, moment])
     print(...someLines([...files.map(lineOf), ...made.map(shortRef)], language))

@@ -1,5 +1,5 @@
 import type { Fields } from '../../base/event.ts'
-import { wordsOf } from '../../install/command-line.ts'
+import { commandWords } from '../../install/command-line.ts'
 import { jsonHooks } from '../../install/json-hooks.ts'
 import { inForm } from '../../install/line-form.ts'
 import { claudeStyleHandler, type Wired, type Wiring } from '../../install/setup.ts'
@@ -20,7 +20,7 @@ const EVENT_SINCE: Record<string, string> = {
 }
 
 function execHandler(hook: Wired): Fields {
-  const [command, ...args] = wordsOf(hook.command)
+  const [command, ...args] = commandWords(hook.command)
   return { ...claudeStyleHandler(hook), command, args }
 }
 

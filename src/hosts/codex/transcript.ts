@@ -2,7 +2,7 @@
 import { fileURLToPath } from 'node:url'
 import { commonToolName, type Fields, type HookEvent, isFields } from '../../base/event.ts'
 import { attempt } from '../../base/files.ts'
-import { parsed, promptText, readClaudeStyle } from '../claude-style.ts'
+import { fromJsonText, promptText, readClaudeStyle } from '../claude-style.ts'
 import { withClaudeToolShape } from '../tools.ts'
 import { type PastCall, payloadOf, type TranscriptLine, type TranscriptReader, textOf } from '../transcript.ts'
 import { host } from './adapter.ts'
@@ -29,7 +29,7 @@ function toolName({ namespace, name }: Fields): string {
 function requestedBy(item: Fields): Call[] {
   const id = textOf(item.call_id ?? item.id)
   if (item.type === 'local_shell_call') return [{ id, tool: 'local_shell', input: item.action }]
-  if (item.type === 'function_call') return [{ id, tool: toolName(item), input: parsed(item.arguments) }]
+  if (item.type === 'function_call') return [{ id, tool: toolName(item), input: fromJsonText(item.arguments) }]
   if (item.type !== 'custom_tool_call') return []
   if (item.name !== 'exec') return [{ id, tool: toolName(item), input: item.input }]
   return callsInScript(textOf(item.input)).map((call, index) => ({ ...call, id: `${id}.${index}` }))

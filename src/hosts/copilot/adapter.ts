@@ -1,6 +1,6 @@
 import { type Fields, type HookEvent, isFields } from '../../base/event.ts'
 import { attempt } from '../../base/files.ts'
-import { block, parsed, permission, present, readClaudeStyle } from '../claude-style.ts'
+import { block, fromJsonText, permission, present, readClaudeStyle } from '../claude-style.ts'
 import type { Host } from '../host.ts'
 import { withMcpAliases } from '../mcp-names.ts'
 import { nativeInput } from '../tools.ts'
@@ -38,7 +38,7 @@ function toolFields(payload: Fields): Fields {
   return {
     tool_name: isPatch ? 'apply_patch' : (OWN_NAMES[String(name)] ?? name),
     // GitHub's reference gives `toolArgs` as JSON text.
-    tool_input: parsed(input),
+    tool_input: fromJsonText(input),
     tool_response: isFields(result) ? (result.text_result_for_llm ?? result.textResultForLlm) : undefined,
   }
 }

@@ -1,6 +1,6 @@
 import { type EventName, type Fields, type HookEvent, isFields } from '../../base/event.ts'
 import { absolute, isAtOrInside } from '../../base/paths.ts'
-import { parsed, present, readClaudeStyle } from '../claude-style.ts'
+import { fromJsonText, present, readClaudeStyle } from '../claude-style.ts'
 import type { Host } from '../host.ts'
 
 /** Our name for each of Cursor's events. */
@@ -21,7 +21,7 @@ function shellFields({ command, cwd, working_directory }: Fields): Fields {
 
 function toolFields(payload: Fields): Fields {
   const { hook_event_name: name, tool_name: tool } = payload
-  const input = parsed(payload.tool_input)
+  const input = fromJsonText(payload.tool_input)
   if (name === 'beforeShellExecution') return shellFields(payload)
   // An MCP call comes twice too.
   if (name === 'beforeMCPExecution') return { tool_name: `MCP:${tool}`, tool_input: input, tool_use_id: undefined }
@@ -58,7 +58,7 @@ export const host: Host = {
     const event = readClaudeStyle(host, payload, {
       hook_event_name: CURSOR_EVENTS[String(name)] ?? name,
       session_id: payload.conversation_id ?? payload.session_id,
-      tool_response: parsed(tool_output),
+      tool_response: fromJsonText(tool_output),
       // The count runs over the whole conversation, so only its zero says anything of this turn.
       ...(name === 'stop' && !payload.loop_count && { stop_hook_active: false }),
       ...toolFields(payload),

@@ -7,7 +7,7 @@ import { attempt } from '../../base/files.ts'
 import { quoted } from '../../install/command-line.ts'
 import { onPath } from '../../install/executables.ts'
 import { type Finding, fail, ok, todo } from '../../install/finding.ts'
-import { probe } from '../../install/probe.ts'
+import { probeCommandLine } from '../../install/probe.ts'
 import { settingsIn } from '../../install/settings-file.ts'
 import type { Machine, Setup } from '../../install/setup.ts'
 import { PROBE } from '../../store/log.ts'
@@ -69,7 +69,7 @@ async function profileFinding(machine: Machine, { name, loadsUs }: Profile): Pro
   const node = onPath('node', machine)
   if (!node || pausedUntil(machine.home)) return ok(`the profile ${name} has our plugin, which was sent no test call`)
   const input = callerOf(join(profile, 'node_modules', manifest.name, manifest.exports['./dsh']))
-  const problem = await probe(
+  const problem = await probeCommandLine(
     { command: `${quoted([node])} -`, input, expected: { kind: 'deny', reason: PROBE } },
     machine,
   )

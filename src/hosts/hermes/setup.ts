@@ -12,7 +12,7 @@ import { disabledByVariables, isOn } from '../../install/switches.ts'
 import { isOlder, versionOf } from '../../install/version.ts'
 import { yamlHooks } from '../../install/yaml-hooks.ts'
 import { HERMES_EVENTS, host, MAX_SECONDS } from './adapter.ts'
-import { activeProfile, otherProfiles, rootOf } from './profiles.ts'
+import { activeProfile, hermesRoot, otherProfiles } from './profiles.ts'
 import { DEFAULT_TIME_LIMIT, TIME_LIMIT, withTimeLimit } from './time-limit.ts'
 
 interface Config {
@@ -129,7 +129,7 @@ export const setup: Setup = {
     if (disabled.length > 0) return disabled
     // The default profile's folder exists for the others' sake, even if it was never used.
     const others = otherProfiles(machine).filter(
-      (other) => other !== rootOf(machine) || existsSync(join(other, CONFIG)),
+      (other) => other !== hermesRoot(machine) || existsSync(join(other, CONFIG)),
     )
     const findings = [activeProfile(machine), ...others].flatMap((profile) => profileFindings(profile, machine))
     return [...findings, ...releaseFindings(machine)]

@@ -3,10 +3,10 @@
 import { baseName } from '../../base/paths.ts'
 import { inSet } from '../../match/path-glob.ts'
 import type { Shell } from '../spec.ts'
-import { UNKNOWN } from './settings.ts'
+import { UNKNOWN_SETTING } from './settings.ts'
 
 /** A database on a server. With no host, it is reached through this machine's socket. */
-export interface Address {
+export interface DatabaseAddress {
   host?: string
   name?: string
 }
@@ -24,17 +24,17 @@ export function isLocalHost(shell: Shell, host = ''): boolean {
   )
 }
 
-export const isScratchAddress = (shell: Shell, { host, name }: Address): boolean =>
+export const isScratchAddress = (shell: Shell, { host, name }: DatabaseAddress): boolean =>
   isLocalHost(shell, host) && isTestName(name)
 
 /** Reads a URL such as `postgres://user@host:5432/name`. */
-export function addressIn(url: string): Address | undefined {
+export function addressIn(url: string): DatabaseAddress | undefined {
   const [, hosts, name, query = ''] = /^[\w+:]+:\/\/(?:[^/]*@)?([^/?]*)\/?([^?]*)(.*)/s.exec(url) ?? []
   if (hosts === undefined) return undefined
   const parameter = (key: string) => new URLSearchParams(query).get(key) ?? undefined
   const isHidden = parameter('service') ?? parameter('hostaddr')
   const host = parameter('host') ?? hosts.replace(/:\d+$/, '')
-  return { host: isHidden ? UNKNOWN : host || undefined, name: parameter('dbname') ?? (name || undefined) }
+  return { host: isHidden ? UNKNOWN_SETTING : host || undefined, name: parameter('dbname') ?? (name || undefined) }
 }
 
 /** Whether a database file is in memory or a temporary folder, or is a local one named for tests. */

@@ -6,8 +6,15 @@ import type { Call, Shell, Spec } from '../spec.ts'
 import { listSqlFiles } from '../sql-files.ts'
 import type { Value } from '../value.ts'
 import { textsOf } from '../value.ts'
-import { type Address, addressIn, isLocalHost, isScratchAddress, isScratchFile, isTestName } from './addresses.ts'
-import { hasHiddenSettings, optionValue, resolved, settingOf, UNKNOWN } from './settings.ts'
+import {
+  addressIn,
+  type DatabaseAddress,
+  isLocalHost,
+  isScratchAddress,
+  isScratchFile,
+  isTestName,
+} from './addresses.ts'
+import { hasHiddenSettings, optionValue, resolved, settingOf, UNKNOWN_SETTING } from './settings.ts'
 
 /** `texts` is all that the client is given to run, in order. */
 export type ScratchTest = (shell: Shell, call: Call, texts: string[]) => boolean
@@ -21,30 +28,30 @@ const textOf = (shell: Shell, word?: Value): string | undefined => word && resol
 
 /** The host that applies when the command names none. */
 function defaultHost(shell: Shell, { command }: Call, variable: string): string | undefined {
-  return settingOf(shell, command, variable)?.text ?? (hasHiddenSettings(shell) ? UNKNOWN : undefined)
+  return settingOf(shell, command, variable)?.text ?? (hasHiddenSettings(shell) ? UNKNOWN_SETTING : undefined)
 }
 
 /** Reads `host=… dbname=…`. */
-function connectionIn(text: string): Address | undefined {
+function connectionIn(text: string): DatabaseAddress | undefined {
   if (!text.includes('=')) return undefined
   const field = (name: string) => new RegExp(`\\b${name} *= *'?([^\\s']+)`).exec(text)?.[1]
-  return { host: field('(?:service|hostaddr)') ? UNKNOWN : field('host'), name: field('dbname') }
+  return { host: field('(?:service|hostaddr)') ? UNKNOWN_SETTING : field('host'), name: field('dbname') }
 }
 
-function postgresAddress(shell: Shell, call: Call): Address {
+function postgresAddress(shell: Shell, call: Call): DatabaseAddress {
   const setting = (name: string) => settingOf(shell, call.command, name)?.text
   const given = textOf(shell, call.values('-d').at(-1) ?? call.operands[0]) ?? setting('PGDATABASE') ?? ''
   // An unknown word may be a whole URL.
   if (/^[$`]/.test(given) || call.has('--maintenance-db') || setting('PGSERVICE') || setting('PGHOSTADDR'))
-    return { host: UNKNOWN }
+    return { host: UNKNOWN_SETTING }
   const { host, name } = addressIn(given) ?? connectionIn(given) ?? { name: given }
   return { host: host ?? textOf(shell, call.values('-h').at(-1)) ?? defaultHost(shell, call, 'PGHOST'), name }
 }
 
-function mysqlAddress(shell: Shell, call: Call): Address {
+function mysqlAddress(shell: Shell, call: Call): DatabaseAddress {
   const given = textOf(shell, call.values('-D').at(-1) ?? call.operands.at(-1)) ?? ''
   if (call.has('--defaults-file --defaults-extra-file --defaults-group-suffix --login-path --uri'))
-    return { host: UNKNOWN }
+    return { host: UNKNOWN_SETTING }
   const stored = () => /^\s*host\s*=\s*(\S+)/m.exec(shell.disk.readText(`${shell.place.home}/.my.cnf`) ?? '')?.[1]
   const host = textOf(shell, call.values('-h').at(-1)) ?? stored() ?? defaultHost(shell, call, 'MYSQL_HOST')
   return addressIn(given) ?? { host, name: given }
@@ -59,7 +66,7 @@ function staysInTests(statement: string, open: string | undefined, isMysql: bool
   return isTestName(open) && qualified.every(([, database]) => isTestName(database))
 }
 
-function destroysOnlyTests(shell: Shell, { host, name }: Address, texts: string[], isMysql: boolean): boolean {
+function destroysOnlyTests(shell: Shell, { host, name }: DatabaseAddress, texts: string[], isMysql: boolean): boolean {
   let open = name
   let destroys = false
   for (const statement of texts.flatMap(sqlStatements)) {

@@ -4,7 +4,7 @@ import type { Shell } from '../spec.ts'
 import { known, setting, textsOf } from '../value.ts'
 import { isScratchAddress, isScratchFile, isScratchUrl } from './addresses.ts'
 import type { ScratchTest } from './databases.ts'
-import { hasHiddenSettings, optionValue, settingOf, UNKNOWN } from './settings.ts'
+import { hasHiddenSettings, optionValue, settingOf, UNKNOWN_SETTING } from './settings.ts'
 
 const DATABASE_URL = /\b(?:postgres(?:ql)?|mysql|mariadb|mongodb[\w+]*|sqlserver|libsql|sqlite3?|file):[^\s"'`]+/g
 /** Where such a tool may find a database's address. */
@@ -13,7 +13,7 @@ const SETTINGS_FILES = '.env* prisma/.env prisma/*.prisma *.prisma prisma.config
 /** A file's text. It is not known if the call has changed it. */
 function textOf(shell: Shell, name: string): string | undefined {
   const { path, isHere, isWritten } = shell.locate(name)
-  if (isWritten) return `file:${UNKNOWN}`
+  if (isWritten) return `file:${UNKNOWN_SETTING}`
   return isHere ? shell.disk.readText(path) : undefined
 }
 

@@ -9,7 +9,7 @@ import type { Call, Shell } from '../spec.ts'
 import { known, unknown, type Value } from '../value.ts'
 
 /** Stands for a value that cannot be told. */
-export const UNKNOWN = '$'
+export const UNKNOWN_SETTING = '$'
 
 /** Wrappers that hand on the environment as it is. Any other may bring settings of its own, as `doppler run` does. */
 const PLAIN_WRAPPERS = `timeout gtimeout env time nice nohup exec sudo xargs sh bash zsh dash pwsh powershell cmd npx bunx pnpx npm pnpm
@@ -45,5 +45,5 @@ export function settingOf(shell: Shell, command: Command, name: string): Value |
 /** The value of an option that the program's spec need not list. */
 export function optionValue({ options }: Call, names: string): string | undefined {
   const option = options.findLast((it) => it.names.some((name) => among(names, name)))
-  return option && (option.value ?? option.next ?? UNKNOWN)
+  return option && (option.value ?? option.next ?? UNKNOWN_SETTING)
 }

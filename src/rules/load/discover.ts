@@ -1,14 +1,13 @@
 // Which rule files apply in a folder.
-import { realpath } from '../../base/disk.ts'
+import { inListedCase, realpath } from '../../base/disk.ts'
 import { homeOf } from '../../base/files.ts'
 import { isAtOrInside } from '../../base/paths.ts'
-import { inListedCase } from '../../base/spelling.ts'
 import type { Environment } from '../../base/world.ts'
 import { pathFrom } from './groups.ts'
 import { isMisnamed, projectsAbove, ruleFilesIn } from './project.ts'
 import { type Reached, ruleFoldersBeneath } from './reach.ts'
 
-export interface Search {
+export interface ConfigSearch {
   env: Environment
   cwd: string
   /** Where the conversation started, if not at `cwd`. */
@@ -27,7 +26,7 @@ export interface FoundFile {
   isPartlyTouched?: boolean
 }
 
-function reachedFiles(reached: Search['reached'] = [], root: string): FoundFile[] {
+function reachedFiles(reached: ConfigSearch['reached'] = [], root: string): FoundFile[] {
   const folders = reached === 'all' ? ruleFoldersBeneath(root).map((folder) => ({ folder, holdsAll: true })) : reached
   return folders.flatMap(({ folder, holdsAll }) =>
     ruleFilesIn(folder).map((path) => ({ path, root: folder, isPartlyTouched: !holdsAll })),
@@ -42,7 +41,7 @@ function namedFile(path: string, folders: string[], home: string): FoundFile {
 }
 
 /** The project root, and the rule files that apply in order, the user's first. */
-export function discover({ env, cwd, start, config, reached }: Search, home: string) {
+export function discover({ env, cwd, start, config, reached }: ConfigSearch, home: string) {
   const starts = [...new Set([start ?? cwd, cwd])].map(realpath).map(inListedCase)
   const projects = starts.flatMap((folder) => projectsAbove(folder, home))
   const roots = projects.map((project) => project.root)

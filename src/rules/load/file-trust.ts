@@ -1,10 +1,10 @@
 import { type Fields, isFields } from '../../base/event.ts'
 import { attempt } from '../../base/files.ts'
 import { type Action, restricts } from '../language/rule.ts'
-import { addTrust, type Trust, trustFor, type Version } from './trust-store.ts'
+import { addTrust, type Trust, type TrustedVersion, trustFor } from './trust-store.ts'
 
 /** A part of a project's file that could loosen, run or send something. */
-export interface Part extends Version {
+export interface Part extends TrustedVersion {
   /** Such as `rule lint` or `log`. */
   name: string
   sendsPrompts?: boolean
@@ -17,7 +17,7 @@ function unworded(value: unknown): string | undefined {
   return JSON.stringify(rest)
 }
 
-const pinsOf = (versions: Version[] = []): string => versions.map(({ pin }) => pin).join()
+const pinsOf = (versions: TrustedVersion[] = []): string => versions.map(({ pin }) => pin).join()
 
 /** The user's trust in one project file. */
 export function fileTrust(home: string, identity: string) {
@@ -46,7 +46,7 @@ export function fileTrust(home: string, identity: string) {
   return {
     identity,
     trusts: (part: Part): boolean => trusted.has(part.pin) || isRewording(part),
-    latestOf: (name: string): Version[] => latest[name] ?? [],
+    latestOf: (name: string): TrustedVersion[] => latest[name] ?? [],
     remember,
   }
 }

@@ -9,7 +9,7 @@ import type { Effects } from '../../calls/effects.ts'
 import type { ActiveProfile, Config, Rule, RuleGroup } from '../language/rule.ts'
 import { readRuleFile } from '../validate/read.ts'
 import { COMPANY_FOLDERS, withCompany } from './company.ts'
-import { discover, type FoundFile, type Search } from './discover.ts'
+import { type ConfigSearch, discover, type FoundFile } from './discover.ts'
 import { fittedToDisk } from './folders.ts'
 import { groupsOf, type Layer, type Owner } from './groups.ts'
 import { parsedStore } from './parse-cache.ts'
@@ -17,7 +17,7 @@ import { isMisnamed, ruleFilesAt } from './project.ts'
 import { reachedBy } from './reach.ts'
 import { type PinnedPart, trustGate } from './untrusted.ts'
 
-export interface LayerOptions extends Search {
+export interface LayerOptions extends ConfigSearch {
   /** The active profiles, since a built-in one brings its pack. */
   profiles?: ActiveProfile[]
   /** Include what awaits trust, to test rules without acting on them. */

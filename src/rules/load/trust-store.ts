@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs'
 import { readStored, shortHash, storePath, writeStored } from '../../base/files.ts'
 
 /** A part of a project's file, as it once read. */
-export interface Version {
+export interface TrustedVersion {
   pin: string
   value: unknown
 }
@@ -12,7 +12,7 @@ export interface Trust {
   /** The hashes of all the parts ever trusted. */
   pins: string[]
   /** The latest trusted parts, by name. Several `disable` entries can share one. */
-  latest: Record<string, Version[]>
+  latest: Record<string, TrustedVersion[]>
 }
 
 const pathFor = (home: string, file: string): string => storePath(home, 'trust', `${shortHash(file)}.json`)

@@ -8,7 +8,7 @@ import { fileTrust, type Part } from './file-trust.ts'
 import { pathFrom } from './groups.ts'
 import { parsedStore } from './parse-cache.ts'
 import { identityOf } from './project.ts'
-import type { Version } from './trust-store.ts'
+import type { TrustedVersion } from './trust-store.ts'
 
 const MAX_BLOCKS = 3
 const MAX_TIMEOUT_MS = 30_000
@@ -27,7 +27,7 @@ interface Kind<T> {
   /** Nothing, if the item needs no trust. */
   partOf(item: T): Part | undefined
   /** The item that an earlier version makes, in the place of the changed one. */
-  restore(version: Version, changed: T): Promise<T | undefined> | T
+  restore(version: TrustedVersion, changed: T): Promise<T | undefined> | T
 }
 
 const DISABLED: Kind<Disabled> = {
@@ -39,7 +39,7 @@ const DISABLED: Kind<Disabled> = {
   restore: ({ pin, value }) => ({ ...(value as Disabled), pin }),
 }
 
-const settingKind = (name: string): Kind<Version> => ({
+const settingKind = (name: string): Kind<TrustedVersion> => ({
   partOf: (it) => ({ name, ...it, sendsPrompts: name === 'send_prompts' }),
   restore: (it) => it,
 })
@@ -47,7 +47,7 @@ const settingKind = (name: string): Kind<Version> => ({
 const LINK = ' -> '
 
 /** A link in the repository could lead a harmless name anywhere, so where it leads is shown and pinned too. */
-const logKind = (file: string, root: string, home: string): Kind<Version> => ({
+const logKind = (file: string, root: string, home: string): Kind<TrustedVersion> => ({
   partOf({ pin, value }) {
     const named = pathFrom(dirname(file), String(value), home)
     // Where the landing cannot be told, nothing can be written either.

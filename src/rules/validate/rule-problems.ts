@@ -1,6 +1,6 @@
 import { type EventName, isAfterTool, isBeforeTool, isStop } from '../../base/event.ts'
 import { regexProblem } from '../../base/regex.ts'
-import { hostGlobProblem } from '../../match/host-glob.ts'
+import { hostGlobProblem } from '../../match/hosts.ts'
 import { pathGlobProblem } from '../../match/path-glob.ts'
 import { commandPatternProblem } from '../../programs/matching.ts'
 import { KEYWORDS } from '../language/expression-parser.ts'

@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { isPrivate, startingFile, takeAddress, WATCH_MS, watchLifetime } from '../../base/background.ts'
 import { attempt, homeOf } from '../../base/files.ts'
 import { directFetch, type Fetch, type Route } from '../fetch.ts'
-import { readText } from '../http.ts'
+import { bodyText } from '../http.ts'
 import { type Address, addressOf } from './address.ts'
 import { callRelay, HEARTBEAT_MS, type RelayReply, type RelayRequest } from './client.ts'
 
@@ -28,7 +28,7 @@ function warm({ route, send }: Relay): void {
 async function forward({ route, send }: Relay, { url = '', headers, body }: RelayRequest, signal: AbortSignal) {
   if (!url.startsWith(`${route.endpoint}/`)) return undefined
   const response = await send(url, { method: 'POST', headers, body, signal, redirect: 'manual' })
-  return { status: response.status, headers: Object.fromEntries(response.headers), text: await readText(response) }
+  return { status: response.status, headers: Object.fromEntries(response.headers), text: await bodyText(response) }
 }
 
 async function answer(relay: Relay, incoming: IncomingMessage, outgoing: ServerResponse): Promise<void> {

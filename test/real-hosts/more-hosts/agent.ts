@@ -4,7 +4,7 @@ import { stripVTControlCharacters } from 'node:util'
 import { expect, onTestFinished, vi } from 'vitest'
 import type { Fields } from '../../../src/base/event.ts'
 import type { HostTraits } from '../../../src/engine/outcome.ts'
-import { shellWord } from '../../../src/hosts/tools.ts'
+import { posixWord } from '../../../src/hosts/tools.ts'
 import { BINARY } from '../../support/machine.ts'
 import { type Call, listOf, type Step, scriptedModel, type Wire } from '../harness/model.ts'
 import { MODERN_TOOLS } from '../harness/pins.ts'
@@ -109,7 +109,7 @@ export async function agentWith(real: RealHost, rules: Fields[], files: Record<s
   /** Starts a turn in the host's terminal interface. */
   function terminal(prompt: string, steps: Step[]) {
     model.script(...steps)
-    const line = [program, ...lead, ...(real.terminal?.(prompt) ?? [])].map(shellWord).join(' ')
+    const line = [program, ...lead, ...(real.terminal?.(prompt) ?? [])].map(posixWord).join(' ')
     const enterPerLine =
       'while read _; do printf "\\r"; done | script -qefc "stty cols 160 rows 50; echo \\$\\$ > ~/pid; exec $0" /dev/null'
     const child = box.start('sh', ['-c', enterPerLine, line], { env: { ...env, TERM: 'xterm-256color' } })
