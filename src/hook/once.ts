@@ -1,14 +1,17 @@
 import { callOf, type HookEvent } from '../base/event.ts'
 import { attempt, digest, shortHash } from '../base/files.ts'
 import { acquire } from '../base/lock.ts'
+import { SHELLS_OWN } from '../install/hook-arguments.ts'
 import type { SharedStep } from './conversation.ts'
 import type { Delivery } from './delivery.ts'
 
 const SAME_ID_MS = 5000
 
 /** Tells installations apart, by how each starts us and what it sends. */
-const routeOf = ({ env, event }: Delivery): string =>
-  shortHash([process.execPath, ...process.argv, ...Object.keys(env).sort(), ...Object.keys(event)].join())
+function routeOf({ env, event }: Delivery): string {
+  const variables = Object.keys(env).filter((name) => !SHELLS_OWN.includes(name))
+  return shortHash([process.execPath, ...process.argv, ...variables.sort(), ...Object.keys(event)].join())
+}
 
 /** What a host keeps the same for all hooks of one event. */
 const stampOf = (event: HookEvent): unknown => event.tool_use_id ?? event.timestamp

@@ -10,6 +10,9 @@ export const HOST_PID_VARIABLE = 'XIANGXIN_HOST_PID'
 export const RESIDENT_FOLDER = 'resident'
 export const RESIDENT_VARIABLE = 'XIANGXIN_RESIDENT'
 
+/** Each shell sets these anew, and in a way of its own. */
+export const SHELLS_OWN = ['PWD', 'OLDPWD', 'SHLVL', '_']
+
 /** Names the shell that has read some of the event, and passes that on stdin. The rest is on the descriptor. */
 export const REST_VARIABLE = 'XIANGXIN_REST'
 export const REST_DESCRIPTOR = 4

@@ -4,7 +4,7 @@ import { existsSync, readFileSync, readlinkSync } from 'node:fs'
 import { WATCH_MS, watchLifetime } from '../base/background.ts'
 import { attempt } from '../base/files.ts'
 import type { Environment } from '../base/world.ts'
-import { HOST_PID_VARIABLE, RESIDENT_VARIABLE } from '../install/hook-arguments.ts'
+import { HOST_PID_VARIABLE, RESIDENT_VARIABLE, SHELLS_OWN } from '../install/hook-arguments.ts'
 import { WANTS_ENVIRONMENT } from './client.ts'
 import { type OpenLane, openLane } from './lane.ts'
 
@@ -14,8 +14,6 @@ const MAX_MEMORY_BYTES = 200e6
 const MAX_SILENT_TICKS = 4
 /** A longer reply might not fit a pipe, or a host's non-blocking socket, in one write. */
 const MAX_REPLY_CHARS = 60_000
-/** Each shell sets these anew. */
-const SHELLS_OWN = ['PWD', 'OLDPWD', 'SHLVL', '_']
 
 /** Gives the hook's output for an event's text, or nothing if that is not an event. */
 type Judge = (text: string) => Promise<string | undefined>

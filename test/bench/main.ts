@@ -14,6 +14,7 @@ import { inProcess } from './sections/in-process.ts'
 import { local } from './sections/local.ts'
 import { model } from './sections/model.ts'
 import { reread } from './sections/reread.ts'
+import { resident, residentMemory } from './sections/resident.ts'
 import { scripts } from './sections/scripts.ts'
 import { sizes } from './sections/sizes.ts'
 import { moreHosts, toolCallsWith } from './sections/tool-calls.ts'
@@ -27,6 +28,8 @@ const SECTIONS: Record<string, Section> = {
   write: toolCallsWith('write', 20),
   cold: toolCallsWith('cold', 30),
   'more-hosts': moreHosts,
+  resident,
+  memory: residentMemory,
   local,
   reread,
   model,

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { chmodSync, copyFileSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs'
+import { chmodSync, copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { attempt } from '../../src/base/files.ts'
@@ -135,6 +135,14 @@ onLinux.each(SHELLS)('under %s, the resident', (shell) => {
     expect(await host.settle()).toBe(pid)
   })
 
+  test("runs a rule's program again for a call that the one-shot hook has judged before", async () => {
+    const host = hostWith(shell, { [RULES]: WAITING })
+    expect(await host.judge('deploy')).toBe('deny by one-shot')
+    await host.settle()
+    expect(await host.judge('deploy')).toBe('deny by resident')
+    expect(readFileSync(host.path('checks'), 'utf8')).toMatch(/^\d+\n\d+\n$/)
+  })
+
   test('gives way to one with the new environment', async () => {
     const host = hostWith(shell)
     const first = await host.settle()
@@ -194,7 +202,7 @@ onLinux('the resident', () => {
     const { child } = await host.begin()
     child.stdin.end(host.textOf(shellCall('deploy')))
     const check = await until(() => {
-      const pid = Number(procFile(process.pid, `root${host.path('checks')}`))
+      const pid = Number(readFileSync(host.path('checks'), 'utf8'))
       expect(isRunning(pid)).toBe(true)
       return pid
     })

@@ -47,12 +47,12 @@ export function machine(files: Record<string, string | Buffer> = {}) {
 
   let isResidentBusy = false
 
-  /** Events that come one at a time go through a resident, if a shell is named for that. */
+  /** Tool calls that come one at a time go through a resident, if a shell is named for that. */
   async function run(args: string[], options: RunOptions = {}): Promise<Ran> {
     const { stdin, cwd = project, binary = BINARY } = options
     const [host = ''] = args
     const isPlainHook = args.length === 1 && RESIDENT_HOSTS.includes(host) && !(options.env && 'HOME' in options.env)
-    const isEvent = typeof stdin === 'string' && /^\{.{0,1000000}\}$/.test(stdin)
+    const isEvent = typeof stdin === 'string' && stdin.length < 1e6 && /^\{.*"(PreToolUse|BeforeTool)".*\}$/.test(stdin)
     if (!RESIDENT_SHELL || !isPlainHook || !isEvent || isResidentBusy) return runOnce(args, options)
     isResidentBusy = true
     const { throughResident } = await import('./resident.ts')
