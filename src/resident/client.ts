@@ -21,10 +21,17 @@ export interface Lane {
   replies: string
 }
 
-/** Only bash can read in blocks. The others take one byte at a time, which on a large event is slower than `cat`. */
+/**
+ * Only bash can read in blocks. The others take a byte at a time, which beats starting `cat` up to a few kilobytes.
+ * They cannot tell the size beforehand, so the resident marks its script as executable while large events are coming.
+ */
 const READ_EVENT = `if [ "$BASH_VERSION" ]; then
       LC_ALL=C IFS= read -r -N 16384 xx_event && xx_event=$xx_event$(${CAT})
-    else xx_event=$(LC_ALL=C ${CAT}); fi`
+    elif [ -x /proc/self/fd/3 ]; then xx_event=$(${CAT})
+    else
+      while LC_ALL=C IFS= read -r xx_line; do xx_event="$xx_event$xx_line\n"; done
+      xx_event=$xx_event$xx_line
+    fi`
 
 /** It runs with the hook's command in "$@" and itself on descriptor 3. If it returns, it has read nothing. */
 export function clientScript({ words, pids, lock, script, requests, replies }: Lane): string {

@@ -60,6 +60,7 @@ export async function openLane(address: string, host: string) {
     tick: () => watchdog.stdin.write('\n'),
     read: async () => (await texts.next()).value,
     write: (line: string) => writeSync(replies, `${line}\n`),
+    expectLargeEvents: (isExpected: boolean) => fchmodSync(script, SCRIPT_MODE | (isExpected ? 0o100 : 0)),
     free: () => rmSync(lock, { force: true }),
     close() {
       if (holdsAddress()) rmSync(address)

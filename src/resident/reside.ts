@@ -10,10 +10,14 @@ import { type OpenLane, openLane } from './lane.ts'
 
 const MAX_IDLE_MINUTES = 30
 const MAX_MEMORY_BYTES = 200e6
-/** A shell that took the lock and then sent nothing for so many ticks was killed. */
-const MAX_SILENT_TICKS = 4
+/** A shell that has the lock, and is gone or has sent nothing for longer than this, was killed. */
+const MAX_ABANDONED_TICKS = 2
 /** A longer reply might not fit a pipe, or a host's non-blocking socket, in one write. */
 const MAX_REPLY_CHARS = 60_000
+
+/** An agent that has written one large file is likely to write another within a few calls. */
+const LARGE_EVENT_CHARS = 8000
+const CALLS_AFTER_LARGE = 8
 
 /** Gives the hook's output for an event's text, or nothing if that is not an event. */
 type Judge = (text: string) => Promise<string | undefined>
@@ -47,7 +51,7 @@ export async function reside(host: string, judge: Judge): Promise<void> {
   const isWanted = () => lane.isOpen() && isRunning(hostPid) && process.memoryUsage.rss() < MAX_MEMORY_BYTES
   const lifetime = watchLifetime(MAX_IDLE_MINUTES, isWanted)
   let shell: string | undefined
-  let silentTicks = 0
+  let abandonedTicks = 0
   let isOver = false
   void lifetime.over.then(() => {
     isOver = true
@@ -63,13 +67,15 @@ export async function reside(host: string, judge: Judge): Promise<void> {
   process.on('uncaughtException', end)
   setInterval(() => {
     lane.tick()
-    silentTicks = !shell && existsSync(lane.lock) ? silentTicks + 1 : 0
-    if (silentTicks > MAX_SILENT_TICKS || (shell && !isRunning(shell))) end()
+    const isAbandoned = shell ? !isRunning(shell) : existsSync(lane.lock)
+    abandonedTicks = isAbandoned ? abandonedTicks + 1 : 0
+    if (abandonedTicks > MAX_ABANDONED_TICKS) end()
   }, WATCH_MS)
 
   // What `export -p` prints is only compared, so its dialect does not matter.
   let accepted: string | undefined
   let declined: string | undefined
+  let sinceLarge = Infinity
   while (!isOver) {
     shell = await lane.read()
     const [exported, event] = [await lane.read(), await lane.read()]
@@ -82,10 +88,12 @@ export async function reside(host: string, judge: Judge): Promise<void> {
     const reply = output === undefined ? '' : `${shell} ${inAscii(output)}`
     lane.write(reply.length > MAX_REPLY_CHARS ? '' : reply)
     process.chdir('/')
+    sinceLarge = event.length > LARGE_EVENT_CHARS ? 0 : sinceLarge + 1
+    if (sinceLarge === 0 || sinceLarge === CALLS_AFTER_LARGE) lane.expectLargeEvents(sinceLarge === 0)
     await lane.read()
     lane.free()
     shell = undefined
-    silentTicks = 0
+    abandonedTicks = 0
   }
   end()
 }

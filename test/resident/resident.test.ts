@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { chmodSync, copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs'
-import { dirname } from 'node:path'
+import { dirname, join } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { attempt } from '../../src/base/files.ts'
 import { FORMAT } from '../../src/hosts/claude-code/releases.ts'
@@ -9,9 +9,9 @@ import { placesOnPath } from '../../src/install/executables.ts'
 import { residentLine } from '../../src/install/line-form.ts'
 import { residentAddress, residentAt, runningResidents, whyNoResident } from '../../src/resident/address.ts'
 import { installedBinary, lineFor, machineWithBinary } from '../support/installed.ts'
-import { BINARY, shellCall } from '../support/machine.ts'
+import { BINARY, REPO, shellCall } from '../support/machine.ts'
 import { seeded } from '../support/random.ts'
-import { isRunning, procFile, startLine, until } from '../support/resident.ts'
+import { isRunning, procFile, startLine, throughResident, until } from '../support/resident.ts'
 
 const SHELLS = ['dash', 'bash', 'bash --posix', 'zsh', 'busybox sh'].filter(
   (shell) => placesOnPath(shell.split(' ')[0] as string, process.env).length > 0,
@@ -189,7 +189,7 @@ onLinux('the resident', () => {
     expect(await host.judge(DANGER)).toBe('deny by resident')
     await host.settle()
     const { child, done } = await host.begin()
-    await until(() => expect(procFile(child.pid as number, `task/${child.pid}/children`)).not.toBe(''))
+    await until(() => expect(procFile(child.pid as number, 'stat')).toContain(') S '))
     process.kill(pid, 'SIGSTOP')
     child.stdin.end(host.textOf(shellCall(DANGER)))
     expect(verdictIn(await done)).toBe('deny')
@@ -269,6 +269,12 @@ onLinux('the resident', () => {
     const host = hostWith('sh')
     chmodSync(host.write(host.address, 'exit 0'), 0o755)
     expect(await host.judge(DANGER)).toBe('deny by one-shot')
+  })
+
+  test('also serves the npm package', async () => {
+    const { project, env, textOf } = hostWith('sh')
+    const program = { binary: process.execPath, script: join(REPO, 'dist/cli.js'), host: 'claude-code', cwd: project, env }
+    expect(verdictIn(await throughResident('sh', program, textOf(shellCall(DANGER))))).toBe('deny')
   })
 
   test('is not used by a managed hook', () => {

@@ -32,6 +32,7 @@ export function startLine(shell: string, line: string, options: SpawnOptionsWith
 
 interface Hook {
   binary: string
+  script?: string
   host: string
   cwd: string
   env: NodeJS.ProcessEnv
@@ -41,9 +42,9 @@ const started = new Map<string, string>()
 
 /** Has a resident answer one event, and fails if none does. Any test of the hook can run this way: see `machine`. */
 export async function throughResident(shell: string, hook: Hook, stdin: string) {
-  const { binary, host, cwd, env } = hook
+  const { binary, script = [], host, cwd, env } = hook
   const address = residentAddress(String(env.HOME), host, String(process.pid))
-  const lineFor = (...args: string[]) => residentLine(quoted([binary, ...args]), { host })
+  const lineFor = (...args: string[]) => residentLine(quoted([binary].concat(script, args)), { host })
   const earlier = residentAt(address)
   if (!earlier || started.get(address) !== JSON.stringify(env)) {
     mkdirSync(dirname(address), { recursive: true, mode: 0o700 })
