@@ -21,12 +21,16 @@ jobs:
           - { os: macos-15-intel, archive: darwin-x64 }
           - { os: windows-latest, archive: windows-x64 }
     runs-on: ${{ matrix.os }}
+    timeout-minutes: 45
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5
         with:
           node-version: 20
-      - run: npm test
+      - name: The offline suite, which on macOS and Windows meets the real system
+        run: npm test
+      - run: npm run test:package
+        if: runner.os == 'Linux'
       - run: npm run lint
       - run: npm run typecheck
       - run: npm run build -- portable

@@ -18,8 +18,8 @@ export interface LineForm {
   filter?: [event: string, script: string]
   /** `never`: the host runs no shell. `optional`: none for a handler with `args`. */
   shell?: 'never' | 'optional'
-  /** No file of a user's may decide what the line does. */
-  isFixed?: boolean
+  /** The line always starts the program, and never runs the script of a resident, which is a file of the user's. */
+  skipsResident?: boolean
 }
 
 const EXIT = / \|\| exit [12]$/
@@ -63,8 +63,12 @@ export function residentLine(command: string, { host, failsClosedOn }: Omit<Line
 }
 
 /** A program that is found on the PATH could be another than the resident's. */
-const canUseResident = ({ event, command }: Wired, { shell, isFixed }: LineForm): boolean =>
-  process.platform === 'linux' && BEFORE_TOOL.includes(event) && shell !== 'never' && !isFixed && /^'?\//.test(command)
+const canUseResident = ({ event, command }: Wired, { shell, skipsResident }: LineForm): boolean =>
+  process.platform === 'linux' &&
+  BEFORE_TOOL.includes(event) &&
+  shell !== 'never' &&
+  !skipsResident &&
+  /^'?\//.test(command)
 
 /** Programs that read Claude Code's settings but not `args` hand `command` to a shell, so it must work there alone. */
 function worksWithoutArguments(command: string): boolean {
@@ -111,5 +115,5 @@ const formatIn = (form: LineForm, format: HookFormat): HookFormat => ({
 /** A format that writes its lines in a host's form, and lists the commands in them. */
 export const inForm = (form: LineForm, format: HookFormat): HookFormat => ({
   ...formatIn(form, format),
-  ungated: formatIn({ ...form, gated: [], isFixed: true }, format),
+  ungated: formatIn({ ...form, gated: [], skipsResident: true }, format),
 })

@@ -6,39 +6,46 @@ import { EVENTS, type EventName } from '../../src/base/event.ts'
 import { HOSTS } from '../../src/cli/hosts.ts'
 import { SETUP_NAMES, SETUPS } from '../../src/cli/install/setups.ts'
 import type { HostTraits } from '../../src/engine/outcome.ts'
-import { table } from '../bench/report.ts'
 import { REPO } from '../support/machine.ts'
 
 const MAIN: EventName[] = ['PreToolUse', 'PermissionRequest', 'PostToolUse', 'UserPromptSubmit', 'Stop']
 
 const actions = ({ can }: HostTraits, event: EventName) => (can[event] ? can[event].join(', ') || 'observe' : '–')
 
-/** A line for each set of actions, with the events that take it. */
-function otherEvents(host: HostTraits): string {
+const nameOf = ({ name }: HostTraits) => `\`${name}\``
+
+/** A row for each set of actions, with the events that take it. */
+function otherEvents(host: HostTraits): string[][] {
   const events = EVENTS.filter((event) => host.can[event] && !MAIN.includes(event))
   const kinds = [...new Set(events.map((event) => actions(host, event)))]
-  return kinds
-    .map((kind) => `${events.filter((event) => actions(host, event) === kind).join(', ')}: ${kind}`)
-    .join('<br>')
+  return kinds.map((kind) => [nameOf(host), kind, events.filter((it) => actions(host, it) === kind).join(', ')])
 }
+
+/** With no padding, since some cells are long. */
+const table = (header: string[], rows: string[][]): string =>
+  [header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n')
 
 test('the manual shows what each adapter declares', async () => {
   const path = join(REPO, 'docs/hosts.md')
-  const main = HOSTS.map((host) => [
-    `\`${host.name}\``,
-    SETUPS.find(({ name }) => name === host.name)?.minVersion ?? '–',
-    host.testedWith ?? '**not run**',
-    ...MAIN.map((event) => actions(host, event)),
-  ])
-  const others = HOSTS.filter(otherEvents).map((host) => [`\`${host.name}\``, otherEvents(host)])
-  const tables = [
-    table(['Host', 'Minimum', 'Version run', ...MAIN], main),
-    table(['Host', 'Other events and their actions'], others),
-  ]
-  const manual = readFileSync(path, 'utf8')
-  const generated = /(?<=<!-- generated from the adapters -->\n).*(?=<!-- end -->)/s
-  expect(manual).toMatch(generated)
-  await expect(manual.replace(generated, `\n${tables.join('\n\n')}\n\n`)).toMatchFileSnapshot(path)
+  const minimumOf = (host: HostTraits) => SETUPS.find(({ name }) => name === host.name)?.minVersion ?? 'not known'
+  const tables = {
+    versions: table(
+      ['Host', 'Tested with', 'Oldest supported'],
+      HOSTS.flatMap((host) => (host.testedWith ? [[nameOf(host), host.testedWith, minimumOf(host)]] : [])),
+    ),
+    actions: table(
+      ['Host', ...MAIN],
+      HOSTS.map((host) => [nameOf(host), ...MAIN.map((event) => actions(host, event))]),
+    ),
+    events: table(['Host', 'Actions', 'Events'], HOSTS.flatMap(otherEvents)),
+  }
+  let manual = readFileSync(path, 'utf8')
+  for (const [name, text] of Object.entries(tables)) {
+    const generated = new RegExp(`(?<=<!-- generated: ${name} -->\\n).*?(?=<!-- end -->)`, 's')
+    expect(manual).toMatch(generated)
+    manual = manual.replace(generated, `\n${text}\n\n`)
+  }
+  await expect(manual).toMatchFileSnapshot(path)
 })
 
 test.each([

@@ -8,7 +8,6 @@ import { codex } from './harness/codex.ts'
 import type { Call, ScriptedModel } from './harness/model.ts'
 import type { Scratch } from './harness/scratch.ts'
 import { agentWith } from './more-hosts/agent.ts'
-import { codebuddy } from './more-hosts/hosts/codebuddy.ts'
 import { copilot } from './more-hosts/hosts/copilot.ts'
 import { gemini } from './more-hosts/hosts/gemini.ts'
 import { kimi } from './more-hosts/hosts/kimi.ts'
@@ -65,15 +64,12 @@ test.each([claudeCode, codex])('$name is served with no start, and leaves nothin
   await until(() => expect(isRunning(resident)).toBe(false))
 })
 
-test.each([gemini, qwen, kimi, copilot, codebuddy])(
-  '$host.name is served with no start, and leaves nothing',
-  async (real) => {
-    const agent = await agentWith(real, [RULE])
-    await agent.headless('Go.', trial(agent, agent.binary, real.tools.shell))
-    expectVerdicts(agent)
-    await isCleared(agent)
-  },
-)
+test.each([gemini, qwen, kimi, copilot])('$host.name is served with no start, and leaves nothing', async (real) => {
+  const agent = await agentWith(real, [RULE])
+  await agent.headless('Go.', trial(agent, agent.binary, real.tools.shell))
+  expectVerdicts(agent)
+  await isCleared(agent)
+})
 
 describe("a command in Codex's sandbox", () => {
   /** Opens our own resident's pipes and files, reads and writes nothing, and names those that it could open. */

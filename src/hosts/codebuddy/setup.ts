@@ -21,7 +21,8 @@ export const setup: Setup = {
     shared: { file: '.codebuddy/settings.json', tellsOn: ['UserPromptSubmit', 'PreToolUse'] },
     events: Object.keys(host.can),
     format: inForm(
-      { host: host.name, gated: ['PostToolUse'], failsClosedOn: 'PreToolUse' },
+      // Each hook gets another environment, which a resident would have to start anew for.
+      { host: host.name, gated: ['PostToolUse'], failsClosedOn: 'PreToolUse', skipsResident: true },
       jsonHooks({ handler: ({ command }) => ({ type: 'command', command, timeout: TIMEOUT_SECONDS }) }),
     ),
     probe: claudeStyleProbe('PreToolUse', 'Bash'),
