@@ -1,5 +1,6 @@
 // Checkpoints within a conversation: one is started at a prompt, awaited by a call, and compared with another at Stop.
-import { startInBackground, startingFile } from '../base/background.ts'
+import { startInBackground } from '../base/background.ts'
+import { exists } from '../base/disk.ts'
 import { isGate, withInput } from '../base/event.ts'
 import { messageOf } from '../base/failure.ts'
 import { attempt, readStored, writeStored } from '../base/files.ts'
@@ -21,7 +22,7 @@ import { announce, type CallNote, type Journal, openJournal, startPath } from '.
 import { ownershipOf, turnStartOf } from '../undo/ownership.ts'
 import { pruneIfDue } from '../undo/prune.ts'
 import { newRecord, readRecord, recordName, type UndoRecord } from '../undo/records.ts'
-import { erase, newId } from '../undo/store.ts'
+import { newId } from '../undo/store.ts'
 import { awaitStart, beginTurn, endTurns } from '../undo/turns.ts'
 import { versionAt } from '../undo/versions.ts'
 import type { Delivery } from './delivery.ts'
@@ -75,9 +76,7 @@ export async function checkpointLater(home: string, name: string, env: Environme
   const wait = Number.parseInt(name, 10) + START_DELAY_MS - Date.now()
   await new Promise((resolve) => setTimeout(resolve, Math.min(wait, START_DELAY_MS)))
   const turn = readRecord(home, name)
-  if (!turn) return
-  erase(startingFile(startPath(home, turn)))
-  if (turn.changed !== undefined || turn.activeUntil !== undefined) return
+  if (!turn || turn.changed !== undefined || turn.activeUntil !== undefined || exists(startPath(home, turn))) return
   await awaitStart(openJournal(home, turn.session ?? ''), turn, gitWith(env))
   pruneIfDue(home)
 }

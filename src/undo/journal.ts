@@ -1,5 +1,6 @@
 // What a conversation has done so far: its open turns, when it was at work, and which files its calls named.
 import { renameSync, utimesSync } from 'node:fs'
+import { startingFile } from '../base/background.ts'
 import { entryAt, namesIn } from '../base/disk.ts'
 import { append, attempt, claim, entriesIn, readIfPresent, shortHash, storePath, succeeds } from '../base/files.ts'
 import { readRecord, recordName, recordPath, type UndoRecord } from './records.ts'
@@ -77,7 +78,7 @@ export function openJournal(home: string, session: string) {
       const isOpen = readIfPresent(openFile(turn.root)) === recordName(turn)
       if (isOpen) for (const file of [openFile(turn.root), busyFile(turn.root)]) erase(file)
       for (const name of [`interrupted-${turn.id}`, `notes-${turn.id}`]) erase(path(name))
-      erase(startPath(home, turn))
+      for (const file of [startPath(home, turn), startingFile(startPath(home, turn))]) erase(file)
     },
 
     /** Until when the calls that could change a folder may be running. Nothing if the turn has made none. */

@@ -7,7 +7,7 @@ import type { Git } from '../git/run.ts'
 import { isLeftover, isLockFile } from './build-output.ts'
 import { CALL_MS } from './calls.ts'
 import { beneathAny, type Checkpoint, type Entry, gapsIn, uncopiedIn } from './checkpoint.ts'
-import { committedChanges, compare, movedHeads } from './compare.ts'
+import { compare, movedHeads } from './compare.ts'
 import { type Journal, namedByOthers } from './journal.ts'
 import { inodeKeyOf, isUnsavedFile, ownershipInTurn } from './ownership.ts'
 import { filesAmong, type PathChange, readRecord, sampleOf, storedChanges, type UndoRecord } from './records.ts'
@@ -47,25 +47,33 @@ function addCopiesOfCalls(home: string, turn: UndoRecord, calls: UndoRecord[], c
   return [...byPath.values()]
 }
 
-/** Those of some files' earlier contents that are now in another file, a commit or a stash. */
-function contentsElsewhere(
-  changes: PathChange[],
+/** Gives a test of whether a file's earlier work is now in another file, or in a commit or stash of this turn. */
+function keptElsewhere(
+  turn: UndoRecord,
   start: Checkpoint,
   end: Checkpoint,
   git: Git,
-): Set<string | undefined> {
-  const unsaved = [...end.entries.values()].flatMap(({ version }) => (version ? [version.id, inodeKeyOf(version)] : []))
-  const committed = end.heads.flatMap((head) => {
-    const from = start.heads.find(({ root }) => root === head.root)?.commit
-    const ids = changes.flatMap(({ before }) => before?.id ?? [])
-    const staged = new Set([...start.entries.values()].map((entry) => entry.staged?.id))
-    // Git has had a staged version all along, so for that it takes a stash or a commit.
-    const inGit = attempt(() => git(head.root, ['cat-file', '--batch-check'], `${ids.join('\n')}\n`)) ?? ''
-    const added = [head.commit, 'refs/stash'].flatMap((to) => (to && committedChanges(git, head, from, to)) || [])
-    const present = Array.from(inGit.matchAll(/^(\w+) blob/gm), ([, id]) => id).filter((id) => !staged.has(id))
-    return [...present, ...added.map(({ after }) => after?.id)]
-  })
-  return new Set([...unsaved, ...committed].filter(Boolean))
+): (change: PathChange) => boolean {
+  const places = new Map<string | undefined, string>()
+  for (const { path, version } of end.entries.values())
+    if (version?.size) places.set(version.id, path).set(inodeKeyOf(version), path)
+  const inGit = new Set<string>()
+  for (const { root } of end.heads) {
+    const stashes =
+      attempt(() => git(root, ['rev-list', '--walk-reflogs', 'refs/stash', '--']).trim().split('\n')) ?? []
+    const since = `--max-age=${Math.floor(turn.time / 1000)}`
+    const objects = attempt(() => git(root, ['rev-list', '--objects', since, '--all', ...stashes, '--'])) ?? ''
+    for (const [, id = '', name] of objects.matchAll(/^(\w+) (.+)/gm)) {
+      inGit.add(id)
+      // It may have been edited first, or have had its line ends converted.
+      const { committed, staged } = start.entries.get(`${root}/${name}`) ?? {}
+      if (id !== committed?.id && id !== staged?.id) inGit.add(`${root}/${name}`)
+    }
+  }
+  return ({ path, before }) =>
+    inGit.has(path) ||
+    (before?.id !== undefined && (inGit.has(before.id) || places.has(before.id))) ||
+    (before !== undefined && (places.get(inodeKeyOf(before)) ?? path) !== path)
 }
 
 /** Whether a file that held unsaved work is gone, empty, or back to the commit that it started from. */
@@ -113,10 +121,8 @@ export function outcomeOfTurn(
     moves.reduce((at, { from, to }) => (from && isAtOrInside(at, from) ? to + at.slice(from.length) : at), path)
   const isShown = (path: string) => told.has(path) || (movedTo(path) !== path && exists(movedTo(path)))
   const wiped = changes.filter((it) => !it.isShared && wasOthers(it.path) && !isShown(it.path) && isWiped(it, start))
-  const elsewhere = wiped.length > 0 ? contentsElsewhere(wiped, start, end, git) : new Set()
-  const vanished = wiped.filter(
-    ({ before }) => before && !elsewhere.has(before.id) && !elsewhere.has(inodeKeyOf(before)),
-  )
+  const isKept = wiped.length > 0 ? keptElsewhere(turn, start, end, git) : undefined
+  const vanished = wiped.filter((change) => !isKept?.(change))
 
   const files = filesAmong(changes).filter(({ isTheirs }) => !isTheirs)
   const uncopied = uncopiedIn(start)

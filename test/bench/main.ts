@@ -6,6 +6,7 @@ import { rewriteAtOnce } from '../../build/compile.ts'
 import { BINARY, PORTABLE_BINARY, ROOT, run, stop } from '../../build/tools.ts'
 import { MISSED } from './report.ts'
 import { audit } from './sections/audit.ts'
+import { checkpoints } from './sections/checkpoints.ts'
 import { commands } from './sections/commands.ts'
 import { distance } from './sections/distance.ts'
 import { history } from './sections/history.ts'
@@ -39,6 +40,7 @@ const SECTIONS: Record<string, Section> = {
   commands,
   scripts,
   unsaved,
+  checkpoints,
   sizes,
   history,
   audit,

@@ -33,7 +33,7 @@ export function machine(files: Record<string, string | Buffer> = {}) {
   const base = realpathSync(mkdtempSync(join(tmpdir(), 'xiangxin-')))
   const home = join(base, 'home')
   const project = join(home, 'project')
-  onTestFinished(() => rmSync(base, { recursive: true, force: true }))
+  onTestFinished(() => rmSync(base, { recursive: true, force: true, maxRetries: 3 }))
 
   // The discard port: a test that names no server still reaches only loopback.
   const env = { HOME: home, USERPROFILE: home, PATH: process.env.PATH, XIANGXIN_BASE_URL: 'http://127.0.0.1:9' }

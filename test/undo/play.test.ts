@@ -101,7 +101,7 @@ describe.skipIf(!hasSandbox)('a random turn', () => {
     const after = files()
     const elsewhere = `${Object.values(after)} ${git('log --all --patch')}`
     const isGone = (name: string) =>
-      [undefined, '', clean[name]].includes(after[name]) &&
+      [undefined, '', clean[name]].includes(after[name] ?? after[name.replace(/^src/, 'lib')]) &&
       !elsewhere.includes(`${/WORK \d+\n/.exec(before[name] ?? '')}`)
     if (work.some(isGone)) expect(isAsked || told.includes('xiangxin-hook undo'), about).toBe(true)
     if (work.length === 0 && !calls.join().includes('*')) expect(isAsked, about).toBe(false)
