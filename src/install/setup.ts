@@ -76,8 +76,6 @@ export interface Wiring {
   forVersion?(version: string | undefined): Partial<Wiring>
   /** A failure if the host loads hooks from `managed` and `otherFiles` alone, which counts unless ours are there. */
   shutOut?(machine: Machine): Finding | undefined
-  /** Clears what the host remembers of the hooks that `uninstall` took out of a file. */
-  forget?(machine: Machine, file: string): void
   /** Set if the host starts the program itself, with no shell. */
   exec?: boolean
   /** Set if, on Windows, the host runs the command line through PowerShell. */

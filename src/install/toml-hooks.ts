@@ -14,7 +14,7 @@ const TABLE =
 const EMPTY_LIST = /^hooks *= *\[ *\][ \t]*(\r?\n)?/m
 
 /** The text without the tables under `hooks` that `drop` picks. Their comment lines stay. */
-export function dropTables(text: string, drop: (table: string) => boolean): string {
+function dropTables(text: string, drop: (table: string) => boolean): string {
   const commentsIn = (table: string) => table.match(/\r?\n[ \t]*#.*/g)?.join('') ?? ''
   return text.replace(TABLE, (table) => (attempt(() => drop(table)) ? commentsIn(table) : table))
 }

@@ -1,6 +1,5 @@
 import { join } from 'node:path'
 import { Failure, messageOf } from '../base/failure.ts'
-import { attempt } from '../base/files.ts'
 import { backUp } from './backups.ts'
 import { commandLineFor, ourCommand } from './command-line.ts'
 import { assertInside, readSettings, writeSettings } from './settings-file.ts'
@@ -121,10 +120,8 @@ export function rewire(action: Action, host: Setup, machine: Machine, options: O
   if (!wiring) return []
   const planFor = (ours: Wired[]) =>
     action === 'install' ? toInstall(ours, setup, wiring, machine, options) : { added: [], removed: ours }
-  return filesToEdit(action, setup, wiring, machine, options).map((place) => {
-    const change = editHooks(wiring, machine, place, planFor, options['dry-run'])
-    const hasRemoved = action === 'uninstall' && change.removed.length > 0 && !options['dry-run']
-    if (hasRemoved && !options.managed) attempt(() => wiring.forget?.(machine, place.file))
-    return { host: setup.name, ...change }
-  })
+  return filesToEdit(action, setup, wiring, machine, options).map((place) => ({
+    host: setup.name,
+    ...editHooks(wiring, machine, place, planFor, options['dry-run']),
+  }))
 }

@@ -1,4 +1,4 @@
-// `install`, `uninstall` and `doctor` for Gemini CLI, Qwen Code, Kimi Code, Copilot CLI, OpenCode and Cursor.
+// `install`, `uninstall` and `doctor` for the hosts that test/install leaves out.
 import { existsSync, readFileSync } from 'node:fs'
 import { parse } from 'smol-toml'
 import { describe, expect, test } from 'vitest'
@@ -41,6 +41,19 @@ const HOSTS = [
     file: PLUGIN,
     project: '.opencode/plugins/xiangxin-hook.ts',
     variable: ['XDG_CONFIG_HOME', 'opencode/plugins/xiangxin-hook.ts'],
+  },
+  {
+    name: 'pi',
+    file: '~/.pi/agent/extensions/xiangxin-hook.ts',
+    project: '.pi/extensions/xiangxin-hook.ts',
+    variable: ['PI_CODING_AGENT_DIR', 'extensions/xiangxin-hook.ts'],
+  },
+  {
+    name: 'codebuddy',
+    file: '~/.codebuddy/settings.json',
+    project: '.codebuddy/settings.local.json',
+    own: NESTED,
+    variable: ['CODEBUDDY_CONFIG_DIR', 'settings.json'],
   },
   {
     name: 'cursor',
@@ -121,20 +134,12 @@ test.each<[string, string, Record<string, string>, Record<string, string>?]>([
   ['qwen', 'disableAllHooks', { '.qwen/settings.json': '{"disableAllHooks": true}' }],
   ['qwen', 'QWEN_CODE_SAFE_MODE', {}, { QWEN_CODE_SAFE_MODE: '1' }],
   ['copilot', 'disableAllHooks', { '~/.copilot/settings.json': '{"disableAllHooks": true}' }],
+  ['codebuddy', 'disableAllHooks', { '.codebuddy/settings.json': '{"disableAllHooks": true}' }],
   ['opencode', 'OPENCODE_PURE', {}, { OPENCODE_PURE: '1' }],
 ])('doctor finds that %s skips us: %s', async (name, cause, files, env) => {
   const box = machineWithBinary(files)
   await box.run(['install', name])
   expect(await box.run(['doctor', name], { env })).toMatchObject({ code: 1, stdout: expect.stringContaining(cause) })
-})
-
-test.each(['copilot', 'cursor'])('doctor notes that %s also runs the hooks set up for Claude Code', async (name) => {
-  const box = machineWithBinary()
-  await box.run(['install', 'claude-code', '--project'])
-  expect(await box.run(['install', name])).toMatchObject({
-    code: 0,
-    stdout: expect.stringContaining('installed twice'),
-  })
 })
 
 test('doctor fails an OpenCode plugin that was changed, and install renews it', async () => {

@@ -175,16 +175,6 @@ describe("the user's settings", () => {
     },
   )
 
-  test("lose Codex's trust in our hooks on uninstall, and keep that in others", async () => {
-    const box = bare({ [CODEX]: settingsWith({ type: 'command', command: 'mine' }) })
-    await box.run('install codex')
-    const trust = (place: string) => `\n[hooks.state."${box.path(CODEX)}:${place}"]\ntrusted_hash = "sha256:0"\n`
-    const kept = `model = "m" # why\n${trust('pre_tool_use:0:0')}`.replaceAll('\\', '\\\\')
-    box.write('~/.codex/config.toml', kept + (trust('pre_tool_use:1:0') + trust('stop:0:0')).replaceAll('\\', '\\\\'))
-    await box.run('uninstall')
-    expect(box.read('~/.codex/config.toml')).toBe(kept)
-  })
-
   test('are backed up in private, and old or surplus backups go', async () => {
     const box = bare({ [CLAUDE]: '{"model": "opus"}' })
     const backup = (at: number) => box.write(`~/.xiangxin/backups/20250101T000000${100 + at}Z.claude.settings.json`, '')

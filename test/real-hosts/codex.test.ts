@@ -1,6 +1,7 @@
 import { copyFileSync, rmSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { describe, expect, test } from 'vitest'
+import { installedBinary } from '../support/installed.ts'
 import { BINARY, REPO } from '../support/machine.ts'
 import { CODEX_DIR, codex, codexDirect, trustHooks } from './harness/codex.ts'
 import { must, type Turn } from './harness/driver.ts'
@@ -132,6 +133,26 @@ describe('wiring', () => {
     })
     await expect(agent.turn('Go.', shell('touch marker'))).rejects.toThrow('HOOK FAILED')
     expect([agent.has('marker'), agent.model.heard.length]).toEqual([false, 2])
+  })
+
+  test('shared hooks satisfy doctor once trusted, and tell a teammate who lacks the program', async () => {
+    const agent = await start({
+      rules: DENY,
+      async wire(box) {
+        box.write(
+          '~/.codex/config.toml',
+          `${box.read('~/.codex/config.toml')}\n[projects."${box.project}"]\ntrust_level = "trusted"\n`,
+        )
+        await must(box.exec(BINARY, ['install', 'codex', '--project', '--shared']))
+        await trustHooks(box)
+      },
+    })
+    await must(doctor(agent))
+    await agent.turn('Go.', shell('touch denied'))
+    expect(agent.has('denied')).toBe(false)
+    rmSync(installedBinary(agent))
+    expect((await agent.turn('Go.', shell('touch denied'))).shown).toContain('To get it')
+    expect(agent.has('denied')).toBe(true)
   })
 
   test('install into a file with a BOM, which Codex would ignore, protects', async () => {

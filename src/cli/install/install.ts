@@ -25,7 +25,8 @@ export const FLAGS = {
 
 async function run(flags: Given<typeof FLAGS>, positionals: string[]): Promise<number> {
   const machine = flags.managed ? managedMachine('install') : currentMachine()
-  const chosen = hostsFor(flags, positionals, machine)
+  // A user of a managed machine may add a host later.
+  const chosen = hostsFor(flags, positionals, machine, flags.managed)
   if (chosen.length === 0) throw new Failure(`no agent was found on this machine. Name one: ${SETUP_NAMES.join(', ')}`)
   if (flags.project && machine.root === machine.home)
     throw new Failure('your home is not a project: leave out --project')

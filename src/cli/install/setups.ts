@@ -3,7 +3,7 @@ import { UsageError } from '../../base/failure.ts'
 import { didYouMean } from '../../base/suggest.ts'
 import { REGISTRY } from '../../hosts/registry.ts'
 import { onPath } from '../../install/executables.ts'
-import type { Machine, Setup, Wiring } from '../../install/setup.ts'
+import type { Machine, Setup } from '../../install/setup.ts'
 
 /** How each host is set up. */
 export const SETUPS: readonly Setup[] = await Promise.all(
@@ -24,20 +24,17 @@ export function chosenHosts(names: string[], machine: Machine): Setup[] {
 }
 
 /** The flags that choose other settings than the user's own, and what a host must have for each. */
-const PLACES = { shared: 'shared', project: 'projectFiles', managed: 'managed' } as const satisfies Record<
-  string,
-  keyof Wiring
->
+const PLACES = { shared: 'shared', project: 'projectFiles', managed: 'managed' } as const
 
 type PlaceFlags = Partial<Record<keyof typeof PLACES, boolean>>
 
-/** The hosts whose settings these flags let us edit. `--managed` takes all that it can, as a user may add one later. */
-export function hostsFor(flags: PlaceFlags, names: string[], machine: Machine): Setup[] {
+/** The hosts whose settings these flags let us edit. With no names, `takesAll` includes those that are not here. */
+export function hostsFor(flags: PlaceFlags, names: string[], machine: Machine, takesAll?: boolean): Setup[] {
   if (flags.managed && flags.project) throw new UsageError('give --managed or --project, not both')
   if (flags.shared && !flags.project) throw new UsageError('--shared needs --project')
   const flag = (Object.keys(PLACES) as (keyof PlaceFlags)[]).find((name) => flags[name])
   const able = SETUPS.filter(({ wiring }) => !flag || wiring?.[PLACES[flag]])
-  const chosen = flags.managed && names.length === 0 ? able : chosenHosts(names, machine)
+  const chosen = takesAll && names.length === 0 ? able : chosenHosts(names, machine)
   const unable = chosen.filter((setup) => !able.includes(setup))
   if (unable[0] && (names.length > 0 || unable.length === chosen.length))
     throw new UsageError(

@@ -5,7 +5,7 @@ import { defineCommand, type Given } from '../command.ts'
 import { hostsHelp, print, printJson } from '../terminal/text.ts'
 import { FLAGS } from './install.ts'
 import { currentMachine, managedMachine } from './machine.ts'
-import { hostsFor, SETUP_NAMES, SETUPS } from './setups.ts'
+import { hostsFor, SETUP_NAMES } from './setups.ts'
 import { changeView } from './view.ts'
 
 interface Scope {
@@ -31,7 +31,7 @@ function hooksElsewhere(scope: Scope, chosen: Setup[], machine: Machine): string
 
 async function run(flags: Given<typeof FLAGS>, positionals: string[]): Promise<number> {
   const machine = flags.managed ? managedMachine('uninstall') : currentMachine()
-  const chosen = positionals.length > 0 ? hostsFor(flags, positionals, machine) : [...SETUPS]
+  const chosen = hostsFor(flags, positionals, machine, true)
   const changes = chosen
     .flatMap((setup) => rewire('uninstall', setup, machine, flags))
     .filter(({ removed, refused }) => removed.length > 0 || refused)

@@ -1,5 +1,6 @@
 import { join, resolve } from 'node:path'
 import { parse } from 'smol-toml'
+import { landingOf } from '../../base/disk.ts'
 import { ourCommand } from '../../install/command-line.ts'
 import { type Finding, fail, note, ok, todo } from '../../install/finding.ts'
 import { jsonHooks } from '../../install/json-hooks.ts'
@@ -18,7 +19,6 @@ import { isOlder } from '../../install/version.ts'
 import { host } from './adapter.ts'
 import { REQUIREMENTS, requirements, requirementsFormat } from './managed.ts'
 import { hooksSeenByCodex, type Listed } from './server.ts'
-import { forgetRemovedHooks, isIn, keyName } from './trust.ts'
 
 interface Config {
   features: { hooks?: boolean; codex_hooks?: boolean }
@@ -33,6 +33,13 @@ const ON_FAILURE_SINCE = '0.177.3'
 const REVIEW = 'Start `codex`, open /hooks and trust the xiangxin-hook entries.'
 
 const folder = ({ env, home }: Machine) => resolve(env.CODEX_HOME || join(home, '.codex'))
+
+/** An event as Codex spells it in a hook's key, which is `FILE:event_name:GROUP:HANDLER`. */
+const keyName = (event: string): string => event.replace(/\B[A-Z]/g, '_$&').toLowerCase()
+
+/** Whether a hook's key is of this file, and goes on with `rest`. */
+const isIn = (key: string, file: string, rest = ''): boolean =>
+  [file, landingOf(file)].some((path) => key.startsWith(`${path}:${rest}`))
 
 /** Codex skips a whole hooks file, with only a warning, for any of these. */
 function whyVoid(file: string): string | undefined {
@@ -133,7 +140,6 @@ export const setup: Setup = {
     rejectsBom: true,
     format: inForm({ host: host.name, gated: ['PostToolUse'] }, HANDLERS),
     forVersion,
-    forget: (machine, file) => forgetRemovedHooks(join(folder(machine), 'config.toml'), file, machine.home),
     probe: claudeStyleProbe('PreToolUse', 'Bash'),
   },
 

@@ -5,7 +5,6 @@ import { inForm } from '../../install/line-form.ts'
 import { strictJsonFlaw } from '../../install/settings-file.ts'
 import { claudeStyleProbe, type Machine, type Setup, TIMEOUT_SECONDS } from '../../install/setup.ts'
 import { disabledByFiles } from '../../install/switches.ts'
-import { alsoThroughClaude } from '../claude-code/through-claude.ts'
 import { host } from './adapter.ts'
 
 const SHELL = process.platform === 'win32' ? 'powershell' : 'bash'
@@ -51,6 +50,5 @@ export const setup: Setup = {
       ...['settings.json', 'config.json'].map((file) => join(folder(machine), file)),
     ),
     ...installed.filter(({ inProject }) => !inProject).flatMap(({ file }) => discarded(file)),
-    ...(installed.length > 0 ? alsoThroughClaude(machine, 'project') : []),
   ],
 }

@@ -4,7 +4,6 @@ import { fail } from '../../install/finding.ts'
 import { jsonHooks } from '../../install/json-hooks.ts'
 import { settingsIn } from '../../install/settings-file.ts'
 import { claudeStyleProbe, type Setup, TIMEOUT_SECONDS } from '../../install/setup.ts'
-import { alsoThroughClaude } from '../claude-code/through-claude.ts'
 import { CURSOR_EVENTS, host } from './adapter.ts'
 
 /** Cursor's `hooks.json`. */
@@ -29,12 +28,10 @@ export const setup: Setup = {
     probe: claudeStyleProbe('preToolUse', 'Shell'),
   },
 
-  findings: (machine, installed) => [
-    ...installed
+  findings: (_, installed) =>
+    installed
       .filter(({ file }) => typeof settingsIn<{ version: unknown }>(file, parse).version !== 'number')
       .map(({ file }) =>
         fail(`${file} lacks the version of its format, so Cursor may ignore it`, 'Add "version": 1 to it.'),
       ),
-    ...(installed.length > 0 ? alsoThroughClaude(machine, 'all') : []),
-  ],
 }

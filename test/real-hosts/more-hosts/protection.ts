@@ -1,5 +1,6 @@
-import { rmSync } from 'node:fs'
+import { rmSync, symlinkSync } from 'node:fs'
 import { expect, test } from 'vitest'
+import { SETUPS } from '../../../src/cli/install/setups.ts'
 import { CHILD_TASK } from '../harness/model.ts'
 import { countStarts } from '../harness/starts.ts'
 import { agentWith, eventually, type RealHost } from './agent.ts'
@@ -88,6 +89,22 @@ export function proveProtection(real: RealHost): void {
       expect(agent.model.heard[0]).toContain('The user approved this call')
       expect(agent.read('runs')).toBe('ran\n')
       expect(agent.model.heard[2]).toContain('because-confirm')
+    })
+
+  if (SETUPS.find(({ name }) => name === real.host.name)?.wiring?.shared)
+    test('shared hooks guard one who has the program, and do not block one who lacks it', async () => {
+      const agent = await agentWith(real, [{ ...ASK, runs: 'touch denied', then: 'deny' }], {
+        '~/.local/bin/other': '',
+      })
+      const link = agent.path('~/.local/bin/xiangxin-hook')
+      symlinkSync(agent.binary, link)
+      await agent.exec(agent.binary, ['uninstall', real.host.name])
+      await agent.install(real.host.name, '--project', '--shared')
+      await agent.headless('go', [tools.shell('touch denied'), tools.shell('touch plain')])
+      expect(['denied', 'plain'].filter(agent.has)).toEqual(['plain'])
+      rmSync(link)
+      await agent.headless('go', [tools.shell('touch denied')])
+      expect(['denied', '~/.cache/xiangxin-hook-told'].map(agent.has)).toEqual([true, true])
     })
 
   test('a call is refused when the program is gone, but the prompt still goes through', async () => {
