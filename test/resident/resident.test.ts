@@ -273,7 +273,13 @@ onLinux('the resident', () => {
 
   test('also serves the npm package', async () => {
     const { project, env, textOf } = hostWith('sh')
-    const program = { binary: process.execPath, script: join(REPO, 'dist/cli.js'), host: 'claude-code', cwd: project, env }
+    const program = {
+      binary: process.execPath,
+      script: join(REPO, 'dist/cli.js'),
+      host: 'claude-code',
+      cwd: project,
+      env,
+    }
     expect(verdictIn(await throughResident('sh', program, textOf(shellCall(DANGER))))).toBe('deny')
   })
 
