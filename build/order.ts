@@ -15,6 +15,8 @@ const CALLS = [
   shell('grep -rn "a b" . | head; mkdir -p out && cp src/a.ts out/'),
   { tool_name: 'Read', tool_input: { file_path: 'src/a.ts' } },
   { tool_name: 'Edit', tool_input: { file_path: 'src/a.ts', old_string: 'a', new_string: 'b' } },
+  { tool_name: 'Write', tool_input: { file_path: 'src/b.ts', content: 'b' } },
+  shell('git add -A && git commit -m "$(cat <<END\nA\nEND\n)"'),
 ]
 
 /** Compiles the hook twice: once to record what sample calls use, and then in that order. */
@@ -31,8 +33,9 @@ export function compileInOrder(entry: string, outfile: string): void {
     run(recorder, ['claude-code'], { input, env: { ...env, BUN_AOT_ORDER_OUT: join(folder, name) } })
     return join(folder, name)
   }
-  // The first call also parses the rule file, which ordinary calls do not.
-  record(shell('ls'), 'first')
+  // A turn's start also parses the rule file and takes a checkpoint, which ordinary calls do not.
+  record({ hook_event_name: 'UserPromptSubmit', prompt: 'Go.' }, 'prompt')
+  record(shell('touch a'), 'first')
   const orders = CALLS.map((call, index) => `--aot-order=${record(call, String(index))}`)
   compile(entry, outfile, [...MODES.native, ...orders])
 }

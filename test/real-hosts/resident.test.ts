@@ -6,6 +6,7 @@ import { isRunning, procFile, until } from '../support/resident.ts'
 import { claudeCode } from './harness/claude-code.ts'
 import { codex } from './harness/codex.ts'
 import type { Call, ScriptedModel } from './harness/model.ts'
+import { withOwnSystem } from './harness/own-system.ts'
 import type { Scratch } from './harness/scratch.ts'
 import { agentWith } from './more-hosts/agent.ts'
 import { copilot } from './more-hosts/hosts/copilot.ts'
@@ -69,6 +70,13 @@ test.each([gemini, qwen, kimi, copilot])('$host.name is served with no start, an
   await agent.headless('Go.', trial(agent, agent.binary, real.tools.shell))
   expectVerdicts(agent)
   await isCleared(agent)
+})
+
+test.each(['zsh', 'fish'])('Codex runs the line for an account whose shell is %s', async (name) => {
+  const files = { '~/etc/passwd': `root:x:0:0::/root:/usr/bin/${name}\n` }
+  const agent = await codex.start({ rules: RULES, files, launcher: withOwnSystem })
+  await agent.turn('Go.', ...['touch denied-1', 'touch ran-1', 'touch denied-2', 'touch ran-2'].map(codex.shell))
+  expectVerdicts(agent)
 })
 
 describe("a command in Codex's sandbox", () => {

@@ -1,9 +1,9 @@
 import { spawnSync } from 'node:child_process'
-import { existsSync, readFileSync } from 'node:fs'
+import { chmodSync, existsSync, readFileSync } from 'node:fs'
 import { BINARY, stop } from '../../../build/tools.ts'
 import { quoted } from '../../../src/install/command-line.ts'
 import { residentLine } from '../../../src/install/line-form.ts'
-import { runningResidents, whyNoResident } from '../../../src/resident/address.ts'
+import { residentAddress, runningResidents, whyNoResident } from '../../../src/resident/address.ts'
 import { caseFor, LET_THROUGH, WORKDAY } from '../inputs.ts'
 import { type Program, race, runOnce } from '../race.ts'
 import { megabytes, ms, table, times } from '../report.ts'
@@ -29,17 +29,27 @@ export const resident: Section = ({ rounds }) => {
   const obstacle = whyNoResident()
   if (obstacle) return `No resident: ${obstacle}.`
   const rows = SHELLS.map((shell) => {
-    const { line, program, event } = served(shell)
+    const [{ line, program, event }, large, first] = [served(shell), served(shell), served(shell)]
     const empty = program('empty', [shell, '-c', '/bin/true hook'], () => ({ expected: /^$/ }))
     const oneShot = { ...line, argv: [shell, '-c', `exec ${quoted([BINARY])} claude-code`] }
     const tool_input = { file_path: 'a.ts', content: 'const total = price * count\n'.repeat(3570) }
     const trial = (turn: number) => ({ input: event(turn, { tool_name: 'Write', tool_input }), expected: LET_THROUGH })
-    const programs = [empty, line, oneShot, { ...line, trial }, { ...oneShot, trial }]
+    const unexpected = (turn: number) => {
+      // As after small events only.
+      chmodSync(residentAddress(first.home, 'claude-code', String(process.pid)), 0o1600)
+      return trial(turn)
+    }
+    const writes = [
+      { ...first.line, trial: unexpected },
+      { ...large.line, trial },
+      { ...oneShot, trial },
+    ]
+    const programs = [empty, line, oneShot, ...writes]
     const of = race(programs, rounds(300))
     const cell = (one: Program) => `${ms(of(one).median)} (${times(of(one).median / of(empty).median)})`
     return [shell, ms(of(empty).median), ...programs.slice(1).map(cell)]
   })
-  return table(['Shell', '`/bin/true`', 'Resident', 'One-shot', 'Resident, 100 KB', 'One-shot, 100 KB'], rows)
+  return table(['Shell', '`/bin/true`', 'Resident', 'One-shot', '100 KB: the first', 'The next', 'One-shot'], rows)
 }
 
 /** Every command differs, and names a program and a file of its own, so that no cache is spared. */
