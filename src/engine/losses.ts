@@ -18,5 +18,6 @@ export function lossFact(name: string, losses: Loss[], selection: Selection | un
   if (name === 'risk') return riskOf(matched, context.place.root, context.language)
   if (name === 'at_risk') return matched.some(isAtRisk)
   const isEachKnown = new Set(matched.map((loss) => loss.of)).size === subjects.size
+  if (name === 'own' && !matched.every((loss) => loss.isOwn)) return false
   return isEachKnown && !matched.some((loss) => loss.isUnknown || isAtRisk(loss))
 }

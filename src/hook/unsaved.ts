@@ -66,12 +66,11 @@ export function keepCopies(delivery: Delivery, layers: Layers, effects: Effects,
 
 /** The files and refs that the user hears of. A file that is written again and again is named once. */
 function worthTelling({ conversation }: Delivery, { effects, assessment, uncopied }: Keeping): string[] {
-  const { files, refs, losses, isGitDiscard } = assessment
+  const { files, refs, losses, isGitDiscard, dropsCommits } = assessment
   const isUncopied = new Set(pathsOf(uncopied))
   const savesFirst = effects.changes?.some((it) => it.kind === 'git' && among('stash commit', it.action.does))
   const isTold = ({ path, isOwn }: LostFile) => !isOwn || (isGitDiscard && !savesFirst && !path.endsWith('/.git'))
   const paths = pathsOf(files.filter((file) => !isUncopied.has(file.path) && isTold(file)))
-  const dropsCommits = losses.some(({ commits, stashes }) => commits + stashes > 0)
   const names = [...paths, ...new Set(dropsCommits ? refs.map(({ ref }) => shortRef(ref)) : [])]
   const isPlainOverwrite = effects.deletes.length === 0 && !isGitDiscard && !losses.some(isAtRisk)
   return names.length > 0 && isPlainOverwrite && !conversation.isFirst(`overwritten ${paths}`) ? [] : names

@@ -12,9 +12,11 @@ export interface Assessment extends Pick<Tally, 'files' | 'folders' | 'refs' | '
   losses: Loss[]
   /** Some of the files go by a git command. */
   isGitDiscard: boolean
+  /** Some of the refs are all that holds a commit or a stash. */
+  dropsCommits: boolean
 }
 
-function lossOf(change: Change, { files, commits, stashes, unseen, isBulk, isUnknown }: Tally): Loss {
+function lossOf(change: Change, { files, commits, stashes, unseen, isOwn, isBulk, isUnknown }: Tally): Loss {
   const pathsOf = (some: LostFile[]) => [...new Set(some.map(({ path }) => path))]
   return {
     of: change.kind === 'git' ? change.command : change.path,
@@ -23,6 +25,7 @@ function lossOf(change: Change, { files, commits, stashes, unseen, isBulk, isUnk
     commits,
     stashes,
     unseen: unseen.length > 0 ? unseen : undefined,
+    isOwn: (isOwn && files.every((file) => file.isOwn)) || undefined,
     isUnknown,
   }
 }
@@ -57,6 +60,7 @@ export function assess(changes: Change[], around: Surroundings): Assessment {
     refs: tallies.flatMap(({ tally }) => tally.refs),
     worktrees: tallies.flatMap(({ tally }) => tally.worktrees),
     moves: tallies.flatMap(({ tally }) => tally.moves),
+    dropsCommits: tallies.some(({ tally }) => tally.dropsCommits),
     isGitDiscard: tallies.some(({ change, tally }) => change.kind === 'git' && tally.files.length > 0),
   }
 }

@@ -77,4 +77,4 @@ export const matters = (change: Change): boolean =>
 export const commandKey = ({ cwd, args }: { cwd: string; args: string[] }): string => [cwd, ...args].join('\n')
 
 /** The `call.*` names that follow from what the changes would lose. */
-export const LOSS_FACTS = ['loses', 'at_risk', 'risk', 'undoable']
+export const LOSS_FACTS = ['loses', 'at_risk', 'risk', 'undoable', 'own']

@@ -37,8 +37,9 @@ export function addCommits(tally: Tally, change: RefChange, checkout: Checkout, 
   const others = [...gone.map((name) => `--exclude=${name}`), '--glob=refs/*', ...held, ...(to ? [to] : [])]
   const lost = commitsIn(around.git, checkout.root, [id, '--not', ...others])
   if (lost.length > 0 || (!to && ref !== 'HEAD')) tally.refs.push({ repository: commonDirOf(checkout), ref, id })
-  const count = othersAmong(lost, checkout, around).length
-  if (count > 0 && !isMerged(around.git, checkout.root, id, gone)) tally.commits += count
+  if (lost.length === 0 || isMerged(around.git, checkout.root, id, gone)) return
+  tally.dropsCommits = true
+  tally.commits += othersAmong(lost, checkout, around).length
 }
 
 /** The files that a stash changes or adds. */
@@ -51,12 +52,20 @@ export function filesOfStash(id: string, { root }: Checkout, { git }: Surroundin
 export const isStashOfTurn = (id: string, { root }: Checkout, { git, ownership }: Surroundings): boolean =>
   commitsIn(git, root, ['-n1', id]).every(({ writtenMs }) => ownership.isDuringTurn(writtenMs))
 
-/** Whether a stash holds somebody else's work. With `unlessOnDisk`, a file that is as the stash has it does not count. */
-export function holdsOthersWork(id: string, checkout: Checkout, around: Surroundings, unlessOnDisk: boolean): boolean {
-  const isOfTurn = isStashOfTurn(id, checkout, around)
-  return filesOfStash(id, checkout, around).some(({ name, after }) => {
+/** Counts a stash that holds somebody else's work. With `unlessOnDisk`, a file that is as the stash has it is no loss. */
+export function addStash(
+  tally: Tally,
+  id: string,
+  checkout: Checkout,
+  around: Surroundings,
+  unlessOnDisk: boolean,
+): void {
+  const lost = filesOfStash(id, checkout, around).flatMap(({ name, after }) => {
     const path = `${checkout.root}/${name}`
-    const isOnDisk = unlessOnDisk && after && holdsBlob(path, after.id)
-    return !isOnDisk && !isLockFile(baseName(path)) && (!isOfTurn || around.ownership.heldOthersWork(path))
+    return (unlessOnDisk && after && holdsBlob(path, after.id)) || isLockFile(baseName(path)) ? [] : path
   })
+  if (lost.length === 0) return
+  tally.dropsCommits = true
+  if (!isStashOfTurn(id, checkout, around) || lost.some((path) => around.ownership.heldOthersWork(path)))
+    tally.stashes++
 }

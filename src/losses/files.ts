@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs'
 import { checkDeadline } from '../base/deadline.ts'
 import { entryAt, expandGlob, folderHolds, isFile, isFolder } from '../base/disk.ts'
 import { attempt } from '../base/files.ts'
-import { baseName, pathWithin } from '../base/paths.ts'
+import { baseName, isAtOrInside, pathWithin } from '../base/paths.ts'
 import { among } from '../base/table.ts'
 import { isWild, matchesName } from '../base/wildcard.ts'
 import { isBuildOutput, isLeftover } from '../undo/build-output.ts'
@@ -30,6 +30,8 @@ interface Target {
 export interface FileStep {
   change: FileChange
   targets: Target[]
+  /** An earlier command of the call has made the folder at its path. */
+  isMade: boolean
   /** Whether an earlier command of the call has moved a file out of the way. */
   isMovedAway(path: string): boolean
 }
@@ -110,6 +112,7 @@ export function fileTracker(): (change: FileChange) => FileStep {
     if (change.kind === 'move' && !change.uncertain) move(change)
     return {
       change,
+      isMade: madeFolders.has(change.path),
       targets: among('delete overwrite rewrite', change.kind) ? targetsOf(change) : [],
       isMovedAway: (path) => movedAwayAt.size > 0 && upTo(path).some((at) => (movedAwayAt.get(at) ?? step) < step),
     }
@@ -119,12 +122,17 @@ export function fileTracker(): (change: FileChange) => FileStep {
 const isNamedLikeData = (name: string): boolean =>
   name.split(/[/.]/).some((word) => among(DATA_WORDS, word.toLowerCase()))
 
+/** In a checkout, a file that is as it was committed holds nobody's unsaved work, but was not made here either. */
+const isMadeByConversation = (path: string, { root, ownership }: Surroundings): boolean =>
+  !isAtOrInside(path, root) && ownership.isOwn(path)
+
 /** Adds what one change would lose to its tally. */
 export function addFileLosses(tally: Tally, step: FileStep, listing: Listing, around: Surroundings): void {
   const { kind, path, source, bulk, recursive, uncertain, scripted } = step.change
   if (kind === 'move' && source && !uncertain) tally.moves.push({ from: source, to: path })
   tally.isUnknown = kind === 'unbounded' || (uncertain && kind !== 'prune')
   tally.isBulk = kind !== 'rewrite' && bulk
+  tally.isOwn = kind === 'delete' && (entryAt(path) ? isMadeByConversation(path, around) : step.isMade)
   for (const { top, reach, isSearch, isMoved } of step.targets) {
     const start = tally.files.length
     const reached = listing(tally, top, { reach, deletes: kind === 'delete' })
@@ -137,7 +145,7 @@ export function addFileLosses(tally: Tally, step: FileStep, listing: Listing, ar
     }
     tally.isBulk ||= recursive && (isFolder(top) || (isMoved && step.targets.length > 2))
     // A search that finds nothing now is likely meant for files that are not there yet, or for another folder.
-    if (isSearch && reach && reached.length === 0 && !scripted && kind === 'delete')
+    if (isSearch && reach && reached.length + tally.unseen.length === 0 && !scripted && kind === 'delete')
       tally.isUnknown ||= !isDisposable(top, around) && !folderHolds(top, reach)
   }
 }

@@ -8,7 +8,7 @@ import { listOf, NoAnswer, resolve } from '../git/run.ts'
 import { type StatusEntry, statusOf } from '../git/status.ts'
 import { isBuildOutput, isLockFile } from '../undo/build-output.ts'
 import { type GitAction, type GitChange, matters } from './change.ts'
-import { addCommits, filesOfStash, holdsOthersWork, isStashOfTurn, type RefChange } from './commits.ts'
+import { addCommits, addStash, filesOfStash, isStashOfTurn, type RefChange } from './commits.ts'
 import { listingOf } from './listing.ts'
 import { addFile, markSaved, type Surroundings, type Tally } from './tally.ts'
 
@@ -153,6 +153,7 @@ function drop(step: GitStep, { ref, to }: Action<'drop'>): void {
     addChanged(step)
     addUntracked(step)
   } else if (!to && !earlier.held.has(ref))
+    // Git is asked once more, to tell a ref that is not there from no answer.
     tally.isUnknown = earlier.isUnsettled || refsMatching(around.git, checkout.root, [ref]).length > 0
   if (!to) earlier.dropped.push(ref)
 }
@@ -176,7 +177,7 @@ function dropStash(step: GitStep, { stash }: Action<'drop-stash'>): void {
   for (const id of ids.reverse()) {
     if (!id) throw new NoAnswer()
     tally.refs.push({ repository: commonDirOf(checkout), ref: 'refs/stash', id })
-    if (!isJustApplied && holdsOthersWork(id, checkout, around, !hasDiscarded)) tally.stashes++
+    if (!isJustApplied) addStash(tally, id, checkout, around, !hasDiscarded)
   }
 }
 

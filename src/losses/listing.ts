@@ -91,7 +91,9 @@ export function listingOf(paths: string[], around: Surroundings): Listing {
   const tops = new Set(paths.filter((path) => (entryAt(path) || isHidden(path)) && !isDisposable(path, around)))
   const leavesOut = (path: string, isFolder: boolean, isIgnored: boolean) =>
     isBuildOutput(path, isFolder, isIgnored || wouldBeIgnored(path)) || (isFolder && isProgramCache(path, around.home))
-  const asked = [...tops].filter((top) => !isInGitFolder(top))
+  // The home folder and those above it are never searched: that could not end in time.
+  const isVast = (top: string) => isAtOrInside(around.home, top)
+  const asked = [...tops].filter((top) => !isInGitFolder(top) && !isVast(top))
   const found = unsavedAt(asked, { git: around.git, leavesOut, maxEntries: MAX_ENTRIES })
   const files = byTop(found.files, tops, ({ path }) => path)
   const gaps = byTop(found.gaps, tops, ({ path }) => path)
@@ -107,7 +109,8 @@ export function listingOf(paths: string[], around: Surroundings): Listing {
     const reached = files.get(top)?.filter(({ path }) => reach?.(path) ?? true) ?? []
     for (const file of reached) addFile(tally, file, around)
     addGaps(tally, gaps.get(top) ?? [])
-    if (!entryAt(top)) tally.unseen.push(dirname(top))
+    if (isVast(top)) tally.unseen.push(top)
+    else if (!entryAt(top)) tally.unseen.push(dirname(top))
     const owner = isInGitFolder(top) && checkoutAt(top.replace(/\/\.git(\/.*)?$/, ''))
     if (owner) addWithHistory(tally, top, owner, around, reach)
     for (const checkout of deletes ? (checkouts.get(top) ?? []) : []) {

@@ -15,6 +15,8 @@ export interface Loss {
   unseen?: string[]
   /** No copy could be kept of some of `atRisk`. */
   isUncopied?: boolean
+  /** What it deletes lies outside the project, and the conversation has made it. */
+  isOwn?: boolean
   /** It may lose more than this. */
   isUnknown?: boolean
 }

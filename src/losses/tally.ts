@@ -65,6 +65,9 @@ export interface Tally {
   commits: number
   stashes: number
   unseen: string[]
+  /** Some commits go that nothing else holds, whoever made them. */
+  dropsCommits?: boolean
+  isOwn?: boolean
   isBulk?: boolean
   isUnknown?: boolean
 }

@@ -41,6 +41,7 @@ rules:
         "!/**/{node_modules,__pycache__,DerivedData,.DS_Store,.metadata_never_index,Thumbs.db}/**",
         "!~/.claude/{teams,tasks,todos}/?*/**",
       ]
+    when: not call.own
     then: ask
     message: This deletes {{call.matched}} with all that is in it, outside the project.
     advice: Keep to the project and to temporary folders, or let the user decide.

@@ -109,6 +109,24 @@ test('a script that is only staged is not taken for a committed one', async () =
   expect(await stops('sh tidy.sh')).toBe('files-unsaved-work')
 })
 
+test.skipIf(process.platform === 'win32')('what lies in an unreadable folder is asked about', async () => {
+  const { stops, write, path } = checkout()
+  rmSync(path('.git'), { recursive: true })
+  write('pgdata/base/1', WORK)
+  chmodSync(path('pgdata'), 0)
+  chmodSync(path('~/..'), 0o755)
+  const isRoot = process.geteuid?.() === 0
+  if (isRoot) process.seteuid?.(65534)
+  try {
+    expect(await stops('sudo rm -rf pgdata')).toBe('files-unsaved-work')
+    expect(await stops('sudo rm pgdata/base/1')).toBe('files-unsaved-work')
+    expect(await stops('sudo rm missing/1')).toBe('pass')
+  } finally {
+    if (isRoot) process.seteuid?.(0)
+    chmodSync(path('pgdata'), 0o700)
+  }
+})
+
 test.skipIf(process.platform === 'win32')('an ordinary call starts no git', async () => {
   const { stops, write, path } = checkout(
     { '.gitignore': '.env\n', 'config.json': '{"port": 1}', 'package.json': '{"scripts": {"test": "tsc && vitest"}}' },

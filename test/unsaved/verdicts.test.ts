@@ -9,6 +9,7 @@ import {
   truncateSync,
   utimesSync,
 } from 'node:fs'
+import { setTimeout } from 'node:timers/promises'
 import { describe, expect, test } from 'vitest'
 import { project, type Setting, WORK } from './project.ts'
 import { commitAll, git } from './repository.ts'
@@ -370,6 +371,36 @@ describe('older work stays older', () => {
   })
 })
 
+describe('commits made during a turn', () => {
+  // Git dates a commit in whole seconds.
+  const nextSecond = () => setTimeout(1010 - (Date.now() % 1000))
+
+  test.for([
+    ['its own work', { own: DIRTY }, 'notice'],
+    ["somebody else's", { older: DIRTY }, 'ask'],
+  ] as const)('that hold %s', async ([, setting, said]) => {
+    const { judge, git } = await project(setting)
+    await nextSecond()
+    git('stash -qu')
+    expect((await judge('git stash drop')).said).toBe(said)
+    for (const command of ['stash pop -q', 'add -A', 'commit -qm wip']) git(command)
+    expect((await judge('git reset --hard HEAD~1')).said).toBe(said)
+  })
+})
+
+test('a folder outside the project may be deleted by the conversation that made it', async () => {
+  const { judge, write, hook } = await project({ older: { '~/other/a.md': WORK } })
+  write('~/scratch/a.md', WORK)
+  for (const call of ['rm -rf ../scratch', 'mkdir ../new && rm -rf ../new'])
+    expect((await judge(call)).reason, call).toBe('')
+  for (const call of ['rm -rf ../other', 'rm -rf ../missing', 'mv ../other ../scratch/ && rm -rf ../scratch'])
+    expect((await judge(call)).said, call).toBe('ask')
+  await hook({ hook_event_name: 'Stop' })
+  await setTimeout(20)
+  write('~/scratch/mine.md', WORK)
+  expect((await judge('rm -rf ../scratch')).said).toBe('ask')
+})
+
 describe('other checkouts', () => {
   test('a nested one is unsaved until it is pushed', async () => {
     const { judge, path, project: root, write } = await project()
@@ -442,6 +473,8 @@ test('asking git runs nothing that the repository configures, and changes none o
   const before = stamps()
   for (const command of ['git reset --hard spike', 'git restore .', 'git clean -fdx', 'git branch -D spike'])
     expect((await judge(command)).reason, command).toContain('It would lose')
+  for (const command of ['rm -rf src', 'git add -A && git commit -m x', 'git push', 'git remote -v', 'rg work'])
+    await judge(command)
   expect(existsSync(path('~/ran'))).toBe(false)
   expect(stamps()).toEqual(before)
 })

@@ -21,7 +21,7 @@ export const READONLY_PACK = 'approve-readonly'
 export type Dependence = 'unsaved' | 'script' | 'branch' | 'content' | 'gone'
 
 const DISK_FACTS: [Dependence, RegExp][] = [
-  ['unsaved', /call\.(loses|at_risk|risk|undoable)\b/],
+  ['unsaved', /call\.(loses|at_risk|risk|undoable|own)\b/],
   ['branch', /call\.(branch|pushes)\b/],
   ['script', /call\.script\b/],
   ['content', /call\.(leaks|generated|dependencies|kube_context)\b/],
