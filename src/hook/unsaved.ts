@@ -72,7 +72,7 @@ function worthTelling({ conversation }: Delivery, { effects, assessment, uncopie
   const isTold = ({ path, isOwn }: LostFile) => !isOwn || (isGitDiscard && !savesFirst && !path.endsWith('/.git'))
   const paths = pathsOf(files.filter((file) => !isUncopied.has(file.path) && isTold(file)))
   const names = [...paths, ...new Set(dropsCommits ? refs.map(({ ref }) => shortRef(ref)) : [])]
-  const isPlainOverwrite = effects.deletes.length === 0 && !isGitDiscard && !losses.some(isAtRisk)
+  const isPlainOverwrite = effects.deletes.length === 0 && !isGitDiscard && !dropsCommits && !losses.some(isAtRisk)
   return names.length > 0 && isPlainOverwrite && !conversation.isFirst(`overwritten ${paths}`) ? [] : names
 }
 

@@ -1,5 +1,7 @@
 // Whose work a file holds. It is the conversation's own only if all its unsaved changes were made during its turns.
+
 import { dirname } from 'node:path'
+import { entryAt } from '../base/disk.ts'
 import { attempt, readIfPresent, readStored, shortHash, writeStored } from '../base/files.ts'
 import { isAtOrInside, isInside } from '../base/paths.ts'
 import { type GitBlob, readBlobs } from '../git/objects.ts'
@@ -141,10 +143,10 @@ export function ownershipOf(journal: Journal, git: Git) {
   const turnFor = (path: string, isTracked: boolean) => turns().find(({ knows }) => knows(path, isTracked))
   const isDuringTurn = (ms: number) => spans().some(({ from, to }) => from <= ms && ms <= to)
 
-  /** Where no checkpoint reaches, a file must have been made during a turn, and not written between two. */
+  /** Where no checkpoint reaches, a file or folder must have been made during a turn, and not written between two. */
   function isOwnOutside(path: string): boolean {
-    const { bornMs = 0, changedMs = 0, modifiedMs = 0 } = versionAt(path) ?? {}
-    const times = [bornMs, changedMs, Math.max(bornMs, modifiedMs)]
+    const { birthtimeMs = 0, ctimeMs = 0, mtimeMs = 0 } = entryAt(path) ?? {}
+    const times = [birthtimeMs, ctimeMs, Math.max(birthtimeMs, mtimeMs)]
     return times.every(isDuringTurn) && !heldOutside().has(path) && !named().has(path)
   }
 

@@ -392,7 +392,7 @@ test('a folder outside the project may be deleted by the conversation that made 
   const { judge, write, hook } = await project({ older: { '~/other/a.md': WORK } })
   write('~/scratch/a.md', WORK)
   for (const call of ['rm -rf ../scratch', 'mkdir ../new && rm -rf ../new'])
-    expect((await judge(call)).reason, call).toBe('')
+    expect((await judge(call)).said, call).toBe('silent')
   for (const call of ['rm -rf ../other', 'rm -rf ../missing', 'mv ../other ../scratch/ && rm -rf ../scratch'])
     expect((await judge(call)).said, call).toBe('ask')
   await hook({ hook_event_name: 'Stop' })
