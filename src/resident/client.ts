@@ -22,11 +22,13 @@ export interface Lane {
 }
 
 /**
- * Only bash can read in blocks. The others take a byte at a time, which beats starting `cat` up to a few kilobytes.
+ * Only bash and zsh read in blocks. The others take a byte at a time, which beats starting `cat` up to a few kilobytes.
  * They cannot tell the size beforehand, so the resident marks its script as executable while large events are coming.
  */
 const READ_EVENT = `if [ "$BASH_VERSION" ]; then
       LC_ALL=C IFS= read -r -N 16384 xx_event && xx_event=$xx_event$(${CAT})
+    elif [ "$ZSH_VERSION" ]; then
+      LC_ALL=C read -u 0 -k 16384 xx_event && xx_event=$xx_event$(${CAT})
     elif [ -x /proc/self/fd/3 ]; then xx_event=$(${CAT})
     else
       while LC_ALL=C IFS= read -r xx_line; do xx_event="$xx_event$xx_line\n"; done
