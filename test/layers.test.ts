@@ -86,3 +86,10 @@ test('every file and folder that the page names is there', () => {
   const isThere = (path: string) => path.includes('NAME') || [SOURCE, REPO].some((top) => existsSync(join(top, path)))
   expect(named.filter((path) => !isThere(path))).toEqual([])
 })
+
+test('an ordinary call loads no other library than these, since each costs start-up time', () => {
+  const loaded = new Set(['main.ts'])
+  const staticImport = /^(?:import|export) (?!type)[^']*from '([^']+)'/gm
+  for (const file of loaded) for (const path of importsOf(file, staticImport)) loaded.add(path)
+  expect([...loaded].filter((path) => !texts.has(path)).sort()).toEqual(['node:fs', 'node:path', 'unbash'])
+})

@@ -1,12 +1,12 @@
 // A file's name is bytes, which need not be UTF-8. Such a name keeps each byte above 127 as a lone surrogate,
 // as Python does, so that it passes through strings and JSON unharmed.
-import { isUtf8 } from 'node:buffer'
 
 const ESCAPE = 0xdc00
 
 function decodeName(latin1: string): string {
   const bytes = Buffer.from(latin1, 'latin1')
-  if (isUtf8(bytes)) return bytes.toString()
+  const text = bytes.toString()
+  if (bytes.equals(Buffer.from(text))) return text
   return latin1.replace(/[\x80-\xff]/g, (byte) => String.fromCharCode(ESCAPE + byte.charCodeAt(0)))
 }
 

@@ -1,5 +1,4 @@
 // One JSON request to a model's server, with retries. Both protocols go through it.
-import { setTimeout as sleep } from 'node:timers/promises'
 import { type Fields, isFields } from '../base/event.ts'
 import { messageOf } from '../base/failure.ts'
 import { attempt } from '../base/files.ts'
@@ -98,6 +97,7 @@ export async function post(request: Post): Promise<Fields> {
       failure = outage(`cannot reach ${endpoint} (${serverWords(cause)})`)
     }
     if (retries >= maxRetries || Date.now() + wait + MIN_TRY_MS >= deadline) throw failure
+    const { setTimeout: sleep } = await import('node:timers/promises')
     await sleep(wait, undefined, { signal }).catch(() => {})
   }
 }
