@@ -77,8 +77,8 @@ export async function checkpointLater(home: string, name: string, env: Environme
   await new Promise((resolve) => setTimeout(resolve, Math.min(wait, START_DELAY_MS)))
   const turn = readRecord(home, name)
   if (!turn || turn.changed !== undefined || turn.activeUntil !== undefined || exists(startPath(home, turn))) return
-  await awaitStart(openJournal(home, turn.session ?? ''), turn, gitWith(env))
-  pruneIfDue(home)
+  const { id } = await awaitStart(openJournal(home, turn.session ?? ''), turn, gitWith(env))
+  if (id) pruneIfDue(home)
 }
 
 async function atPrompt(delivery: Delivery, { layers, isOwnProcess }: Opened): Promise<void> {

@@ -1,10 +1,11 @@
 // What a turn has changed, which of that somebody else did, and whose work vanished in it.
 import { dirname } from 'node:path'
-import { entryAt, exists } from '../base/disk.ts'
+import { entryAt } from '../base/disk.ts'
 import { attempt } from '../base/files.ts'
 import { baseName, isAtOrInside, isInside } from '../base/paths.ts'
+import { holdsBlob } from '../git/objects.ts'
 import type { Git } from '../git/run.ts'
-import { isLeftover, isLockFile } from './build-output.ts'
+import { isLeftover } from './build-output.ts'
 import { CALL_MS } from './calls.ts'
 import { beneathAny, type Checkpoint, type Entry, gapsIn, uncopiedIn } from './checkpoint.ts'
 import { compare, movedHeads } from './compare.ts'
@@ -76,12 +77,11 @@ function keptElsewhere(
     (before !== undefined && (places.get(inodeKeyOf(before)) ?? path) !== path)
 }
 
-/** Whether a file that held unsaved work is gone, empty, or back to the commit that it started from. */
-function isWiped({ path, before, after }: PathChange, start: Checkpoint): boolean {
-  if (!before?.size || before.link || isLockFile(baseName(path)) || isLeftover(baseName(path))) return false
+/** Whether a file that held unsaved work is gone, empty, or back to its commit, at the place that it was moved to. */
+function isWiped({ path, before }: PathChange, movedTo: string, start: Checkpoint): boolean {
+  if (!before?.size || before.link || isLeftover(baseName(path))) return false
   const { committed } = start.entries.get(path) ?? {}
-  const head = start.heads.findLast(({ root }) => isInside(path, root))
-  return !after?.size || (!!committed && isInPlace(path, { mode: after.mode, id: committed.id, checkout: head }, after))
+  return [path, movedTo].every((at) => !versionAt(at)?.size || (committed !== undefined && holdsBlob(at, committed.id)))
 }
 
 export function outcomeOfTurn(
@@ -119,8 +119,9 @@ export function outcomeOfTurn(
   const moves = notes.flatMap((note) => note.moves ?? [])
   const movedTo = (path: string) =>
     moves.reduce((at, { from, to }) => (from && isAtOrInside(at, from) ? to + at.slice(from.length) : at), path)
-  const isShown = (path: string) => told.has(path) || (movedTo(path) !== path && exists(movedTo(path)))
-  const wiped = changes.filter((it) => !it.isShared && wasOthers(it.path) && !isShown(it.path) && isWiped(it, start))
+  const wiped = changes.filter(
+    (it) => !it.isShared && wasOthers(it.path) && !told.has(it.path) && isWiped(it, movedTo(it.path), start),
+  )
   const isKept = wiped.length > 0 ? keptElsewhere(turn, start, end, git) : undefined
   const vanished = wiped.filter((change) => !isKept?.(change))
 

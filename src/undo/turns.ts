@@ -102,13 +102,13 @@ function takeStart(journal: Journal, turn: UndoRecord, git: Git): Start {
       return { id: checkpoint.id }
     })
   } catch (error) {
-    return failStart(path, failureOf(error))
+    return failStart(journal.home, turn, failureOf(error))
   }
 }
 
-function failStart(path: string, failure: string): Start {
-  erase(path)
-  attempt(() => writeStored(path, { failure }))
+function failStart(home: string, turn: UndoRecord, failure: string): Start {
+  erase(startPath(home, turn))
+  if (isPending(home, turn)) attempt(() => writeStored(startPath(home, turn), { failure }))
   return { failure }
 }
 
@@ -123,7 +123,7 @@ export async function awaitStart(journal: Journal, turn: UndoRecord, git: Git): 
     if (taker && (taker === process.pid || !isAlive(taker))) erase(path)
     else await new Promise((resolve) => setTimeout(resolve, POLL_MS))
   }
-  return failStart(path, 'it took too long')
+  return failStart(journal.home, turn, 'it took too long')
 }
 
 /** For Stop rules: the files that have changed since a prompt last followed a Stop, and where that could be told. */

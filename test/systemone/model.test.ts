@@ -232,9 +232,9 @@ describe('secrets', () => {
     ['', false],
     ['log: log.jsonl', true],
     ['rules: [{event: Stop, when: user_request matches "x", then: deny}]', true],
-  ])('with the rule file %j, whether the prompt is kept is %s', async (text, isKept) => {
+  ])('with the rule file %j, whether the whole prompt is kept is %s', async (text, isKept) => {
     const { hook, path } = machine({ '~/.xiangxin/hooks.yaml': text })
-    await hook({ hook_event_name: 'UserPromptSubmit', prompt: 'a private plan' })
+    await hook({ hook_event_name: 'UserPromptSubmit', prompt: `${'Its start names a turn. '.repeat(4)}a private plan` })
     const stored = filesIn(path('~/.xiangxin')).map((file) => readFileSync(file, 'utf8'))
     expect(stored.join().includes('private plan')).toBe(isKept)
   })

@@ -93,7 +93,8 @@ test("--purge forgets this project's copies, and no other's", async () => {
 test('with `undo: false` nothing is copied and a loss asks, but only the user can say so', async () => {
   const { me, path, write } = await scene({ older: { a: WORK } })
   write('~/.xiangxin/hooks.yaml', 'undo: false')
-  await me.prompt()
+  await me.prompt('A private plan')
+  expect(contentsOf(path('~/.xiangxin'))).not.toContain('private plan')
   expect(await me.shell('rm a')).toMatchObject({ verdict: 'ask', notice: '' })
   expect([await me.stop(), fs.existsSync(path(STORE))]).toEqual(['', false])
   fs.rmSync(path('~/.xiangxin/hooks.yaml'))

@@ -2,7 +2,6 @@ import { randomBytes } from 'node:crypto'
 import { rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { BINARY, run, write } from '../../../build/tools.ts'
-import { LET_THROUGH } from '../inputs.ts'
 import { race, runOnce } from '../race.ts'
 import { ms, overLimit, table, times } from '../report.ts'
 import type { Section } from '../stage.ts'
@@ -19,7 +18,10 @@ function measure(files: number, rounds: number, turns: number): Record<string, s
   /** Times the last of some events of a conversation. */
   const lastOf = (session_id: string, ...events: object[]) =>
     hook(session_id, (turn) => {
-      const trials = events.map((fields) => ({ input: event(turn, { session_id, ...fields }), expected: LET_THROUGH }))
+      const trials = events.map((fields) => ({
+        input: event(turn, { session_id, ...fields }),
+        expected: /^$|"allow"|is gone from/,
+      }))
       for (const trial of trials.slice(0, -1)) runOnce(hook(session_id, () => trial))
       write(join(project, 'small/notes.md'), `round ${turn}\n`)
       return trials.at(-1) as (typeof trials)[number]
