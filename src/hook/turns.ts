@@ -84,7 +84,8 @@ export async function checkpointLater(home: string, name: string, env: Environme
 async function atPrompt(delivery: Delivery, { layers, isOwnProcess }: Opened): Promise<void> {
   const { event, env } = delivery
   const journal = journalOf(delivery)
-  const text = mask((event.prompt ?? '').slice(0, PROMPT_CHARS * 25))
+  // A secret is masked only if it is seen whole.
+  const text = layers.keepsCopies ? mask((event.prompt ?? '').slice(0, PROMPT_CHARS * 25)) : ''
   const prompt = { turn: newId(), summary: text.trim().replace(/\s+/g, ' ').slice(0, PROMPT_CHARS).toWellFormed() }
   const isRepeat = ({ summary, time }: UndoRecord) => summary === prompt.summary && Date.now() - time < SAME_PROMPT_MS
   if (journal.lastBusy() === 0 && journal.openTurns().some(isRepeat)) return
@@ -92,7 +93,7 @@ async function atPrompt(delivery: Delivery, { layers, isOwnProcess }: Opened): P
   journal.add('spans', { from: Date.now() })
   // If this fails, so does the turn's first call that needs it, and that tells the user.
   const turn = attempt(() => {
-    writeStored(journal.path('prompt'), { ...prompt, summary: layers.keepsCopies ? prompt.summary : '' })
+    writeStored(journal.path('prompt'), prompt)
     return begin(delivery, layers, prompt)
   })
   if (!turn) return

@@ -7,11 +7,10 @@ import type { Git } from '../git/run.ts'
 import { outcomeOf } from './calls.ts'
 import { isWorktree } from './checkpoint.ts'
 import { openJournal } from './journal.ts'
-import { turnStartOf } from './ownership.ts'
 import { filesAmong, type PathChange, recordsSince, repositoryAt, storedChanges, type UndoRecord } from './records.ts'
 import { changedRefs } from './refs.ts'
 import type { TurnOutcome } from './turn-changes.ts'
-import { previewTurn } from './turns.ts'
+import { failureOfStart, previewTurn } from './turns.ts'
 import { databaseOf, isFolderVersion, isInPlace, type Version } from './versions.ts'
 
 /** One or more records, with what they changed between them. */
@@ -71,7 +70,8 @@ export function undoableOf(record: UndoRecord, { home, git }: Whereabouts): Undo
   const activeUntil = record.activeUntil ?? journal.busyUntil(record.root)
   const outcome = activeUntil === undefined ? undefined : previewTurn(journal, { ...record, activeUntil }, git)
   if (outcome) return { records: [outcome.record], changes: outcome.changes, open: [outcome] }
-  return { records: [{ ...record, changed: 0, failure: turnStartOf(home, record)?.failure }], changes: [], open: [] }
+  const failure = activeUntil === undefined ? undefined : failureOfStart(home, record)
+  return { records: [{ ...record, changed: 0, failure }], changes: [], open: [] }
 }
 
 function isSameVersion(a: Version | undefined, b: Version | undefined): boolean {

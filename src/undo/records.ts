@@ -15,7 +15,7 @@ export interface PathChange {
   path: string
   before?: Version
   after?: Version
-  /** What later calls of the same turn found there. */
+  /** What calls of the same turn found there in between. */
   between?: Version[]
   /** The content that it had was the conversation's own. */
   isOwn?: boolean

@@ -38,6 +38,8 @@ function addCopiesOfCalls(home: string, turn: UndoRecord, calls: UndoRecord[], c
     if (!before) continue
     if (known?.before && !hasContent(known.before) && (isFolderVersion(before) || isUntouched(known.before, before)))
       known.before = before
+    // The call may have been undone by itself first.
+    if (known && !isFolderVersion(before)) known.between = [...(known.between ?? []), before]
     if (known) continue
     const after = versionAt(path)
     // Git keeps writing to its own files, and the call has copied them only if they were all to go.

@@ -1,7 +1,7 @@
 // A turn's life: it begins, gets its first checkpoint, and ends by being compared with a second.
 
 import { DeadlinePassed } from '../base/deadline.ts'
-import { exists } from '../base/disk.ts'
+import { entryAt, exists } from '../base/disk.ts'
 import { messageOf } from '../base/failure.ts'
 import { attempt, claim, readIfPresent, succeeds, writeStored } from '../base/files.ts'
 import { isAlive } from '../base/lock.ts'
@@ -25,10 +25,14 @@ import { erase, type Writer, writing } from './store.ts'
 import { outcomeOfTurn, type TurnOutcome } from './turn-changes.ts'
 
 const POLL_MS = 5
+const CLAIM_MS = 500
 const MAX_WAIT_MS = CHECKPOINT_MS + 2000
 
 const failureOf = (error: unknown): string =>
   error instanceof DeadlinePassed ? 'there are too many files to list in time' : messageOf(error)
+
+export const failureOfStart = (home: string, turn: UndoRecord): string =>
+  turnStartOf(home, turn)?.failure ?? 'it could not be stored'
 
 /** Another hook may have ended a turn since its record was read. */
 const isPending = (home: string, turn: UndoRecord): boolean => {
@@ -74,7 +78,7 @@ function finish(journal: Journal, turn: UndoRecord, git: Git, end?: Checkpoint):
   const start = readCheckpoint(home, turnStartOf(home, turn)?.id)
   if (!isPending(home, turn)) return
   if (!start) {
-    close(journal, { ...turn, changed: 0, failure: turnStartOf(home, turn)?.failure ?? 'it was not stored' })
+    close(journal, { ...turn, changed: 0, failure: failureOfStart(home, turn) })
     return
   }
   const outcome = (writer: Writer) => outcomeOfTurn(journal, turn, start, end ?? takeCheckpoint(writer, turn, git), git)
@@ -120,7 +124,11 @@ export async function awaitStart(journal: Journal, turn: UndoRecord, git: Git): 
     const start = turnStartOf(journal.home, turn)
     if (start) return start
     const taker = Number(readIfPresent(path))
-    if (taker && (taker === process.pid || !isAlive(taker))) erase(path)
+    // On a full disk the file stays empty.
+    const isAbandoned = taker
+      ? taker === process.pid || !isAlive(taker)
+      : Date.now() - (entryAt(path)?.mtimeMs ?? Infinity) > CLAIM_MS
+    if (isAbandoned) erase(path)
     else await new Promise((resolve) => setTimeout(resolve, POLL_MS))
   }
   return failStart(journal.home, turn, 'it took too long')

@@ -158,6 +158,14 @@ describe('undo --turn', () => {
     expect([(await undo('--turn')).code, read('src/a.js'), read('src/b.js')]).toEqual([1, 'user', 'earlier turn'])
   })
 
+  test('still works after one of its calls was undone', async () => {
+    const { me, undo, read, write, path } = await scene({ older: DIRTY })
+    await me.turn(async () => [write('src/a.js', 'edited'), await me.shell('rm src/a.js'), remove(path('src/a.js'))])
+    await undo()
+    await undo('--turn')
+    expect(read('src/a.js')).toBe(WORK)
+  })
+
   test('works with no prompt event and no git', async () => {
     const { me, undo, files, write } = await scene({ committed: false, older: DIRTY })
     const before = files()

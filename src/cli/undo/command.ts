@@ -28,7 +28,7 @@ const FLAGS = {
 }
 
 function nothingFound({ scope, operands: [first, second] }: Choice, reader: Reader): Failure {
-  const fail = (english: string, chinese: string) => new Failure(say(reader.language, english, chinese))
+  const fail = (english: string, chinese: string) => new Failure(reader.either(english, chinese))
   if (first !== undefined)
     return fail(
       second === undefined
@@ -92,22 +92,15 @@ async function run(flags: Given<typeof FLAGS>, operands: string[]): Promise<numb
 
   const { env } = process
   const home = absolute(realpath(homeOf(env)), '/')
-  const reader = {
-    cwd: absolute(process.cwd(), '/'),
-    home,
-    git: gitWith(env, GIT_MS),
-    language: await userLanguage(env),
-  }
+  const language = await userLanguage(env)
+  const either = (english: string, chinese: string) => say(language, english, chinese)
+  const reader = { cwd: absolute(process.cwd(), '/'), home, git: gitWith(env, GIT_MS), language, either }
   if (mode === 'list') showList(operands[0], reader)
   else if (mode !== 'purge') return undo({ scope: mode, operands }, flags, reader)
   else {
     const freed = sizeOf(purge(reader))
     print(
-      say(
-        reader.language,
-        `Forgot this project's copies, which frees ${freed}.`,
-        `已清除这个项目的副本，释放了 ${freed}。`,
-      ),
+      reader.either(`Forgot this project's copies, which frees ${freed}.`, `已清除这个项目的副本，释放了 ${freed}。`),
     )
   }
   return 0

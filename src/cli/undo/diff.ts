@@ -33,8 +33,7 @@ function linesOf({ path, before }: PathChange, copy: string | undefined, reader:
 }
 
 export function showPlan(undoable: Undoable, { steps, refs, skipped }: Plan, reader: Reader): void {
-  const { home, git, language } = reader
-  const either = (english: string, chinese: string) => say(language, english, chinese)
+  const { home, git, language, either } = reader
   const files = filesAmong(steps)
   const moment = momentText(undoable, language)
   print(

@@ -1,4 +1,3 @@
-import { say } from '../../base/language.ts'
 import { absolute } from '../../base/paths.ts'
 import { historyOf, recordsOfProject, undoableOf } from '../../undo/choose.ts'
 import { STORE_LIMITS } from '../../undo/prune.ts'
@@ -23,7 +22,7 @@ function* recordsFor(path: string | undefined, reader: Reader): Generator<UndoRe
 
 function rowOf(record: UndoRecord, reader: Reader): Text[] {
   const { id, kind, time, sample, changed = 0, refs = [], failure, isUndone } = record
-  const either = (english: string, chinese: string) => say(reader.language, english, chinese)
+  const { either } = reader
   const uncopied = uncopiedOf(record, reader)
   const names = fewOf(
     [...sample, ...refs.map(({ ref }) => shortRef(ref))].slice(0, Math.min(changed, 3)),
@@ -44,7 +43,7 @@ function rowOf(record: UndoRecord, reader: Reader): Text[] {
 }
 
 export function showList(path: string | undefined, reader: Reader): void {
-  const either = (english: string, chinese: string) => say(reader.language, english, chinese)
+  const { either } = reader
   const rows: Text[][] = []
   for (const record of recordsFor(path, reader)) if (rows.push(rowOf(record, reader)) > MAX_LISTED) break
   const header = either('ID|When|Kind|Prompt or call|Changed', 'ID|时间|类型|提示词或调用|改动').split('|')

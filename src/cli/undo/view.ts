@@ -17,6 +17,8 @@ const MAX_SHOWN = 20
 
 export interface Reader extends Whereabouts {
   language: UserLanguage
+  /** The text in the reader's language. */
+  either(english: string, chinese: string): string
 }
 
 export const shownPath = (path: string, { cwd, home }: Reader): string => nearPath(path, cwd, home)
@@ -102,7 +104,7 @@ function commandsFor({ root, commit, branch }: Head, reader: Reader): string[] {
 /** What an undo does not do by itself, and what it knows nothing of. */
 export function showRest({ records, isNarrowed }: Undoable, reader: Reader): void {
   const line = (english: string, chinese: string, rest: string) =>
-    print([say(reader.language, `${english}: `, `${chinese}：`), rest])
+    print([reader.either(`${english}: `, `${chinese}：`), rest])
   if (isNarrowed) return
   // Of several turns, the earliest says where HEAD was.
   const heads = new Map(records.flatMap((record) => record.heads ?? []).map((head) => [head.root, head]))
@@ -134,15 +136,14 @@ export function showRest({ records, isNarrowed }: Undoable, reader: Reader): voi
 export function fewOf(sample: string[], total: number, reader: Reader): string {
   const names = sample.map((path) => shownPath(path, reader)).join(', ')
   const rest = total - sample.length
-  return rest > 0 ? say(reader.language, `${names} and ${rest} more`, `${names} 等 ${total} 个`) : names
+  return rest > 0 ? reader.either(`${names} and ${rest} more`, `${names} 等 ${total} 个`) : names
 }
 
 export const uncopiedOf = ({ uncopied }: UndoRecord, reader: Reader): string | undefined =>
   uncopied && fewOf(uncopied.sample, uncopied.count, reader)
 
 export function showRestored(undoable: Undoable, { steps, refs, skipped, reversal }: Restored, reader: Reader): void {
-  const { language } = reader
-  const either = (english: string, chinese: string) => say(language, english, chinese)
+  const { language, either } = reader
   // A repository's own files say least to a reader.
   const files = filesAmong(steps).toSorted(
     (a, b) => Number(a.path.includes('/.git/')) - Number(b.path.includes('/.git/')),
