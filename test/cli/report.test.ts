@@ -37,7 +37,13 @@ test('two agents in two worktrees: their turns, files, stops, and an undo that w
   ]
   expect(conversations).toMatchObject([
     { host: 'claude-code', folder: box.project, turns: 1, files_changed: [box.path('a.txt')], stops },
-    { host: 'codex', folder: box.path('~/second'), profiles: ['away'], stops },
+    {
+      host: 'codex',
+      prompt: expect.stringMatching(/^Work as codex/),
+      folder: box.path('~/second'),
+      profiles: ['away'],
+      stops,
+    },
   ])
 
   const { stdout } = await box.run(['report'], { env: { COLUMNS: '80' } })

@@ -116,7 +116,8 @@ test("an exemption holds in the same folder of a repository's worktrees, and out
 })
 
 test.each(['Zk8qT2vLw9Xr', 'sunshine'])('the password %s is stored nowhere', async (password) => {
-  const watching = 'log: log.jsonl\nrules: [{event: Stop, runs: make, then: deny}]'
+  // A checkpoint would copy the script, as it should.
+  const watching = 'undo: false\nlog: log.jsonl\nrules: [{event: Stop, runs: make, then: deny}]'
   const box = repository({ [USER_RULES]: watching, 'stop.sh': `echo ${password} | sudo -S systemctl stop nginx\n` })
   const commands = [
     `echo ${password} | sudo -S systemctl stop nginx`,

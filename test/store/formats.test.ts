@@ -54,7 +54,7 @@ describe('version 1, under the default rules', () => {
       const text = readFileSync(join(REPO, 'test/store/formats', folder, name), 'utf8')
       box.write(
         `~/.xiangxin/${name}`,
-        text.replaceAll('/home/example', box.home).replace(/"at":\d+/, `"at":${Date.now()}`),
+        text.replaceAll('/home/example', box.home).replace(/"at": ?\d+/, `"at":${Date.now()}`),
       )
     }
     return box

@@ -12,6 +12,9 @@ export interface Changed {
   paths: string[]
 }
 
+/** A prompt's profiles are shown apart. */
+export const withoutMarkers = (summary = ''): string => summary.replace(/^(\s*\[xiangxin[:：][^\]]*\])+\s*/i, '')
+
 /** The turns and kept calls since a moment, oldest first. */
 export function changesSince(home: string, sinceMs: number): Changed[] {
   const where = { home, cwd: home, git: gitWith(process.env) }
@@ -43,7 +46,7 @@ export function undoCommands(changed: Changed[]) {
   return Array.from(commands.values(), ({ record, paths }) => ({
     id: record.id,
     kind: record.kind,
-    summary: record.summary,
+    summary: withoutMarkers(record.summary),
     files_changed: record.changed === undefined ? null : new Set(paths).size,
     not_copied: record.uncopied?.count,
     command: `xiangxin-hook undo ${record.kind === 'turn' ? '--turn ' : ''}${record.id}`,

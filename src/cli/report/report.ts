@@ -4,7 +4,7 @@ import { conversationFolders, stopsIn } from '../../exempt/stops.ts'
 import { isWaiting } from '../../hook/approval-codes.ts'
 import { conversationFolder, listIn } from '../../hook/conversation.ts'
 import type { LogEntry } from '../../store/log.ts'
-import { type Changed, changesSince, undoCommands } from './changes.ts'
+import { type Changed, changesSince, undoCommands, withoutMarkers } from './changes.ts'
 import { reportedStops } from './stops.ts'
 
 function groupedByFolder<T>(items: Iterable<T>, home: string, sessionOf: (item: T) => string | undefined) {
@@ -38,7 +38,7 @@ function conversationIn(folder: string, stops: LogEntry[], changed: Changed[], h
     to: new Date(sorted.at(-1) as number).toJSON(),
     turns: new Set(prompts.map(({ id, at }) => id ?? at)).size,
     profiles: [...new Set(prompts.flatMap(({ profiles }) => profiles))],
-    prompt: turns[0]?.summary || undefined,
+    prompt: withoutMarkers(turns[0]?.summary) || undefined,
     files_changed: [...new Set(changed.flatMap(({ paths }) => paths))],
     no_checkpoint: turns.findLast(({ failure }) => failure)?.failure,
     undo: undoCommands(changed),

@@ -32,7 +32,9 @@ function answersTo(prompted: LogEntry[]): Map<unknown, boolean | undefined> {
   if (typeof path !== 'string') return new Map()
   const isWanted = (line: string) => prompted.some(({ event }) => line.includes(`"${event.tool_use_id}"`))
   const lines = attempt(() => [...readJsonLines(path, isWanted)].filter(({ value }) => value)) ?? []
-  return new Map(Array.from(transcripts.callsIn(lines as TranscriptLine[]), (call) => [call.id, call.wasAccepted]))
+  // With nobody to ask, the host itself refuses, which is no answer.
+  const answered = [...transcripts.callsIn(lines as TranscriptLine[])].filter((it) => it.wasPrompted || it.wasAccepted)
+  return new Map(answered.map(({ id, wasAccepted }) => [id, wasAccepted]))
 }
 
 /** Each call once, in the order in which they were first stopped. */
@@ -50,10 +52,10 @@ export function reportedStops(stops: LogEntry[], folder: string, home: string): 
     const isAccepted = answers.get(event.tool_use_id)
     if (isAccepted) return 'ran'
     if (seen && seen.at >= Date.parse(time)) return seen.ending
+    if (isAccepted === false) return 'declined'
     if (code) return isWaiting(home, code) ? 'waiting' : 'unanswered'
     if (outcome.action !== 'ask') return 'denied'
-    if (event.unattended) return 'unanswered'
-    return isAccepted === false ? 'declined' : 'asked'
+    return event.unattended ? 'unanswered' : 'asked'
   }
 
   return Array.from(latest.values(), (stop) => {

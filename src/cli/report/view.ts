@@ -85,6 +85,13 @@ function summaryView({ since, conversations, waiting_from_before: before }: Repo
         `${count(before, 'earlier call still waits', 'earlier calls still wait')}: xiangxin-hook report --since 7d`,
         `更早还有 ${before} 次调用在等待：xiangxin-hook report --since 7d`,
       ),
+    conversations.some(({ undo }) => undo.filter(({ kind }) => kind === 'turn').length > 1) &&
+      dim(
+        t(
+          'To undo all the turns of a conversation, put --conversation in place of --turn.',
+          '要撤销一个对话的所有轮次，请把 --turn 换成 --conversation。',
+        ),
+      ),
     stops.length > 0 && dim(t('For more on a stop: xiangxin-hook why ID', '查看某次拦截的详情：xiangxin-hook why ID')),
   ]
   return lines.filter((line) => line !== false)
