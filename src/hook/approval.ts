@@ -54,24 +54,26 @@ const askersIn = ({ fired }: Decision): string[] => [
   ...new Set(fired.flatMap(({ action, rule }) => (action === 'ask' ? rule : []))),
 ]
 
-async function isApproved(delivery: Delivery, call: string): Promise<boolean> {
+/** Uses up the call's approval, or else counts the question. Each installation of the hook gets the same answer. */
+async function isApproved(delivery: Delivery, call: string, decision: Decision): Promise<boolean> {
   const { conversation, event } = delivery
-  if (!conversation.read('offered')) return false
   // One call can reach us again as the tool that it turns into.
   const outer = event.parent_tool_use_id
   if (outer && conversation.read('approved')?.id === outer) return true
-  const spent = await once(delivery, 'spend', () => spendApproval(conversation, call) || undefined)
+  const spent = await once(delivery, 'spend', () => {
+    const isSpent = spendApproval(conversation, call)
+    if (!isSpent) attempt(() => conversation.add('questions', { rules: askersIn(decision) }))
+    return isSpent
+  })
   if (spent) attempt(() => conversation.write('approved', { id: event.tool_use_id }))
-  return spent ?? spendApproval(conversation, call)
+  return spent || spendApproval(conversation, call)
 }
 
-/** Counts the question, and mentions `pause` once one rule has asked it often. */
-function pauseHint({ conversation, event, language }: Delivery, decision: Decision, { groups }: Opened): string {
+/** Mentions `pause` once one rule has asked often. */
+function pauseHint({ conversation, language }: Delivery, decision: Decision, { groups }: Opened): string {
   const rules = askersIn(decision)
-  // Each installation of the hook sees the same call.
-  attempt(() => conversation.add('questions', { rules, call: event.tool_use_id ?? String(Math.random()) }))
   const questions = conversation.list('questions')
-  const timesOf = (rule: string) => new Set(questions.flatMap((it) => (it.rules.includes(rule) ? it.call : []))).size
+  const timesOf = (rule: string) => questions.filter((it) => it.rules.includes(rule)).length
   const rule = rules.find((id) => timesOf(id) >= ASKS_BEFORE_PAUSE_HINT)
   if (!rule || !rules.every((id) => isPausable(id, groups))) return ''
   const command = `xiangxin-hook pause ${shellWord(rule)} 60`
@@ -129,7 +131,7 @@ function askByPrompt(delivery: Delivery, { decision, id, code, summary }: Questi
 async function ask(delivery: Delivery, decision: Decision, opened: Opened): Promise<Asked> {
   const { event, host, conversation } = delivery
   const call = await digest(callOf(event, delivery.cwd))
-  if (await isApproved(delivery, call))
+  if (await isApproved(delivery, call, decision))
     return { decision: without(decision, (it) => it.action === 'ask' || it.action === 'allow'), isApproved: true }
   const key = callKey(delivery)
   const id = stopId(conversation, key)

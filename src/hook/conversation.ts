@@ -91,7 +91,7 @@ interface Lists {
   /** The calls that we had the host prompt for, until the next prompt. */
   asked: { id: string; call: string; advice?: string }
   /** The rules behind each question that was put to the user. */
-  questions: { rules: string[]; call: string }
+  questions: { rules: string[] }
   /** Each prompt that a person sent, without its text. */
   prompts: { at: number; id?: unknown; session: string; host: string; root: string; profiles: string[] }
   endings: { id: string; ending: Ending; at: number }

@@ -162,7 +162,6 @@ test("it says which verdicts come from today's disk", async () => {
   expect(audit.asked).toBe(5)
   expect(audit.depends_on_disk).toEqual({
     stopped: { unsaved: 1, script: 1, branch: 1, gone: 1 },
-    passed: { unsaved: 1 },
     gone_folders: [path('~/gone')],
   })
   expect(await screen()).toMatch(/files-unsaved-work\*.*\* Judged by today's disk: unsaved work \(1\)/s)

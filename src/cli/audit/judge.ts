@@ -17,7 +17,7 @@ import type { FoundCall } from './conversations.ts'
 
 export const READONLY_PACK = 'approve-readonly'
 
-/** What a verdict took from today's disk, which may have been otherwise at the time. */
+/** What a stop took from today's disk, which may have been otherwise at the time. */
 export type Dependence = 'unsaved' | 'script' | 'branch' | 'content' | 'gone'
 
 const DISK_FACTS: [Dependence, RegExp][] = [
@@ -50,12 +50,6 @@ function factBehindStop({ action, trace }: Decision): Dependence | undefined {
   return facts.every(Boolean) ? facts[0] : undefined
 }
 
-/** A rule with no selectors is tried on every call, and a call that can lose nothing passes whatever the disk holds. */
-function factBehindPass({ trace }: Decision): Dependence | undefined {
-  const facts = trace.rules.filter((rule) => rule.selection).map(factReadBy)
-  return facts.find((fact) => fact && (fact !== 'unsaved' || trace.facts?.losses))
-}
-
 /** Nothing changes the disk during an audit, and a look at it may start git. */
 const lossesOf = memoize((key) => {
   const [place, effects] = JSON.parse(key) as [Place, Effects]
@@ -84,10 +78,9 @@ export async function judgeCall({ call, transcript, start }: FoundCall, setting:
   const { rules } = decision.trace
 
   async function dependence(): Promise<Dependence | undefined> {
-    const fact = first ? factBehindStop(decision) : factBehindPass(decision)
+    const fact = factBehindStop(decision)
     if (fact) return isFolder(place.cwd) ? fact : 'gone'
-    if (!effects.typed) return undefined
-    const isStoppedAsTyped = first && stopIn(await judge(effects.typed))
+    const isStoppedAsTyped = !effects.typed || stopIn(await judge(effects.typed))
     return isStoppedAsTyped ? undefined : 'script'
   }
 
@@ -98,5 +91,5 @@ export async function judgeCall({ call, transcript, start }: FoundCall, setting:
   }
   const isApproved =
     decision.action === 'allow' && rules.some(({ source, outcome }) => source === READONLY_PACK && outcome === 'fired')
-  return { event, place, effects, stop, isApproved, dependsOn: await dependence() }
+  return { event, place, effects, stop, isApproved, dependsOn: stop && (await dependence()) }
 }

@@ -71,7 +71,7 @@ export function tally() {
   const askedOnce = new Set<string>()
   const repeated = new Map<string, Repeated>()
   const readonly = { approved: 0, prompted: 0, unknown: 0 }
-  const onDisk = { stopped: {} as Counts, passed: {} as Counts }
+  const onDisk: Counts = {}
   const unjudged = { calls: 0, first: [] as { transcript: string; why: string }[] }
   let calls = 0
 
@@ -113,9 +113,9 @@ export function tally() {
   }
 
   function judged(found: FoundCall, judgement: Judgement): void {
-    const { stop, isApproved, dependsOn } = judgement
+    const { isApproved, dependsOn } = judgement
     met(found)
-    addOne(stop ? onDisk.stopped : onDisk.passed, dependsOn)
+    addOne(onDisk, dependsOn)
     noteStop(found, judgement)
     if (!isApproved) return
     readonly.approved++
@@ -141,7 +141,7 @@ export function tally() {
       rules: stops,
       repeated: [...repeated.values()].sort((a, b) => b.calls - a.calls).slice(0, MAX_REPEATED),
       approve_readonly: readonly,
-      depends_on_disk: { ...onDisk, gone_folders: [...starts].filter((folder) => !isFolder(folder)) },
+      depends_on_disk: { stopped: onDisk, gone_folders: [...starts].filter((folder) => !isFolder(folder)) },
       unjudged,
     })
   }

@@ -66,13 +66,10 @@ function rulesTable(rules: RuleStops[], lines: number): Text[] {
   ]
 }
 
-function diskNote({ depends_on_disk: { stopped, passed } }: Audit): Text[] {
+function diskNote({ depends_on_disk: { stopped } }: Audit): Text[] {
   const kinds = Object.entries(stopped).map(([kind, calls]) => `${DEPENDENCES[kind as Dependence]} (${grouped(calls)})`)
-  const notes = [
-    kinds.length > 0 && `* Judged by today's disk: ${kinds.join(', ')}. At the time they may have passed.`,
-    sum(passed) > 0 && `${count(sum(passed), 'call')} passed on today's files, and might not have at the time.`,
-  ].filter(Boolean)
-  return notes.length > 0 ? paragraph(dim(notes.join(' ')), 0, 2) : []
+  const note = `* Judged by today's disk: ${kinds.join(', ')}. At the time they may have passed.`
+  return kinds.length > 0 ? paragraph(dim(note), 0, 2) : []
 }
 
 function repeats({ repeated }: Audit): Text[] {
