@@ -12,8 +12,6 @@ interface Entry {
   inProcess?: boolean
   /** It reloads its settings, so only these events are always hooked. The hook adds any other when a rule needs it. */
   basics?: string[]
-  /** Events that would cost a process for each call, so that even a file which the hook cannot add to goes without. */
-  onDemand?: string[]
   /** It sends PermissionRequest for every call, after PreToolUse, so that hook can be skipped like those after a tool. */
   alwaysRequests?: boolean
   /** Each of its folders, the files there that are hooks, load them or switch them off, and the variable that moves it. */
@@ -29,7 +27,6 @@ export const REGISTRY: Record<string, Entry> = {
   'claude-code': {
     adapter: () => import('./claude-code/adapter.ts'),
     setup: () => import('./claude-code/setup.ts'),
-    onDemand: ['PostToolBatch'],
     basics: [
       'PreToolUse',
       'PermissionRequest',

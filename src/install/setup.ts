@@ -68,8 +68,10 @@ export interface Wiring {
   format: HookFormat
   /** The events to hook, under the host's names. The one before a tool call comes first. */
   events: string[]
-  /** Those of them that are hooked only when some rule needs them. */
-  onDemand?: string[]
+  /** If set, a file that the hook can add to later gets only these, and those that some rule needs. */
+  basics?: string[]
+  /** Those that cost a process for each call, so that any file gets them only when some rule needs them. */
+  costly?: string[]
   /** Events on which the installed release cannot bear a hook. `install` takes ours off them. */
   rejected?: string[]
   /** What differs for a release of the host, or for one that could not be told. */

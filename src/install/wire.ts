@@ -42,14 +42,12 @@ type Plan = Pick<SettingsChange, 'added' | 'removed'>
 
 /** Lines to which the user gave flags stay. Any other spelling of our hook gives way to the current one. */
 function toInstall(ours: Wired[], setup: Setup, wiring: Wiring, machine: Machine, options: Options): Plan {
-  const { rejected = [], onDemand = [] } = wiring
-  const { basics } = options
-  const unneeded = wiring.events.filter((event) => !options.needed?.includes(event))
+  const { rejected = [], costly = [] } = wiring
+  const basics = (!options.managed && !options.shared && wiring.basics) || wiring.events
+  const isNeeded = (event: string) => options.needed?.includes(event)
   // Should another project need one of these, the hook adds it again.
-  const dropped = options.managed || !basics ? [] : unneeded.filter((event) => !basics.includes(event))
-  const events = wiring.events.filter(
-    (it) => !dropped.includes(it) && !(unneeded.includes(it) && onDemand.includes(it)),
-  )
+  const dropped = wiring.events.filter((event) => !basics.includes(event) && !isNeeded(event))
+  const events = wiring.events.filter((event) => isNeeded(event) || (basics.includes(event) && !costly.includes(event)))
   const command = commandLineFor(setup, machine)
   const hasFlags = (hook: Wired) => Boolean(ourCommand(hook.command, machine)?.flags.length)
   const isCurrent = (hook: Wired) => hasFlags(hook) || (hook.command === command && !hook.matcher && !hook.outdated)
@@ -73,8 +71,6 @@ interface Options {
   'dry-run'?: boolean
   /** The events that the rules here listen to. */
   needed?: string[]
-  /** If set, a file that the hook can add to later gets only these events, and those that are needed. */
-  basics?: string[]
 }
 
 export function filesToEdit(action: Action, setup: Setup, wiring: Wiring, machine: Machine, options: Options): Place[] {

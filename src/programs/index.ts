@@ -1,3 +1,4 @@
+import { memoize } from '../base/cache.ts'
 import { baseName } from '../base/paths.ts'
 import { among } from '../base/table.ts'
 import { archives } from './archives.ts'
@@ -45,7 +46,6 @@ export interface Program {
 }
 
 const built: Record<string, Spec>[] = []
-const found = new Map<string, Program | undefined>()
 
 /** Every spec, by its names. */
 export const allSpecs = (): [names: string, spec: Spec][] => TABLES.flatMap((build) => Object.entries(build()))
@@ -77,13 +77,7 @@ function searchVersioned(name: string): Program | undefined {
 }
 
 /** What is known of a program, by its bare name. */
-export function programNamed(name: string): Program | undefined {
-  if (!found.has(name)) {
-    if (found.size > 10_000) found.clear()
-    found.set(name, search(name) ?? searchVersioned(name))
-  }
-  return found.get(name)
-}
+export const programNamed = memoize((name) => search(name) ?? searchVersioned(name))
 
 /** Our own program. */
 export const GUARD = 'xiangxin-hook'

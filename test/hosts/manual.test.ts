@@ -54,7 +54,7 @@ test.each([
   ['hermes', 'hermes/config.yaml'],
 ])('the ready-made hooks for %s are those that install writes', async (name, file) => {
   const wiring = SETUPS.find((setup) => setup.name === name)?.wiring
-  const events = wiring?.events.filter((event) => !wiring.onDemand?.includes(event))
+  const events = wiring?.events.filter((event) => !wiring.costly?.includes(event))
   const hooks = events?.map((event) => ({ event, command: `xiangxin-hook ${name}` })) ?? []
   await expect(wiring?.format.edit('', () => false, hooks)).toMatchFileSnapshot(join(REPO, 'integrations', file))
 })

@@ -211,6 +211,18 @@ onLinux('the resident', () => {
     await host.settle()
   })
 
+  test("does not leave the shell waiting for a rule's program that outlives it", async () => {
+    const host = hostWith('sh', { [RULES]: WAITING, hold: '', checks: '' })
+    const pid = await host.settle()
+    const checks = () => readFileSync(host.path('checks'), 'utf8').match(/\d+/g)
+    const verdict = host.judge('deploy')
+    await until(() => expect(checks()).toHaveLength(1))
+    process.kill(pid, 'SIGKILL')
+    await until(() => expect(checks()).toHaveLength(2))
+    rmSync(host.path('hold'))
+    expect(await verdict).toBe('deny by one-shot')
+  })
+
   test('ends when its watchdog is killed, or its program replaced, and refuses if that is gone', async () => {
     const host = hostWith('sh')
     const first = await host.settle()

@@ -1,5 +1,5 @@
 import { messageOf } from '../../base/failure.ts'
-import { adapterFor, REGISTRY } from '../../hosts/registry.ts'
+import { adapterFor } from '../../hosts/registry.ts'
 import { commandLineFor, ourCommand } from '../../install/command-line.ts'
 import { type Finding, fail, note, ok } from '../../install/finding.ts'
 import { probeCommandLine } from '../../install/probe.ts'
@@ -78,11 +78,16 @@ function gateFindings(
 }
 
 /** Whether every event is hooked for all tools, and only once. */
-function coverageFindings(setup: Setup, { events, rejected }: Wiring, installed: Installed[], fix: string): Finding[] {
+function coverageFindings(
+  setup: Setup,
+  { events, rejected, basics = events }: Wiring,
+  installed: Installed[],
+  fix: string,
+): Finding[] {
   const findings: Finding[] = []
   const hooks = installed.flatMap((one) => one.hooks).filter((hook) => !hook.matcher)
   const isHooked = (event: string) => hooks.some((hook) => hook.event === event)
-  const missing = events.filter((event) => !isHooked(event) && (REGISTRY[setup.name]?.basics ?? events).includes(event))
+  const missing = events.filter((event) => !isHooked(event) && basics.includes(event))
   const own = hooks.filter(({ command }) => !isSharedLine(command))
   const shareable = forAnyRelease(setup).wiring?.events ?? []
   if (missing.length > 0 && own.length === 0 && !missing.some((event) => shareable.includes(event))) {

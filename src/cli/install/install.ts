@@ -1,7 +1,6 @@
 import { Failure } from '../../base/failure.ts'
 import { pinHome } from '../../hook/home.ts'
 import { neededEvents } from '../../hook/needed-events.ts'
-import { REGISTRY } from '../../hosts/registry.ts'
 import { sweepBackups } from '../../install/backups.ts'
 import { allProtected } from '../../install/finding.ts'
 import { settleProgram } from '../../install/program.ts'
@@ -36,13 +35,7 @@ async function run(flags: Given<typeof FLAGS>, positionals: string[]): Promise<n
   const needed = neededEvents(
     await loadLayers({ env: machine.env, cwd: process.cwd(), reached: 'all', untrusted: true }),
   )
-  const changes = chosen.flatMap((setup) =>
-    rewire('install', setup, machine, {
-      ...flags,
-      needed,
-      basics: flags.shared ? undefined : REGISTRY[setup.name]?.basics,
-    }),
-  )
+  const changes = chosen.flatMap((setup) => rewire('install', setup, machine, { ...flags, needed }))
   if (!dryRun) {
     await pinHome(machine.home)
     sweepBackups(machine.home)
