@@ -44,6 +44,8 @@ interface Outline {
   leftOut: string[]
   gaps: Gap[]
   parts: string[]
+  /** The last part, which in most projects is the only one. */
+  rest: Entry[]
 }
 
 /** What a checkpoint is taken of. */
@@ -64,7 +66,7 @@ export function readCheckpoint(home: string, id: string | undefined): Checkpoint
   const outline = readObject<Outline>(home, id)
   const parts = outline?.parts.map((part) => readObject<Entry[]>(home, part))
   if (!id || !outline || !parts?.every((part) => part !== undefined)) return undefined
-  return { ...outline, id, entries: new Map(parts.flat().map((entry) => [entry.path, entry])) }
+  return { ...outline, id, entries: new Map([...parts.flat(), ...outline.rest].map((entry) => [entry.path, entry])) }
 }
 
 /** The file that names a checkout's latest checkpoint, by which the next one knows what it need not read. */
@@ -181,7 +183,8 @@ export function takeCheckpoint(writer: Writer, subject: CheckpointSubject, git: 
   const { entries, ...listed } = timeBudget(CHECKPOINT_MS * 1.5)(() => list(subject, git))
   const latest = latestPath(writer.home, root)
   if (!isListOnly) copyChanged(writer, [...entries.values()], latestAt(writer.home, latest), end)
-  const outline: Outline = { root, ...listed, parts: partsOf([...entries.values()]).map(writer.addJson) }
+  const parts = partsOf([...entries.values()])
+  const outline: Outline = { root, ...listed, rest: parts.pop() ?? [], parts: parts.map(writer.addJson) }
   const id = writer.addJson(outline)
   attempt(() => writeStored(latest, { id }))
   return { ...outline, id, entries }

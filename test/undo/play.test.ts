@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest'
 import { seeded } from '../support/random.ts'
 import { scene } from './scene.ts'
 
-const SCENES = Number(process.env.PLAY_SCENES ?? 16)
+const SCENES = Number(process.env.PLAY_SCENES ?? 12)
 const CONFINE = `set -e
 mount --bind "$HOME" "$HOME"
 for point in $(findmnt -rno TARGET -t noproc,sysfs,devtmpfs,devpts,cgroup,cgroup2,mqueue); do

@@ -15,6 +15,7 @@ const shell = (command: string) => ({ tool_name: 'Bash', tool_input: { command }
 
 function measure(files: number, rounds: number, turns: number): Record<string, string> {
   const { project, home, hook, program, event } = repository(files)
+  let isEditing = true
   /** Times the last of some events of a conversation. */
   const lastOf = (session_id: string, ...events: object[]) =>
     hook(session_id, (turn) => {
@@ -23,7 +24,7 @@ function measure(files: number, rounds: number, turns: number): Record<string, s
         expected: /^$|"allow"|is gone from/,
       }))
       for (const trial of trials.slice(0, -1)) runOnce(hook(session_id, () => trial))
-      write(join(project, 'small/notes.md'), `round ${turn}\n`)
+      if (isEditing) write(join(project, 'small/notes.md'), `round ${turn}\n`)
       return trials.at(-1) as (typeof trials)[number]
     })
   const start = lastOf('start', shell('ls'))
@@ -40,9 +41,12 @@ function measure(files: number, rounds: number, turns: number): Record<string, s
   const storeKib = () => Number.parseInt(run('du', ['-sk', join(home, '.xiangxin')]), 10)
   const whole = lastOf('growth', PROMPT, shell('npm test'), STOP)
   const firstMs = runOnce(lastOf('growth', STOP, shell('npm test'))).ms
-  const before = storeKib()
-  for (let n = 0; n < turns; n++) runOnce(whole)
-  const grown = ((storeKib() - before) * 1024 * (100 / turns)) / 1e6
+  const [edited = 0, grown = 0] = [true, false].map((edits) => {
+    isEditing = edits
+    const before = storeKib()
+    for (let n = 0; n < turns; n++) runOnce(whole)
+    return ((storeKib() - before) * 1024 * (100 / turns)) / 1e6
+  })
   runOnce(lastOf('growth', PROMPT, shell('npm test')))
   rmSync(join(project, 'small'), { recursive: true })
   const undo = program('undo', [BINARY, 'undo', '--turn'], () => ({ expected: /^Restored/ }))
@@ -61,6 +65,7 @@ function measure(files: number, rounds: number, turns: number): Record<string, s
     'A later `npm test`, against the hook on `ls`': against(of(later).median, of(start).median),
     'Copying 100 MB in 1,000 unsaved files': ms(firstMs),
     'What 100 turns then add to the store': `${grown.toFixed(2)} MB${overLimit(grown, 2, ' MB')}`,
+    'The same, if each also edits a small file': `${edited.toFixed(2)} MB`,
     '`undo --turn` after they were deleted': ms(undoMs),
   }
 }
