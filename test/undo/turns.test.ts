@@ -99,7 +99,7 @@ describe('undo --turn', () => {
     const { stdout } = await undo('--turn')
     expect([told, files(), git('rev-parse HEAD')]).toEqual(['', before, head])
     for (const command of /too: (.*)/.exec(stdout)?.[1]?.split(' && ') ?? []) git(command.slice(4).replaceAll("'", ''))
-    expect([git('branch --show-current'), git('status --short')]).toEqual(['main\n', status])
+    expect([git('symbolic-ref --short HEAD'), git('status --short')]).toEqual(['main\n', status])
   })
 
   test('removes nothing that it has no record of, although .gitignore changed or a file is too large', async () => {
@@ -124,6 +124,14 @@ describe('undo --turn', () => {
     await me.turn(() => ['site', 'part'].map((name) => remove(path(name))))
     expect((await undo('--turn')).code).toBe(0)
     expect(state()).toEqual(before)
+  })
+
+  test('prints the command that stages a lost staged version again', async () => {
+    const { me, undo, write, git } = await scene({ older: DIRTY, git: ['add src'] })
+    write('src/a.js', 'later')
+    await me.turn(() => git('reset -q --hard'))
+    git(/again: git (.*)/.exec((await undo('--turn')).stdout)?.[1]?.replaceAll("'", '') ?? '')
+    expect(git('show :src/a.js')).toBe(WORK)
   })
 
   test('writes line ends as git would', async () => {

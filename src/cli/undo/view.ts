@@ -1,8 +1,8 @@
 // What an undo has done, what it has left, and what to do next.
-import { basename, dirname } from 'node:path'
 import { say, type UserLanguage } from '../../base/language.ts'
-import { nearPath } from '../../base/paths.ts'
+import { nearPath, pathWithin } from '../../base/paths.ts'
 import { shellWord } from '../../base/quote.ts'
+import { checkoutAround } from '../../git/checkout.ts'
 import { branchAt } from '../../git/refs.ts'
 import { resolve } from '../../git/run.ts'
 import type { Head } from '../../undo/checkpoint.ts'
@@ -117,8 +117,8 @@ export function showRest({ records, isNarrowed }: Undoable, reader: Reader): voi
       `xiangxin-hook undo ${id}`,
     )
   for (const { path, mode, id } of records.flatMap((record) => record.staged ?? []).slice(0, MAX_SHOWN)) {
-    const entry = shellWord(`${mode},${id},${basename(path)}`)
-    const command = `git -C ${shellWord(dirname(path))} update-index --add --cacheinfo ${entry}`
+    const root = checkoutAround(path)?.root ?? reader.cwd
+    const command = `${gitIn(root, reader)} update-index --add --cacheinfo ${mode} ${id} ${shellWord(pathWithin(path, root))}`
     line(
       `Another version of ${shownPath(path, reader)} was staged. To stage it again`,
       `${shownPath(path, reader)} 还有一个暂存过的版本。要重新暂存`,
