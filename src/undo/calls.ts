@@ -35,7 +35,7 @@ export const CALL_MS = 60_000
 const SQLITE_HEADER = 'SQLite format 3'
 
 /** What a call would lose. */
-export interface Endangered {
+interface Endangered {
   files: { path: string; isOwn: boolean; staged?: GitBlob }[]
   folders: string[]
   refs: KeptRef[]

@@ -74,7 +74,7 @@ export function isInPlace(path: string, version: Version | undefined, now = vers
 
 const idOfLink = ({ link = '' }: Version): string => idOf(Buffer.from(onDisk(link)))
 
-export interface CopyLimits {
+interface CopyLimits {
   bytes: number
   /** On the `performance.now()` clock. */
   end: number

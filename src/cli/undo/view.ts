@@ -49,7 +49,7 @@ export function momentText({ records }: Undoable, language: UserLanguage): Text 
   return language === 'zh' ? [title, dim(`（${when}）`), '之前'] : ['from before ', title, dim(` (${when})`)]
 }
 
-export function someLines(lines: Text[], language: UserLanguage): Text[] {
+function someLines(lines: Text[], language: UserLanguage): Text[] {
   const rest = lines.length - MAX_SHOWN
   const more = rest > 0 ? [say(language, `and ${rest} more`, `还有 ${rest} 个`)] : []
   return [...lines.slice(0, MAX_SHOWN), ...more].map((line) => ['  ', line])
