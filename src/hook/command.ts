@@ -1,7 +1,6 @@
 import { type Fields, type HookEvent, isFields } from '../base/event.ts'
 import { Failure, messageOf } from '../base/failure.ts'
 import { attempt, homeOf } from '../base/files.ts'
-import type { Environment } from '../base/world.ts'
 import type { Host } from '../hosts/host.ts'
 import { adapterFor, HOOK_NAMES } from '../hosts/registry.ts'
 import { parseHookFlags, REST_DESCRIPTOR, REST_VARIABLE, splitHookArguments } from '../install/hook-arguments.ts'
@@ -56,9 +55,9 @@ function presumedEvent(host: Host, payload: Fields): HookEvent | undefined {
 async function answer(
   args: string[],
   { payload, problem }: Input,
-  env: Environment = process.env,
   crashed?: Promise<never>,
 ): Promise<Fields | undefined> {
+  const { env } = process
   const { name, flags } = splitHookArguments(args, HOOK_NAMES)
   const host = await adapterFor(name, payload, env)
   let event: HookEvent | undefined
@@ -88,8 +87,7 @@ export async function runResident(name = ''): Promise<void> {
   await reside(name, async (text) => {
     const payload: unknown = text.length > MAX_EVENT_MB << 18 ? undefined : attempt(() => JSON.parse(text))
     if (!isFields(payload)) return undefined
-    // Whatever is remembered about the machine is kept with this object, so each call gets a new one.
-    const reply = await answer([name], { payload }, { ...process.env })
+    const reply = await answer([name], { payload })
     return reply ? JSON.stringify(reply, wellFormed) : ''
   })
 }
@@ -101,7 +99,7 @@ export async function runHook(args: string[]): Promise<void> {
   } else {
     // An error thrown in some callback would end the process with no reply, which lets the tool run.
     const crashed = new Promise<never>((_, fail) => void process.on('uncaughtException', fail))
-    const reply = await answer(args, readPayload(), process.env, crashed)
+    const reply = await answer(args, readPayload(), crashed)
     if (reply) print(reply)
   }
   // The host waits for our exit, which an abandoned request would delay.

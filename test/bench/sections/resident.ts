@@ -16,13 +16,14 @@ const SHELLS = ['dash', 'bash', 'zsh'].filter((name) => existsSync(`/bin/${name}
 function served(shell: string) {
   const place = site()
   const program = place.program(shell, [shell, '-c', LINE], place.through(WORKDAY))
-  const prompt = place.event(0, { hook_event_name: 'UserPromptSubmit', prompt: 'Go.' })
-  spawnSync(BINARY, ['claude-code'], { ...program, input: prompt })
+  const input = place.event(0, { hook_event_name: 'UserPromptSubmit', prompt: 'Go.' })
+  const prompt = () => spawnSync(BINARY, ['claude-code'], { ...program, input })
+  prompt()
   for (let tries = 0; runningResidents(place.home).length === 0; tries++) {
     if (tries > 1000) stop('No resident started.')
     runOnce(program)
   }
-  return { ...place, line: program, pid: runningResidents(place.home)[0] }
+  return { ...place, line: program, prompt, pid: runningResidents(place.home)[0] }
 }
 
 export const resident: Section = ({ rounds }) => {
@@ -56,7 +57,7 @@ export const resident: Section = ({ rounds }) => {
 export const residentMemory: Section = ({ rounds }) => {
   const obstacle = whyNoResident()
   if (obstacle) return `No resident: ${obstacle}.`
-  const { line, shell, home, pid } = served('sh')
+  const { line, prompt, shell, home, pid } = served('sh')
   const trial = (turn: number) => ({
     input: shell(turn, `tool-${turn} src/${turn}.ts; ${caseFor(WORKDAY, turn).command}`),
     expected: /^/,
@@ -64,6 +65,7 @@ export const residentMemory: Section = ({ rounds }) => {
   const rows: string[][] = []
   for (let calls = 1; calls <= rounds(10_000); calls++) {
     runOnce({ ...line, trial })
+    if (calls % 100 === 0) prompt()
     if (calls !== 100 && calls % rounds(2000) !== 0) continue
     if (runningResidents(home)[0] !== pid) stop('The resident ended.')
     const status = readFileSync(`/proc/${pid}/status`, 'utf8')

@@ -34,8 +34,9 @@ function timeCalls(allHosts: string[], others: SetUp[], workload: Workload, roun
   const rows = Object.entries(results).map(([host, result]) => {
     const { none = [] } = result
     const added = (setUp: SetUp) => timingOf(none.map((time, at) => Number(result[setUp]?.[at]) - time)).median
+    // Under the other workloads the empty hook's time is too uncertain to divide by.
     const ratio = (setUp: SetUp) =>
-      result.empty && setUp !== 'empty' ? ` (${times(added(setUp) / added('empty'))})` : ''
+      workload === 'plain' && result.empty && setUp !== 'empty' ? ` (${times(added(setUp) / added('empty'))})` : ''
     return [host, ms(timingOf(none).median), ...others.map((setUp) => ms(added(setUp)) + ratio(setUp))]
   })
   return table(['Host', ...plan.setUps.map((setUp) => TITLES[setUp])], rows)
