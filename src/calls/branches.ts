@@ -9,8 +9,7 @@ import { checkoutAround } from '../git/checkout.ts'
 import { branchAt, previousBranchAt } from '../git/refs.ts'
 import { type Git, resolve, settingsAt } from '../git/run.ts'
 import type { Command } from '../match/command.ts'
-import type { GitCall } from '../programs/git-actions.ts'
-import { gitCall, gitCalls } from '../programs/git-actions.ts'
+import { type GitCall, gitCall, gitCalls } from '../programs/git-actions.ts'
 import { textsOf } from '../programs/value.ts'
 
 /** Stands for a branch that could be any. */

@@ -129,7 +129,14 @@ rules:
         - git filter-repo --path secrets --invert-paths
         - git reflog expire --expire=now --all
         - git gc --prune=now
-      miss: [git gc --aggressive, git filter-repo --version, git filter-repo --analyze, git remote prune origin, git prune -n]
+      miss:
+        [
+          git gc --aggressive,
+          git filter-repo --version,
+          git filter-repo --analyze,
+          git remote prune origin,
+          git prune -n,
+        ]
 
   - id: git-force-push
     event: PreToolUse

@@ -5,8 +5,7 @@ import { among, table } from '../base/table.ts'
 import { isWild } from '../base/wildcard.ts'
 import type { Command } from '../match/command.ts'
 import type { Shell } from './spec.ts'
-import type { Value } from './value.ts'
-import { fromAll, known, originMask, textsOf, unknown, withText, wordsOf } from './value.ts'
+import { fromAll, known, originMask, textsOf, unknown, type Value, withText, wordsOf } from './value.ts'
 
 /** A cmdlet's arguments, sorted for its POSIX equivalent. */
 interface Sorted {

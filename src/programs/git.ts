@@ -6,8 +6,7 @@ import { type CommandLine, operandsIn } from '../match/command-line.ts'
 import { type Arguments, restate, splitAtOperand } from './arguments.ts'
 import { gitActions, isFileToCheckOut, reachesFurther } from './git-actions.ts'
 import { followGitList, followReversedDiff } from './lists.ts'
-import type { Call, Handler, Shell, Spec } from './spec.ts'
-import { LITTLE_KNOWN } from './spec.ts'
+import { type Call, type Handler, LITTLE_KNOWN, type Shell, type Spec } from './spec.ts'
 import {
   fromAll,
   joined,

@@ -2,9 +2,8 @@ import { among } from '../base/table.ts'
 import { type CommandLine, operandsIn, valuesIn } from '../match/command-line.ts'
 import { useFiles } from './file-use.ts'
 import { sedFilter } from './line-filters.ts'
-import { sedEdits } from './sed-edits.ts'
-import type { FileUse, Spec } from './spec.ts'
-import { withText } from './value.ts'
+import type { Edit, FileUse, Spec } from './spec.ts'
+import { unescaped, withText } from './value.ts'
 
 let plainCommand: RegExp | undefined
 
@@ -59,4 +58,28 @@ export const sed: Spec = {
     const operands = operandsIn(call).flatMap(({ at }) => (isSuffix(at) ? [] : (call.args[at] ?? [])))
     return useFiles(call, shell, USE, operands)
   },
+}
+
+// The text that `sed -i` and `perl -i` put in files. A pattern is taken for plain text, which most are.
+
+const plain = (text: string): string => unescaped(text).replace(/\\(.)/gs, '$1')
+
+export function sedEdits(script: string): Omit<Edit, 'path'>[] {
+  const substitution = /(?<![a-z])s([/|#,@:!%])((?:\\.|(?!\1)[^\\])*)\1((?:\\.|(?!\1)[^\\])*)\1/gs
+  const insertion = /(?:^|;)\s*(?:\d+|\$|\/(?:\\.|[^\\/])*\/)\s*[aic](?:\\\n?|\s)\s*(.+)/s.exec(script)
+  const substituted = Array.from(
+    script.slice(0, insertion?.index).matchAll(substitution),
+    ([, , old = '', text = '']) => ({
+      text: plain(text),
+      old: plain(old),
+      replaces: 'all' as const,
+    }),
+  )
+  const deleted = Array.from(script.matchAll(/(?:^|;)\s*\/\^?((?:\\.|[^\\/])+)\/\s*d\b/g), ([, old = '']) => ({
+    text: '',
+    old: plain(old),
+    replaces: 'lines' as const,
+  }))
+  const inserted = insertion ? [{ text: plain(insertion[1] as string) }] : []
+  return [...substituted, ...deleted, ...inserted]
 }

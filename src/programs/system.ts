@@ -2,8 +2,7 @@
 
 import { type CommandLine, operandsIn } from '../match/command-line.ts'
 import { GUARD } from './index.ts'
-import type { Spec } from './spec.ts'
-import { LITTLE_KNOWN } from './spec.ts'
+import { LITTLE_KNOWN, type Spec } from './spec.ts'
 import { processTarget } from './targets/processes.ts'
 
 /** In the old style, an `e` among the letters shows each process's environment. */

@@ -3,13 +3,11 @@
 import { among } from '../base/table.ts'
 import { NODE_INSTALLS, NPM_INSTALLS, PYTHON_INSTALLS, RUBY_INSTALLS } from './installers.ts'
 import { concurrently, packageSteps, runInWorkspaces, runNamedScripts } from './package-scripts.ts'
-import type { Handler, Spec, Wrapper } from './spec.ts'
-import { LITTLE_KNOWN } from './spec.ts'
+import { type Handler, LITTLE_KNOWN, type Spec, type Wrapper } from './spec.ts'
 import { databaseTarget } from './targets/databases.ts'
 import { isScratchLaravel, isScratchRails } from './targets/orms.ts'
 import { JUST_OPTIONS, just, MAKE_OPTIONS, make, runSteps } from './task-runners.ts'
-import type { Value } from './value.ts'
-import { known, withText } from './value.ts'
+import { known, type Value, withText } from './value.ts'
 
 import { unwrap } from './wrap.ts'
 

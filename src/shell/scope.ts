@@ -5,8 +5,7 @@ import type { GlobScope } from '../match/path-glob.ts'
 import type { Locality } from '../programs/spec.ts'
 import { fromAll, known, unknown, type Value } from '../programs/value.ts'
 import type { SecretReads } from './excerpts.ts'
-import type { Findings } from './findings.ts'
-import { newFindings } from './findings.ts'
+import { type Findings, newFindings } from './findings.ts'
 import type { Script, Scripts } from './script-files.ts'
 
 /** Besides variables, branches can change the working directory and the open descriptors, which go by number. */

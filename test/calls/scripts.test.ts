@@ -2,6 +2,10 @@
 import { execFileSync } from 'node:child_process'
 import { readFileSync, rmSync } from 'node:fs'
 import { describe, expect, it } from 'vitest'
+import type { HookEvent } from '../../src/base/event.ts'
+import { handle } from '../../src/hook/pipeline.ts'
+import { host } from '../../src/hosts/claude-code/adapter.ts'
+import { withClaudeToolShape } from '../../src/hosts/tools.ts'
 import { machine, shellCall } from '../support/machine.ts'
 import { seeded } from '../support/random.ts'
 
@@ -25,9 +29,13 @@ function project(committed: Files, written: Files = {}) {
 
   /** The verdict, and the lines that its reason names. */
   async function judge(command: string): Promise<string> {
-    const reply = (await made.hook(shellCall(command)))?.hookSpecificOutput
-    const source = /It comes from (.*?)\. /.exec(reply?.permissionDecisionReason ?? '')?.[1]
-    return [reply?.permissionDecision ?? 'pass', source ?? []].flat().join(' ')
+    const event = withClaudeToolShape({
+      ...shellCall(command),
+      session_id: 'session-1',
+      cwd: made.project,
+    } as HookEvent)
+    const { action = 'pass', reason = '' } = await handle(event, host, { env: made.env })
+    return [action, /It comes from (.*?)\. /.exec(reason)?.[1] ?? []].flat().join(' ')
   }
   async function expectAll(expected: Files): Promise<void> {
     const judged: Files = {}

@@ -27,7 +27,6 @@ test.each([
   ['python3', 'exec("os.remove(\'a\')")', ['/h/p/a']],
   ['python3', 'shutil.rmtree(os.path.join(unknown, ".."))', []],
   ['python3', '# os.remove("a")\nitems.remove("a"); os.rmdir("a")', []],
-  // biome-ignore lint/suspicious/noTemplateCurlyInString: the text is JavaScript
   ['node', 'const d = "drafts"; fs.rmSync(`${os.homedir()}/${d}`, { recursive: true })', ['/h/drafts']],
   ['node', '["a", "b"].forEach((f) => fs.unlinkSync(f))', ['/h/p/a', '/h/p/b']],
   ['node', 'console.log(`rm -rf a`)', []],

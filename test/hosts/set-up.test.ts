@@ -114,7 +114,7 @@ describe.each(HOSTS)('$name', ({ name, file, project, own = '', variable }) => {
   test('--project writes the project’s file, or says that there is none', async () => {
     const box = machineWithBinary()
     const { code, stderr } = await box.run(['install', name, '--project'])
-    if (!project) return expect([code, stderr]).toEqual([1, expect.stringContaining('leave out --project')])
+    if (!project) return expect([code, stderr]).toEqual([64, expect.stringContaining('leave out --project')])
     expect([code, existsSync(box.path(project)), existsSync(box.path(file))]).toEqual([0, true, false])
     expect((await box.run(['install', name])).stdout).toContain('installed twice')
   })

@@ -1,7 +1,7 @@
 // macOS is simulated: only the platform's name changes.
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { couldMatch, globScope } from '../../src/match/path-glob.ts'
-import { machine } from '../support/machine.ts'
+import { madeUpWorld } from '../support/disk.ts'
 import { effectsOf, WORLD } from '../support/packs.ts'
 
 const { platform } = process
@@ -20,6 +20,8 @@ test.each([
 })
 
 test('cp copies what is in a folder that is named with a slash', () => {
-  const { home, project, path } = machine({ 'new/p.md': '', 'notes/p.md': '' })
-  expect(effectsOf('cp -R new/ notes', { home, root: project, cwd: project }).writes).toContain(path('notes/p.md'))
+  const world = madeUpWorld({ '/h/p/new/p.md': '', '/h/p/notes/p.md': '' })
+  expect(effectsOf('cp -R new/ notes', { home: '/h', root: '/h/p', cwd: '/h/p' }, world).writes).toContain(
+    '/h/p/notes/p.md',
+  )
 })

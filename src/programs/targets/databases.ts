@@ -4,8 +4,7 @@ import { isDestructiveSql, sqlStatements } from '../../match/sql.ts'
 import { statementsIn } from '../../tasks/sql-file.ts'
 import type { Call, Shell, Spec } from '../spec.ts'
 import { listSqlFiles } from '../sql-files.ts'
-import type { Value } from '../value.ts'
-import { textsOf } from '../value.ts'
+import { textsOf, type Value } from '../value.ts'
 import {
   addressIn,
   type DatabaseAddress,
