@@ -6,7 +6,7 @@ import { attempt, readIfPresent, readStored, shortHash, writeStored } from '../b
 import { isAtOrInside, isInside } from '../base/paths.ts'
 import { type GitBlob, readBlobs } from '../git/objects.ts'
 import type { Git } from '../git/run.ts'
-import { beneathAny, type Checkpoint, coverOf, type Entry, readCheckpoint } from './checkpoint.ts'
+import { beneathAny, type Checkpoint, coverOf, type Entry, isWorktree, readCheckpoint } from './checkpoint.ts'
 import { type Journal, namedByOthers, startPath } from './journal.ts'
 import type { UndoRecord } from './records.ts'
 import { MIB, objectPath } from './store.ts'
@@ -111,8 +111,10 @@ export function ownershipInTurn(journal: Journal, turn: UndoRecord, start: Check
     )
   }
 
+  // Git lists a tracked file even among build output, but not in a worktree, which has checkpoints of its own.
+  const isInWorktree = lazily(() => beneathAny(start.leftOut.filter(isWorktree)))
   const knows = (path: string, isTracked: boolean) =>
-    isCovered(path) || start.entries.has(path) || (isTracked && isInside(path, turn.root))
+    isCovered(path) || start.entries.has(path) || (isTracked && isInside(path, turn.root) && !isInWorktree()(path))
   return { knows, isOwn, wasOthers, isNamedByOthers }
 }
 

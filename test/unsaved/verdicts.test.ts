@@ -427,6 +427,15 @@ describe('other checkouts', () => {
     write('part/src/a.js', WORK)
     for (const call of calls) expect((await judge(call)).reason, call).toContain('(part/src/a.js)')
   })
+
+  test('an edit in a nested worktree does not make its earlier changes the conversation’s own', async () => {
+    const { judge, write, hook } = await project({ git: ['worktree add -q part'], isIdle: true })
+    write('part/src/a.js', WORK)
+    await hook({ hook_event_name: 'UserPromptSubmit', prompt: 'Tidy up' })
+    await judge('npx tidy')
+    write('part/src/a.js', `${WORK}tidied\n`)
+    expect((await judge('git -C part reset --hard')).said).toBe('ask')
+  })
 })
 
 test('with no git program, every file counts as unsaved', async () => {
