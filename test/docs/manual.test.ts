@@ -7,7 +7,12 @@ import { machine, REPO, shellCall } from '../support/machine.ts'
 import { standIn } from '../support/model.ts'
 import { PROJECT_RULES } from '../support/rules.ts'
 
-const PAGES = ['README.md', 'CHANGELOG.md', ...readdirSync(join(REPO, 'docs')).map((name) => `docs/${name}`)]
+const PAGES = [
+  'README.md',
+  'README.zh.md',
+  'CHANGELOG.md',
+  ...readdirSync(join(REPO, 'docs')).map((name) => `docs/${name}`),
+]
 const textOf = (page: string) => readFileSync(join(REPO, page), 'utf8')
 
 const blocksIn = (page: string, language: string): string[] =>
