@@ -1,15 +1,17 @@
 import type { HookEvent } from '../base/event.ts'
 import { Failure } from '../base/failure.ts'
+import { homeOf } from '../base/files.ts'
 import { printable } from '../base/printable.ts'
 import type { Environment } from '../base/world.ts'
 import type { HostTraits, Outcome } from '../engine/outcome.ts'
+import { openConversation } from '../hook/conversation.ts'
+import type { HookOptions } from '../hook/open.ts'
 import { handle, unjudged } from '../hook/pipeline.ts'
 import { host } from '../hosts/dsh/adapter.ts'
 import { type PluginConfig, settingsProblem } from '../hosts/dsh/settings.ts'
 import { withClaudeToolShape } from '../hosts/tools.ts'
 import { isRefusal } from '../rules/language/rule.ts'
 import type { Agent, PluginContext } from './api.ts'
-import { refusalOfHandover } from './handover.ts'
 
 export type Judge = (agent: Agent | undefined, event: HookEvent) => Promise<Outcome>
 
@@ -31,6 +33,23 @@ export function tellUser(text: string): void {
 function usersEnvironment(ctx: PluginContext): Environment {
   const launch = ctx.get('launchEnvironment')
   return Object.fromEntries(Object.entries(process.env).filter(([name]) => launch?.get(name)?.source !== 'project-env'))
+}
+
+/** Tools that start another program's agent. `subagent` and `subagent_fork` stay in this process. */
+const EXTERNAL = /^subagent_(?!fork$)/
+
+/**
+ * Such a child is a conversation of its own, which a profile reaches only by a line in its task.
+ * dsh lets us change no argument, so a task without those lines is refused.
+ */
+function refusalOfHandover(event: HookEvent, { env, profiles = [] }: HookOptions): Outcome | undefined {
+  if (event.hook_event_name !== 'PreToolUse' || !EXTERNAL.test(event.tool_name ?? '')) return undefined
+  const marked = openConversation(homeOf(env), event.session_id ?? '').turn?.profiles ?? []
+  const lines = String(event.tool_input?.prompt).split(/\r?\n/)
+  const markers = [...new Set([...profiles, ...marked])].map((name) => `[xiangxin: ${name}]`)
+  if (markers.every((marker) => lines.includes(marker))) return undefined
+  const advice = 'The rules of this step must hold in the sub-agent too. Call again, with these lines starting the task'
+  return { action: 'deny', reason: `xiangxin-hook: ${advice}:\n${markers.join('\n')}` }
 }
 
 /** Sends dsh's events through the pipeline, and acts on the parts of an outcome that every seam treats alike. */

@@ -1,8 +1,10 @@
 // Finding a stop that was kept.
-import { existsSync, readdirSync } from 'node:fs'
+
+import { existsSync } from 'node:fs'
+import { namesIn } from '../base/disk.ts'
 import { callOf } from '../base/event.ts'
 import { Failure } from '../base/failure.ts'
-import { attempt, storePath } from '../base/files.ts'
+import { storePath } from '../base/files.ts'
 import { isAtOrInside } from '../base/paths.ts'
 import { checkoutAround } from '../git/checkout.ts'
 import { projectOf } from '../rules/load/project.ts'
@@ -15,9 +17,7 @@ export const stopsIn = (folder: string, wanted?: (line: string) => boolean): Log
   stopFiles(folder).flatMap((file) => (existsSync(file) ? [...entriesOfFile(file, () => {}, wanted)] : []))
 
 export const conversationFolders = (home: string): string[] =>
-  (attempt(() => readdirSync(storePath(home, 'conversations'))) ?? []).map((name) =>
-    storePath(home, 'conversations', name),
-  )
+  namesIn(storePath(home, 'conversations')).map((name) => storePath(home, 'conversations', name))
 
 /** The recent stops of the project around a folder, its other worktrees included. Newest first, and each once. */
 export function projectStops(home: string, folder: string): LogEntry[] {

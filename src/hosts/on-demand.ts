@@ -4,22 +4,21 @@ import { fileVersion } from '../base/background.ts'
 import { attempt } from '../base/files.ts'
 import { say, type UserLanguage } from '../base/language.ts'
 import type { Environment, Place } from '../base/world.ts'
-import { ourCommand } from '../install/command-line.ts'
 import { stableProgram } from '../install/program.ts'
-import { readSettings } from '../install/settings-file.ts'
 import type { Machine, Wiring } from '../install/setup.ts'
 import { fitted } from '../install/version.ts'
-import { editHooks, filesToEdit, formatOf, loadedFiles } from '../install/wire.ts'
+import { editHooks, filesToEdit, loadedFiles, ourHooksIn } from '../install/wire.ts'
 import { HOOK_NAMES, REGISTRY } from './registry.ts'
 
 /** What a host's settings lack of the events that rules need. */
 export interface Unhooked {
   /** The state of each settings file that was read. */
   versions: Record<string, string>
-  /** Those that the hook can add by itself, and the step that does. It gives a sentence if it fails. */
+  /** The events that the hook can add by itself. */
   addable: string[]
+  /** Adds them, and gives a warning if it fails. */
   add(): string | undefined
-  /** A sentence about the others, if there are any. */
+  /** Names the events that only `install` can add, if there are any. */
   warning?: string
 }
 
@@ -35,11 +34,11 @@ export async function unhookedEvents(
   const { setup } = await entry.setup()
   const wiring = setup.wiring as Wiring
   const machine: Machine = { hookNames: HOOK_NAMES, env, home, root, program: stableProgram(home, env) }
-  const files = loadedFiles(setup, wiring, machine).map((place) => {
-    const version = fileVersion(place.file) ?? ''
-    const hooks = attempt(() => formatOf(wiring, place.file).list(readSettings(place.file))) ?? []
-    return { ...place, version, hooks: hooks.filter((hook) => ourCommand(hook.command, machine)) }
-  })
+  const files = loadedFiles(setup, wiring, machine).map((place) => ({
+    ...place,
+    version: fileVersion(place.file) ?? '',
+    hooks: attempt(() => ourHooksIn(place.file, wiring, machine)) ?? [],
+  }))
   const hooked = files.flatMap(({ hooks }) => hooks.map((hook) => hook.event))
   const isMissing = (event: string) => needed.includes(event) && !hooked.includes(event)
   const missing = hooked.length > 0 ? wiring.events.filter((it) => !entry.basics?.includes(it) && isMissing(it)) : []
@@ -63,12 +62,9 @@ export async function unhookedEvents(
     const { command = '' } = place?.hooks.find(({ event }) => event === wiring.events[0]) ?? place?.hooks[0] ?? {}
     const added = addable.map((event) => ({ event, command }))
     const refused = place && editHooks(release, machine, place, () => ({ added, removed: [] })).refused
-    return (
-      refused &&
-      warningOn(addable) +
-        say(language, `. ${place.file} could not be changed: `, `。无法修改 ${place.file}：`) +
-        refused
-    )
+    if (!refused) return undefined
+    const cause = say(language, `. ${place.file} could not be changed: `, `。无法修改 ${place.file}：`)
+    return warningOn(addable) + cause + refused
   }
   const versions = Object.fromEntries(files.map(({ file, version }) => [file, version]))
   return { versions, addable, add, warning: others.length > 0 ? warningOn(others) : undefined }

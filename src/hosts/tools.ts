@@ -1,9 +1,9 @@
 import { resolve } from 'node:path'
-import { type Fields, type HookEvent, isFields } from '../base/event.ts'
+import type { HookEvent } from '../base/event.ts'
+import { type Fields, isFields } from '../base/event.ts'
 import { Failure } from '../base/failure.ts'
 import { homeOf } from '../base/files.ts'
 import { singleQuoted } from '../base/quote.ts'
-import { mcpSplits } from './mcp-names.ts'
 
 interface Kind {
   /** The hosts' names for such a tool, in lower case, each between spaces. */
@@ -99,6 +99,21 @@ function kindOf(tool: string, input: Fields): Kind | undefined {
   const name = ` ${tool.toLowerCase().replace(/^subagent_.*/, 'subagent')} `
   if (tool.includes(' ')) return undefined
   return KINDS.find((kind) => kind.tools.includes(name) && (!kind.only || kind.only(input)))
+}
+
+/** Claude Code's `mcp__server__tool` for a name that joins the two with `separator`. Every split is a candidate. */
+function mcpSplits(name: string, separator: string): string[] {
+  const words = name.length > 200 ? [] : name.split(separator)
+  return words
+    .slice(1)
+    .map((_, at) => `mcp__${words.slice(0, at + 1).join(separator)}__${words.slice(at + 1).join(separator)}`)
+}
+
+/** For a host that gives MCP tools no prefix: takes a tool that we do not know for one, if its name allows. */
+export function withMcpAliases(event: HookEvent | undefined, separator: string): HookEvent | undefined {
+  if (!event?.tool_name || event.tool_aliases?.[0] !== event.tool_name) return event
+  const splits = mcpSplits(event.tool_name, separator)
+  return splits.length > 0 ? { ...event, tool_aliases: splits } : event
 }
 
 /** Claude Code's `mcp__server__tool` for an MCP tool that a host names otherwise. */

@@ -53,9 +53,9 @@ export function ourCommand(command: string, machine: Machine): OurCommand | unde
   const starter = basename(words[0] ?? '')
   const throughRunner = /^(npx|bunx|pnpx)\b/.test(starter)
   const indirect = throughRunner || /^(node|bun)(\.exe)?$/.test(starter)
-  const at = current
-    ? machine.program.length - 1
-    : words.findIndex((word, at) => !indirect || (at > 0 && word[0] !== '-'))
+  // Behind Node or a runner, our program is the first word that is no option.
+  let at = indirect ? words.findIndex((word, index) => index > 0 && word[0] !== '-') : 0
+  if (current) at = machine.program.length - 1
   const program = words[at] ?? ''
   const isOurPackage = () =>
     settingsIn<typeof manifest>(join(program, '../../package.json'), JSON.parse).name === manifest.name

@@ -41,7 +41,7 @@ export function bareCommand(line: string): string {
 export const isLineOf = (hook: Wired, line: string): boolean =>
   bareCommand(line) === hook.command && GATE.test(line) === Boolean(hook.gated)
 
-/** A marker that could not be emptied might be out of date, so it must be writable to count. */
+/** Starts us unless the hook before the call left a marker. One that is read-only may be stale, so it does not count. */
 function gatedLine(command: string, { host, shell }: LineForm): string {
   const marker = `"$HOME/.xiangxin/${SKIP_FOLDER}/${host}-$PPID"`
   const test = `[ -s ${marker} ] && [ -w ${marker} ] ||`
@@ -76,6 +76,7 @@ function worksWithoutArguments(command: string): boolean {
   return args.length === 1 && /^[\w./-]+$/.test(program)
 }
 
+/** A hook with its command wrapped as this host's settings need it. */
 function dressed(hook: Wired, form: LineForm): Wired {
   const { event, command } = hook
   if (isSharedLine(command)) return hook
@@ -84,18 +85,19 @@ function dressed(hook: Wired, form: LineForm): Wired {
   if (canUseResident(hook, form)) return { ...hook, command: residentLine(command, form) + exit }
   if (!exit && form.shell !== 'optional') return hook
   if (!exit && worksWithoutArguments(command)) return { ...hook, exec: true }
-  // A shell stays between the host and us, so our parent is not the process that the test goes by.
+  // Markers are named after the host's process. With a shell in between, that is not our parent, so the line names it.
   const filter = event === form.filter?.[0] ? form.filter[1] : ''
   return { ...hook, command: filter + NAMING_HOST + command + exit }
 }
 
+/** The way back: the bare command, and a note of how the line differs from what `dressed` gives. */
 function undressed(written: Wired, form: LineForm): Wired {
   const { exec, ...hook } = written
   const line = hook.command.replace(form.filter?.[1] ?? '', '')
   const command = exec ? line.replace(/ '([\w-]+)'$/, ' $1') : bareCommand(line)
   const bare: Wired = { ...hook, command, ...(GATE.test(hook.command) && { gated: true }) }
   if (process.platform === 'win32') return bare
-  // A call would run if the program went missing.
+  // Without its exit code, the line lets calls through once the program is missing. So it counts as a partial hook.
   if (hook.event === form.failsClosedOn && !EXIT.test(hook.command)) return { ...bare, matcher: 'unknown' }
   const wanted = dressed(bare, form)
   const isCurrent = exec ? wanted.exec : !wanted.exec && wanted.command === hook.command

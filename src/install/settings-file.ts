@@ -1,9 +1,10 @@
 import { spawnSync } from 'node:child_process'
 import * as fs from 'node:fs'
+import { existsSync, readFileSync, rmSync, statSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import { landingOf } from '../base/disk.ts'
+import { landingOf, namesIn } from '../base/disk.ts'
 import { Failure } from '../base/failure.ts'
-import { attempt, writeAtomically } from '../base/files.ts'
+import { attempt, storePath, writeAtomically } from '../base/files.ts'
 import { isAtOrInside } from '../base/paths.ts'
 
 const BOM = '\uFEFF'
@@ -18,11 +19,15 @@ function readExactly(path: string): string {
 }
 
 /** A host's settings without any BOM. A file that does not exist reads as the empty text. */
-export const readSettings = (path: string): string => readExactly(path).replace(BOM, (bom, at) => (at ? bom : ''))
+export const readSettings = (path: string): string => readExactly(path).replace(/^\uFEFF/, '')
 
 /** What a parser makes of a host's settings, or nothing if it cannot. */
 export const settingsIn = <T>(path: string, parse: (text: string) => unknown): Partial<T> =>
   (attempt(() => parse(readSettings(path))) ?? {}) as Partial<T>
+
+/** The same for several files, each with its path. */
+export const settingsOfEach = <T>(files: string[], parse: (text: string) => unknown) =>
+  files.map((file) => ({ ...settingsIn<T>(file, parse), file }))
 
 /** We read JSON with comments, but some hosts discard such a file. */
 export const strictJsonFlaw = (path: string): string | undefined =>
@@ -71,4 +76,26 @@ export function writeSettings(path: string, text: string, shared: boolean, drops
   else writeAtomically(target, whole)
   if (old) attempt(() => fs.chownSync(target, old.uid, old.gid))
   if (old || shared) fs.chmodSync(target, old?.mode ?? 0o644)
+}
+
+const MAX_BACKUPS = 30
+const MAX_AGE_MS = 30 * 24 * 60 * 60 * 1000
+
+/** Copies a settings file into our private folder, since it can hold keys, and gives the copy's path. */
+export function backUp(path: string, home: string): string | undefined {
+  if (!existsSync(path)) return undefined
+  const stamp = new Date().toISOString().replace(/\W/g, '')
+  const backup = storePath(home, 'backups', `${stamp}${basename(dirname(path))}.${basename(path)}`)
+  writeAtomically(backup, readFileSync(path, 'utf8'))
+  return backup
+}
+
+/** Removes the backups that are too old or too many. Their names start with the time, so they sort by age. */
+export function sweepBackups(home: string): void {
+  const folder = storePath(home, 'backups')
+  const names = namesIn(folder).filter((name) => /^\d{8}T\d{9}Z/.test(name))
+  for (const [rank, name] of names.sort().reverse().entries()) {
+    const path = join(folder, name)
+    attempt(() => (rank >= MAX_BACKUPS || Date.now() - statSync(path).mtimeMs > MAX_AGE_MS) && rmSync(path))
+  }
 }

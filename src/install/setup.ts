@@ -42,7 +42,7 @@ export interface HookFormat {
   list(text: string): Wired[]
   /** The text without the hooks that `drop` picks and with `add` after the others. All else stays as it was. */
   edit(text: string, drop: (hook: Wired) => boolean, add: Wired[]): string
-  /** The same, with lines that no file of a user's can make the host skip. */
+  /** The same for a managed file: its lines always start us, since markers and residents are the user's files. */
   ungated?: HookFormat
 }
 
@@ -76,7 +76,7 @@ export interface Wiring {
   rejected?: string[]
   /** What differs for a release of the host, or for one that could not be told. */
   forVersion?(version: string | undefined): Partial<Wiring>
-  /** A failure if the host loads hooks from `managed` and `otherFiles` alone, which counts unless ours are there. */
+  /** Gives a failure if an administrator allows only the hooks in `managed` and `otherFiles`. */
   shutOut?(machine: Machine): Finding | undefined
   /** Set if the host starts the program itself, with no shell. */
   exec?: boolean

@@ -1,11 +1,11 @@
 import { parse } from 'jsonc-parser'
 import { type Finding, fail } from './finding.ts'
-import { settingsIn } from './settings-file.ts'
+import { settingsOfEach } from './settings-file.ts'
 import type { Machine } from './setup.ts'
 
 /** A failure if the first of these settings files to mention `disableAllHooks` turns it on. */
 export function disabledByFiles(...files: string[]): Finding[] {
-  const layers = files.map((file) => ({ file, ...settingsIn<{ disableAllHooks: unknown }>(file, parse) }))
+  const layers = settingsOfEach<{ disableAllHooks: unknown }>(files, parse)
   const decider = layers.find((layer) => layer.disableAllHooks !== undefined)
   if (!decider?.disableAllHooks) return []
   return [fail(`${decider.file} switches all hooks off`, 'Remove "disableAllHooks" from it.')]

@@ -1,8 +1,7 @@
 import { join } from 'node:path'
 import { Failure, messageOf } from '../base/failure.ts'
-import { backUp } from './backups.ts'
 import { commandLineFor, ourCommand } from './command-line.ts'
-import { assertInside, readSettings, writeSettings } from './settings-file.ts'
+import { assertInside, backUp, readSettings, writeSettings } from './settings-file.ts'
 import type { HookFormat, Installed, Machine, Setup, Wired, Wiring } from './setup.ts'
 import { isSharedLine, sharedLine } from './shared-line.ts'
 import { fitted, forAnyRelease } from './version.ts'
@@ -35,8 +34,14 @@ export function loadedFiles(setup: Setup, wiring: Wiring, machine: Machine): Pla
   return [...own, ...Array.from(others, (file) => ({ file, inProject: false }))]
 }
 
-export const formatOf = ({ format, managed }: Wiring, file: string): HookFormat =>
+const formatOf = ({ format, managed }: Wiring, file: string): HookFormat =>
   file === managed?.file ? (managed.format ?? format.ungated ?? format) : format
+
+/** Our hooks in a settings file. Throws a `Failure` if the file cannot be understood. */
+export function ourHooksIn(file: string, wiring: Wiring, machine: Machine): Wired[] {
+  const hooks = formatOf(wiring, file).list(readSettings(file))
+  return hooks.filter((hook) => ourCommand(hook.command, machine))
+}
 
 type Plan = Pick<SettingsChange, 'added' | 'removed'>
 
@@ -45,7 +50,7 @@ function toInstall(ours: Wired[], setup: Setup, wiring: Wiring, machine: Machine
   const { rejected = [], costly = [] } = wiring
   const basics = (!options.managed && !options.shared && wiring.basics) || wiring.events
   const isNeeded = (event: string) => options.needed?.includes(event)
-  // Should another project need one of these, the hook adds it again.
+  // These hooks are removed. If another project's rules need one, the hook adds it again there.
   const dropped = wiring.events.filter((event) => !basics.includes(event) && !isNeeded(event))
   const events = wiring.events.filter((event) => isNeeded(event) || (basics.includes(event) && !costly.includes(event)))
   const command = commandLineFor(setup, machine)
@@ -54,7 +59,7 @@ function toInstall(ours: Wired[], setup: Setup, wiring: Wiring, machine: Machine
   const stays = (hook: Wired) => isSharedLine(hook.command) || (!options.shared && isCurrent(hook))
   const lineOn = (event: string) => (options.shared ? sharedLine(setup.name, event, wiring) : command)
   const isUnwanted = (hook: Wired) => rejected.includes(hook.event) || (dropped.includes(hook.event) && !hasFlags(hook))
-  // A line on another event would fail once its old path is gone, so it is renewed too.
+  // Lines that the user put on further events are renewed too, since they name the program's old path.
   const others = ours.filter((hook) => !hook.matcher && !isUnwanted(hook)).map((hook) => hook.event)
   const wanted = [...new Set([...events, ...others])]
   const missing = wanted.filter((event) => !ours.some((hook) => hook.event === event && !hook.matcher && stays(hook)))
@@ -111,7 +116,8 @@ export function editHooks(
 
 /** Adds our hooks to a host's settings, or removes them. */
 export function rewire(action: Action, host: Setup, machine: Machine, options: Options): SettingsChange[] {
-  const setup = action === 'uninstall' ? host : options.shared ? forAnyRelease(host) : fitted(host, machine)
+  let setup = host
+  if (action === 'install') setup = options.shared ? forAnyRelease(host) : fitted(host, machine)
   const { wiring } = setup
   if (!wiring) return []
   const planFor = (ours: Wired[]) =>

@@ -1,5 +1,6 @@
-import { fchmodSync, fstatSync, readdirSync, readSync, renameSync, rmSync, statSync } from 'node:fs'
+import { fchmodSync, fstatSync, readSync, renameSync, rmSync, statSync } from 'node:fs'
 import { basename, dirname, extname, join } from 'node:path'
+import { namesIn } from '../base/disk.ts'
 import { type HookEvent, isFields } from '../base/event.ts'
 import { messageOf } from '../base/failure.ts'
 import { append, attempt } from '../base/files.ts'
@@ -142,7 +143,7 @@ export function rotatedFiles(path: string): string[] {
   const extension = extname(path)
   const stem = basename(path, extension)
   const isRotated = (name: string) => name.replace(/\.\d{13}-\d+(?=\.[^.]*$|$)/, '') === stem + extension
-  return (attempt(() => readdirSync(dirname(path))) ?? [])
+  return namesIn(dirname(path))
     .filter((name) => name !== stem + extension && isRotated(name))
     .sort()
     .map((name) => join(dirname(path), name))

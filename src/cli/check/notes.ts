@@ -1,7 +1,6 @@
-import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
-import { isFolder } from '../../base/disk.ts'
-import { attempt, storePath } from '../../base/files.ts'
+import { isFolder, namesIn } from '../../base/disk.ts'
+import { storePath } from '../../base/files.ts'
 import { nearest } from '../../base/suggest.ts'
 import { evaluateRules } from '../../engine/evaluate.ts'
 import { diskContext } from '../../hook/context.ts'
@@ -79,7 +78,7 @@ async function overruledNotes({ then, runs = [] }: Rule, { groups, place }: Laye
 function unusedFiles({ files, place }: Layers): Note[] {
   const stores = new Set([place.home, place.root].map((folder) => storePath(folder)))
   return [...stores]
-    .flatMap((store) => (attempt(() => readdirSync(store)) ?? []).map((name) => join(store, name)))
+    .flatMap((store) => namesIn(store).map((name) => join(store, name)))
     .filter((file) => /\.ya?ml(\.txt)?$/i.test(file) && !files.includes(file))
     .map((file) => ({ file, message: 'not in force: it is neither hooks.yaml nor named under "packs"' }))
 }

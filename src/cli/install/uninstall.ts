@@ -1,4 +1,4 @@
-import { sweepBackups } from '../../install/backups.ts'
+import { sweepBackups } from '../../install/settings-file.ts'
 import type { Machine, Setup } from '../../install/setup.ts'
 import { rewire } from '../../install/wire.ts'
 import { defineCommand, type Given } from '../command.ts'

@@ -1,8 +1,7 @@
-import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { parse } from 'jsonc-parser'
-import { attempt } from '../../base/files.ts'
-import { settingsIn } from '../../install/settings-file.ts'
+import { namesIn } from '../../base/disk.ts'
+import { settingsOfEach } from '../../install/settings-file.ts'
 
 interface Policy {
   allowManagedHooksOnly: boolean
@@ -22,13 +21,13 @@ export const OUR_MANAGED_FILE = join(DROP_INS, 'xiangxin-hook.json')
 
 /** The administrator's settings files, the one that wins first. */
 export function managedFiles(): string[] {
-  const names = attempt(() => readdirSync(DROP_INS))?.filter((name) => /^[^.].*\.json$/.test(name)) ?? []
+  const names = namesIn(DROP_INS).filter((name) => /^[^.].*\.json$/.test(name))
   return [join(FOLDER, 'managed-settings.json'), ...names.sort().map((name) => join(DROP_INS, name))].reverse()
 }
 
 /** The managed file, if any, that shuts out the user's and the project's hooks, and whether plugins may still bring some. */
 export function managedRestriction(): { file: string; allowsPlugins: boolean } | undefined {
-  const layers = managedFiles().map((file) => ({ file, ...settingsIn<Policy>(file, parse) }))
+  const layers = settingsOfEach<Policy>(managedFiles(), parse)
   const managedOnly = layers.find((layer) => layer.allowManagedHooksOnly !== undefined)
   if (managedOnly?.allowManagedHooksOnly) return { file: managedOnly.file, allowsPlugins: false }
   const pluginOnly = layers.find(

@@ -3,7 +3,7 @@ import spawn from 'cross-spawn'
 import { parse } from 'jsonc-parser'
 import { executableOf } from '../../install/executables.ts'
 import { type Finding, fail, note } from '../../install/finding.ts'
-import { settingsIn, strictJsonFlaw } from '../../install/settings-file.ts'
+import { settingsIn, settingsOfEach, strictJsonFlaw } from '../../install/settings-file.ts'
 import { claudeStyleProbe, type Installed, type Machine, type Setup } from '../../install/setup.ts'
 import { disabledByFiles, isOn } from '../../install/switches.ts'
 import { versionOf } from '../../install/version.ts'
@@ -32,22 +32,17 @@ const folder = ({ env, home }: Machine) => resolve(env.CLAUDE_CONFIG_DIR || join
 /** The settings files, the one that wins first. */
 function layersOf(machine: Machine) {
   const own = [...PROJECT_FILES.map((file) => join(machine.root, file)), join(folder(machine), 'settings.json')]
-  const files = [...managedFiles(), ...own]
-  return files.map((file) => ({ file, ...settingsIn<Settings>(file, parse) }))
+  return settingsOfEach<Settings>([...managedFiles(), ...own], parse)
 }
 
 /** The hooks file of our plugin, if that is enabled. */
 function pluginFiles(machine: Machine): string[] {
-  const enabled = Object.assign(
-    {},
-    ...layersOf(machine)
-      .map((layer) => layer.enabledPlugins)
-      .reverse(),
-  )
+  const layers = layersOf(machine)
+  const isEnabled = (name: string) => layers.map((it) => it.enabledPlugins?.[name]).find((it) => it !== undefined)
   const registry = join(folder(machine), 'plugins', 'installed_plugins.json')
   const { plugins } = settingsIn<{ plugins: Record<string, { installPath?: string }[]> }>(registry, parse)
   return Object.entries(plugins ?? {}).flatMap(([name, copies]) => {
-    const path = name.startsWith('xiangxin-hook@') && enabled[name] && copies[0]?.installPath
+    const path = name.startsWith('xiangxin-hook@') && isEnabled(name) && copies[0]?.installPath
     return path ? join(path, 'hooks', 'hooks.json') : []
   })
 }
@@ -57,12 +52,10 @@ function discarded(machine: Machine, installed: Installed[]): Finding[] {
   const claude = installed.length > 0 && executableOf(setup, machine)
   const cwd = installed.some(({ inProject }) => inProject) ? machine.root : machine.home
   const env = { ...machine.env, CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1', DISABLE_AUTOUPDATER: '1' }
-  const report =
-    claude && spawn.sync(claude, ['doctor'], { cwd, env, input: '', timeout: 10_000, encoding: 'utf8' }).stdout
+  const options = { cwd, env, input: '', timeout: 10_000, encoding: 'utf8' } as const
+  const report = (claude && spawn.sync(claude, ['doctor'], options).stdout) || ''
   return installed.flatMap(({ file }): Finding[] => {
-    const complaint = (report || '')
-      .split('\n')
-      .find((line) => line.startsWith(`- ${file}`) && !/skipped|ignored/.test(line))
+    const complaint = report.split('\n').find((line) => line.startsWith(`- ${file}`) && !/skipped|ignored/.test(line))
     const flaw = strictJsonFlaw(file) ?? complaint?.slice(file.length + 4).trim()
     return flaw ? [fail(`Claude Code ignores ${file}: ${flaw}`, 'Correct the file.')] : []
   })

@@ -5,7 +5,7 @@ import { ourCommand } from '../../install/command-line.ts'
 import { type Finding, fail, note, ok, todo } from '../../install/finding.ts'
 import { jsonHooks } from '../../install/json-hooks.ts'
 import { bareCommand, inForm } from '../../install/line-form.ts'
-import { readSettings, settingsIn, strictJsonFlaw } from '../../install/settings-file.ts'
+import { readSettings, settingsIn, settingsOfEach, strictJsonFlaw } from '../../install/settings-file.ts'
 import {
   claudeStyleHandler,
   claudeStyleProbe,
@@ -34,12 +34,11 @@ const REVIEW = 'Start `codex`, open /hooks and trust the xiangxin-hook entries.'
 
 const folder = ({ env, home }: Machine) => resolve(env.CODEX_HOME || join(home, '.codex'))
 
-/** An event as Codex spells it in a hook's key, which is `FILE:event_name:GROUP:HANDLER`. */
-const keyName = (event: string): string => event.replace(/\B[A-Z]/g, '_$&').toLowerCase()
-
-/** Whether a hook's key is of this file, and goes on with `rest`. */
-const isIn = (key: string, file: string, rest = ''): boolean =>
-  [file, landingOf(file)].some((path) => key.startsWith(`${path}:${rest}`))
+/** Whether a hook's key, which is `FILE:event_name:GROUP:HANDLER`, names this file and, if one is given, this event. */
+function isIn(key: string, file: string, event?: string): boolean {
+  const rest = event ? `${event.replace(/\B[A-Z]/g, '_$&').toLowerCase()}:` : ''
+  return [file, landingOf(file)].some((path) => key.startsWith(`${path}:${rest}`))
+}
 
 /** Codex skips a whole hooks file, with only a warning, for any of these. */
 function whyVoid(file: string): string | undefined {
@@ -48,39 +47,29 @@ function whyVoid(file: string): string | undefined {
   return /"type"\s*:\s*"http"/.test(readSettings(file)) ? 'it has a hook of type "http"' : strictJsonFlaw(file)
 }
 
-function trustOf(
-  { file, inProject, hooks }: Installed,
-  listed: Listed[] | undefined,
-  config: Partial<Config>,
-  root: string,
-): Finding {
+/** Whether Codex will run a hook: as it says itself or, if it cannot be asked, as its settings record. */
+function isTrusted({ event, command }: Wired, file: string, listed: Listed[] | undefined, config: Partial<Config>) {
+  if (!listed) {
+    const recorded = Object.entries(config.hooks?.state ?? {})
+    return recorded.some(([key, state]) => isIn(key, file, event) && state.trusted_hash && state.enabled !== false)
+  }
+  return listed
+    .filter((hook) => isIn(hook.key, file, event) && bareCommand(hook.command ?? '') === command)
+    .some(({ enabled, trustStatus }) => enabled !== false && ['trusted', 'managed'].includes(trustStatus))
+}
+
+function trustOf(installed: Installed, listed: Listed[] | undefined, config: Partial<Config>, root: string): Finding {
+  const { file, inProject, hooks } = installed
   const flaw = whyVoid(file)
   if (flaw) return fail(`Codex ignores ${file}: ${flaw}`, 'Take that out of the file.')
-  const isFor = (key: string, event: string) => isIn(key, file, `${keyName(event)}:`)
-  if (
-    inProject &&
-    !listed?.some(({ key }) => isFor(key, 'PreToolUse')) &&
-    config.projects?.[root]?.trust_level !== 'trusted'
-  )
-    return todo(
-      `Codex skips ${file} until you trust the project`,
-      `In ${root}, accept the folder when asked. ${REVIEW}`,
-    )
-  const recorded = Object.entries(config.hooks?.state ?? {})
+  const isListed = (event: string) => listed?.some(({ key }) => isIn(key, file, event))
+  if (inProject && !isListed('PreToolUse') && config.projects?.[root]?.trust_level !== 'trusted') {
+    const fix = `In ${root}, accept the folder when asked. ${REVIEW}`
+    return todo(`Codex skips ${file} until you trust the project`, fix)
+  }
   // An older release lists our hook before a call, but none on an event that it does not have.
-  const isListed = (event: string) => listed?.some(({ key }) => isFor(key, event))
   const known = isListed('PreToolUse') ? hooks.filter(({ event }) => isListed(event)) : hooks
-  const skipped = known.filter(({ event, command }) =>
-    listed
-      ? !listed.some(
-          (hook) =>
-            isFor(hook.key, event) &&
-            bareCommand(hook.command ?? '') === command &&
-            hook.enabled !== false &&
-            /^(trusted|managed)$/.test(hook.trustStatus),
-        )
-      : !recorded.some(([key, state]) => isFor(key, event) && state.trusted_hash && state.enabled !== false),
-  )
+  const skipped = known.filter((hook) => !isTrusted(hook, file, listed, config))
   if (skipped.length > 0) {
     const which = skipped.length < known.length ? ` on ${skipped.map(({ event }) => event).join(', ')}` : ''
     return todo(`Codex silently skips our hooks${which} until you trust them`, REVIEW)
@@ -145,18 +134,16 @@ export const setup: Setup = {
 
   async findings(machine, installed) {
     if (installed.length === 0) return []
-    const [project, user] = [join(machine.root, '.codex'), folder(machine)].map((dir) => {
-      const file = join(dir, 'config.toml')
-      return { file, ...settingsIn<Config>(file, parse) }
-    })
-    const required = { file: REQUIREMENTS, ...(requirements() as Partial<Config>) }
-    const off = (required.features?.hooks ? [] : [required, project, user]).find(
-      (config) => (config?.features?.hooks ?? config?.features?.codex_hooks) === false,
-    )
+    const files = [REQUIREMENTS, join(machine.root, '.codex/config.toml'), join(folder(machine), 'config.toml')]
+    const layers = settingsOfEach<Config>(files, parse)
+    const [required, , user = {}] = layers
+    const switched = layers.find(({ features }) => (features?.hooks ?? features?.codex_hooks) === false)
+    // Nobody can switch off what the administrator has switched on.
+    const off = required?.features?.hooks ? undefined : switched
     if (off) return [fail(`${off.file} switches all hooks off`, 'Remove `hooks = false` from its [features].')]
     const listed = await hooksSeenByCodex(machine)
     const findings = installed.map((one) =>
-      one.file === REQUIREMENTS ? managedFinding(one, listed) : trustOf(one, listed, user ?? {}, machine.root),
+      one.file === REQUIREMENTS ? managedFinding(one, listed) : trustOf(one, listed, user, machine.root),
     )
     // Codex also loads hooks from config.toml and from plugins.
     const extra = listed?.find(

@@ -1,6 +1,8 @@
 // Codex keeps a "rollout" for each thread, a sub-agent's too, in `sessions/YEAR/MONTH/DAY` or `archived_sessions`.
+
 import { fileURLToPath } from 'node:url'
-import { commonToolName, type Fields, type HookEvent, isFields } from '../../base/event.ts'
+import { fieldsIn } from '../../base/data.ts'
+import { commonToolName, type Fields, type HookEvent } from '../../base/event.ts'
 import { attempt } from '../../base/files.ts'
 import { fromJsonText, promptText, readClaudeStyle } from '../claude-style.ts'
 import { withClaudeToolShape } from '../tools.ts'
@@ -16,8 +18,6 @@ const HEAD_CHARS = 300
 /** No hook sees what is typed into a running command. */
 const UNHOOKED_TOOL = 'write_stdin'
 const PATCH_VERBS: Record<string, string> = { add: 'Add', delete: 'Delete', update: 'Update' }
-
-const fieldsOf = (value: unknown): Fields => (isFields(value) ? value : {})
 
 /** A tool's name as hooks get it. */
 function toolName({ namespace, name }: Fields): string {
@@ -37,7 +37,7 @@ function requestedBy(item: Fields): Call[] {
 
 function patchOf(changes: Fields): string {
   const files = Object.entries(changes).flatMap(([path, change]) => {
-    const { type, content, unified_diff, move_path } = fieldsOf(change)
+    const { type, content, unified_diff, move_path } = fieldsIn(change)
     const body = type === 'add' ? textOf(content).trimEnd().replace(/^/gm, '+') : textOf(unified_diff).trimEnd()
     return [`*** ${PATCH_VERBS[textOf(type)]} File: ${path}`, move_path ? `*** Move to: ${move_path}` : '', body]
   })
@@ -49,23 +49,23 @@ function completedIn(item: Fields): Call | undefined {
   const id = textOf(item.id)
   if (!id.startsWith('exec-')) return undefined
   if (item.type === 'McpToolCall') return { id, tool: `mcp__${item.server}__${item.tool}`, input: item.arguments ?? {} }
-  if (item.type === 'FileChange') return { id, tool: 'apply_patch', input: patchOf(fieldsOf(item.changes)) }
+  if (item.type === 'FileChange') return { id, tool: 'apply_patch', input: patchOf(fieldsIn(item.changes)) }
   if (item.type !== 'CommandExecution' || !Array.isArray(item.command)) return undefined
   const workdir = attempt(() => fileURLToPath(textOf(item.cwd))) ?? item.cwd
   return { id, tool: 'exec_command', input: { cmd: item.command.at(-1), workdir } }
 }
 
 /** Pairs a call in a script with the record of its end. A server's name is spelled differently in the two. */
-const pairingKey = ({ tool, input }: Call): string => `${tool.replace(/\W/g, '_')} ${textOf(fieldsOf(input).cmd)}`
+const pairingKey = ({ tool, input }: Call): string => `${tool.replace(/\W/g, '_')} ${textOf(fieldsIn(input).cmd)}`
 
 /** Codex records no prompts. Under its usual policy, it asks when a command wants to leave the sandbox. */
 function wasPrompted({ input }: Call, turn: Fields): boolean | undefined {
   const { approval_policy: policy, approvals_reviewer: reviewer = 'user' } = turn
   if (policy === 'never' || reviewer !== 'user') return false
   if (policy !== 'on-request') return undefined
-  const { sandbox_permissions, with_escalated_permissions } = fieldsOf(input)
+  const { sandbox_permissions, with_escalated_permissions } = fieldsIn(input)
   const escalates = sandbox_permissions === 'require_escalated' || with_escalated_permissions === true
-  return escalates && fieldsOf(turn.sandbox_policy).type !== 'danger-full-access'
+  return escalates && fieldsIn(turn.sandbox_policy).type !== 'danger-full-access'
 }
 
 /**
@@ -93,10 +93,10 @@ function* callsIn(lines: Iterable<TranscriptLine>): Generator<PastCall> {
 
   for (const line of lines) {
     const { type } = line.value
-    const payload = fieldsOf(line.value.payload)
+    const payload = fieldsIn(line.value.payload)
     if (type === 'session_meta') thread ??= payload
     if (type === 'turn_context') turn = payload
-    const item = fieldsOf(payload.item)
+    const item = fieldsIn(payload.item)
     if (payload.type === 'user_message' || item.type === 'UserMessage')
       prompt = textOf(payload.message ?? promptText(item.content))
     for (const call of type === 'response_item' ? requestedBy(payload) : []) {
@@ -119,11 +119,9 @@ function* callsIn(lines: Iterable<TranscriptLine>): Generator<PastCall> {
 function eventOf(call: PastCall, start: string): HookEvent {
   const shaped = withClaudeToolShape(payloadOf(call, start))
   const { command, patch } = shaped.tool_input ?? {}
-  const asHooked =
-    commonToolName(shaped) === 'Bash'
-      ? { tool_name: 'Bash', tool_input: { command }, cwd: shaped.cwd }
-      : patch !== undefined && { tool_input: { command: patch } }
-  return readClaudeStyle(host, payloadOf(call, start), asHooked || {}) as HookEvent
+  const read = (fields: Partial<HookEvent>) => readClaudeStyle(host, payloadOf(call, start), fields) as HookEvent
+  if (commonToolName(shaped) === 'Bash') return read({ tool_name: 'Bash', tool_input: { command }, cwd: shaped.cwd })
+  return read(patch === undefined ? {} : { tool_input: { command: patch } })
 }
 
 export const transcripts: TranscriptReader = {

@@ -2,8 +2,7 @@ import { type Fields, type HookEvent, isFields } from '../../base/event.ts'
 import { attempt } from '../../base/files.ts'
 import { block, fromJsonText, permission, present, readClaudeStyle } from '../claude-style.ts'
 import type { Host } from '../host.ts'
-import { withMcpAliases } from '../mcp-names.ts'
-import { nativeInput } from '../tools.ts'
+import { nativeInput, withMcpAliases } from '../tools.ts'
 
 /** A hook listed under a camelCase event is not told which. The first of these fields that it gets decides. */
 const EVENT_BY_FIELD = {

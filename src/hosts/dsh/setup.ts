@@ -1,9 +1,9 @@
-import { existsSync, readdirSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { parse } from 'yaml'
 import manifest from '../../../package.json' with { type: 'json' }
-import { attempt } from '../../base/files.ts'
+import { namesIn } from '../../base/disk.ts'
 import { quoted } from '../../install/command-line.ts'
 import { onPath } from '../../install/executables.ts'
 import { type Finding, fail, ok, todo } from '../../install/finding.ts'
@@ -24,12 +24,10 @@ interface Profile {
 
 function profilesOf(machine: Machine): Profile[] {
   const profiles = join(folder(machine), 'profiles')
-  const names = attempt(() => readdirSync(profiles))?.filter((name) => existsSync(join(profiles, name, 'package.json')))
-  return (names ?? []).map((name) => {
-    const { dsh } = settingsIn<{ dsh: { profile?: { bundles?: string[] } } }>(
-      join(profiles, name, 'package.json'),
-      JSON.parse,
-    )
+  const manifestOf = (name: string) => join(profiles, name, 'package.json')
+  const names = namesIn(profiles).filter((name) => existsSync(manifestOf(name)))
+  return names.map((name) => {
+    const { dsh } = settingsIn<{ dsh: { profile?: { bundles?: string[] } } }>(manifestOf(name), JSON.parse)
     const listed = dsh?.profile?.bundles?.includes(manifest.name) ?? false
     return { name, loadsUs: listed && existsSync(join(profiles, name, 'node_modules', manifest.name, 'dist')) }
   })
@@ -40,10 +38,7 @@ function patchFindings(patch: string): Finding[] {
   const rows = settingsIn(patch, (text) => parse(text, { logLevel: 'error' }))
   return (Array.isArray(rows) ? rows : []).flatMap((row) => {
     if (row?.id === 'xiangxin-agent-hooks')
-      return fail(
-        `${patch} has a row for xiangxin-agent-hooks, which no plugin reads`,
-        'Change its id to xiangxin-hook.',
-      )
+      return fail(`${patch} has a row for ${row.id}, which no plugin reads`, 'Change its id to xiangxin-hook.')
     if (row?.id !== 'xiangxin-hook') return []
     if (row.disabled) return fail(`${patch} switches our plugin off`, 'Remove `disabled` from our row.')
     const problem = settingsProblem(row.config ?? {})
@@ -69,10 +64,8 @@ async function profileFinding(machine: Machine, { name, loadsUs }: Profile): Pro
   const node = onPath('node', machine)
   if (!node || pausedUntil(machine.home)) return ok(`the profile ${name} has our plugin, which was sent no test call`)
   const input = callerOf(join(profile, 'node_modules', manifest.name, manifest.exports['./dsh']))
-  const problem = await probeCommandLine(
-    { command: `${quoted([node])} -`, input, expected: { kind: 'deny', reason: PROBE } },
-    machine,
-  )
+  const expected = { kind: 'deny', reason: PROBE }
+  const problem = await probeCommandLine({ command: `${quoted([node])} -`, input, expected }, machine)
   if (problem) return fail(`our plugin in the profile ${name} ${problem}`, fix)
   return ok(`a test call through our plugin in the profile ${name} was denied`)
 }

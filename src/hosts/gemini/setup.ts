@@ -3,8 +3,8 @@ import { parse } from 'jsonc-parser'
 import { type Finding, fail, note, todo } from '../../install/finding.ts'
 import { jsonHooks } from '../../install/json-hooks.ts'
 import { inForm } from '../../install/line-form.ts'
-import { settingsIn } from '../../install/settings-file.ts'
-import { claudeStyleProbe, type Machine, type Setup, TIMEOUT_SECONDS } from '../../install/setup.ts'
+import { settingsIn, settingsOfEach } from '../../install/settings-file.ts'
+import { claudeStyleProbe, type Machine, type Setup, TIMEOUT_SECONDS, type Wired } from '../../install/setup.ts'
 import { GEMINI_EVENTS, host } from './adapter.ts'
 
 interface Settings {
@@ -25,6 +25,13 @@ function isDistrusted(machine: Machine): boolean {
   return choices.sort(([a], [b]) => b.length - a.length)[0]?.[1] === 'DO_NOT_TRUST'
 }
 
+const handler = ({ command }: Wired) => ({
+  type: 'command',
+  name: 'xiangxin-hook',
+  command,
+  timeout: TIMEOUT_SECONDS * 1000,
+})
+
 /** Gemini CLI's settings. */
 export const setup: Setup = {
   name: host.name,
@@ -38,24 +45,14 @@ export const setup: Setup = {
     events: Object.keys(GEMINI_EVENTS),
     powershell: true,
     rejectsBom: true,
-    format: inForm(
-      { host: host.name, gated: ['AfterTool'], failsClosedOn: 'BeforeTool' },
-      jsonHooks({
-        handler: ({ command }) => ({
-          type: 'command',
-          name: 'xiangxin-hook',
-          command,
-          timeout: TIMEOUT_SECONDS * 1000,
-        }),
-      }),
-    ),
+    format: inForm({ host: host.name, gated: ['AfterTool'], failsClosedOn: 'BeforeTool' }, jsonHooks({ handler })),
     probe: claudeStyleProbe('BeforeTool', 'run_shell_command'),
   },
 
   findings(machine, installed) {
     if (installed.length === 0) return []
     const files = [join(machine.root, PROJECT_FILE), join(folder(machine), 'settings.json')]
-    const layers = files.map((file) => ({ file, ...settingsIn<Settings>(file, parse) }))
+    const layers = settingsOfEach<Settings>(files, parse)
     const findings: Finding[] = []
     const switched = layers.find(({ hooksConfig }) => hooksConfig?.enabled !== undefined)
     if (switched?.hooksConfig?.enabled === false)
@@ -65,13 +62,10 @@ export const setup: Setup = {
         findings.push(fail(`${file} switches our hooks off`, 'Take xiangxin-hook out of its "hooksConfig.disabled".'))
     const checksTrust =
       layers[1]?.security?.folderTrust?.enabled !== false && machine.env.GEMINI_CLI_TRUST_WORKSPACE !== 'true'
-    if (checksTrust && isDistrusted(machine))
-      findings.push(
-        todo(
-          `Gemini runs no hooks, not even yours, in ${machine.root}, which you told it not to trust`,
-          'Trust the folder with `/permissions` in Gemini, or do not use Gemini there.',
-        ),
-      )
+    if (checksTrust && isDistrusted(machine)) {
+      const text = `Gemini runs no hooks, not even yours, in ${machine.root}, which you told it not to trust`
+      findings.push(todo(text, 'Trust the folder with `/permissions` in Gemini, or do not use Gemini there.'))
+    }
     return [...findings, note('Gemini runs no tool hooks when an editor drives it with --acp')]
   },
 }

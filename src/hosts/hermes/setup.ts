@@ -3,13 +3,14 @@ import { basename, dirname, join } from 'node:path'
 import { parseEnv } from 'node:util'
 import { parse } from 'yaml'
 import { attempt } from '../../base/files.ts'
-import { ourCommand, quoted } from '../../install/command-line.ts'
+import { quoted } from '../../install/command-line.ts'
 import { type Finding, fail, note, ok, todo } from '../../install/finding.ts'
 import { inForm, isLineOf } from '../../install/line-form.ts'
-import { readSettings, settingsIn } from '../../install/settings-file.ts'
-import { claudeStyleProbe, type Machine, type Setup, type Wired } from '../../install/setup.ts'
+import { settingsIn } from '../../install/settings-file.ts'
+import { claudeStyleProbe, type Machine, type Setup, type Wired, type Wiring } from '../../install/setup.ts'
 import { disabledByVariables, isOn } from '../../install/switches.ts'
 import { isOlder, versionOf } from '../../install/version.ts'
+import { ourHooksIn } from '../../install/wire.ts'
 import { yamlHooks } from '../../install/yaml-hooks.ts'
 import { HERMES_EVENTS, host, MAX_SECONDS } from './adapter.ts'
 import { activeProfile, hermesRoot, otherProfiles } from './profiles.ts'
@@ -22,29 +23,25 @@ interface Config {
 }
 
 const CONFIG = 'config.yaml'
-const EVENTS = Object.keys(HERMES_EVENTS)
 
-/** The release whose source has all that we use. What those between the two have is not known. */
+/** The first release whose source we found to have all that we use. Earlier ones may lack some of it. */
 const COMPLETE_VERSION = '0.21.3'
 
-const FORM = { host: host.name, gated: ['post_tool_call'], shell: 'never' as const }
+const handler = ({ event, command }: Wired) => ({
+  command,
+  timeout: MAX_SECONDS,
+  ...(event === 'pre_tool_call' && { fail_closed: true }),
+})
 
-const format = withTimeLimit(
-  inForm(
-    FORM,
-    yamlHooks(({ event, command }) => ({
-      command,
-      timeout: MAX_SECONDS,
-      ...(event === 'pre_tool_call' && { fail_closed: true }),
-    })),
-  ),
-  MAX_SECONDS,
-)
+const wiring: Wiring = {
+  userFile: CONFIG,
+  events: Object.keys(HERMES_EVENTS),
+  format: withTimeLimit(inForm({ host: host.name, gated: ['post_tool_call'], shell: 'never' }, yamlHooks(handler))),
+  probe: claudeStyleProbe('pre_tool_call', 'terminal'),
+}
 
-const ourHooksIn = (profile: string, machine: Machine): Wired[] =>
-  attempt(() => format.list(readSettings(join(profile, CONFIG))))?.filter((hook) =>
-    ourCommand(hook.command, machine),
-  ) ?? []
+const hooksOfProfile = (profile: string, machine: Machine): Wired[] =>
+  attempt(() => ourHooksIn(join(profile, CONFIG), wiring, machine)) ?? []
 
 const commandFor = (verb: string, profile: string): string =>
   `\`xiangxin-hook ${verb} hermes\` with HERMES_HOME=${quoted([profile])}`
@@ -96,7 +93,7 @@ function interfaceFindings(profile: string, machine: Machine, usesTui: boolean):
 }
 
 function profileFindings(profile: string, machine: Machine): Finding[] {
-  const hooks = ourHooksIn(profile, machine)
+  const hooks = hooksOfProfile(profile, machine)
   if (!hooks.some(({ event, matcher }) => event === 'pre_tool_call' && !matcher))
     return [todo(`the profile in ${profile} lacks our hooks`, `Run ${commandFor('install', profile)}.`)]
   const envFile = join(profile, '.env')
@@ -104,10 +101,9 @@ function profileFindings(profile: string, machine: Machine): Finding[] {
   if (isOn(variables.HERMES_SAFE_MODE))
     return [fail(`HERMES_SAFE_MODE in ${envFile} switches all hooks off`, 'Remove that line.')]
   const config = settingsIn<Config>(join(profile, CONFIG), parse)
-  const isAutomatic = [config.hooks_auto_accept, variables.HERMES_ACCEPT_HOOKS ?? machine.env.HERMES_ACCEPT_HOOKS].some(
-    isOn,
-  )
-  const usesTui = config.display?.interface === 'tui' || isOn(variables.HERMES_TUI ?? machine.env.HERMES_TUI)
+  const isSet = (name: string) => isOn(variables[name] ?? machine.env[name])
+  const isAutomatic = isOn(config.hooks_auto_accept) || isSet('HERMES_ACCEPT_HOOKS')
+  const usesTui = config.display?.interface === 'tui' || isSet('HERMES_TUI')
   return [
     consentFinding(profile, hooks, isAutomatic),
     ...timeLimitFindings(profile, machine, config),
@@ -121,7 +117,7 @@ export const setup: Setup = {
   executable: 'hermes',
   testedWith: host.testedWith,
   folder: activeProfile,
-  wiring: { userFile: CONFIG, events: EVENTS, format, probe: claudeStyleProbe('pre_tool_call', 'terminal') },
+  wiring,
 
   findings(machine, [installed]) {
     if (!installed) return []
@@ -137,6 +133,6 @@ export const setup: Setup = {
 
   removal: (machine) =>
     otherProfiles(machine)
-      .filter((profile) => ourHooksIn(profile, machine).length > 0)
+      .filter((profile) => hooksOfProfile(profile, machine).length > 0)
       .map((profile) => `hermes: another profile has our hooks too. Run ${commandFor('uninstall', profile)}.`),
 }

@@ -1,8 +1,8 @@
-import { type EventName, type Fields, type HookEvent, isFields } from '../../base/event.ts'
+import { fieldsIn } from '../../base/data.ts'
+import type { EventName, Fields, HookEvent } from '../../base/event.ts'
 import { present, readClaudeStyle } from '../claude-style.ts'
 import type { Host } from '../host.ts'
-import { withMcpAliases } from '../mcp-names.ts'
-import { nativeInput } from '../tools.ts'
+import { nativeInput, withMcpAliases } from '../tools.ts'
 
 /** Our name for each event that the plugin passes on. */
 export const OPENCODE_EVENTS: Record<string, EventName> = {
@@ -12,7 +12,6 @@ export const OPENCODE_EVENTS: Record<string, EventName> = {
   'session.idle': 'Stop',
 }
 
-const fieldsIn = (value: unknown): Fields => (isFields(value) ? value : {})
 const textParts = (parts: unknown): Fields[] =>
   Array.isArray(parts) ? parts.filter((part) => part?.type === 'text') : []
 const joined = (parts: Fields[]): string => parts.map((part) => part.text).join('\n')
