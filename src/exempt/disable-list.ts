@@ -1,20 +1,11 @@
 // Adds to a rule file's `disable` list by splicing its text, so that comments and layout stay as they are.
+
 import { isDeepStrictEqual } from 'node:util'
-import { isMap, isSeq, parse, parseDocument } from 'yaml'
+import { isMap, parse, parseDocument } from 'yaml'
 import { Failure } from '../base/failure.ts'
 import { attempt } from '../base/files.ts'
 import { printable } from '../base/printable.ts'
-import {
-  endOf,
-  indentOf,
-  settingIn,
-  startOf,
-  withFlowItem,
-  withLineAfter,
-  withLineUnder,
-  withReplaced,
-  withSetting,
-} from '../install/yaml-text.ts'
+import { withItemIn } from '../install/yaml-text.ts'
 
 /** JSON is YAML too, once the characters that YAML bars are escaped. */
 const jsonOf = (value: unknown): string => printable(JSON.stringify(value))
@@ -29,18 +20,6 @@ export const entryText = (entry: object): string =>
     .map(([key, value]) => `${key}: ${scalarOf(value)}`)
     .join(', ')}}`
 
-function spliced(text: string, entry: object): string {
-  const root = parseDocument(text).contents
-  const item = isMap(root) && root.flow ? jsonOf(entry) : entryText(entry)
-  const setting = settingIn(root, 'disable')
-  if (!setting) return withSetting(text, root, 'disable', { line: `- ${item}`, json: `[${item}]` })
-  const list = setting.value
-  if (isSeq(list) && list.flow) return withFlowItem(text, list, item)
-  if (isSeq(list)) return withLineAfter(text, list.items.at(-1), `${indentOf(text, list)}- ${item}`)
-  const isBlank = endOf(list) === startOf(list)
-  return isBlank ? withLineUnder(text, setting, `- ${item}`) : withReplaced(text, list, `[${item}]`)
-}
-
 function contentOf(text: string): { disable: unknown[]; rest: object } {
   const { disable, ...rest } = parse(text, { merge: true, logLevel: 'error' }) ?? {}
   return { disable: disable ?? [], rest }
@@ -51,7 +30,9 @@ export function withDisabled(text: string, entry: object): string {
   const before = attempt(() => contentOf(text))
   const holdsEntry = (list: unknown[]) => list.some((it) => isDeepStrictEqual(it, entry))
   if (before && holdsEntry(before.disable)) return text
-  const edited = spliced(text, entry)
+  const root = parseDocument(text).contents
+  const item = isMap(root) && root.flow ? jsonOf(entry) : entryText(entry)
+  const edited = withItemIn(text, 'disable', { line: `- ${item}`, inline: item, alone: `[${item}]` })
   const after = attempt(() => contentOf(edited))
   const others = after?.disable.filter((it) => !isDeepStrictEqual(it, entry))
   if (after && holdsEntry(after.disable) && isDeepStrictEqual({ ...after, disable: others }, before)) return edited

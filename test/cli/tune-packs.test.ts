@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import { parse } from 'yaml'
-import { withThresholdsSetting } from '../../src/cli/tune/thresholds-text.ts'
+import { withThresholdsSetting } from '../../src/cli/tune/write.ts'
 import { machine, REPO } from '../support/machine.ts'
 import { standIn } from '../support/model.ts'
 import { PROJECT_RULES, USER_RULES } from '../support/rules.ts'
@@ -100,6 +100,7 @@ describe('the thresholds setting', () => {
     ['thresholds:\n    b: 1 # x\n# y\nmodel: m', 'thresholds:\n    b: 1 # x\n    a: 0.2\n# y\nmodel: m'],
     ['{"model": "m"}', '{"thresholds": {"a":0.2}, "model": "m"}'],
     ['{"thresholds": {}}', '{"thresholds": {"a": 0.2}}'],
+    ['thresholds: ~ # x\n', 'thresholds: {"a":0.2} # x\n'],
     ['x-t: &t { a: 1 }\nthresholds: *t\n', undefined],
   ])('is written into %j', (text, edited) => {
     expect(withThresholdsSetting(text, { a: 0.2 })).toBe(edited)

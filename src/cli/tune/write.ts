@@ -1,6 +1,9 @@
+import { isDeepStrictEqual } from 'node:util'
 import { Failure, messageOf } from '../../base/failure.ts'
 import { attempt } from '../../base/files.ts'
 import { assertInside, readSettings, writeSettings } from '../../install/settings-file.ts'
+import { parseYaml } from '../../install/yaml-hooks.ts'
+import { withItemIn, withReplaced } from '../../install/yaml-text.ts'
 import type { Rule, RuleGroup } from '../../rules/language/rule.ts'
 import { type Threshold, withThresholds } from '../../rules/language/thresholds.ts'
 import { isCompanyFile } from '../../rules/load/company.ts'
@@ -8,7 +11,6 @@ import { loadConfigFile, parseConfig } from '../../rules/load/config.ts'
 import { isBuiltIn } from '../../rules/load/groups.ts'
 import type { Layers } from '../../rules/load/layers.ts'
 import { sameJson } from '../runner/logged.ts'
-import { withThresholdsSetting } from './thresholds-text.ts'
 import type { Tuning } from './tuning.ts'
 
 /** The file whose settings govern a built-in pack: the first that names it, the user's before a project's. */
@@ -61,6 +63,23 @@ function withCondition(text: string, source: string, { rule, chosen }: Tuning, v
     const soFar = withThresholds(rule, thresholds.slice(0, index), value)
     return withNumber(last, source, soFar, threshold, value)
   }, text)
+}
+
+function withThreshold(text: string, id: string, value: number): string {
+  const old = parseYaml(text).getIn(['thresholds', id], true)
+  if (old) return withReplaced(text, old, String(value))
+  const item = { line: `${id}: ${value}`, inline: `"${id}": ${value}`, alone: JSON.stringify({ [id]: value }) }
+  return withItemIn(text, 'thresholds', item)
+}
+
+/** The text with these thresholds, or nothing if its layout or aliases do not allow just that change. */
+export function withThresholdsSetting(text: string, values: Record<string, number>): string | undefined {
+  return attempt(() => {
+    const edited = Object.entries(values).reduce((last, [id, value]) => withThreshold(last, id, value), text)
+    const before = parseYaml(text).toJS()
+    const wanted = { ...before, thresholds: { ...before?.thresholds, ...values } }
+    return isDeepStrictEqual(parseYaml(edited).toJS(), wanted) ? edited : undefined
+  })
 }
 
 /** Stores thresholds, by rule id: in the `thresholds` setting for built-in rules, and otherwise in the condition. */
