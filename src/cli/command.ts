@@ -42,6 +42,11 @@ export const toggle = (help: string) => ({ type: 'boolean', help }) as const
 export const valued = (value: string, help: string) => ({ type: 'string', value, help }) as const
 export const repeated = (value: string, help: string) => ({ ...valued(value, help), multiple: true }) as const
 
+/** Throws a `UsageError`, with a suggestion, unless the word is one of the known ones. */
+export function assertKnown(what: string, word: string, known: readonly string[]): void {
+  if (!known.includes(word)) throw new UsageError(`unknown ${what} "${word}".${didYouMean(word, known)}`)
+}
+
 function flagLines(flags: Flags): string[] {
   const rows = Object.entries(flags).map(([name, { short, value, help, default: usual }]) => ({
     name: [short && `-${short},`, `--${name}`, value].filter(Boolean).join(' '),

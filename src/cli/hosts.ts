@@ -1,7 +1,6 @@
-import { UsageError } from '../base/failure.ts'
-import { didYouMean } from '../base/suggest.ts'
 import type { HostTraits } from '../engine/outcome.ts'
 import { REGISTRY } from '../hosts/registry.ts'
+import { assertKnown } from './command.ts'
 
 export const HOSTS: readonly HostTraits[] = await Promise.all(
   Object.values(REGISTRY).map(async (entry) => (await entry.adapter()).host),
@@ -9,8 +8,6 @@ export const HOSTS: readonly HostTraits[] = await Promise.all(
 
 /** The host that the user named. */
 export function hostNamed(name: string): HostTraits {
-  const host = HOSTS.find((it) => it.name === name)
-  if (host) return host
-  const names = HOSTS.map((it) => it.name)
-  throw new UsageError(`unknown host "${name}".${didYouMean(name, names)}`)
+  assertKnown('host', name, Object.keys(REGISTRY))
+  return HOSTS.find((host) => host.name === name) as HostTraits
 }

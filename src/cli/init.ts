@@ -1,9 +1,11 @@
 import { join } from 'node:path'
+import { type JsonSchema, toJsonSchema } from '@valibot/to-json-schema'
 import { Failure } from '../base/failure.ts'
 import { assertInside, writeSettings } from '../install/settings-file.ts'
+import { builtInPack, GUARD_PACK, PACK_NAMES } from '../rules/load/groups.ts'
 import { ruleFilesIn } from '../rules/load/project.ts'
+import { RuleFileSchema } from '../rules/validate/schema.ts'
 import { defineCommand, type Given, toggle } from './command.ts'
-import { editorSchema } from './editor-schema.ts'
 import { currentMachine } from './install/machine.ts'
 import { tabulated } from './terminal/table.ts'
 import { print } from './terminal/text.ts'
@@ -59,6 +61,19 @@ rules:
   #   then: deny
   #   message: "Tests fail:\\n{{run.output}}"
 `
+
+/** Editors offer these words, and still accept any other text. */
+const offering = (words: string[]): JsonSchema => ({ anyOf: [{ enum: words }, { type: 'string', minLength: 1 }] })
+
+/** The rule file's JSON Schema, with the names of the built-in packs and their rules. */
+function editorSchema(): JsonSchema {
+  const packs = PACK_NAMES.filter((name) => name !== GUARD_PACK)
+  const rules = packs.flatMap((name) => builtInPack(name).rules.map(({ id }) => id))
+  const offers: Record<string, JsonSchema> = { pack: offering(packs), disabled: offering([...packs, ...rules]) }
+  return toJsonSchema(RuleFileSchema, {
+    overrideAction: ({ valibotAction }) => ('title' in valibotAction ? offers[String(valibotAction.title)] : undefined),
+  })
+}
 
 async function run(flags: Given<typeof FLAGS>): Promise<number> {
   const { home, root } = currentMachine()

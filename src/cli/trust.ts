@@ -3,11 +3,12 @@ import { stringify } from 'yaml'
 import { isFields } from '../base/event.ts'
 import { Failure } from '../base/failure.ts'
 import { printable } from '../base/printable.ts'
-import { loadLayers } from '../rules/load/layers.ts'
 import { identityOf } from '../rules/load/project.ts'
 import { addTrust, removeTrust } from '../rules/load/trust-store.ts'
 import type { PinnedPart } from '../rules/load/untrusted.ts'
 import { defineCommand, type Given, toggle } from './command.ts'
+import { groupBy } from './runner/counts.ts'
+import { layersHere } from './runner/rules.ts'
 import { count } from './terminal/text.ts'
 
 const FLAGS = {
@@ -33,7 +34,7 @@ async function confirm(): Promise<boolean> {
 }
 
 async function run(flags: Given<typeof FLAGS>): Promise<number> {
-  const { waiting, problems, files, place } = await loadLayers({ env: process.env, cwd: process.cwd(), reached: 'all' })
+  const { waiting, problems, files, place } = await layersHere({ reached: 'all' })
   if (flags.revoke) {
     for (const file of files) removeTrust(place.home, identityOf(file))
     console.log('Nothing here is trusted any more.')
@@ -46,20 +47,18 @@ async function run(flags: Given<typeof FLAGS>): Promise<number> {
     return 0
   }
 
-  for (const file of new Set(waiting.map((part) => part.file))) {
-    const parts = waiting.filter((part) => part.file === file)
+  for (const [file, parts] of groupBy(waiting, (part) => part.file))
     console.log(`Trusting ${printable(file)} would enable:\n\n${parts.map(show).join('')}`)
-  }
   if (!flags.yes && !(await confirm())) {
     console.log('Nothing was trusted.')
     return 1
   }
-  for (const identity of new Set(waiting.map((part) => part.identity))) {
-    const pins = waiting.filter((part) => part.identity === identity).map((part) => part.pin)
+  for (const [identity, parts] of groupBy(waiting, (part) => part.identity)) {
+    const pins = parts.map(({ pin }) => pin)
     addTrust(place.home, identity, pins)
   }
-  // Loading notes each part that is in force as its last trusted version.
-  await loadLayers({ env: process.env, cwd: process.cwd(), reached: 'all' })
+  // A load stores each trusted part, so that it can stand in after its next change.
+  await layersHere({ reached: 'all' })
   console.log(`Trusted ${count(waiting.length, 'part')}.`)
   return 0
 }

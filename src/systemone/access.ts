@@ -5,7 +5,7 @@ import { attempt } from '../base/files.ts'
 import type { Environment } from '../base/world.ts'
 import { askThrough } from './ask.ts'
 import { XiangxinClient } from './client.ts'
-import type { Credential, Credentials } from './credentials.ts'
+import { type Credential, type Credentials, readCredentials } from './credentials.ts'
 import { DEFAULT_ENDPOINT, endpointOf, isLoopback } from './endpoint.ts'
 import { directFetch } from './fetch.ts'
 import type { Api, Ask } from './protocol.ts'
@@ -47,6 +47,10 @@ export function accessFor(credentials: Credentials, env: Environment, baseUrl?: 
   const flag = endpoint === DEFAULT_ENDPOINT ? '' : ` --base-url ${endpoint}`
   throw new Failure(`there is no key for ${endpoint}; run \`xiangxin-hook login${flag}\``)
 }
+
+/** The same, with the keys that `login` has stored. */
+export const storedAccess = (home: string, env: Environment, baseUrl?: string, api?: Api): Access =>
+  accessFor(readCredentials(home), env, baseUrl, api)
 
 /** Asks the endpoint, with no cache. */
 export function askAt(access: Access, env: Environment, fetch = directFetch(access, env)): Ask {

@@ -1,8 +1,7 @@
 import { messageOf } from '../base/failure.ts'
 import type { Environment } from '../base/world.ts'
-import { type Access, accessFor, askAt } from './access.ts'
+import { type Access, askAt, storedAccess } from './access.ts'
 import { closeBreaker } from './breaker.ts'
-import { readCredentials } from './credentials.ts'
 import type { Api } from './protocol.ts'
 
 /** How one test request went. It never holds the key. */
@@ -19,6 +18,7 @@ const PATIENCE_MS = { systemone: 15_000, chat: 60_000 }
 interface Target {
   model: string
   api?: Api
+  base_url?: string
 }
 
 /** Sends one small request, past the cache and the breaker. */
@@ -34,13 +34,9 @@ export async function probe(home: string, env: Environment, access: Access, { mo
 }
 
 /** Tests the key, endpoint and model that a hook would use under these settings. Never rejects. */
-export async function checkModel(
-  home: string,
-  env: Environment,
-  target: Target & { base_url?: string },
-): Promise<Probe> {
+export async function checkModel(home: string, env: Environment, target: Target): Promise<Probe> {
   try {
-    return await probe(home, env, accessFor(readCredentials(home), env, target.base_url, target.api), target)
+    return await probe(home, env, storedAccess(home, env, target.base_url, target.api), target)
   } catch (error) {
     return { problem: messageOf(error) }
   }

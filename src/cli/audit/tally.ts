@@ -1,4 +1,5 @@
 // Adds judgements up. All text in the result is masked.
+
 import { isFolder } from '../../base/disk.ts'
 import { commonToolName } from '../../base/event.ts'
 import { shortHash } from '../../base/files.ts'
@@ -8,7 +9,7 @@ import { type Fired, strictness } from '../../engine/decision.ts'
 import type { Selection } from '../../engine/selectors.ts'
 import { mainFolder } from '../../rules/load/project.ts'
 import { mask } from '../../secrets/mask.ts'
-import { addOne, type Counts } from '../runner/counts.ts'
+import { addOne, type Counts, sum } from '../runner/counts.ts'
 import { subjectOf } from '../runner/summary.ts'
 import type { FoundCall } from './conversations.ts'
 import type { Judgement } from './judge.ts'
@@ -54,11 +55,9 @@ const shortened = (text: string): string =>
   text.length > 2 * HALF_CALL_CHARS ? truncateMiddle(text, HALF_CALL_CHARS, HALF_CALL_CHARS) : text
 
 /** A command from the step that the rule matched, since its start is often only a `cd` or an `echo`. */
-function matchedPart(
-  text: string,
-  { commands: [command], paths: [path] }: Selection = { commands: [], paths: [] },
-): string {
-  const words = command ? [command.program, ...command.args.slice(0, 1)] : [baseName(path ?? '')]
+function matchedPart(text: string, selection: Selection | undefined): string {
+  const command = selection?.commands[0]
+  const words = command ? [command.program, ...command.args.slice(0, 1)] : [baseName(selection?.paths[0] ?? '')]
   const steps = text.split(/(?<=\n|&& |; )/)
   const at = steps.findIndex((step) => words.every((word) => step.includes(word)))
   return at > 0 ? `… ${steps.slice(at).join('').trimStart()}` : text
@@ -132,7 +131,7 @@ export function tally() {
     const conversations: Record<string, number> = {}
     for (const host of sessions.values()) addOne(conversations, host)
     const stops = [...rules.values()].sort((a, b) => strictness(b.action) - strictness(a.action) || b.calls - a.calls)
-    const callsOf = (some: RuleStops[]) => some.reduce((sum, it) => sum + it.calls, 0)
+    const callsOf = (some: RuleStops[]) => sum(some.map((it) => it.calls))
     return mask({
       conversations,
       calls,

@@ -1,4 +1,5 @@
 import { shortPath } from '../../base/paths.ts'
+import { sum } from '../runner/counts.ts'
 import { actionText, timeText } from '../runner/summary.ts'
 import { paragraph, tabulated } from '../terminal/table.ts'
 import { bold, count, dim, grouped, percent, styled, type Text } from '../terminal/text.ts'
@@ -22,7 +23,6 @@ const DEPENDENCES: Record<Dependence, string> = {
   gone: 'a folder that is gone',
 }
 
-const sum = (counts: Record<string, number>): number => Object.values(counts).reduce((a, b) => a + b, 0)
 const dayOf = (time: string): string => timeText(time, true).slice(0, 10)
 const typed = (text: string): Text => styled('cyan', text)
 
@@ -34,7 +34,7 @@ function heading({ calls, conversations, since, denied, asked }: Audit): Text[] 
   const hosts = Object.keys(conversations)
     .sort()
     .map((host) => HOST_TITLES[host])
-  const where = count(sum(conversations), `${hosts.join(' and ')} conversation`)
+  const where = count(sum(Object.values(conversations)), `${hosts.join(' and ')} conversation`)
   const stopped = denied + asked
   const outcome =
     stopped === 0
@@ -56,10 +56,10 @@ function rulesTable(rules: RuleStops[], lines: number): Text[] {
     .map(({ action, calls, rule, depends_on_disk, example }) => [
       grouped(calls),
       actionText(action),
-      [rule, sum(depends_on_disk) > 0 ? dim('*') : ''],
+      [rule, Object.keys(depends_on_disk).length > 0 ? dim('*') : ''],
       example.matched_part,
     ])
-  const rest = leftOut.reduce((total, { calls }) => total + calls, 0)
+  const rest = sum(leftOut.map(({ calls }) => calls))
   return [
     ...tabulated(rows, { header: ['CALLS', '', 'RULE', 'EXAMPLE'], right: [0] }),
     ...(rest > 0 ? [dim(`${grouped(rest).padStart(5)}  by ${count(leftOut.length, 'more rule')} (see --json)`)] : []),

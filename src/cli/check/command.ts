@@ -1,6 +1,7 @@
-import { accessSync, constants, existsSync, statSync } from 'node:fs'
+import { accessSync, constants, existsSync } from 'node:fs'
 import { dirname } from 'node:path'
-import { attempt } from '../../base/files.ts'
+import { isFolder } from '../../base/disk.ts'
+import { succeeds } from '../../base/files.ts'
 import { mask } from '../../secrets/mask.ts'
 import { defineCommand, type Given, repeated, toggle, valued } from '../command.ts'
 import { HOSTS, hostNamed } from '../hosts.ts'
@@ -21,9 +22,8 @@ const FLAGS = {
 function isWritable(log: string): boolean {
   let path = log
   while (!existsSync(path) && path !== dirname(path)) path = dirname(path)
-  return (
-    statSync(path).isDirectory() === (path !== log) && attempt(() => accessSync(path, constants.W_OK) ?? true) === true
-  )
+  // The log itself must be a file, and what exists of its path so far must be a folder.
+  return isFolder(path) === (path !== log) && succeeds(() => accessSync(path, constants.W_OK))
 }
 
 async function run(flags: Given<typeof FLAGS>, positionals: string[]): Promise<number> {

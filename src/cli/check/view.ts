@@ -5,7 +5,7 @@ import type { Layers } from '../../rules/load/layers.ts'
 import { mask } from '../../secrets/mask.ts'
 import type { Departure } from '../runner/fallbacks.ts'
 import { waitingLines } from '../runner/rules.ts'
-import { groupedRules } from '../runner/run-case.ts'
+import { groupedRules, isInShadow } from '../runner/run-case.ts'
 import { actionText, FAILED, PASSED, WARNED } from '../runner/summary.ts'
 import { paragraph } from '../terminal/table.ts'
 import { bold, count, dim, styled, type Text } from '../terminal/text.ts'
@@ -13,46 +13,38 @@ import type { Note } from './notes.ts'
 
 const MAX_NAMED = 6
 
-/** How each rule file and log stands. `isNamed` is for one file that is checked alone. */
-export function filesView(
-  { groups, files, problems, waiting, place, logs }: Layers,
-  unwritable: string[],
-  isNamed: boolean,
-): Text[] {
-  const rulesIn = (source: string) => groups.find((group) => group.source === source)?.rules.length ?? 0
-  const packs = groups.filter((group) => isBuiltIn(group) && group.rules.length > 0)
-  const fileLines = [...new Set(files)].flatMap((file) => {
-    const name = [bold(shortPath(file, place.home)), isCompanyFile(file) ? ' (company)' : '']
-    const isShadow = groups.some(
-      ({ source, rules }) => source === file && rules.length > 0 && rules.every((it) => it.shadow),
-    )
-    const own = problems.filter((problem) => problem.file === file)
-    const parts = waiting.filter((part) => part.file === file)
-    const meanwhile = own[0]?.hasFallback
+function fileView(file: string, { groups, problems, waiting, place, logs }: Layers, isNamed: boolean): Text[] {
+  const name = [bold(shortPath(file, place.home)), isCompanyFile(file) ? ' (company)' : '']
+  const group = groups.find(({ source }) => source === file)
+  const isShadow = group !== undefined && isInShadow(group)
+  const own = problems.filter((problem) => problem.file === file)
+  const lines: Text[] = []
+  if (own[0]) {
+    const messages = own.flatMap(({ message }) => mask(message).split('\n'))
+    lines.push([FAILED, name, ' does not load'], ...messages.map((line) => ['  ', styled('red', line)]))
+    const meanwhile = own[0].hasFallback
       ? 'Its last version that loaded stays in force.'
       : 'Until it is fixed, calls that are not read-only need approval.'
-    return [
-      own.length > 0
-        ? [FAILED, name, ' does not load']
-        : [PASSED, name, `: ${count(rulesIn(file), 'rule')} in ${isShadow ? 'shadow' : 'force'}`],
-      ...own.flatMap(({ message }) =>
-        mask(message)
-          .split('\n')
-          .map((line) => ['  ', styled('red', line)]),
-      ),
-      ...(own.length > 0 && !isNamed ? paragraph(meanwhile, 2) : []),
-      ...(isShadow && logs.length === 0
-        ? paragraph([WARNED, 'no `log` is in force, so nothing records what they would do'], 2)
-        : []),
-      ...waitingLines(parts, 'off').flatMap((line) => paragraph([WARNED, line], 2)),
-    ]
-  })
-  const packsText = `: ${count(groupedRules(packs).length, 'rule')} from ${packs.map(({ source, rules }) => (rules[0]?.shadow ? `${source} (shadow)` : source)).join(', ')}`
-  return [
-    ...(files.length > 0 ? fileLines : [dim('No rule file, so the defaults apply. `xiangxin-hook init` writes one.')]),
-    ...(packs.length > 0 && problems.length === 0 ? paragraph([PASSED, bold('packs'), packsText], 0, 2) : []),
-    ...unwritable.map((log) => [FAILED, `the log ${log} cannot be written`]),
-  ]
+    if (!isNamed) lines.push(...paragraph(meanwhile, 2))
+  } else lines.push([PASSED, name, `: ${count(group?.rules.length ?? 0, 'rule')} in ${isShadow ? 'shadow' : 'force'}`])
+
+  const parts = waiting.filter((part) => part.file === file)
+  const warnings = waitingLines(parts, 'off')
+  if (isShadow && logs.length === 0) warnings.unshift('no `log` is in force, so nothing records what they would do')
+  return [...lines, ...warnings.flatMap((line) => paragraph([WARNED, line], 2))]
+}
+
+/** How each rule file and log stands. `isNamed` is for one file that is checked alone. */
+export function filesView(layers: Layers, unwritable: string[], isNamed: boolean): Text[] {
+  const lines = [...new Set(layers.files)].flatMap((file) => fileView(file, layers, isNamed))
+  if (lines.length === 0) lines.push(dim('No rule file, so the defaults apply. `xiangxin-hook init` writes one.'))
+  const packs = layers.groups.filter((group) => isBuiltIn(group) && group.rules.length > 0)
+  if (packs.length > 0 && layers.problems.length === 0) {
+    const names = packs.map((pack) => (isInShadow(pack) ? `${pack.source} (shadow)` : pack.source))
+    const text = `: ${count(groupedRules(packs).length, 'rule')} from ${names.join(', ')}`
+    lines.push(...paragraph([PASSED, bold('packs'), text], 0, 2))
+  }
+  return [...lines, ...unwritable.map((log) => [FAILED, `the log ${log} cannot be written`])]
 }
 
 /** What is valid, but may not do what was meant. */

@@ -11,16 +11,18 @@ import { liveContext } from '../../hook/context.ts'
 import { activeProfiles, isKnownProfile } from '../../hook/profiles.ts'
 import { adapterFor, HOOK_NAMES } from '../../hosts/registry.ts'
 import { withClaudeToolShape } from '../../hosts/tools.ts'
-import type { RuleGroup } from '../../rules/language/rule.ts'
+import type { ActiveProfile, RuleGroup } from '../../rules/language/rule.ts'
+import type { Layers } from '../../rules/load/layers.ts'
 import { reachedBy } from '../../rules/load/reach.ts'
 import { maskCommands } from '../../secrets/commands.ts'
 import { mask } from '../../secrets/mask.ts'
 import { clockTime, pausedUntil } from '../../store/pause.ts'
-import { defineCommand, type Given, repeated, toggle, valued } from '../command.ts'
+import { assertKnown, defineCommand, type Given, repeated, toggle, valued } from '../command.ts'
 import { hostNamed } from '../hosts.ts'
 import { fallbackText } from '../runner/fallbacks.ts'
 import { CONFIG_FLAG, loadOrThrow, warnOfUntrusted } from '../runner/rules.ts'
-import { type Case, runCase } from '../runner/run-case.ts'
+import { type Case, groupedRules, runCase } from '../runner/run-case.ts'
+import type { Field } from '../terminal/table.ts'
 import { print, printJson, warn } from '../terminal/text.ts'
 import { decisionView } from './decision-view.ts'
 import { disableView } from './disable-view.ts'
@@ -35,8 +37,6 @@ const FLAGS = {
   run: toggle("execute the rules' `run` programs"),
   json: toggle('print the decision as the library gives it'),
 }
-
-const isEventName = (name: unknown): boolean => EVENTS.includes(name as EventName)
 
 /** Reads the payload as the named host would send it, or else as the first host that could have sent it. */
 async function eventOnStdin(host: string | undefined): Promise<HookEvent> {
@@ -55,7 +55,7 @@ async function eventOnStdin(host: string | undefined): Promise<HookEvent> {
     }
   }
   const name = String(payload.hook_event_name)
-  if (!refusal && isEventName(name)) return withClaudeToolShape({ ...payload, host } as HookEvent)
+  if (!refusal && EVENTS.includes(name as EventName)) return withClaudeToolShape({ ...payload, host } as HookEvent)
   throw refusal ?? new Failure(`no rule can apply to the event "${name}".${didYouMean(name, EVENTS)}`)
 }
 
@@ -69,66 +69,63 @@ async function exemptedRules(it: Case, groups: RuleGroup[], { fired }: Decision)
     .join(', ')
 }
 
-async function run(flags: Given<typeof FLAGS>, positionals: string[]): Promise<number> {
-  const [text] = positionals
-  const name = flags.event ?? 'PreToolUse'
-  if (!isEventName(name)) throw new UsageError(`unknown event "${name}".${didYouMean(name, EVENTS)}`)
-  if (flags.event && text === undefined) throw new UsageError('--event needs the text to judge as an argument')
-  if (flags.host) hostNamed(flags.host)
-
-  const given =
-    text === undefined
-      ? await eventOnStdin(flags.host)
-      : withClaudeToolShape({ ...eventFromText(name, text), host: flags.host })
-  const event: HookEvent = { ...given, cwd: resolve(flags.cwd ?? given.cwd ?? '.') }
-  const profiles = activeProfiles(process.env, flags.profile)
-  const where = { config: flags.config, cwd: event.cwd, start: event.project_dir, profiles }
-  const around = await loadOrThrow(where)
-  const live = liveContext(around.place, process.env)
-  const reached = reachedBy(live.effects(event), around.place)
-  const layers = reached.length > 0 ? await loadOrThrow({ ...where, reached }) : around
-  const it: Case = {
-    event,
-    context: (ask) => ({
-      place: layers.place,
-      profiles,
-      exhaustive: flags.all,
-      run: flags.run && ask ? live.run : undefined,
-    }),
-  }
-  const decision = await runCase(it, layers.groups, live.ask)
-  if (event.tool_name) decision.trace.effects ??= live.effects(event)
-
+function warnOfSurroundings(layers: Layers, profiles: ActiveProfile[]): void {
   warnOfUntrusted(layers)
-  const known = layers.groups.flatMap(({ rules }) => rules.flatMap(({ profile }) => profile ?? []))
+  const known = groupedRules(layers.groups).flatMap(({ rule }) => rule.profile ?? [])
   for (const { name } of profiles)
     if (!isKnownProfile(layers.groups, name))
       warn(`no rule in force has the profile "${name}".${didYouMean(name, known)}`)
   const pauseEnd = pausedUntil(layers.place.home)
   if (pauseEnd) warn(`the hook is paused until ${clockTime(pauseEnd)}. This is what it does when it is not`)
-  const shown = mask({
+}
+
+/** The event to judge: the text that was given, or else what is on stdin. */
+async function eventFrom({ event: name, host, cwd }: Given<typeof FLAGS>, text?: string): Promise<HookEvent> {
+  if (name !== undefined) assertKnown('event', name, EVENTS)
+  if (name && text === undefined) throw new UsageError('--event needs the text to judge as an argument')
+  if (host) hostNamed(host)
+  const event =
+    text === undefined
+      ? await eventOnStdin(host)
+      : withClaudeToolShape({ ...eventFromText(name ?? 'PreToolUse', text), host })
+  return { ...event, cwd: resolve(cwd ?? event.cwd ?? '.') }
+}
+
+async function run(flags: Given<typeof FLAGS>, [text]: string[]): Promise<number> {
+  const event = await eventFrom(flags, text)
+  const profiles = activeProfiles(process.env, flags.profile)
+  const where = { config: flags.config, cwd: event.cwd, start: event.project_dir, profiles }
+  const around = await loadOrThrow(where)
+  const live = liveContext(around.place, process.env)
+  const effects = live.effects(event)
+  const reached = reachedBy(effects, around.place)
+  const layers = reached.length > 0 ? await loadOrThrow({ ...where, reached }) : around
+  const { place, groups } = layers
+  const it: Case = {
     event,
-    decision: maskCommands(decision, event.tool_input?.command, decision.trace.effects?.commands),
-  })
-  if (flags.json) printJson(shown.decision)
-  else {
-    const fallback =
-      event.host && decision.action && fallbackText(decision.action, event.hook_event_name, hostNamed(event.host))
-    const isUnrun = decision.trace.rules.some(({ outcome, problem }) => outcome === 'unknown' && !problem)
-    print(
-      ...decisionView(
-        shown.event,
-        shown.decision,
-        [
-          [`on ${event.host}`, fallback],
-          ['exempt from', await exemptedRules(it, layers.groups, decision)],
-          ['not final', isUnrun && "a rule's program was not run. Add --run to execute it"],
-        ],
-        flags.all,
-      ),
-      ...disableView({ ...shown, exactCalls: exactCallsOf({ event, decision }, layers.groups, live) }, layers.groups),
-    )
+    context: (ask) => ({ place, profiles, exhaustive: flags.all, run: flags.run && ask ? live.run : undefined }),
   }
+  const decision = await runCase(it, groups, live.ask)
+  const { action, trace } = decision
+  if (event.tool_name) trace.effects ??= effects
+
+  warnOfSurroundings(layers, profiles)
+  const shown = mask({ event, decision: maskCommands(decision, event.tool_input?.command, trace.effects?.commands) })
+  if (flags.json) {
+    printJson(shown.decision)
+    return 0
+  }
+  const isUnrun = trace.rules.some(({ outcome, problem }) => outcome === 'unknown' && !problem)
+  const remarks: Field[] = [
+    [`on ${event.host}`, event.host && action && fallbackText(action, event.hook_event_name, hostNamed(event.host))],
+    ['exempt from', await exemptedRules(it, groups, decision)],
+    ['not final', isUnrun && "a rule's program was not run. Add --run to execute it"],
+  ]
+  const exactCalls = exactCallsOf({ event, decision }, groups, live)
+  print(
+    ...decisionView(shown.event, shown.decision, remarks, flags.all),
+    ...disableView({ ...shown, exactCalls }, groups),
+  )
   return 0
 }
 

@@ -9,7 +9,7 @@ import type { Command } from '../../match/command.ts'
 import { isNotable } from '../../store/log.ts'
 import { answersView } from '../runner/answers-view.ts'
 import { actionText, msText, subjectOf, verdictOf } from '../runner/summary.ts'
-import { fields } from '../terminal/table.ts'
+import { type Field, fields } from '../terminal/table.ts'
 import { bold, count, dim, grouped, styled, type Text } from '../terminal/text.ts'
 
 const MAX_ITEMS = 12
@@ -71,28 +71,18 @@ function ruleView(trace: RuleTrace, place: Place): Text[] {
     ...(selection?.commands ?? []).map((command) => commandText(command, place)),
     ...(selection?.paths ?? []).map((path) => shortPath(path, place.home)),
   ]
-  return [
-    [
-      '  ',
-      bold(trace.rule),
-      '  ',
-      outcomeText(trace),
-      dim(`  (${origin === 'pack' || origin === 'company' ? `${origin} ` : ''}${shortPath(source, place.home)})`),
-    ],
-    ...fields(
-      [
-        ['matched', listed(matched)],
-        ['when', trace.when],
-        ['absent', trace.absent && styled('yellow', `${trace.absent.join(', ')}: not in this event, so null`)],
-        ['state', state !== undefined && brief(typeof state === 'string' ? state : JSON.stringify(state), 600)],
-        ['run', run && brief(`${run.failed ? 'failed' : 'passed'}, exit ${run.code}\n${run.output}`.trimEnd())],
-        ['note', trace.note],
-        ['says', trace.shadow && trace.message && brief(trace.message)],
-      ],
-      4,
-    ),
-    ...answersView(trace, 4),
+  const layer = origin === 'pack' || origin === 'company' ? `${origin} ` : ''
+  const title = ['  ', bold(trace.rule), '  ', outcomeText(trace), dim(`  (${layer}${shortPath(source, place.home)})`)]
+  const evidence: Field[] = [
+    ['matched', listed(matched)],
+    ['when', trace.when],
+    ['absent', trace.absent && styled('yellow', `${trace.absent.join(', ')}: not in this event, so null`)],
+    ['state', state !== undefined && brief(typeof state === 'string' ? state : JSON.stringify(state), 600)],
+    ['run', run && brief(`${run.failed ? 'failed' : 'passed'}, exit ${run.code}\n${run.output}`.trimEnd())],
+    ['note', trace.note],
+    ['says', trace.shadow && trace.message && brief(trace.message)],
   ]
+  return [title, ...fields(evidence, 4), ...answersView(trace, 4)]
 }
 
 function requestText({ model, questions, cached, usage, problem, ms }: RequestTrace): string {
@@ -103,17 +93,13 @@ function requestText({ model, questions, cached, usage, problem, ms }: RequestTr
 }
 
 /** One decision in full, for `explain` and `log show`. `remarks` go under the verdict. */
-export function decisionView(
-  event: HookEvent,
-  decision: Decision,
-  remarks: [string, Text | undefined | false][],
-  everyRule = false,
-): Text[] {
+export function decisionView(event: HookEvent, decision: Decision, remarks: Field[], everyRule = false): Text[] {
   const { place, effects, requests, ms } = decision.trace
   const rules = decision.trace.rules.filter((rule) => everyRule || isNotable(rule))
   const title = [event.hook_event_name, event.tool_name].filter(Boolean).join(' ')
   const root = place.root === place.cwd ? '' : dim(`  (project ${shortPath(place.root, place.home)})`)
   const verdict = verdictOf(decision)
+  const meaning = verdict === 'pass' ? '  (the host decides as it would without us)' : ''
   return [
     [bold(title), dim(event.host ? `  from ${event.host}` : '')],
     ...fields([
@@ -126,11 +112,7 @@ export function decisionView(
     bold('Rules'),
     ...(rules.length > 0 ? rules.flatMap((rule) => ruleView(rule, place)) : [dim('  none applies')]),
     '',
-    [
-      bold('Verdict: '),
-      actionText(verdict),
-      dim(verdict === 'pass' ? '  (the host decides as it would without us)' : ''),
-    ],
+    [bold('Verdict: '), actionText(verdict), dim(meaning)],
     ...fields([
       ['reason', decision.reason && brief(decision.reason)],
       ['context', brief(decision.context.join('\n'))],

@@ -5,12 +5,15 @@ import { programFindings } from '../../install/program.ts'
 import type { Machine, Setup } from '../../install/setup.ts'
 import { versionOf } from '../../install/version.ts'
 import { runningResidents, whyNoResident } from '../../resident/address.ts'
+import type { Settings } from '../../rules/language/rule.ts'
 import { isCompanyFile } from '../../rules/load/company.ts'
 import { builtInPack, isBuiltIn } from '../../rules/load/groups.ts'
 import { type Layers, loadLayers } from '../../rules/load/layers.ts'
 import { clockTime, pausedUntil } from '../../store/pause.ts'
 import { checkModel } from '../../systemone/probe.ts'
 import { describeRelay } from '../../systemone/relay/control.ts'
+import { groupBy } from '../runner/counts.ts'
+import { groupedRules, isInShadow } from '../runner/run-case.ts'
 import { count } from '../terminal/text.ts'
 import { diagnose } from './diagnose.ts'
 import { SETUP_NAMES } from './setups.ts'
@@ -35,16 +38,13 @@ function ruleFindings({ groups, files, problems, waiting, place }: Layers): Find
       : fail('no rule is in force', 'Add rules, or remove `packs: []`.'),
     ...problems.map(({ message }) => fail(message, 'Correct the file, then run `xiangxin-hook check`.')),
   ]
-  const watching = groups.filter(
-    (group) => !isBuiltIn(group) && group.rules.length > 0 && group.rules.every((it) => it.shadow),
-  )
-  for (const { source } of watching)
+  for (const { source } of groups.filter((group) => !isBuiltIn(group) && isInShadow(group)))
     findings.push(note(`${source} is in shadow, so its rules only log`, 'To enforce them, remove `shadow`.'))
   const recommended = builtInPack('recommended').packs ?? []
   if (rules.length > 0 && !recommended.some((name) => packs.includes(name)))
     findings.push(note(NO_PACKS, 'To have them, take `packs: []` or their `disable` out of your rule file.'))
-  for (const file of new Set(waiting.map((part) => part.file))) {
-    const names = waiting.filter((part) => part.file === file).map(({ name }) => name)
+  for (const [file, parts] of groupBy(waiting, (part) => part.file)) {
+    const names = parts.map(({ name }) => name)
     findings.push(todo(`${file}: waits for trust: ${names.join(', ')}`, 'Run `xiangxin-hook trust`.'))
   }
   const until = pausedUntil(place.home)
@@ -53,35 +53,27 @@ function ruleFindings({ groups, files, problems, waiting, place }: Layers): Find
   return findings
 }
 
+async function modelFinding(home: string, settings: Settings): Promise<Finding> {
+  const { endpoint, keySource, ms, lacksLogprobs, problem } = await checkModel(home, process.env, settings)
+  if (problem)
+    return todo(`model rules are off: ${problem}`, 'Run `xiangxin-hook login`, or correct `base_url` or `model`.')
+  const relay =
+    settings.relay === false ? 'the relay is off' : await describeRelay(home, process.env, settings.base_url)
+  const text = `${settings.model} at ${endpoint} answered in ${ms} ms (${relay})`
+  if (lacksLogprobs)
+    return note(`${text}, with no logprobs, so each probability is 0 or 1`, 'Thresholds need a server that gives them.')
+  if (keySource !== 'XIANGXIN_API_KEY') return ok(text)
+  return note(`${text}, with a key from the environment, which some hosts drop`, 'Run `xiangxin-hook login`.')
+}
+
 /** One request for each endpoint and model that some rule asks. */
 async function modelFindings({ groups, place }: Layers): Promise<Finding[]> {
-  const asked = groups.flatMap(({ rules, settings }) =>
-    rules
-      .filter((rule) => rule.questions)
-      .map((rule) => ({
-        model: rule.model ?? settings.model,
-        base_url: settings.base_url,
-        api: settings.api,
-        relay: settings.relay !== false,
-      })),
-  )
+  const asked = groupedRules(groups)
+    .filter(({ rule }) => rule.questions)
+    .map(({ rule, group: { settings } }) => ({ ...settings, model: rule.model ?? settings.model }))
   if (asked.length === 0) return [ok('no rule asks a model, so no key is needed')]
-  const distinct = new Map(asked.map((settings) => [JSON.stringify(settings), settings])).values()
-  const findings = Array.from(distinct, async (settings) => {
-    const { endpoint, keySource, ms, lacksLogprobs, problem } = await checkModel(place.home, process.env, settings)
-    if (problem)
-      return todo(`model rules are off: ${problem}`, 'Run `xiangxin-hook login`, or correct `base_url` or `model`.')
-    const relay = settings.relay ? await describeRelay(place.home, process.env, settings.base_url) : 'the relay is off'
-    const text = `${settings.model} at ${endpoint} answered in ${ms} ms (${relay})`
-    if (lacksLogprobs)
-      return note(
-        `${text}, with no logprobs, so each probability is 0 or 1`,
-        'Thresholds need a server that gives them.',
-      )
-    if (keySource !== 'XIANGXIN_API_KEY') return ok(text)
-    return note(`${text}, with a key from the environment, which some hosts drop`, 'Run `xiangxin-hook login`.')
-  })
-  return Promise.all(findings)
+  const distinct = new Map(asked.map((it) => [[it.model, it.base_url, it.api, it.relay === false].join(), it]))
+  return Promise.all([...distinct.values()].map((settings) => modelFinding(place.home, settings)))
 }
 
 function residentFinding({ allowsResident, place }: Layers): Finding {
@@ -102,7 +94,7 @@ export async function examine(setups: Setup[], machine: Machine): Promise<Diagno
   const fix = `Name one: \`xiangxin-hook install HOST\`, with ${SETUP_NAMES.join(', ')}.`
   const none = about('hosts')(setups.length > 0 ? [] : [fail('no agent was found on this machine', fix)])
   const layers = await loadLayers({ env: machine.env, cwd: process.cwd() })
-  // Asking blocks this process, so it must come before any test that has a time limit.
+  // Asking a host for its version blocks this process, so that is done before any test with a time limit starts.
   for (const setup of setups) versionOf(setup, machine)
   const parts = setups.map((setup) => hostFindings(setup, machine, layers).then(about(setup.name)))
   const [model, ...hosts] = await Promise.all([modelFindings(layers).then(about('model')), ...parts])

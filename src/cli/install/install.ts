@@ -5,8 +5,8 @@ import { allProtected } from '../../install/finding.ts'
 import { settleProgram } from '../../install/program.ts'
 import { sweepBackups } from '../../install/settings-file.ts'
 import { rewire } from '../../install/wire.ts'
-import { loadLayers } from '../../rules/load/layers.ts'
 import { defineCommand, type Given, toggle } from '../command.ts'
+import { layersHere } from '../runner/rules.ts'
 import { hostsHelp, print, printJson } from '../terminal/text.ts'
 import { examine, verdictOn } from './examine.ts'
 import { currentMachine, managedMachine } from './machine.ts'
@@ -32,9 +32,7 @@ async function run(flags: Given<typeof FLAGS>, positionals: string[]): Promise<n
 
   const dryRun = flags['dry-run']
   const steps = chosen.some(({ wiring }) => wiring) ? settleProgram(machine, dryRun) : []
-  const needed = neededEvents(
-    await loadLayers({ env: machine.env, cwd: process.cwd(), reached: 'all', untrusted: true }),
-  )
+  const needed = neededEvents(await layersHere({ env: machine.env, reached: 'all', untrusted: true }))
   const changes = chosen.flatMap((setup) => rewire('install', setup, machine, { ...flags, needed }))
   if (!dryRun) {
     await pinHome(machine.home)

@@ -1,5 +1,6 @@
 import type { Finding } from '../../install/finding.ts'
 import type { SettingsChange } from '../../install/wire.ts'
+import { groupBy } from '../runner/counts.ts'
 import { tabulated } from '../terminal/table.ts'
 import { bold, count, dim, type Style, styled, type Text } from '../terminal/text.ts'
 import type { Diagnosis } from './examine.ts'
@@ -12,9 +13,9 @@ export function findingsView(findings: Diagnosis[]): Text[] {
     [styled(STYLES[level], level.padEnd(4)), text],
     ...(fix ? [['', ['→ ', fix]]] : []),
   ]
-  return [...new Set(findings.map(({ subject }) => subject))].flatMap((subject) => [
+  return groupBy(findings, ({ subject }) => subject).flatMap(([subject, own]) => [
     bold(subject),
-    ...tabulated(findings.filter((finding) => finding.subject === subject).flatMap(rowsOf), { indent: 2, wraps: true }),
+    ...tabulated(own.flatMap(rowsOf), { indent: 2, wraps: true }),
   ])
 }
 

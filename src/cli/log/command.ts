@@ -6,7 +6,7 @@ import { builtInPack, PACK_NAMES } from '../../rules/load/groups.ts'
 import { entriesOf, findEntry, latestEntries, type OnSkip } from '../../store/history.ts'
 import { addLabel, LABELS, type Label, readLabels } from '../../store/labels.ts'
 import type { LogEntry } from '../../store/log.ts'
-import { defineCommand, type Given, valued } from '../command.ts'
+import { assertKnown, defineCommand, type Given, valued } from '../command.ts'
 import { disableView } from '../explain/disable-view.ts'
 import { findRule, layersHere, loadIncludingUntrusted } from '../runner/rules.ts'
 import { groupedRules } from '../runner/run-case.ts'
@@ -15,8 +15,7 @@ import { clip, print, printJson, screenWidth, warn } from '../terminal/text.ts'
 import { entriesView, entryView } from './entries-view.ts'
 import { FILTER_FLAGS, filteredEntries, filterFrom, wholeNumber } from './filters.ts'
 import { LOG_FLAGS, logsToRead, skippedLines } from './logs.ts'
-import { statsOf } from './stats.ts'
-import { statsView } from './stats-view.ts'
+import { statsOf, statsView } from './stats.ts'
 
 const FLAGS = {
   ...FILTER_FLAGS,
@@ -104,15 +103,17 @@ async function label(flags: Flags, onSkip: OnSkip, positionals: string[]): Promi
   }
 }
 
-const VIEWS = new Map(Object.entries({ show, stats, label }))
-const OPERANDS: Record<string, number> = { show: 1, label: Infinity }
+/** The subcommands, each with the most arguments that it takes. */
+const VIEWS: Record<string, [view: typeof show, operands: number]> = {
+  show: [show, 1],
+  stats: [stats, 0],
+  label: [label, Infinity],
+}
 
-async function run(flags: Given<typeof FLAGS>, positionals: string[]): Promise<number> {
-  const [name, ...rest] = positionals
-  const view = name === undefined ? list : VIEWS.get(name)
-  if (!view) throw new UsageError(`unknown log command "${name}".${didYouMean(String(name), [...VIEWS.keys()])}`)
-  const extra = rest[OPERANDS[name ?? ''] ?? 0]
-  if (extra !== undefined) throw new UsageError(`unexpected argument "${extra}"`)
+async function run(flags: Flags, [name, ...rest]: string[]): Promise<number> {
+  if (name !== undefined) assertKnown('log command', name, Object.keys(VIEWS))
+  const [view, operands] = VIEWS[name ?? ''] ?? [list, 0]
+  if (rest.length > operands) throw new UsageError(`unexpected argument "${rest[operands]}"`)
   const skipped = skippedLines()
   await view(flags, skipped.onSkip, rest).finally(skipped.end)
   return 0

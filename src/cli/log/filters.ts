@@ -1,7 +1,6 @@
 import { UsageError } from '../../base/failure.ts'
-import { didYouMean } from '../../base/suggest.ts'
 import type { LogEntry } from '../../store/log.ts'
-import { type Given, repeated, toggle, valued } from '../command.ts'
+import { assertKnown, type Given, repeated, toggle, valued } from '../command.ts'
 import { hostNamed } from '../hosts.ts'
 import { shadowsOf, VERDICT_WORDS, verdictOf } from '../runner/summary.ts'
 
@@ -37,8 +36,7 @@ export function momentOf(flag: string, text: string, timeOfDay: string): string 
 export function filterFrom(flags: Filters): (entry: LogEntry) => boolean {
   const { rule, judged, shadow, host, conversation } = flags
   const actions = flags.action?.flatMap((words) => words.split(',')).map((word) => word.trim())
-  const unknown = actions?.find((word) => !VERDICT_WORDS.includes(word))
-  if (unknown !== undefined) throw new UsageError(`unknown action "${unknown}".${didYouMean(unknown, VERDICT_WORDS)}`)
+  for (const word of actions ?? []) assertKnown('action', word, VERDICT_WORDS)
   const isWanted = (action = '') => actions?.includes(action)
   if (host !== undefined) hostNamed(host)
   if (judged && !rule) throw new UsageError('--judged needs --rule')

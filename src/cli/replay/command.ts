@@ -8,8 +8,7 @@ import { MAX_REQUESTS_FLAG, rateLimitedAsk } from '../runner/rate-limited-ask.ts
 import { loadOrThrow, waitingLines } from '../runner/rules.ts'
 import { print, printJson, warn } from '../terminal/text.ts'
 import { replay } from './replay.ts'
-import { replayReport } from './report.ts'
-import { replayView } from './view.ts'
+import { replayReport, replayView } from './report.ts'
 
 const FLAGS = {
   ...FILTER_FLAGS,

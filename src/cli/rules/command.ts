@@ -1,8 +1,11 @@
 import { stringify } from 'yaml'
+import type { Fields } from '../../base/event.ts'
 import { shortPath } from '../../base/paths.ts'
 import type { GroupedRule } from '../../engine/decision.ts'
-import type { Rule, RuleGroup } from '../../rules/language/rule.ts'
+import type { RuleGroup } from '../../rules/language/rule.ts'
+import { type Rule, SELECTOR_KEYS } from '../../rules/language/rule.ts'
 import { isBuiltIn } from '../../rules/load/groups.ts'
+import { keysAt } from '../../rules/validate/schema.ts'
 import { mask } from '../../secrets/mask.ts'
 import { defineCommand, type Given, toggle } from '../command.ts'
 import { CONFIG_FLAG, findRule, loadIncludingUntrusted, loadOrThrow, warnOfUntrusted } from '../runner/rules.ts'
@@ -10,7 +13,6 @@ import { groupedRules } from '../runner/run-case.ts'
 import { actionText } from '../runner/summary.ts'
 import { tabulated } from '../terminal/table.ts'
 import { bold, dim, print, printJson, type Text } from '../terminal/text.ts'
-import { summaryOf, writtenRule } from './written.ts'
 
 const FLAGS = { ...CONFIG_FLAG, json: toggle('print JSON') }
 
@@ -20,6 +22,26 @@ function layerOf(group: RuleGroup): (typeof LAYERS)[number] {
   if (group.isCompany) return 'company'
   if (isBuiltIn(group)) return 'built-in'
   return group.confinedTo ? 'project' : 'user'
+}
+
+/** A rule as one would write it, without what was worked out from that. */
+function writtenRule(rule: Rule): Fields {
+  const entries = keysAt(['rules', 0]).map((key): [string, unknown] => {
+    const value = rule[key as keyof Rule]
+    return [key, Array.isArray(value) && value.length === 1 && key !== 'run' ? value[0] : value]
+  })
+  return Object.fromEntries(entries.filter(([, value]) => value !== undefined))
+}
+
+/** What a rule is about, in a line: its message with no placeholders, or else what it looks for. */
+function summaryOf(rule: Rule): string {
+  const selectors = SELECTOR_KEYS.flatMap((key) => (rule[key] ? `${key} ${rule[key].join(', ')}` : []))
+  const message = rule.message
+    ?.replace(/^\{\{call\.risk\}\}/, 'This would lose unsaved work.')
+    .replace(/ \{\{call\.risk\}\}| \(\{\{[^}]*\}\}\)/g, '')
+    .replace('{{call.matched}}', 'PATH')
+    .replace(/\{\{.*?\}\}/g, '…')
+  return message ?? (selectors.join('; ') || (rule.when ?? rule.event.join(', ')))
 }
 
 function ruleRow(rule: Rule, { source, exemptions = [], exactCalls = [] }: RuleGroup): Text[] {

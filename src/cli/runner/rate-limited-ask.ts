@@ -1,9 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { attempt } from '../../base/files.ts'
-import { accessFor } from '../../systemone/access.ts'
-import { readCredentials } from '../../systemone/credentials.ts'
+import { storedAccess } from '../../systemone/access.ts'
 import { isLoopback } from '../../systemone/endpoint.ts'
-import type { Ask, ModelResult } from '../../systemone/protocol.ts'
+import type { Ask, AskOptions, ModelResult } from '../../systemone/protocol.ts'
 import { storedAsk } from '../../systemone/stored.ts'
 import { valued } from '../command.ts'
 import { wholeNumber } from '../log/filters.ts'
@@ -20,12 +19,12 @@ export const MAX_REQUESTS_FLAG = { 'max-requests': { ...valued('N', 'the most re
 
 export const unanswered = (message: string): ModelResult => ({ answers: {}, problem: { kind: 'outage', message } })
 
-/** Asks for many cases: a few at a time, each question once, at most `most` requests, and not into an outage. */
+/** Asks for many cases: a few at a time, each question once, up to `--max-requests`, and no more once the server is down. */
 export function rateLimitedAsk(home: string, flags: { 'max-requests': string }) {
   const most = wholeNumber('--max-requests', flags['max-requests'], 0)
   const ask = storedAsk(home, process.env)
-  const endpointFor = (baseUrl?: string) =>
-    attempt(() => accessFor(readCredentials(home), process.env, baseUrl).endpoint) ?? ''
+  const isLocal = ({ baseUrl, api }: AskOptions) =>
+    attempt(() => isLoopback(storedAccess(home, process.env, baseUrl, api).endpoint))
   const shown = progress('Asking the model')
   const lanes = Array.from({ length: LANES }, () => ({ free: Promise.resolve() as Promise<unknown>, readyAt: 0 }))
   const asked = new Map<string, Promise<ModelResult>>()
@@ -45,7 +44,7 @@ export function rateLimitedAsk(home: string, flags: { 'max-requests': string }) 
       const started = Date.now()
       const result = await ask(request, { ...options, deadline: started + PATIENCE_MS })
       if (result.cached) sent--
-      else if (!isLoopback(endpointFor(options.baseUrl))) lane.readyAt = started + LANE_MS
+      else if (!isLocal(options)) lane.readyAt = started + LANE_MS
       if (!result.cached) failures = result.problem?.kind === 'outage' ? [...failures, result] : []
       return result
     }

@@ -7,7 +7,7 @@ import { tunedRules } from '../../rules/language/thresholds.ts'
 import { builtInPack, isBuiltIn, PACK_NAMES } from '../../rules/load/groups.ts'
 import { type LayerOptions, type Layers, loadLayers } from '../../rules/load/layers.ts'
 import type { PinnedPart } from '../../rules/load/untrusted.ts'
-import { valued } from '../command.ts'
+import { assertKnown, valued } from '../command.ts'
 import { warn } from '../terminal/text.ts'
 import { groupedRules } from './run-case.ts'
 
@@ -55,19 +55,13 @@ export function packGroups(names: string[], { groups }: Layers): RuleGroup[] {
   const wanted = new Set(names)
   const found: RuleGroup[] = []
   for (const source of wanted) {
-    if (!PACK_NAMES.includes(source)) throw new UsageError(`unknown pack "${source}".${didYouMean(source, PACK_NAMES)}`)
+    assertKnown('pack', source, PACK_NAMES)
     const { packs = [], rules } = builtInPack(source)
     for (const name of packs) wanted.add(name)
     const { settings } = groups.find((group) => group.source === source) ?? (groups[0] as RuleGroup)
-    found.push({
-      source,
-      origin: 'pack',
-      settings,
-      rules: tunedRules({ source, rules }, settings.thresholds).map((rule) => ({
-        ...rule,
-        examples: examples[rule.id],
-      })),
-    })
+    const tuned = tunedRules({ source, rules }, settings.thresholds)
+    const withExamples = tuned.map((rule) => ({ ...rule, examples: examples[rule.id] }))
+    found.push({ source, origin: 'pack', settings, rules: withExamples })
   }
   return found
 }

@@ -62,3 +62,6 @@ export const groupedRules = (groups: RuleGroup[]): GroupedRule[] =>
 /** The rule behind a line of a trace. */
 export const ruleOf = ({ rule, source }: RuleTrace, groups: RuleGroup[]) =>
   groups.find((group) => group.source === source)?.rules.find(({ id }) => id === rule)
+
+/** Whether a group has rules, and all of them only log. */
+export const isInShadow = ({ rules }: RuleGroup): boolean => rules.length > 0 && rules.every((rule) => rule.shadow)

@@ -40,8 +40,10 @@ export function tabulated(rows: Text[][], { header, right = [], indent = 0, wrap
   })
 }
 
+export type Field = [label: string, value: Text | undefined | false]
+
 /** Labelled values, one under another. Those without a value are left out. */
-export const fields = (rows: [label: string, value: Text | undefined | false][], indent = 2): Text[] =>
+export const fields = (rows: Field[], indent = 2): Text[] =>
   tabulated(
     rows.flatMap(([label, value]) => (value ? [[dim(label), value]] : [])),
     { indent, wraps: true },

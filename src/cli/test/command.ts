@@ -47,19 +47,13 @@ async function run(flags: Given<typeof FLAGS>, positionals: string[]): Promise<n
   if (isRuleId) flags.rule = [...(flags.rule ?? []), argument]
   const layers = await loadIncludingUntrusted(fileArgument(flags.config, isRuleId ? undefined : argument))
   const packs = flags.packs ? PACK_NAMES : flags.pack
-  const named = flags.rule?.map((id) => findRule(id, layers).group)
-  const groups = packs
-    ? packGroups(packs, layers)
-    : [...new Map((named ?? layers.groups.filter((it) => !isBuiltIn(it))).map((it) => [it.source, it])).values()]
+  const own = flags.rule?.map((id) => findRule(id, layers).group) ?? layers.groups.filter((it) => !isBuiltIn(it))
+  const distinct = [...new Map(own.map((group) => [group.source, group])).values()]
+  const groups = packs ? packGroups(packs, layers) : distinct
 
   const model = rateLimitedAsk(layers.place.home, flags)
-  const options = {
-    mode,
-    only: flags.rule,
-    real: layers.place,
-    ask: model.ask,
-    run: flags.run ? programRunner(layers) : undefined,
-  } as const
+  const runner = flags.run ? programRunner(layers) : undefined
+  const options = { mode, only: flags.rule, real: layers.place, ask: model.ask, run: runner } as const
   const suites = await Promise.all(groups.map((group) => runSuite(group, options))).finally(model.end)
   const results: Result[] = suites.flatMap((suite) => suite.results)
   const recorded = suites.flatMap((suite) => suite.recorded ?? [])
@@ -76,7 +70,7 @@ async function run(flags: Given<typeof FLAGS>, positionals: string[]): Promise<n
       answers: finding.trace?.answers,
     }))
     printJson(mask({ ok: isOk, ...totals, recorded, results: listed }))
-  } else print(...suiteView(results, groups, recorded, layers.place.home))
+  } else print(...suiteView(results, recorded, layers.place.home))
   return isOk ? 0 : 1
 }
 

@@ -4,6 +4,7 @@ import type { Example, Rule, RuleGroup } from '../../rules/language/rule.ts'
 import { loadConfigFile } from '../../rules/load/config.ts'
 import { isBuiltIn } from '../../rules/load/groups.ts'
 import { readRecordings, recordingPath, writeRecordings } from '../../store/recordings.ts'
+import { groupBy } from '../runner/counts.ts'
 import { type ExampleOptions, tryExample } from '../runner/examples.ts'
 import { askRecorded, recordingOf } from '../runner/recorded.ts'
 import type { CaseResult } from '../runner/run-case.ts'
@@ -53,27 +54,23 @@ export async function runSuite(
   const plays = recordings && mode !== 'record'
   const fileModel = plays ? loadConfigFile(group.source).model : undefined
 
-  const byRule = await Promise.all(
-    rules.map((rule) => {
-      const live = mode === 'local' ? undefined : options.ask
-      const ask = plays ? askRecorded(recordings.get(rule.id), rule.model ?? fileModel) : live
-      return Promise.all(
-        examplesOf(rule).map(async ({ expect, example }): Promise<Result> => {
-          const finding = await tryExample(example, { rule, group }, { ...options, ask })
-          const result = { rule, group, expect, example, finding, status: statusOf(expect, finding, !ask) }
-          return withRealProject(result, options)
-        }),
-      )
-    }),
-  )
-  const results = byRule.flat()
+  const live = mode === 'local' ? undefined : options.ask
+  const trials = rules.flatMap((rule) => {
+    const ask = plays ? askRecorded(recordings.get(rule.id), rule.model ?? fileModel) : live
+    return examplesOf(rule).map(async ({ expect, example }) => {
+      const finding = await tryExample(example, { rule, group }, { ...options, ask })
+      const status = statusOf(expect, finding, !ask)
+      return withRealProject({ rule, group, expect, example, finding, status }, options)
+    })
+  })
+  const results = await Promise.all(trials)
   const requestsOf = (list: Result[]) => list.flatMap(({ finding }) => finding.decision?.trace.requests ?? [])
   // Half a recording must not replace a whole one.
   if (!usesRecording || mode !== 'record' || requestsOf(results).some(({ problem }) => problem)) return { results }
 
   const kept = new Map(only ? recordings : [])
-  for (const [index, { id }] of rules.entries()) {
-    const recording = recordingOf(requestsOf(byRule[index] ?? []))
+  for (const [id, own] of groupBy(results, ({ rule }) => rule.id)) {
+    const recording = recordingOf(requestsOf(own))
     if (recording) kept.set(id, recording)
   }
   writeRecordings(group.source, kept)

@@ -3,6 +3,7 @@ import type { Example, RuleGroup } from '../../rules/language/rule.ts'
 import { isBuiltIn } from '../../rules/load/groups.ts'
 import { mask } from '../../secrets/mask.ts'
 import { answersView } from '../runner/answers-view.ts'
+import { groupBy } from '../runner/counts.ts'
 import { FAILED, PASSED, WARNED } from '../runner/summary.ts'
 import { paragraph } from '../terminal/table.ts'
 import { bold, clip, count, dim, grouped, screenWidth, styled, type Text } from '../terminal/text.ts'
@@ -32,15 +33,13 @@ function complaint({ status, expect, failsHere, finding: { why, trace } }: Resul
 
 /** The examples of one rule that went wrong, under each distinct complaint. */
 function wrongView(wrong: Result[]): Text[] {
-  return [...new Set(wrong.map(complaint))].flatMap((text) => [
+  return groupBy(wrong, complaint).flatMap(([text, results]) => [
     ...paragraph(styled('red', text), 4),
-    ...wrong
-      .filter((result) => complaint(result) === text)
-      .flatMap(({ example, finding: { trace } }) => [
-        clip(['      ', exampleText(example)], screenWidth()),
-        ...(trace?.absent ? paragraph(styled('yellow', `the example has no ${trace.absent.join(', ')}`), 8) : []),
-        ...(trace ? answersView(trace, 8) : []),
-      ]),
+    ...results.flatMap(({ example, finding: { trace } }) => [
+      clip(['      ', exampleText(example)], screenWidth()),
+      ...(trace?.absent ? paragraph(styled('yellow', `the example has no ${trace.absent.join(', ')}`), 8) : []),
+      ...(trace ? answersView(trace, 8) : []),
+    ]),
   ])
 }
 
@@ -52,29 +51,25 @@ function line(name: string, results: Result[], where = ''): Text {
   return [results.some(isWrong) ? FAILED : mark, name, dim(`  ${passed} of ${results.length}${notes}`)]
 }
 
-/** The screen of `test`: each of the user's rules, and each pack as one line with only its failures under it. */
-export function suiteView(results: Result[], groups: RuleGroup[], recorded: string[], home: string): Text[] {
-  if (results.length === 0) return paragraph('No rule has `examples`. To test the built-in packs, add --packs.')
-  const lines = groups.flatMap((group): Text[] => {
-    const own = results.filter((result) => result.group === group)
-    if (own.length === 0) return []
-    const rules = [...new Set(own.map(({ rule }) => rule))].flatMap((rule) => {
-      const tried = own.filter((result) => result.rule === rule)
-      const wrong = tried.filter(isWrong)
-      if (isBuiltIn(group) && wrong.length === 0) return []
-      return [['  ', line(rule.id, tried, wrong.length > 0 ? `, line ${rule.line}` : '')], ...wrongView(wrong)]
-    })
-    const bare = group.rules.filter((rule) => !rule.examples).map(({ id }) => id)
-    if (isBuiltIn(group)) return [line(`pack ${group.source}`, own), ...rules]
-    return [
-      bold(shortPath(group.source, home)),
-      ...rules,
-      ...(bare.length > 0 ? paragraph(dim(`without examples: ${bare.join(', ')}`), 2) : []),
-    ]
+/** Each of a file's rules, or a pack as one line with only its failures under it. */
+function groupView(group: RuleGroup, results: Result[], home: string): Text[] {
+  const rules = groupBy(results, ({ rule }) => rule).flatMap(([rule, tried]) => {
+    const wrong = tried.filter(isWrong)
+    if (isBuiltIn(group) && wrong.length === 0) return []
+    return [['  ', line(rule.id, tried, wrong.length > 0 ? `, line ${rule.line}` : '')], ...wrongView(wrong)]
   })
+  if (isBuiltIn(group)) return [line(`pack ${group.source}`, results), ...rules]
+  const bare = group.rules.filter((rule) => !rule.examples).map(({ id }) => id)
+  const note = bare.length > 0 ? paragraph(dim(`without examples: ${bare.join(', ')}`), 2) : []
+  return [bold(shortPath(group.source, home)), ...rules, ...note]
+}
+
+/** The screen of `test`. */
+export function suiteView(results: Result[], recorded: string[], home: string): Text[] {
+  if (results.length === 0) return paragraph('No rule has `examples`. To test the built-in packs, add --packs.')
   const { passed, failed, unjudged, skipped } = totalsOf(results)
   return [
-    ...lines,
+    ...groupBy(results, ({ group }) => group).flatMap(([group, own]) => groupView(group, own, home)),
     '',
     ...recorded.map((path) => `Recorded the answers in ${shortPath(path, home)}. Commit it with the rules.`),
     [

@@ -5,8 +5,7 @@ import { printable } from '../../base/printable.ts'
 import { fittedMark } from '../../engine/chat-rules.ts'
 import type { RuleGroup } from '../../rules/language/rule.ts'
 import type { Layers } from '../../rules/load/layers.ts'
-import { accessFor } from '../../systemone/access.ts'
-import { readCredentials } from '../../systemone/credentials.ts'
+import { storedAccess } from '../../systemone/access.ts'
 import { defineCommand, type Given, toggle, valued } from '../command.ts'
 import { skippedLines } from '../log/logs.ts'
 import { MAX_REQUESTS_FLAG, rateLimitedAsk } from '../runner/rate-limited-ask.ts'
@@ -31,7 +30,7 @@ const FLAGS = {
 async function announce(trials: TuningInput[], home: string): Promise<void> {
   const { rule, group } = trials[0] as TuningInput
   const { model, base_url, api } = group.settings
-  const access = attempt(() => accessFor(readCredentials(home), process.env, base_url, api))
+  const access = attempt(() => storedAccess(home, process.env, base_url, api))
   const requests = await requestsFor(trials)
   if (!access || requests === 0) return
   const text = `Asking ${rule.model ?? model} at ${access.endpoint}: up to ${count(requests, 'request')}.`

@@ -10,9 +10,8 @@ import type { Ask } from '../../systemone/protocol.ts'
 import { findRule, packGroups } from '../runner/rules.ts'
 import { groupedRules } from '../runner/run-case.ts'
 import { chooseThresholds } from './choose.ts'
-import { type CaseSources, evidenceFor } from './evidence.ts'
+import { type CaseSources, evidenceFor, shippedCases, tunablePacks } from './evidence.ts'
 import type { Limits } from './recommend.ts'
-import { shippedCases, tunablePacks } from './shipped.ts'
 import { type Tuning, type TuningInput, tuningOf } from './tuning.ts'
 
 /** What makes a pack worth its requests. */

@@ -1,3 +1,4 @@
+import { groupBy } from '../runner/counts.ts'
 import { actionText } from '../runner/summary.ts'
 import { bar } from '../terminal/charts.ts'
 import { paragraph, tabulated } from '../terminal/table.ts'
@@ -68,8 +69,15 @@ function sweepTable(tuning: Tuning): Text[] {
   return tabulated(shown, { header: ['THRESHOLD', 'CATCHES', '', 'FALSE ALARMS', '', ''], right: [1, 2, 3, 4] })
 }
 
-const wrongAt = ({ cases }: Tuning, threshold: number) =>
-  cases.filter((it) => it.firesAt(threshold) !== (it.expect === 'hit'))
+function stillWrong({ cases }: Tuning, threshold: number): Text[] {
+  const wrong = cases.filter((it) => it.firesAt(threshold) !== (it.expect === 'hit'))
+  if (wrong.length === 0) return []
+  const rows = wrong
+    .slice(0, MAX_LISTED)
+    .map((it) => [it.expect === 'hit' ? 'missed' : 'false alarm', it.value?.toFixed(2) ?? '–', it.name])
+  const part = wrong.length > MAX_LISTED ? ` (${MAX_LISTED} of ${wrong.length})` : ''
+  return [dim(`Still wrong at ${threshold}${part}`), ...tabulated(rows, { indent: 2 }), '']
+}
 
 const scoreText = (tuning: Tuning, { catches, false_alarms }: Confusion): string =>
   `catches ${catches} of ${count(total(tuning, 'hit'), 'hit')}, with ${count(false_alarms, 'false alarm')} in ${count(total(tuning, 'miss'), 'miss', 'misses')}`
@@ -109,33 +117,19 @@ function adviceView(tuning: Tuning, values: Record<string, number>, { isWriting,
     const [headline, rest] = obstacleOf(tuning, advice)
     return paragraph([styled('yellow', headline), ` ${rest}${isWriting ? ' Nothing was written.' : ''}`])
   }
-  const others = Object.entries(values).filter(([id]) => id !== rule.id)
-  const wrong = wrongAt(tuning, advice.threshold)
-  const listed = wrong
-    .slice(0, MAX_LISTED)
-    .map((it) => [it.expect === 'hit' ? 'missed' : 'false alarm', it.value?.toFixed(2) ?? '–', it.name])
   const isSet = advice.threshold === chosen.value
+  const sentences = [
+    `It ${scoreText(tuning, advice)}.`,
+    !isSet && `As it is now, the rule ${scoreText(tuning, now)}.`,
+    ...Object.entries(values).map(([id, value]) => id !== rule.id && `For ${id}: ${value}.`),
+    `The margin is ${advice.margin.toFixed(2)} to the nearest of ${count(cases.length, 'case')}.`,
+    cases.length < AMPLE_CASES && `Under ${AMPLE_CASES} cases is thin evidence, so tune again as labels come in.`,
+    isDue && !isWriting && 'Add --write to store this in your rule file.',
+  ]
   return [
-    ...(wrong.length > 0
-      ? [
-          dim(
-            `Still wrong at ${advice.threshold}${wrong.length > MAX_LISTED ? ` (${MAX_LISTED} of ${wrong.length})` : ''}`,
-          ),
-          ...tabulated(listed, { indent: 2 }),
-          '',
-        ]
-      : []),
+    ...stillWrong(tuning, advice.threshold),
     ['Recommended: ', bold(`${chosen.name} ${chosen.operator} ${advice.threshold}`), isSet ? ', as it is now' : ''],
-    ...[
-      `It ${scoreText(tuning, advice)}.`,
-      ...(isSet ? [] : [`As it is now, the rule ${scoreText(tuning, now)}.`]),
-      ...others.map(([id, value]) => `For ${id}: ${value}.`),
-      `The margin is ${advice.margin.toFixed(2)} to the nearest of ${count(cases.length, 'case')}.`,
-      ...(cases.length < AMPLE_CASES
-        ? [`Under ${AMPLE_CASES} cases is thin evidence, so tune again as labels come in.`]
-        : []),
-      ...(isDue && !isWriting ? ['Add --write to store this in your rule file.'] : []),
-    ].flatMap((sentence) => paragraph(sentence, 2)),
+    ...sentences.flatMap((sentence) => (sentence ? paragraph(sentence, 2) : [])),
   ]
 }
 
@@ -144,7 +138,9 @@ export function tuningView(tuning: Tuning, values: Record<string, number>, writi
   const { rule, cases, unjudged } = tuning
   const from = (origin: string) => cases.filter((it) => it.origin === origin).length
   const settled = cases.filter((it) => it.value === undefined).length
-  const reasons = [...new Set(unjudged.map(({ reason }) => reason))].slice(0, MAX_LISTED)
+  const leftOut = groupBy(unjudged, ({ reason }) => reason)
+    .slice(0, MAX_LISTED)
+    .map(([reason, own]) => `Left out ${count(own.length, 'case')}: ${reason}`)
   return [
     ...paragraph([bold(rule.id), ': ', actionText(rule.then ?? 'run'), ` when ${rule.when}`], 0, 2),
     ...paragraph([
@@ -152,13 +148,7 @@ export function tuningView(tuning: Tuning, values: Record<string, number>, writi
       from('shipped') > 0 ? `, ${from('shipped')} shipped (model-labelled)` : '',
       dim(settled > 0 ? `. The rest of the rule settles ${settled}, which are counted but not drawn.` : ''),
     ]),
-    ...reasons.flatMap((reason) =>
-      paragraph(
-        styled('yellow', `Left out ${count(unjudged.filter((it) => it.reason === reason).length, 'case')}: ${reason}`),
-        0,
-        2,
-      ),
-    ),
+    ...leftOut.flatMap((line) => paragraph(styled('yellow', line), 0, 2)),
     '',
     ...(cases.length > settled ? [...histogram(tuning), '', ...sweepTable(tuning), ''] : []),
     ...adviceView(tuning, values, writing),

@@ -1,12 +1,11 @@
 import { attempt } from '../../base/files.ts'
 import type { Environment } from '../../base/world.ts'
-import { accessFor } from '../access.ts'
-import { readCredentials } from '../credentials.ts'
+import { storedAccess } from '../access.ts'
 import { addressOf } from './address.ts'
 import { callRelay, warmRelay } from './client.ts'
 
 const addressFor = (home: string, env: Environment, baseUrl?: string) =>
-  attempt(() => addressOf(home, accessFor(readCredentials(home), env, baseUrl), env))
+  attempt(() => addressOf(home, storedAccess(home, env, baseUrl), env))
 
 /** Opens the connection that the coming turn's model rules will use. */
 export async function warmConnection(home: string, env: Environment, baseUrl?: string): Promise<void> {
