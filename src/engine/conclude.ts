@@ -59,13 +59,7 @@ function outcomeOf(trial: Trial): Pick<RuleTrace, 'outcome' | 'action' | 'messag
     action === 'context'
       ? `This could not be checked by the rule ${trial.rule.id}, so treat it with care: `
       : say(trial.language, 'This could not be judged: ', '无法判断这次调用：')
-  return {
-    outcome: 'unknown',
-    action,
-    message: action && subject + problem.message,
-    note: problem.message,
-    problem,
-  }
+  return { outcome: 'unknown', action, message: action && subject + problem.message, note: problem.message, problem }
 }
 
 /** How a rule came out over all its views. */

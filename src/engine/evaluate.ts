@@ -45,7 +45,7 @@ function candidatesInTime(
   return found
 }
 
-/** Those `allow` rules that need each other approve nothing once one of them has not fired. */
+/** Sets aside the `allow` rules that matched part of the call, unless those that fired still cover all of it. */
 function setAsideShortAllows(byRule: Trial[][], context: TimedContext): void {
   const parts = byRule.flatMap((views) => (views.every(hasFired) ? views.filter((it) => it.isPartial) : []))
   if (parts.length === 0 || context.timed(() => addUp(parts, context))) return
@@ -56,7 +56,7 @@ function setAsideShortAllows(byRule: Trial[][], context: TimedContext): void {
 async function runChecks(trials: Trial[], context: TimedContext, canSettle: boolean): Promise<boolean> {
   let isSettled = canSettle && trials.some(refuses)
   for (const trial of trials.filter(awaitsCheck)) {
-    // After a tool the edit stands, and still wants its formatter.
+    // After a tool, a refusal does not undo the edit, so a program such as a formatter must still run.
     if (isSettled && !isAfterTool(trial.event.hook_event_name)) trial.skipped = SETTLED
     else await (await import('./check.ts')).runCheck(trial, context)
     isSettled ||= canSettle && refuses(trial)
@@ -64,7 +64,7 @@ async function runChecks(trials: Trial[], context: TimedContext, canSettle: bool
   return isSettled
 }
 
-/** Built-in packs ask the model only about what local rules leave open: nothing, if they ask about a lone command. */
+/** Once a built-in rule asks the user about a call of one command, no built-in rule needs to ask the model. */
 function skipAskedAlready(trials: Trial[], effects: () => Effects): void {
   const isAsked = trials.some((it) => hasFired(it) && it.rule.then === 'ask' && isBuiltIn(it.group))
   if (!isAsked || effects().commands.filter((command) => !command.wrapper).length > 1) return
@@ -131,19 +131,13 @@ async function withRewrite(
 ) {
   const fired = [...firedIn(trace.rules).filter((it) => it.action !== 'rewrite' || rules.includes(it.rule)), ...stops]
   if (!input) return decide(fired, trace)
-  const second = await evaluateRules(
-    withInput(event, input),
-    withRules(groups, (rule) => rule.then !== 'rewrite'),
-    { ...context, facts: undefined },
-  )
+  const others = withRules(groups, (rule) => rule.then !== 'rewrite')
+  const second = await evaluateRules(withInput(event, input), others, { ...context, facts: undefined })
   trace.rules.push(...second.trace.rules.map((it) => ({ ...it, note: it.note ?? 'on the rewritten call' })))
   trace.requests.push(...second.trace.requests)
   const bothAllow = [fired, second.fired].every((list) => list.some((it) => it.action === 'allow'))
-  return decide(
-    [...fired, ...second.fired].filter((it) => bothAllow || it.action !== 'allow'),
-    trace,
-    input,
-  )
+  const kept = [...fired, ...second.fired].filter((it) => bothAllow || it.action !== 'allow')
+  return decide(kept, trace, input)
 }
 
 /** Whether a rule of ours asked about this call before the tool, or may have. */
@@ -159,11 +153,8 @@ function withUnread(decision: Decision, event: HookEvent, { language }: Context)
   const limit = trace.effects?.unread ?? trace.unfinished
   if (!limit || !isBeforeTool(event.hook_event_name)) return decision
   const message = say(language, limit, `这次调用太大或太复杂，没能检查完。（${limit}）`)
-  return decide(
-    [...fired.filter((it) => it.action !== 'allow'), { rule: 'limit', action: 'ask', message }],
-    trace,
-    input,
-  )
+  const kept = fired.filter((it) => it.action !== 'allow')
+  return decide([...kept, { rule: 'limit', action: 'ask', message }], trace, input)
 }
 
 /** An event and the rules in force give a decision. Throws a `Failure` if the call cannot be read. */
@@ -182,13 +173,10 @@ export async function evaluateRules(event: HookEvent, groups: RuleGroup[], given
     decision = await withRewrite(rewriteBy([rewrite, ...others], event, context), event, groups, context, trace)
   }
   decision = withUnread(decision, event, context)
-  if (
-    decision.action === 'allow' &&
-    event.hook_event_name === 'PermissionRequest' &&
-    (await mayHaveAsked(event, groups, context))
-  ) {
+  // The prompt may be one that our own rule caused, which no approval of ours may answer.
+  const answersPrompt = decision.action === 'allow' && event.hook_event_name === 'PermissionRequest'
+  if (answersPrompt && (await mayHaveAsked(event, groups, context)))
     decision = without(decision, (it) => it.action === 'allow')
-  }
   trace.ms = performance.now() - started
   return decision
 }

@@ -1,6 +1,7 @@
 import { UNKNOWN } from '../rules/language/expression.ts'
 import { mask } from '../secrets/mask.ts'
 import type { Question } from '../systemone/protocol.ts'
+import { contentProblem } from '../systemone/protocol.ts'
 import type { Context, TimedContext } from './context.ts'
 import type { GroupedRule, RequestTrace } from './decision.ts'
 import { type Inquiry, sendAll } from './requests.ts'
@@ -16,15 +17,14 @@ const MAX_REVIEW_WINDOWS = 512
 /** Over all the files of a patch. */
 const MAX_INQUIRIES_PER_RULE = 128
 
-async function questionsOf(
-  { rule, group }: GroupedRule,
-  context: Context,
-): Promise<Record<string, Question> | undefined> {
+/** A rule's questions, with the skills that are found as options. Nothing if it wants skills, and there are none. */
+async function questionsOf({ rule, group }: GroupedRule, context: Context) {
   const questions: Record<string, Question> = {}
   for (const [name, { skills, ...question }] of Object.entries(rule.questions ?? {})) {
     if (skills && question.type === 'choice') {
       const found = await context.skills(skills, group.confinedTo)
       if (Object.keys(found).length === 0) return undefined
+      // The rule's own options come first, and keep their meaning.
       question.criteria = { ...question.criteria, ...mask(found), ...question.criteria }
     }
     questions[name] = question as Question
@@ -41,10 +41,7 @@ async function prepareInquiries(trial: Trial, context: TimedContext): Promise<In
   const rule = asksInChinese ? (await import('../rules/load/chinese.ts')).askedInChinese(trial.rule) : trial.rule
   if (chat && rule.then === 'allow' && !rule.shadow && !context.isFitted(chat.fittedMark(trial))) {
     const remedy = `run \`xiangxin-hook tune ${rule.id} --write\``
-    trial.problem = {
-      kind: 'content',
-      message: `it approves nothing until it is fitted to ${settings.model}; ${remedy}`,
-    }
+    trial.problem = contentProblem(`it approves nothing until it is fitted to ${settings.model}; ${remedy}`)
     return []
   }
   const questions = await questionsOf({ rule, group }, context)
@@ -56,10 +53,9 @@ async function prepareInquiries(trial: Trial, context: TimedContext): Promise<In
   const { windows, isWhole } = windowsOf(stateOf({ ...trial, rule }), settings.max_chars, most)
   if (windows.length === 0) trial.skipped = EMPTY_STATE
   if (!isWhole)
-    trial.problem ??= {
-      kind: 'content',
-      message: `the text is past the limit of ${most} windows of ${settings.max_chars} characters`,
-    }
+    trial.problem ??= contentProblem(
+      `the text is past the limit of ${most} windows of ${settings.max_chars} characters`,
+    )
   const part = windows.length > 1 ? 'window' : undefined
   const shown = await chat?.shownFor(trial, context)
   return windows.map((state) => ({ settings, state, questions, shown, answers: {}, part }))
@@ -86,11 +82,8 @@ async function weighAnswers(trial: Trial, inquiries: Inquiry[]): Promise<void> {
 async function send(asking: [Trial, Inquiry[]][], context: Context): Promise<RequestTrace[]> {
   const started = Date.now()
   const isReview = asking[0]?.[0].event.hook_event_name === 'Review'
-  const requests = await sendAll(
-    asking.flatMap(([, own]) => own),
-    context,
-    isReview,
-  )
+  const inquiries = asking.flatMap(([, own]) => own)
+  const requests = await sendAll(inquiries, context, isReview)
   const retries = asking.flatMap(([{ rule, group }, own]) => {
     const deadline = Math.min(context.deadline ?? Infinity, isReview ? Infinity : started + group.settings.timeout_ms)
     const sendMore = async (more: Inquiry[]) =>
@@ -103,30 +96,24 @@ async function send(asking: [Trial, Inquiry[]][], context: Context): Promise<Req
 
 /** Asks the model what each rule's trials await, and weighs the answers. */
 export async function inquire(byRule: Trial[][], context: TimedContext): Promise<RequestTrace[]> {
-  const inquiries = new Map<Trial, Inquiry[]>()
+  const asking: [Trial, Inquiry[]][] = []
   for (const trials of byRule) {
     let count = 0
     for (const trial of trials) {
-      const isWithin = count < MAX_INQUIRIES_PER_RULE
-      const own = isWithin ? await prepareInquiries(trial, context) : []
-      if (!isWithin)
-        trial.problem = {
-          kind: 'content',
-          message: `the call is past the limit of ${MAX_INQUIRIES_PER_RULE} requests for one rule`,
-        }
+      if (count >= MAX_INQUIRIES_PER_RULE) {
+        trial.problem = contentProblem(`the call is past the limit of ${MAX_INQUIRIES_PER_RULE} requests for one rule`)
+        continue
+      }
+      const own = await prepareInquiries(trial, context)
       if (trials.length > 1) for (const inquiry of own) inquiry.part ??= 'file'
-      inquiries.set(trial, own)
+      asking.push([trial, own])
       count += own.length
     }
   }
   // A repository's questions go apart, so that they can neither spoil the user's requests nor hold them up.
-  const sent = [false, true].map((ofProject) =>
-    send(
-      [...inquiries].filter(([trial]) => Boolean(trial.group.confinedTo) === ofProject),
-      context,
-    ),
-  )
-  const requests = (await Promise.all(sent)).flat()
-  for (const [trial, own] of inquiries) await weighAnswers(trial, own)
+  const users = asking.filter(([{ group }]) => !group.confinedTo)
+  const projects = asking.filter(([{ group }]) => group.confinedTo)
+  const requests = (await Promise.all([send(users, context), send(projects, context)])).flat()
+  for (const [trial, own] of asking) await weighAnswers(trial, own)
   return requests
 }

@@ -5,8 +5,7 @@ import type { Command } from '../match/command.ts'
 import { type GlobScope, surelyMatches } from '../match/path-glob.ts'
 import { isHarmlessCommand } from '../programs/matching.ts'
 import type { Candidate } from './candidates.ts'
-import { placeOf, type Where } from './roots.ts'
-import { ACCESSES, coversPaths, isApproved, matchesAny, namedBy } from './selectors.ts'
+import { ACCESSES, coversPaths, isApproved, matchesAny, namedBy, placeOf, type Where } from './selectors.ts'
 
 const namesPaths = ({ rule }: Candidate): boolean => ACCESSES.some((access) => rule[access])
 
@@ -21,7 +20,7 @@ function staysInProject(effects: Effects, named: Command[], place: GlobScope): b
   )
 }
 
-/** `leader` answers for all the paths, so that no rule's command can use the paths that another permits. */
+/** Only `leader`'s path selectors count, so that one rule's command cannot use the paths that another permits. */
 function covers(leader: Candidate, others: Candidate[], at: Where): boolean {
   const [effects, place] = [leader.effects(), placeOf(leader.group, at)]
   const rules = [leader, ...others]

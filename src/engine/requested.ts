@@ -1,4 +1,4 @@
-// Under `send_prompts`, judge-shell puts judge-outward's question about a call that it is about to stop.
+// Under `send_prompts`, before judge-shell stops a call, the model is asked whether the user wanted it.
 import type { Fields } from '../base/event.ts'
 import { unrequestedRule } from '../packs/compiled-questions.ts'
 import type { Rule } from '../rules/language/rule.ts'
@@ -8,17 +8,17 @@ import type { RequestTrace } from './decision.ts'
 import { inquire } from './inquire.ts'
 import { awaitsAnswers, openTrial, type Trial, weigh } from './trial.ts'
 
-/** If the user asked for the call, a denial becomes a question, and a question goes. No answer changes nothing. */
+/** If the user asked for the call, `deny` becomes `ask`, and `ask` is dropped. Without an answer, the stop stands. */
 export async function softenIfRequested(
   stopping: Trial[],
   context: TimedContext,
   facts: Fields,
   started: number,
 ): Promise<RequestTrace[]> {
-  const [first] = stopping as [Trial]
-  const { thresholds, timeout_ms } = first.group.settings
+  const [{ group, event, effects, selection, command }] = stopping as [Trial]
+  const { thresholds, timeout_ms } = group.settings
   const [rule] = tunedRules({ source: 'judge-outward', rules: [unrequestedRule()] }, thresholds) as [Rule]
-  const unrequested = openTrial({ ...first, rule, problem: undefined }, context, facts)
+  const unrequested = openTrial({ rule, group, event, effects, selection, command }, context, facts)
   await weigh([unrequested])
   if (!awaitsAnswers(unrequested)) return []
   const deadline = Math.min(context.deadline ?? Infinity, started + timeout_ms)

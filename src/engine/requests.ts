@@ -1,5 +1,6 @@
 import type { Settings } from '../rules/language/rule.ts'
 import type { Answer, ModelProblem, Question, Shown } from '../systemone/protocol.ts'
+import { unanswered } from '../systemone/protocol.ts'
 import type { Context } from './context.ts'
 import type { RequestTrace } from './decision.ts'
 
@@ -67,16 +68,9 @@ async function send(batch: Batch, started: number, context: Context): Promise<Re
   const request = { model: settings.model, state, questions: batch.questions }
   const deadline = Math.min(started + batch.timeoutMs, context.deadline ?? Infinity)
   const sent = performance.now()
-  const result = (await context.ask?.(request, {
-    baseUrl: settings.base_url,
-    api: settings.api,
-    shown: batch.shown,
-    relay: settings.relay !== false,
-    deadline,
-  })) ?? {
-    answers: {},
-    problem: { kind: 'outage', message: 'no model client was given' },
-  }
+  const { base_url: baseUrl, api, relay = true } = settings
+  const options = { baseUrl, api, relay, shown: batch.shown, deadline }
+  const result = (await context.ask?.(request, options)) ?? unanswered('no model client was given')
   for (const [inquiry, name, id] of batch.waiting) {
     const answer = result.answers[id]
     if (answer) inquiry.answers[name] = answer
@@ -85,7 +79,7 @@ async function send(batch: Batch, started: number, context: Context): Promise<Re
   return { ...request, ...result, ms: performance.now() - sent }
 }
 
-/** An agent can make an event too large to judge in time, so a failure that size may have caused is no outage. */
+/** An outage may let a call through, and an agent can cause one with a huge call. Such failures count as `content`. */
 function blameSize(inquiries: Inquiry[], batches: Batch[], traces: RequestTrace[]): void {
   const isMany = batches.length > MAX_AT_ONCE || inquiries.some((it) => it.part)
   const serverOf = ({ settings }: Inquiry) => `${settings.base_url} ${settings.model}`

@@ -2,17 +2,18 @@ import { dirname } from 'node:path'
 import { type Fields, isBeforeTool } from '../base/event.ts'
 import { addedBy } from '../calls/edits.ts'
 import { COMMAND_FACTS } from '../calls/facts.ts'
-import { LOSS_FACTS } from '../losses/change.ts'
-import type { Loss } from '../losses/loss.ts'
+import { commandKey, LOSS_FACTS } from '../losses/change.ts'
+import { isAtRisk, type Loss, riskOf } from '../losses/loss.ts'
 import { UNKNOWN } from '../rules/language/expression.ts'
 import type { TemplateScope } from '../rules/language/template.ts'
 import { mask, secretKinds } from '../secrets/mask.ts'
 import type { Answer, ModelProblem } from '../systemone/protocol.ts'
 import type { Candidate } from './candidates.ts'
-import { type Context, KEPT_REQUESTS, MAX_SCRIPT_BYTES } from './context.ts'
+import type { Context } from './context.ts'
+import { KEPT_REQUESTS, MAX_SCRIPT_BYTES } from './context.ts'
 import type { RunResult } from './decision.ts'
-import { lossFact } from './losses.ts'
 import { plainText } from './output.ts'
+import type { Selection } from './selectors.ts'
 
 /** What has been found out about one candidate so far. */
 export interface Evidence {
@@ -41,17 +42,13 @@ function descend(value: unknown, keys: string[]): unknown {
   return found
 }
 
+/** What a choice or a score has beside its value, worked out for a yes-or-no answer. */
+const detailsOf = (yes: number) => ({ probabilities: { true: yes, false: 1 - yes }, confidence: Math.abs(2 * yes - 1) })
+
 /** An answer's main value, or the field that the keys name. */
 export function answerValue(answer: Answer | undefined, [field, ...keys]: string[]): unknown {
   if (!answer) return UNKNOWN
-  const full =
-    answer.type === 'noul'
-      ? {
-          ...answer,
-          probabilities: { true: answer.noul, false: 1 - answer.noul },
-          confidence: Math.abs(2 * answer.noul - 1),
-        }
-      : answer
+  const full = answer.type === 'noul' ? { ...answer, ...detailsOf(answer.noul) } : answer
   const value = descend(full, [field === 'p' ? 'probabilities' : (field ?? answer.type), ...keys]) ?? UNKNOWN
   return typeof value === 'number' ? Math.round(value * 1e9) / 1e9 : value
 }
@@ -62,6 +59,24 @@ function lossesOf({ event, effects }: Candidate, context: Context, facts: Fields
   const losses = (context.facts?.losses as Loss[] | undefined) ?? context.losses(effects())
   if (losses.length > 0) facts.losses = losses
   return losses
+}
+
+/** What a rule has matched, as losses name it. A rule with no selectors has matched all of the call. */
+function subjectsOf(losses: Loss[], selection: Selection | undefined): Set<string> {
+  if (!selection) return new Set(losses.map((loss) => loss.of))
+  return new Set(selection.paths.length > 0 ? selection.paths : selection.commands.map(commandKey))
+}
+
+/** `loses` is about the whole call, and the others about what the rule has matched. */
+function lossFact(name: string, losses: Loss[], selection: Selection | undefined, context: Context): unknown {
+  if (name === 'loses') return [...new Set(losses.flatMap((loss) => loss.unsaved))]
+  const subjects = subjectsOf(losses, selection)
+  const matched = losses.filter((loss) => subjects.has(loss.of))
+  if (name === 'risk') return riskOf(matched, context.place.root, context.language)
+  if (name === 'at_risk') return matched.some(isAtRisk)
+  const isEachKnown = new Set(matched.map((loss) => loss.of)).size === subjects.size
+  if (name === 'own' && !matched.every((loss) => loss.isOwn)) return false
+  return isEachKnown && !matched.some((loss) => loss.isUnknown || isAtRisk(loss))
 }
 
 function callValue(name: string, candidate: Candidate, context: Context, facts: Fields): unknown {
@@ -132,12 +147,8 @@ function eventValue(name: string, { event }: Candidate, context: Context, facts:
   if (name === 'user_request') return typed ?? context.userRequests?.at(-1)
   if (name === 'user_requests') {
     const requests = [...(context.userRequests ?? []), ...(typed ? [mask(typed)] : [])]
-    facts[name] ??=
-      context.facts?.[name] ??
-      requests
-        .filter((text) => text.trim())
-        .slice(-KEPT_REQUESTS)
-        .map(bothEnds)
+    const latest = requests.filter((text) => text.trim()).slice(-KEPT_REQUESTS)
+    facts[name] ??= context.facts?.[name] ?? latest.map(bothEnds)
     return facts[name]
   }
   if (name === 'native_input') return event.native_input ?? event.tool_input

@@ -3,9 +3,10 @@ import { absolute } from '../base/paths.ts'
 import { among } from '../base/table.ts'
 import type { Effects } from '../calls/effects.ts'
 import type { Command } from '../match/command.ts'
-import { couldMatch, type GlobScope, inSet, surelyMatches, type Touched } from '../match/path-glob.ts'
+import { couldMatch, type GlobScope, globScope, inSet, surelyMatches, type Touched } from '../match/path-glob.ts'
 import { isReadonlyCommand, matchesCommand } from '../programs/matching.ts'
-import type { Rule, Selectors } from '../rules/language/rule.ts'
+import type { Rule, RuleGroup, Selectors } from '../rules/language/rule.ts'
+import type { Context } from './context.ts'
 
 /** The commands and paths that a rule's selectors matched. */
 export interface Selection {
@@ -110,6 +111,28 @@ export function select(
     paths = [...new Set([...paths, ...matched.map(({ path }) => path)])]
   }
   return whole && !covers(selectors, effects, place) ? undefined : { commands, paths }
+}
+
+/** What matching needs of a context. */
+export type Where = Pick<Context, 'place' | 'world'>
+
+export const placeOf = ({ confinedTo }: RuleGroup, { place, world }: Where): GlobScope =>
+  globScope(confinedTo ? { ...place, root: confinedTo } : place, world)
+
+/** Tries selectors from the group's own root and, unless they must cover the `whole` call, from those around it. */
+export function selectIn(
+  group: RuleGroup,
+  selectors: Selectors,
+  effects: Effects,
+  at: Where,
+  whole = false,
+): Selection | undefined {
+  const place = placeOf(group, at)
+  const outerRoots = whole ? [] : (group.outerRoots ?? [])
+  return (
+    select(selectors, effects, place, whole) ??
+    outerRoots.map((root) => select(selectors, effects, globScope({ ...place, root }, at.world))).find(Boolean)
+  )
 }
 
 /** The effects that remain once those matched by a `disable` entry are set aside. */

@@ -1,6 +1,5 @@
-import { isFields } from '../base/event.ts'
 import { stateTemplate } from '../rules/language/references.ts'
-import { renderValue, shown } from '../rules/language/template.ts'
+import { mapStrings, renderValue, shown } from '../rules/language/template.ts'
 import { mask } from '../secrets/mask.ts'
 import type { Trial } from './trial.ts'
 
@@ -23,13 +22,6 @@ function withoutEmpty(value: unknown): unknown {
   return Array.isArray(value) ? kept.map(([, item]) => item) : Object.fromEntries(kept)
 }
 
-function mapStrings(value: unknown, change: (text: string) => string): unknown {
-  if (typeof value === 'string') return change(value)
-  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change))
-  if (!isFields(value)) return value
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapStrings(item, change)]))
-}
-
 /** The states to send for one rendered state: masked, well formed, and with long strings in overlapping windows. */
 export function windowsOf(rendered: unknown, maxChars: number, maxWindows: number) {
   const kept = withoutEmpty(rendered)
@@ -41,14 +33,13 @@ export function windowsOf(rendered: unknown, maxChars: number, maxWindows: numbe
   let needed = 1
   mapStrings(state, (text) => {
     needed = Math.max(needed, countFor(text))
-    return text
   })
 
   const count = Math.min(needed, maxWindows)
   const windows = Array.from({ length: count }, (_, index) =>
     mapStrings(state, (text) => {
       const own = countFor(text)
-      // Past the bound, both ends are still judged.
+      // Of a text with too many windows, the first half come from its start and the others from its end.
       const position = own > count && index >= count / 2 ? own - count + index : Math.min(index, own - 1)
       const start = Math.min(position * stride, Math.max(0, text.length - maxChars))
       return text.slice(start, start + maxChars).toWellFormed()

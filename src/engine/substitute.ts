@@ -83,10 +83,8 @@ function changesAt([name, ...args]: Site, { command, trial }: Match): [Span, str
   // A word that comes from a variable, or follows a glob, is not where the command has it.
   if (!positions?.every((at) => args[at] && args[at].value === command.args[at])) return undefined
   const matched = [name, ...positions.map((at) => args[at] as Span)]
-  const texts = spread(
-    words.map((word) => quoted(renderText(word, trial.scope))),
-    matched,
-  )
+  const filled = words.map((word) => quoted(renderText(word, trial.scope)))
+  const texts = spread(filled, matched)
   return matched.flatMap((span, index) => (texts[index] === span.value ? [] : [[span, texts[index] ?? '']]))
 }
 
@@ -98,10 +96,8 @@ const keyOf = ({ program, args, cwd, via, source }: Command): string =>
  * might. Gives the commands that then show, with their sites.
  */
 function commandsAt(sites: Site[], line: string, event: HookEvent, context: TimedContext): [string, Site?][] {
-  const marked = spliced(
-    line,
-    sites.map(([name], index) => [name, MARK + index]),
-  )
+  const marks = sites.map(([name], index): [Span, string] => [name, MARK + index])
+  const marked = spliced(line, marks)
   const { commands } = context.timed(() => context.effects(withInput(event, { command: marked })))
   const siteMarked = (word: string) => (word.startsWith(MARK) ? sites[Number(word.slice(MARK.length))] : undefined)
   const unmarked = (word: string) =>

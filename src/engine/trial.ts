@@ -33,7 +33,7 @@ function weighNow(trial: Trial): void {
     const truth = condition ? holds(condition, trial.scope.lookup) : true
     trial.truth = trial.isScriptCut && truth !== decisiveFor(trial) ? UNKNOWN : truth
   } catch (error) {
-    // A limit or a bug leaves this rule unknown, and the others their say.
+    // A limit or a bug makes only this rule unknown. The other rules are still judged.
     if (!(error instanceof RegexLimit || error instanceof DeadlinePassed || isBug(error))) throw error
     trial.truth = UNKNOWN
     trial.problem = { kind: 'content', message: causeOf(error) }
@@ -45,21 +45,8 @@ export const weigh = (trials: Trial[]): Promise<void> =>
   withRegexes(() => trials[0]?.timed(() => trials.forEach(weighNow)))
 
 export function openTrial(candidate: Candidate, context: TimedContext, facts: Fields): Trial {
-  const { rule, group, event, effects, selection, command, isPartial, problem } = candidate
-  const trial = {
-    rule,
-    group,
-    event,
-    effects,
-    selection,
-    command,
-    isPartial,
-    problem,
-    timed: context.timed,
-    language: context.language,
-    truth: UNKNOWN,
-    isUnsure: problem !== undefined,
-  } as Trial
+  const { timed, language } = context
+  const trial = { ...candidate, timed, language, truth: UNKNOWN, isUnsure: candidate.problem !== undefined } as Trial
   trial.scope = scopeOf(candidate, trial, context, facts)
   return trial
 }

@@ -23,7 +23,7 @@ function ruleLabel({ rule }: Fired, others: Fired[] = []): string {
   return `(xiangxin rule: ${rule}${also.length > 0 ? `; also ${also.join(', ')}` : ''})`
 }
 
-/** People's own rules each have their say. Built-in ones overlap, so one speaks for all. */
+/** Each of the user's rules is quoted. Built-in rules overlap, so the first is quoted and the others are named. */
 function reasonFor(fired: Fired[]): string {
   const [speaker, ...silent] = fired.filter((it) => it.builtIn)
   const lines = fired
@@ -51,9 +51,7 @@ export function decide(fired: Fired[], trace: Trace, input?: Fields): Decision {
 }
 
 /** The same decision without some of its fired rules. */
-export const without = (decision: Decision, dropped: (fired: Fired) => boolean): Decision =>
-  decide(
-    decision.fired.filter((it) => !dropped(it)),
-    decision.trace,
-    decision.input,
-  )
+export function without({ fired, trace, input }: Decision, dropped: (fired: Fired) => boolean): Decision {
+  const kept = fired.filter((it) => !dropped(it))
+  return decide(kept, trace, input)
+}

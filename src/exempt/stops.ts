@@ -34,7 +34,7 @@ export function projectStops(home: string, folder: string): LogEntry[] {
 
 const identityOf = ({ event, decision }: LogEntry): string => JSON.stringify(callOf(event, decision.trace.place.cwd))
 
-/** The latest stop with this id, in any project. Older stops also go by their approval code. */
+/** The latest stop with this id, in any project. In stops of earlier releases the approval code differs from the id. */
 export function stopNamed(home: string, name: string): LogEntry | undefined {
   const spellings = [name.toUpperCase(), name.toLowerCase()]
   const namedIn = (folder: string) =>

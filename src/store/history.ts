@@ -27,10 +27,10 @@ export function isLogEntry(value: unknown): value is LogEntry {
   )
 }
 
-/** Why a line cannot be read as the given version of a format, if its version is the reason. */
-export function versionProblem(value: Fields | undefined, version: number): string | undefined {
+/** Why a line could not be read as the given version of a format. */
+export function lineProblem(value: Fields | undefined, version: number): string {
   if (typeof value?.v !== 'number') return 'the line is damaged, or was not written by this program'
-  return value.v > version ? `the line is in format ${value.v}, from a newer release` : undefined
+  return value.v > version ? `the line is in format ${value.v}, from a newer release` : 'the line is damaged'
 }
 
 /** The files of a log that exist, oldest first. */
@@ -40,7 +40,7 @@ export const filesOfLog = (path: string): string[] => [...rotatedFiles(path), pa
 export function* entriesOfFile(file: string, onSkip: OnSkip, wanted?: (line: string) => boolean): Generator<LogEntry> {
   for (const { where, value } of readJsonLines(file, wanted)) {
     if (value?.v === LOG_VERSION && isLogEntry(value)) yield value
-    else onSkip(where, versionProblem(value, LOG_VERSION) ?? 'the line is damaged')
+    else onSkip(where, lineProblem(value, LOG_VERSION))
   }
 }
 

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { storePath } from '../base/files.ts'
-import { isLogEntry, type OnSkip, versionProblem } from './history.ts'
+import { isLogEntry, lineProblem, type OnSkip } from './history.ts'
 import { readJsonLines } from './jsonl.ts'
 import { appendLine, type LogEntry } from './log.ts'
 
@@ -31,7 +31,7 @@ export function readLabels(home: string, onSkip: OnSkip): Label[] {
     const label = value as unknown as Label
     if (value?.v === LABEL_VERSION && LABELS.includes(label.label) && isLogEntry(label.entry)) {
       latest.set(JSON.stringify([label.source, label.rule, label.entry.id]), label)
-    } else onSkip(where, versionProblem(value, LABEL_VERSION) ?? 'the line is damaged')
+    } else onSkip(where, lineProblem(value, LABEL_VERSION))
   }
   return [...latest.values()].filter(({ label }) => label !== 'none')
 }

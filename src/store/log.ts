@@ -106,9 +106,8 @@ export function lineFor({ id = randomId(), decision, ...rest }: Judged): string 
   const cuts = CUTS.slice(trace.requests.length > 0 ? 0 : 1)
   // Every event of a turn repeats its prompt.
   if (trace.requests.length === 0 && judged.userRequest && judged.userRequest.length > MAX_REQUEST_CHARS) {
-    judged.userRequest = shorten(mask(judged.userRequest.slice(0, 8000)), MAX_REQUEST_CHARS, 0, cut, [
-      'userRequest',
-    ]) as string
+    const masked = mask(judged.userRequest.slice(0, 8000))
+    judged.userRequest = shorten(masked, MAX_REQUEST_CHARS, 0, cut, ['userRequest']) as string
   }
   const size = attempt(() => JSON.stringify(judged).length) ?? Infinity
   const line = (body: unknown) =>
@@ -149,7 +148,7 @@ export function rotatedFiles(path: string): string[] {
     .map((name) => join(dirname(path), name))
 }
 
-/** No name is used twice and the budget is in bytes, so hooks that rotate at once overwrite and push out nothing. */
+/** Several hooks may rotate at once. Each uses a new name, and old files go by total size, so none loses a line. */
 function rotate(path: string): void {
   if (statSync(path).size < MAX_FILE_BYTES) return
   const extension = extname(path)

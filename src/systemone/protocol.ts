@@ -31,6 +31,11 @@ export interface ModelProblem {
   timedOut?: boolean
 }
 
+export const contentProblem = (message: string): ModelProblem => ({ kind: 'content', message })
+
+/** The result of a request that could not be made. */
+export const unanswered = (message: string): ModelResult => ({ answers: {}, problem: { kind: 'outage', message } })
+
 /** Validated answers. A question without one is missing from `answers`, and `problem` says why. */
 export interface ModelResult {
   answers: Record<string, Answer>

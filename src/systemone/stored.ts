@@ -8,6 +8,7 @@ import { readCredentials } from './credentials.ts'
 import { diskCache } from './disk-cache.ts'
 import { directFetch } from './fetch.ts'
 import type { Ask } from './protocol.ts'
+import { unanswered } from './protocol.ts'
 import { addressOf } from './relay/address.ts'
 import { throughRelay } from './relay/client.ts'
 import { readReply } from './reply.ts'
@@ -39,7 +40,7 @@ export function storedAsk(home: string, env: Environment): Ask {
       if (!result.problem) cache.set(asked, result.answers)
       return result
     } catch (error) {
-      return { answers: {}, problem: { kind: 'outage', message: messageOf(error) } }
+      return unanswered(messageOf(error))
     }
   }
 }

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
+import { COMPANY_FOLDERS, isCompanyFile } from '../../src/rules/load/company.ts'
 import { BINARY, machine, shellCall } from '../support/machine.ts'
 import { PROJECT_RULES, toolCall, USER_RULES } from '../support/rules.ts'
 
@@ -160,4 +161,13 @@ describe.runIf(canMount)('the company layer', () => {
     expect(run(['explain', 'npm publish'])).not.toContain('disable')
     expect(run(['doctor', '--json'])).toContain('/etc/xiangxin/hooks.yaml (company)')
   })
+})
+
+test("a file is the company's only inside its folder", () => {
+  const [folder] = COMPANY_FOLDERS
+  expect([`${folder}/hooks.yaml`, `${folder}.yaml`, `${folder}-mine/hooks.yaml`].map(isCompanyFile)).toEqual([
+    true,
+    false,
+    false,
+  ])
 })

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { Failure } from '../../base/failure.ts'
 import { type Decision, strictness } from '../../engine/decision.ts'
 import { withRules } from '../../engine/evaluate.ts'
-import { decide } from '../../engine/verdict.ts'
+import { decide, without } from '../../engine/verdict.ts'
 import { LOSS_FACTS } from '../../losses/change.ts'
 import { namesReadBy } from '../../rules/language/references.ts'
 import { type Action, isRefusal, type Rule, type RuleGroup } from '../../rules/language/rule.ts'
@@ -27,14 +27,9 @@ function couldAlter(action: Action | undefined, decision: Decision): boolean {
 
 /** The decision, if no rule that stayed unknown could have altered its verdict. */
 function certain(decision: Decision, groups: RuleGroup[]): Decision {
-  const { trace, fired, input } = decision
-  const open = trace.rules.filter(({ outcome }) => outcome === 'unknown')
+  const open = decision.trace.rules.filter(({ outcome }) => outcome === 'unknown')
   if (open.length === 0) return decision
-  const known = decide(
-    fired.filter((it) => !open.some(({ rule }) => rule === it.rule)),
-    trace,
-    input,
-  )
+  const known = without(decision, (it) => open.some(({ rule }) => rule === it.rule))
   const decisive = open.find((unknown) => couldAlter(ruleOf(unknown, groups)?.then, known))
   if (decisive) throw new Failure(`${decisive.rule}: ${decisive.note}`)
   return known

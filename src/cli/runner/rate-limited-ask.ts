@@ -3,6 +3,7 @@ import { attempt } from '../../base/files.ts'
 import { storedAccess } from '../../systemone/access.ts'
 import { isLoopback } from '../../systemone/endpoint.ts'
 import type { Ask, AskOptions, ModelResult } from '../../systemone/protocol.ts'
+import { unanswered } from '../../systemone/protocol.ts'
 import { storedAsk } from '../../systemone/stored.ts'
 import { valued } from '../command.ts'
 import { wholeNumber } from '../log/filters.ts'
@@ -16,8 +17,6 @@ const PATIENCE_MS = 65_000
 const MAX_FAILURES = 3
 
 export const MAX_REQUESTS_FLAG = { 'max-requests': { ...valued('N', 'the most requests to make'), default: '500' } }
-
-export const unanswered = (message: string): ModelResult => ({ answers: {}, problem: { kind: 'outage', message } })
 
 /** Asks for many cases: a few at a time, each question once, up to `--max-requests`, and no more once the server is down. */
 export function rateLimitedAsk(home: string, flags: { 'max-requests': string }) {

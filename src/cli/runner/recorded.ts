@@ -4,8 +4,8 @@ import { loadConfigFile } from '../../rules/load/config.ts'
 import { isBuiltIn } from '../../rules/load/groups.ts'
 import { type Recording, readRecordings } from '../../store/recordings.ts'
 import type { Ask, SystemOneRequest } from '../../systemone/protocol.ts'
+import { unanswered } from '../../systemone/protocol.ts'
 import { readReply } from '../../systemone/reply.ts'
-import { unanswered } from './rate-limited-ask.ts'
 
 /** Formatters sort the keys of a JSON file, which changes no question. */
 const isRecorded = (recorded: unknown, asked: unknown): boolean =>

@@ -36,17 +36,10 @@ export function widthOf(text: Text): number {
 
 /** The text on one line, cut with an ellipsis to at most `width` columns. */
 export function clip(text: Text, width: number): Text {
-  const line = mapWords(text, (words, style) =>
-    styled(
-      style,
-      printable(
-        words
-          .slice(0, width * 8)
-          .replace(/\r?\n/g, '↵')
-          .replaceAll('\t', ' '),
-      ),
-    ),
-  )
+  // A huge text is cut roughly first, since measuring is slow. One column seldom holds more than eight code units.
+  const start = (words: string) => words.slice(0, width * 8)
+  const flat = (words: string) => printable(start(words).replace(/\r?\n/g, '↵').replaceAll('\t', ' '))
+  const line = mapWords(text, (words, style) => styled(style, flat(words)))
   if (widthOf(line) <= width) return line
   let room = width - 1
   const fits = (grapheme: string) => {

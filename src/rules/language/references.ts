@@ -9,14 +9,8 @@ export const stateTemplate = (rule: Rule, event: string): unknown =>
 /** Every name in a rule's condition and templates; given an event, those of its default state too. */
 export function namesReadBy(rule: Rule, event = ''): string[][] {
   const inCondition = rule.condition ? partsOf(rule.condition).filter((part) => part.kind === 'name') : []
-  const inTemplates = placeholdersIn([
-    stateTemplate(rule, event),
-    rule.message,
-    rule.advice,
-    rule.run,
-    rule.input,
-    rule.with,
-  ])
+  const { message, advice, run, input } = rule
+  const inTemplates = placeholdersIn([stateTemplate(rule, event), message, advice, run, input, rule.with])
   return [...inCondition, ...inTemplates].map((name) => name.path)
 }
 

@@ -80,14 +80,19 @@ export function renderText(
   })
 }
 
+/** A copy of a JSON value with each of its strings changed. */
+export function mapStrings(value: unknown, change: (text: string) => unknown): unknown {
+  if (typeof value === 'string') return change(value)
+  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change))
+  if (!isFields(value)) return value
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapStrings(item, change)]))
+}
+
 /** Fills a template of any shape. A string that is one placeholder keeps the value's type. */
 export function renderValue(template: unknown, scope: TemplateScope, show = shown): unknown {
-  if (typeof template === 'string') {
-    const sole = solePlaceholder(template)
-    const value = sole ? valueOfPlaceholder(sole, scope) : renderText(template, scope, show)
+  return mapStrings(template, (text) => {
+    const sole = solePlaceholder(text)
+    const value = sole ? valueOfPlaceholder(sole, scope) : renderText(text, scope, show)
     return value === UNKNOWN ? null : value
-  }
-  if (Array.isArray(template)) return template.map((item) => renderValue(item, scope, show))
-  if (!isFields(template)) return template
-  return Object.fromEntries(Object.entries(template).map(([key, item]) => [key, renderValue(item, scope, show)]))
+  })
 }

@@ -1,4 +1,5 @@
 // The company layer: rules for every user of a machine, which no other layer can switch off.
+import { isAtOrInside } from '../../base/paths.ts'
 import { DEFAULT_SETTINGS, type RuleGroup } from '../language/rule.ts'
 import { groupsOf, isBuiltIn, type Layer, type Sources } from './groups.ts'
 
@@ -10,7 +11,7 @@ const FOLDERS: Partial<Record<NodeJS.Platform, string[]>> = {
 /** Only an administrator can write here, and no variable moves them. */
 export const COMPANY_FOLDERS = FOLDERS[process.platform] ?? ['/etc/xiangxin']
 
-export const isCompanyFile = (file: string): boolean => COMPANY_FOLDERS.some((folder) => file.startsWith(folder))
+export const isCompanyFile = (file: string): boolean => COMPANY_FOLDERS.some((folder) => isAtOrInside(file, folder))
 
 const isEnforced = (group: RuleGroup): boolean => group.rules.every((rule) => !rule.shadow)
 

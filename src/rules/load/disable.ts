@@ -13,7 +13,7 @@ const entriesFor = (group: RuleGroup, all: Disabling[]): Disabled[] =>
 
 const isPartial = (entry: Disabled): boolean => SELECTOR_KEYS.some((key) => entry[key])
 
-/** What is left of a pack. It goes only if every route to it is disabled, so a part that is named outlives its whole. */
+/** What is left of a pack. One that is also named by itself stays when the pack that includes it is disabled. */
 export function withoutDisabled(group: RuleGroup, routes: string[][], all: Disabling[]): RuleGroup | undefined {
   const entries = entriesFor(group, all).filter(({ call }) => !call)
   if (entries.length === 0) return group

@@ -33,7 +33,7 @@ function reachedFiles(reached: ConfigSearch['reached'] = [], root: string): Foun
   )
 }
 
-/** A repository can set the variable that names this file, so it lends no trust to one in the project's `folders`. */
+/** A repository can set the variable that names this file. So if it lies in the project's `folders`, it needs trust. */
 function namedFile(path: string, folders: string[], home: string): FoundFile {
   const holds = (folder: string) => isAtOrInside(realpath(path), folder) || isAtOrInside(path, folder)
   const root = folders.find((folder) => !isAtOrInside(home, folder) && holds(folder))

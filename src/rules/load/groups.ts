@@ -81,7 +81,7 @@ const inShadow = (group: RuleGroup): RuleGroup => ({
   rules: group.rules.map((rule) => ({ ...rule, shadow: true })),
 })
 
-/** The user's `packs` add to `recommended`, unless the list is empty. Shadow reaches it only if it is named. */
+/** The user's `packs` add to `recommended`, unless the list is empty. A file's `shadow` covers it only if it is listed. */
 const defaultPacks = ({ packs }: Config): string[] =>
   packs?.length === 0 || packs?.includes('recommended') ? [] : ['recommended']
 

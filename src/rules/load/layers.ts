@@ -141,17 +141,9 @@ export async function loadLayers(options: LayerOptions): Promise<Layers> {
   const language = user.config.language ?? languageOfLocale(options.env)
   const worded = language === 'zh' ? groups.map((await import('./chinese.ts')).inChinese) : groups
   const allowsResident = [...layers, ...company].every(({ config }) => config.resident !== false)
-  return {
-    place,
-    language,
-    keepsCopies: user.config.undo !== false,
-    allowsResident,
-    groups: fittedToDisk(worded, place),
-    files,
-    logs,
-    problems,
-    waiting,
-  }
+  const keepsCopies = user.config.undo !== false
+  const fitted = fittedToDisk(worded, place)
+  return { place, language, keepsCopies, allowsResident, groups: fitted, files, logs, problems, waiting }
 }
 
 /** The user's language, for code that needs no rules. */

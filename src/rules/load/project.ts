@@ -22,7 +22,7 @@ const isNearMiss = (name: string): boolean =>
 
 /**
  * The rule files in a folder's `.xiangxin`, broken links included. Should there be several, none is ignored.
- * So that their loading fails aloud, near misses count where there is none, and a folder out of reach is taken to hold one.
+ * Where there is none, it gives near misses, and for an unreadable folder `hooks.yaml`. Loading those gives an error.
  */
 export const ruleFilesIn = (folder: string): string[] => ruleFilesAt(`${folder}${sep}.xiangxin`)
 

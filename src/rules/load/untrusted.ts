@@ -4,11 +4,11 @@ import { attempt } from '../../base/files.ts'
 import { isAtOrInside } from '../../base/paths.ts'
 import { sendsPrompts } from '../language/references.ts'
 import { type Config, type Disabled, loosens, type Rule } from '../language/rule.ts'
-import { fileTrust, type Part } from './file-trust.ts'
 import { pathFrom } from './groups.ts'
 import { parsedStore } from './parse-cache.ts'
 import { identityOf } from './project.ts'
 import type { TrustedVersion } from './trust-store.ts'
+import { fileTrust, type Part } from './trust-store.ts'
 
 const MAX_BLOCKS = 3
 const MAX_TIMEOUT_MS = 30_000

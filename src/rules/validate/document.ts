@@ -12,6 +12,7 @@ import {
   visit,
 } from 'yaml'
 import { messageOf } from '../../base/failure.ts'
+import { LINE_KEYS, SELECTOR_KEYS } from '../language/rule.ts'
 import { unquoted } from './as-meant.ts'
 import { fullWidthProblem, fullWidthSyntax, withFullWidthHint } from './full-width.ts'
 import { ConfigError } from './read.ts'
@@ -31,25 +32,8 @@ export interface Problem {
 const MAX_SHOWN = 10
 
 // YAML would turn `run: [sleep, 1.50]`, `id: 007` or `when: true` into something other than what was typed.
-const TYPED_AS_TEXT = new Set([
-  'id',
-  'profile',
-  'when',
-  'message',
-  'description',
-  'model',
-  'run',
-  'runs',
-  'unless',
-  'reads',
-  'writes',
-  'deletes',
-  'adds',
-  'removes',
-  'fewer',
-  'reaches',
-  'with',
-])
+const TEXT_KEYS = ['id', 'profile', 'when', 'message', 'description', 'model', 'run', 'reaches', 'with']
+const TYPED_AS_TEXT = new Set([...TEXT_KEYS, ...SELECTOR_KEYS, ...LINE_KEYS])
 
 function keepAsText(node: unknown): void {
   if (isSeq(node)) node.items.forEach(keepAsText)
@@ -73,15 +57,10 @@ function findSlips(document: Document, text: string): [number, string][] {
         const problem = isScalar(item) && fullWidthProblem(String(key.value), unquoted(String(item.value)))
         if (problem) slips.push([item.range?.[0] ?? 0, problem])
       }
-      const start = isScalar(value) && value.type === 'PLAIN' ? value.range?.[0] : undefined
-      if (
-        start !== undefined &&
-        key.value !== 'message' &&
-        key.value !== 'description' &&
-        /[“‘]/.test(text[start] ?? '')
-      ) {
+      const isProse = key.value === 'message' || key.value === 'description'
+      const start = isScalar(value) && value.type === 'PLAIN' && !isProse ? value.range?.[0] : undefined
+      if (start !== undefined && /[“‘]/.test(text.charAt(start)))
         slips.push([start, 'this value starts with a curly quote. Use a straight one'])
-      }
     },
   })
   return slips
@@ -171,11 +150,8 @@ export function readDocument(withMark: string, source: string) {
   const slips = guarded(() => findSlips(document, text))
   for (const offset of linkAliases(document)) slips.push([offset, SYNTAX_HINTS.BAD_ALIAS as string])
   if (slips.length > 0) throw failure(slips)
-  if (!isWithinLimits(document)) {
-    throw failure([
-      [0, `with its aliases expanded, the file is past the limit of ${MAX_VALUES} values or ${MAX_DEPTH} levels`],
-    ])
-  }
+  const tooLarge = `with its aliases expanded, the file is past the limit of ${MAX_VALUES} values or ${MAX_DEPTH} levels`
+  if (!isWithinLimits(document)) throw failure([[0, tooLarge]])
   const value: unknown = guarded(() => document.toJS({ maxAliasCount: -1 }))
 
   const offsetOf = (problem: Omit<Problem, 'message'>) => offsetIn(document, text, problem)

@@ -1,3 +1,4 @@
+import { parse } from 'unbash'
 import { safeParse } from 'valibot'
 import { isFields } from '../../base/event.ts'
 import { didYouMean } from '../../base/suggest.ts'
@@ -19,7 +20,6 @@ import { type Location, type Problem, readDocument } from './document.ts'
 import { ruleProblems, selectorProblems } from './rule-problems.ts'
 import { type RuleFile, RuleFileSchema, type WrittenRule } from './schema.ts'
 import { schemaProblems } from './schema-problems.ts'
-import { plainWords } from './words.ts'
 import { contentOf, pinOf, selectorLists } from './written.ts'
 
 /** The names that `packs`, `disable` and `thresholds` may use. */
@@ -47,6 +47,22 @@ const readsRequest = (rule: Rule): boolean =>
   rule.event.some((event) =>
     namesReadBy(rule, event).some(([name]) => name === 'user_request' || name === 'user_requests'),
   )
+
+/** The words of one plain command, unquoted. Nothing if the text holds more, such as a pipe or a variable. */
+function plainWords(text: string): string[] | undefined {
+  // A placeholder's spaces and filters are no shell syntax.
+  const placeholders: string[] = []
+  const script = parse(text.replace(/\{\{[^{}]*\}\}/g, (found) => `\0${placeholders.push(found) - 1}\0`))
+  const [statement, another] = script.commands
+  const command = statement?.command
+  if (script.errors || another || statement?.background || command?.type !== 'Command' || !command.name)
+    return undefined
+  const words = [command.name, ...command.args].flatMap((word) => (word.type === 'Word' ? word : []))
+  const expands = words.some(({ text }) => /[$`]/.test(text.replace(/'[^']*'|\\./g, '')))
+  if (expands || command.prefix.length + command.redirects.length > 0 || words.length <= command.args.length)
+    return undefined
+  return words.map(({ value }) => value.replace(/\0(\d+)\0/g, (_, index) => placeholders[index] as string))
+}
 
 function compileRule(written: WrittenRule, index: number, line: number): [Rule, Problem[]] {
   const content = contentOf(written)

@@ -78,37 +78,34 @@ function withProblem({ with: words, runs, input, then, event }: Rule): string | 
     : '"with" takes the plain words of one command, with no operator, redirection or variable'
 }
 
+function thenProblem({ then, event, message, input, with: words, run, when }: Rule): string | undefined {
+  if (!then) return undefined
+  const misfit = event.find((name) => !actionsOn(name).includes(then))
+  if (misfit) return `"${then}" means nothing on ${misfit}. Choose from: ${actionsOn(misfit).join(', ')}.`
+  if (then === 'replace' && !message) return '"replace" needs a "message"'
+  if (then === 'rewrite' && !input && !words)
+    return '"rewrite" needs "input": the fields to change, or "with": the words to use'
+  if (then === 'allow' && run && !when) return 'this would approve even if the check fails. Add "when: not run.failed"'
+  return undefined
+}
+
 function actionProblems(rule: Rule): Problem[] {
-  const { then } = rule
-  const misfit = then && rule.event.find((event) => !actionsOn(event).includes(then))
+  const { then, event } = rule
   const idle = ([...SELECTOR_KEYS, ...LINE_KEYS, 'reaches'] as const).find(
-    (key) => rule[key] && !rule.event.some((event) => selectsOn(event, key)),
+    (key) => rule[key] && !event.some((name) => selectsOn(name, key)),
   )
+  const misplaced = (key: keyof Rule, isWrong: unknown, why: string) =>
+    rule[key] && isWrong ? at([key], `"${key}" ${why}`) : []
   return [
     ...at([], !then && !rule.run && '"then" is missing'),
-    ...at(['then'], misfit && `"${then}" means nothing on ${misfit}. Choose from: ${actionsOn(misfit).join(', ')}.`),
-    ...at(['advice'], rule.advice && !restricts(then) && '"advice" goes with "ask", "deny" or "halt"'),
-    ...at(['then'], then === 'replace' && !rule.message && '"replace" needs a "message"'),
-    ...at(
-      ['then'],
-      then === 'rewrite' &&
-        !rule.input &&
-        !rule.with &&
-        '"rewrite" needs "input": the fields to change, or "with": the words to use',
-    ),
-    ...at(
-      ['then'],
-      then === 'allow' &&
-        rule.run &&
-        !rule.when &&
-        'this would approve even if the check fails. Add "when: not run.failed"',
-    ),
-    ...at(['input'], rule.input && then !== 'rewrite' && '"input" goes with "then: rewrite"'),
-    ...at(['max_blocks'], !!rule.max_blocks && !rule.event.some(isStop) && '"max_blocks" is for Stop and SubagentStop'),
-    ...at(['when_done'], rule.when_done && !rule.event.every(isStop) && '"when_done" is for Stop and SubagentStop'),
-    ...at(['when_done'], rule.when_done && then && '"when_done" only runs a program, so it takes no "then"'),
-    ...at(['run_timeout_ms'], !!rule.run_timeout_ms && !rule.run && '"run_timeout_ms" goes with "run"'),
-    ...at([idle ?? ''], idle && `"${idle}" never matches on ${rule.event[0]}, which has no tool call`),
+    ...at(['then'], thenProblem(rule)),
+    ...misplaced('advice', !restricts(then), 'goes with "ask", "deny" or "halt"'),
+    ...misplaced('input', then !== 'rewrite', 'goes with "then: rewrite"'),
+    ...misplaced('max_blocks', !event.some(isStop), 'is for Stop and SubagentStop'),
+    ...misplaced('when_done', !event.every(isStop), 'is for Stop and SubagentStop'),
+    ...misplaced('when_done', then, 'only runs a program, so it takes no "then"'),
+    ...misplaced('run_timeout_ms', !rule.run, 'goes with "run"'),
+    ...at([idle ?? ''], idle && `"${idle}" never matches on ${event[0]}, which has no tool call`),
   ]
 }
 
@@ -138,10 +135,8 @@ function templateProblems(rule: Rule): Problem[] {
   const inArguments = (rule.run ?? []).flatMap((argument, index) => {
     if (placeholdersIn(argument).length === 0) return []
     if (index === 0) return at(['run', 0], 'the program cannot be a placeholder')
-    return at(
-      ['run', index],
-      !solePlaceholder(argument) && 'a placeholder must be a whole argument, so that it stays text',
-    )
+    if (solePlaceholder(argument)) return []
+    return at(['run', index], 'a placeholder must be a whole argument, so that it stays text')
   })
   return [...inTemplates, ...inArguments]
 }
@@ -149,13 +144,12 @@ function templateProblems(rule: Rule): Problem[] {
 /** All that the schema cannot see, located within the rule. */
 export function ruleProblems(rule: Rule): Problem[] {
   const inCondition = rule.condition ? conditionProblems(rule.condition, rule) : []
+  // As in `Bash(git push:*)`, which is how Claude Code's own settings name a command.
+  const namesCommand = /\s|\([^?].*:\*\)/.test(rule.tools ?? '')
   return [
     ...actionProblems(rule),
     ...at(['tools'], rule.tools && regexProblem(rule.tools)),
-    ...at(
-      ['tools'],
-      /\s|\([^?].*:\*\)/.test(rule.tools ?? '') && '"tools" matches only a tool\'s name. For a command, use "runs"',
-    ),
+    ...at(['tools'], namesCommand && '"tools" matches only a tool\'s name. For a command, use "runs"'),
     ...selectorProblems(rule),
     ...contentProblems(rule),
     ...at(['with'], withProblem(rule)),
