@@ -38,7 +38,7 @@ export function accessFor(credentials: Credentials, env: Environment, baseUrl?: 
   if (api === 'chat' && endpoint === DEFAULT_ENDPOINT) throw new Failure(NO_CHAT_SERVER)
   const stored = credentials[endpoint]
   if (stored) return { ...stored, endpoint, keySource: 'login' }
-  // The key beside that variable is meant for another server than the default one.
+  // XIANGXIN_API_KEY is then meant for the server that was ignored, and must not go to the default one.
   if (ignoresVariable)
     throw new Failure('XIANGXIN_BASE_URL may only name a server on loopback; set base_url in your rule file instead')
   const key = env.XIANGXIN_API_KEY?.trim()

@@ -39,7 +39,7 @@ const isInstalled = (setup: Setup, machine: Machine): boolean =>
 /** What was not applied, in any folder. */
 type LeftOut = Record<'rules' | 'profiles' | 'untrusted_files' | 'broken_files', string[]>
 
-/** The rules of a folder that can be tried offline, with `approve-readonly` among them. That changes no stop. */
+/** The rules of a folder that can be tried offline, and `approve-readonly`, whose approvals override no stop. */
 async function offlineRules(where: PastPlace, leftOut: LeftOut) {
   const leaveOut = (kind: keyof LeftOut, name: string) => leftOut[kind].includes(name) || leftOut[kind].push(name)
   const layers = await layersHere({ ...where, readOnly: true })

@@ -1,21 +1,10 @@
 import { allProtected } from '../../install/finding.ts'
-import { defineCommand, type Given, toggle } from '../command.ts'
+import { defineCommand, toggle } from '../command.ts'
 import { hostsHelp, print, printJson } from '../terminal/text.ts'
 import { examine, verdictOn } from './examine.ts'
 import { currentMachine } from './machine.ts'
 import { chosenHosts, SETUP_NAMES } from './setups.ts'
 import { findingsView } from './view.ts'
-
-const FLAGS = { json: toggle('print JSON') }
-
-async function run(flags: Given<typeof FLAGS>, positionals: string[]): Promise<number> {
-  const machine = currentMachine()
-  const findings = await examine(chosenHosts(positionals, machine), machine)
-  const ok = allProtected(findings)
-  if (flags.json) printJson({ ok, findings })
-  else print(...findingsView(findings), '', verdictOn(findings))
-  return ok ? 0 : 1
-}
 
 export const command = defineCommand({
   summary: 'test that each agent is really protected',
@@ -27,8 +16,15 @@ and their trust, the key and the endpoint. Each finding comes with its fix.
 Exits 1 if something is unprotected.
 
 ${hostsHelp(SETUP_NAMES)}`,
-  flags: FLAGS,
+  flags: { json: toggle('print JSON') },
   operands: Infinity,
   agent: 'may',
-  run,
+  async run({ json }, names) {
+    const machine = currentMachine()
+    const findings = await examine(chosenHosts(names, machine), machine)
+    const ok = allProtected(findings)
+    if (json) printJson({ ok, findings })
+    else print(...findingsView(findings), '', verdictOn(findings))
+    return ok ? 0 : 1
+  },
 })

@@ -73,7 +73,7 @@ async function stats(flags: Flags, onSkip: OnSkip): Promise<void> {
 const isBuiltInDenial = ({ rule, source }: RuleTrace): boolean =>
   PACK_NAMES.includes(source) && builtInPack(source).rules.some(({ id, then }) => id === rule && then === 'deny')
 
-/** The one rule that asked the model about an event. Where a pack both asks and denies, it is the one that asks. */
+/** The one rule that asked the model about an event. Of a pack's `ask` and `deny` rules, the `ask` rule counts. */
 function modelRuleOf({ id, decision }: LogEntry): string {
   const judged = decision.trace.rules.filter(({ answers = {} }) => Object.keys(answers).length > 0)
   const ids = new Set(judged.filter((it) => !isBuiltInDenial(it)).map(({ rule }) => rule))

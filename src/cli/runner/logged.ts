@@ -104,14 +104,14 @@ function factOf(entry: LogEntry, name: string): unknown {
   throw new MissingFact(name)
 }
 
-/** Every plain name counts as present, so that one which the log lacks is reported and not taken from this machine. */
+/** The logged facts. The engine works out any that is not `in` them, so they claim every name, and throw if it is missing. */
 const loggedFacts = (entry: LogEntry) =>
   new Proxy(entry.decision.trace.facts ?? {}, {
     get: (_, name: string) => factOf(entry, name),
     has: (facts, name: string) => name in facts || !(name.includes('@') || name === 'cwd'),
   })
 
-/** No lines are logged. The event tells which it added, unless it replaced a file whose text is gone. */
+/** The log holds no changed lines. They follow from the event, unless it replaced a file, whose old text is gone. */
 function withLines({ event, decision, shortened }: LogEntry, effects: Effects): Effects {
   const textBefore = (path: string) => (effects.replaced?.includes(path) ? lacking(`what ${path} held`) : undefined)
   function lines() {

@@ -16,14 +16,14 @@ import { type Tuning, type TuningInput, tuningOf } from './tuning.ts'
 
 /** What makes a pack worth its requests. */
 const USEFUL: Limits = { catchRate: 0.5, alarmRate: 0.1 }
-/** This one replaces a pack that catches everything and alarms at everything, so a missed call is the costly error. */
+/** judge-outward stands in for confirm-outward, which asks about every such call, so a miss is the costly error. */
 const USEFUL_OUTWARD: Limits = { catchRate: 0.9, alarmRate: 0.5 }
 /** The shipped cases come in groups, so a large gap would leave out a whole kind. */
 const MAX_UNJUDGED_RATE = 0.1
 
 export interface TunedRule {
   trials: TuningInput[]
-  /** With the recommended thresholds, by rule id. */
+  /** Asks the model. `values` are the recommended thresholds, by rule id. */
   tune(ask: Ask): Promise<{ tuning: Tuning; values: Record<string, number> }>
 }
 

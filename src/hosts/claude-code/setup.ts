@@ -9,8 +9,7 @@ import { disabledByFiles, isOn } from '../../install/switches.ts'
 import { versionOf } from '../../install/version.ts'
 import { REGISTRY } from '../registry.ts'
 import { host } from './adapter.ts'
-import { higherSourceFindings } from './higher-source.ts'
-import { managedFiles, managedRestriction, OUR_MANAGED_FILE } from './managed.ts'
+import { higherSourceFindings, managedFiles, managedRestriction, OUR_MANAGED_FILE } from './managed.ts'
 import { FORMAT, MIN_VERSION, wiringFor } from './releases.ts'
 
 interface Settings {
@@ -21,7 +20,10 @@ interface Settings {
 // Our command line holds this machine's path, so in a project it goes into the file that is not committed.
 const PROJECT_FILES = ['.claude/settings.local.json', '.claude/settings.json']
 
-/** A hook on the first two replaces the host's own work; the third needs a list of files, and the last fires as text streams. */
+/**
+ * A hook on a worktree event would replace the host's own work. FileChanged needs a list of files, and MessageDisplay
+ * fires as text streams.
+ */
 const UNHOOKED = ['WorktreeCreate', 'WorktreeRemove', 'FileChanged', 'MessageDisplay']
 
 /** The events that we hook, where the installed release has them. */

@@ -59,7 +59,7 @@ export const host: Host = {
       hook_event_name: CURSOR_EVENTS[String(name)] ?? name,
       session_id: payload.conversation_id ?? payload.session_id,
       tool_response: fromJsonText(tool_output),
-      // The count runs over the whole conversation, so only its zero says anything of this turn.
+      // `loop_count` counts the send-backs of the whole conversation. So only zero tells that this turn had none.
       ...(name === 'stop' && !payload.loop_count && { stop_hook_active: false }),
       ...toolFields(payload),
     } as HookEvent)

@@ -78,10 +78,8 @@ function withProblem({ with: words, runs, input, then, event }: Rule): string | 
     : '"with" takes the plain words of one command, with no operator, redirection or variable'
 }
 
-function thenProblem({ then, event, message, input, with: words, run, when }: Rule): string | undefined {
-  if (!then) return undefined
-  const misfit = event.find((name) => !actionsOn(name).includes(then))
-  if (misfit) return `"${then}" means nothing on ${misfit}. Choose from: ${actionsOn(misfit).join(', ')}.`
+/** What the rule's action needs beside it, if that is missing. */
+function lackOf({ then, message, input, with: words, run, when }: Rule): string | undefined {
   if (then === 'replace' && !message) return '"replace" needs a "message"'
   if (then === 'rewrite' && !input && !words)
     return '"rewrite" needs "input": the fields to change, or "with": the words to use'
@@ -91,6 +89,7 @@ function thenProblem({ then, event, message, input, with: words, run, when }: Ru
 
 function actionProblems(rule: Rule): Problem[] {
   const { then, event } = rule
+  const misfit = then && event.find((name) => !actionsOn(name).includes(then))
   const idle = ([...SELECTOR_KEYS, ...LINE_KEYS, 'reaches'] as const).find(
     (key) => rule[key] && !event.some((name) => selectsOn(name, key)),
   )
@@ -98,7 +97,8 @@ function actionProblems(rule: Rule): Problem[] {
     rule[key] && isWrong ? at([key], `"${key}" ${why}`) : []
   return [
     ...at([], !then && !rule.run && '"then" is missing'),
-    ...at(['then'], thenProblem(rule)),
+    ...at(['then'], misfit && `"${then}" means nothing on ${misfit}. Choose from: ${actionsOn(misfit).join(', ')}.`),
+    ...at(['then'], lackOf(rule)),
     ...misplaced('advice', !restricts(then), 'goes with "ask", "deny" or "halt"'),
     ...misplaced('input', then !== 'rewrite', 'goes with "then: rewrite"'),
     ...misplaced('max_blocks', !event.some(isStop), 'is for Stop and SubagentStop'),
