@@ -1,11 +1,12 @@
 import { UsageError } from '../base/failure.ts'
 import { homeOf } from '../base/files.ts'
 import { say } from '../base/language.ts'
-import { approvalIn } from '../hook/approval-codes.ts'
+import { approvalIn, isWaiting } from '../hook/approval-codes.ts'
 import { openConversation } from '../hook/conversation.ts'
 import { grant } from '../hook/grant.ts'
 import { userLanguage } from '../rules/load/layers.ts'
 import { defineCommand } from './command.ts'
+import { stopsHere } from './stops/find.ts'
 import { print } from './terminal/text.ts'
 
 async function run(_: unknown, words: string[]): Promise<number> {
@@ -33,6 +34,7 @@ minutes, or a week if you were away. With "always" it also exempts the call, as
 \`exempt\` does. Sending the same words to the agent as a prompt does the same.
 Neither lifts a "deny".`,
   operands: 2,
+  ids: () => stopsHere().flatMap(({ code }) => (code && isWaiting(homeOf(process.env), code) ? code : [])),
   agent: 'never',
   run,
 })

@@ -30,6 +30,8 @@ interface Definition<T extends Flags> {
   /** How many other arguments it takes, and what to say if there are more. */
   operands?: number
   tooMany?: string
+  /** The values of `ID` that a shell completes, if they are not this project's stops. */
+  ids?(): string[]
   /** Whether an agent may run it. With `asks`, the user must agree when it fits that command pattern. */
   agent: 'may' | 'never' | { asks: string }
   /** Resolves to the exit code: 0, or 1 for a finding. A thrown `Failure` is shown to the user. */
@@ -74,13 +76,14 @@ function parse<T extends Flags>(args: string[], { flags, operands = 0, tooMany }
 
 /** Makes a command's help and its parser from one definition. */
 export function defineCommand<const T extends Flags>(definition: Definition<T>) {
-  const { summary, usage, about, flags = {}, agent } = definition
+  const { summary, usage, about, flags = {}, ids, agent } = definition
   const forms = usage.map((form) => (form.includes('xiangxin-hook') ? form : `xiangxin-hook ${form}`))
   const paragraphs = [`Usage: ${forms.join('\n       ')}`, about, flagLines(flags).join('\n')]
   return {
     summary,
     usage,
     flags: flags as Flags,
+    ids,
     agent,
     help: paragraphs.filter(Boolean).join('\n\n'),
     run(args: string[]): Promise<number> {

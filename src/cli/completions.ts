@@ -30,15 +30,13 @@ complete -c xiangxin-hook -f -a '(__xiangxin_hook)'`,
 // What can come next on a command line, read from the commands' own usage lines and flags.
 
 /** The values of a placeholder in a usage line, or of the flag with that name. */
-const VALUES: Record<string, () => readonly string[] | Promise<string[]>> = {
+const VALUES: Record<string, (command: CliCommand) => readonly string[] | Promise<string[]>> = {
   HOST: () => Object.keys(REGISTRY),
   EVENT: () => EVENTS,
   PACK: () => PACK_NAMES,
   RULE: async () => (await layersHere({})).groups.flatMap(({ rules }) => rules.map(({ id }) => id)),
-  ID: recentStopIds,
+  ID: ({ ids = recentStopIds }) => ids(),
 }
-
-const valuesOf = async (name: string): Promise<readonly string[]> => (await VALUES[name]?.()) ?? []
 
 /** What a usage line such as `log label ID hit|miss` allows after these operands. */
 function nextInForm(form: string, operands: string[]): string[] {
@@ -50,7 +48,9 @@ function nextInForm(form: string, operands: string[]): string[] {
   return fits ? choicesAt(operands.length) : []
 }
 
-async function nextInCommand({ usage, flags }: CliCommand, args: string[], typed: string): Promise<readonly string[]> {
+async function nextInCommand(command: CliCommand, args: string[], typed: string): Promise<readonly string[]> {
+  const { usage, flags } = command
+  const valuesOf = async (name: string) => (await VALUES[name]?.(command)) ?? []
   const takesValue = (arg = '') =>
     Object.entries(flags).some(([name, { short, value }]) => value && [`--${name}`, `-${short}`].includes(arg))
   if (takesValue(args.at(-1))) return valuesOf(String(args.at(-1)).slice(2).toUpperCase())
@@ -74,7 +74,7 @@ async function completeLine(line: string): Promise<string[]> {
 export const command = defineCommand({
   summary: 'print a script that lets your shell complete these commands',
   usage: [`completions ${Object.keys(SCRIPTS).join('|')}`],
-  about: `Tab then completes commands, options, hosts, packs, rule ids and stop ids.
+  about: `Tab then completes commands, options, hosts, packs, rules and ids.
 Add the line for your shell to its start-up file:
 
   ~/.bashrc                    eval "$(xiangxin-hook completions bash)"

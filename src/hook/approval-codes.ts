@@ -64,12 +64,12 @@ export function requestApproval(conversation: Conversation, id: string, request:
 export function grantApproval(home: string, code: string, language: UserLanguage, session?: string): ApprovalRequest {
   const request = readStored<ApprovalRequest>(requestPath(home, code))
   if (!request || (session !== undefined && request.session !== session)) {
-    const english = `no call ${session === undefined ? '' : 'in this conversation '}waits under the code ${code}. Each code works once, and none lifts a deny.`
+    const english = `no call ${session === undefined ? '' : 'in this conversation '}waits under the id ${code}. Each id works once, and none lifts a deny.`
     const chinese = `${session === undefined ? '' : '本次对话中'}没有等待 ${code} 批准的调用。每个编号只能用一次，且不能解除 deny。`
     throw new Failure(say(language, english, chinese))
   }
   if (!isFresh(request)) {
-    const english = `the code ${code} is over ${request.isUnwatched ? 'a week' : 'ten minutes'} old. Have the agent try again.`
+    const english = `the id ${code} is over ${request.isUnwatched ? 'a week' : 'ten minutes'} old. Have the agent try again.`
     throw new Failure(say(language, english, `编号 ${code} 已过期。请让智能体再试一次。`))
   }
   // Of racing approvals, one removes the file. The grant is written once, so a hook cannot take it twice.

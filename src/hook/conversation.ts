@@ -72,6 +72,8 @@ interface Records {
   /** The turn has had its Stop, and how that sent the agent back. Both go at the next prompt. */
   stopped: Flag
   'stop-reason': { text?: string }
+  /** The rules that would have sent the agent back at its latest Stop, had they not used up their `max_blocks`. */
+  failing: { rules: string[] }
   /** Written at a sub-agent's Stop, only to learn whether its calls could be recorded. */
   writable: Flag
   /** A call could be approved; the id of each stopped call; and the latest call that an approval let through. */
@@ -107,6 +109,9 @@ export type Conversation = ReturnType<typeof openConversation>
 export const conversationFolder = (home: string, session: string): string =>
   storePath(home, 'conversations', shortHash(session))
 
+export const recordIn = <Name extends keyof Records>(folder: string, name: Name) =>
+  readStored<Records[Name]>(`${folder}/${name}`)
+
 export const listIn = <Name extends keyof Lists>(folder: string, name: Name) =>
   entriesIn<Lists[Name]>(`${folder}/${name}`)
 
@@ -121,7 +126,7 @@ export function openConversation(home: string, session: string) {
     folder,
     path,
     turn: readStored<Turn>(path('turn')),
-    read: <Name extends keyof Records>(name: Name) => readStored<Records[Name]>(path(name)),
+    read: <Name extends keyof Records>(name: Name) => recordIn(folder, name),
     write: <Name extends keyof Records>(name: Name, value: Records[Name]) => writeStored(path(name), value),
     remove: (name: keyof Stored | `outages-${string}`) =>
       attempt(() => rmSync(path(name), { force: true, recursive: true })),

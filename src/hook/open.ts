@@ -2,8 +2,7 @@ import { isGate, isStop } from '../base/event.ts'
 import type { Environment } from '../base/world.ts'
 import type { ActiveProfile, RuleGroup } from '../rules/language/rule.ts'
 import { type Layers, loadLayers, withReached } from '../rules/load/layers.ts'
-import { projectOf } from '../rules/load/project.ts'
-import { type Pauses, readPauses } from '../store/pause.ts'
+import { type Pauses, pausesAt } from '../store/pause.ts'
 import type { Delivery } from './delivery.ts'
 import { type EventContext, eventContext } from './event-context.ts'
 import { groupsInForce, withPausedRules } from './in-force.ts'
@@ -48,10 +47,8 @@ async function warmModels({ conversation, env }: Delivery, groups: RuleGroup[]):
     await (await import('../systemone/relay/control.ts')).warmConnection(conversation.home, env, baseUrl)
 }
 
-/** The pauses that hold in this project. The user is told of each. */
-function pausesAt(delivery: Delivery, { place: { root, home } }: Layers): Pauses {
-  const { until, rules } = readPauses(delivery.conversation.home)
-  const pauses = { until, rules: rules.filter(({ project }) => project === projectOf(root, home)) }
+function announcedPauses(delivery: Delivery, { place }: Layers): Pauses {
+  const pauses = pausesAt(place)
   tellAboutPauses(delivery, pauses)
   return pauses
 }
@@ -73,7 +70,7 @@ export async function open(delivery: Delivery, options: HookOptions): Promise<Op
   const layers = touchesFiles ? await withReached(around, where, context.effects(event)) : around
   await aside(delivery, () => tellAboutLayers(delivery, layers, profiles))
 
-  const pauses = await aside(delivery, () => pausesAt(delivery, layers))
+  const pauses = await aside(delivery, () => announcedPauses(delivery, layers))
   const [isPaused, pausedRules] = [pauses?.until !== undefined, pauses?.rules.map(({ rule }) => rule) ?? []]
   const groups = withPausedRules(groupsInForce(delivery, layers, isPaused), pausedRules)
   if (name === 'UserPromptSubmit') await aside(delivery, () => tellAboutUndo(delivery, layers))

@@ -11,7 +11,7 @@ import { maskCommands } from '../secrets/commands.ts'
 import { mask } from '../secrets/mask.ts'
 import { changesToJudge } from '../undo/turns.ts'
 import { effectsWithoutCall } from './context.ts'
-import type { RecordedCall } from './conversation.ts'
+import type { Conversation, RecordedCall } from './conversation.ts'
 import { type Delivery, turnOf } from './delivery.ts'
 import { once } from './once.ts'
 import { journalOf } from './turns.ts'
@@ -93,9 +93,14 @@ function spendBlocks(delivery: Delivery, refusing: string[], groups: RuleGroup[]
   return isCounted || event.stop_hook_active === false ? rules : []
 }
 
+function noteFailing(conversation: Conversation, denials: RuleTrace[]): void {
+  if (denials.length === 0) conversation.remove('failing')
+  else attempt(() => conversation.write('failing', { rules: [...new Set(denials.map(({ rule }) => rule))] }))
+}
+
 /** Holds each Stop rule to its `max_blocks`. Past that the agent may stop, and the user is told what still fails. */
 export async function limitBlocks(delivery: Delivery, decision: Decision, groups: RuleGroup[]): Promise<Decision> {
-  const { conversation } = delivery
+  const { conversation, event } = delivery
   const { trace } = decision
   const acting = trace.rules.filter((it) => it.action && !it.shadow)
   // A repository's `halt` would otherwise cancel the user's definition of done.
@@ -116,6 +121,7 @@ export async function limitBlocks(delivery: Delivery, decision: Decision, groups
     return left
   }
   conversation.remove('stop-reason')
+  if (event.hook_event_name === 'Stop') noteFailing(conversation, denials)
   const lead = say(
     delivery.language,
     'the agent stopped although this still fails:',

@@ -1,4 +1,5 @@
 import { readStored, storePath, writeStored } from '../base/files.ts'
+import { projectOf } from '../rules/load/project.ts'
 
 /** One asking rule that rests in one project. */
 interface RulePause {
@@ -19,6 +20,12 @@ const pathIn = (home: string): string => storePath(home, 'pause.json')
 export function readPauses(home: string): Pauses {
   const { until = 0, rules = [] } = readStored<Partial<Pauses>>(pathIn(home)) ?? {}
   return { until: until > Date.now() ? until : undefined, rules: rules.filter((pause) => pause.until > Date.now()) }
+}
+
+/** The pauses that hold in one project. */
+export function pausesAt({ home, root }: { home: string; root: string }): Pauses {
+  const { until, rules } = readPauses(home)
+  return { until, rules: rules.filter(({ project }) => project === projectOf(root, home)) }
 }
 
 export const pausedUntil = (home: string): number | undefined => readPauses(home).until

@@ -4,6 +4,7 @@ import { delimiter } from 'node:path'
 import { expect, test } from 'vitest'
 import { COMMANDS } from '../../src/cli/commands.ts'
 import { BINARY, machine } from '../support/machine.ts'
+import { prompt, stop } from '../support/rules.ts'
 
 const RULES = `rules:
   - { id: no-friday-deploys, event: PreToolUse, runs: make deploy, then: deny, message: Not today. }
@@ -44,6 +45,18 @@ test('the id of a stop is completed', async () => {
   const [id = '', ...others] = await complete('why ')
   expect(others).toEqual([])
   expect((await run(['why', id])).stdout).toContain('no-friday-deploys')
+})
+
+test('approve offers only the calls that wait, and undo only what it can undo', async () => {
+  const { complete, verdict, hook, write, run } = project()
+  await hook(prompt('[xiangxin: away]'))
+  for (const command of ['make deploy', 'npm publish', 'npx tidy']) await verdict(command)
+  write('notes.txt', 'tidied')
+  await hook(stop())
+  const [waiting, turns] = [await complete('approve '), await complete('undo --turn ')]
+  expect([waiting.length, turns.length]).toEqual([1, 1])
+  expect(await run(['approve', ...waiting])).toMatchObject({ code: 0 })
+  expect((await run(['undo', '--turn', ...turns])).stdout).toContain('notes.txt')
 })
 
 test('an unknown shell is refused', async () => {

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import type { Report } from '../../src/cli/report/report.ts'
 import { machine, shellCall } from '../support/machine.ts'
-import { prompt, stop, USER_RULES } from '../support/rules.ts'
+import { prompt, stop, USER_RULES, withRules } from '../support/rules.ts'
 import { claudeLines } from '../support/transcripts.ts'
 import { json } from '../support/tuning.ts'
 import { commitAll, git } from '../unsaved/repository.ts'
@@ -93,4 +93,16 @@ test('it keeps to its period, but says that an earlier call still waits', async 
   expect(await reportOf(box)).toMatchObject({ conversations: [], waiting_from_before: 1 })
   expect((await box.run(['report', '--since', '7d'])).stdout).toContain('等你批准')
   expect((await box.run(['report', '--since', 'lately'])).code).toBe(64)
+})
+
+test('a check that still failed when the agent stopped is named, until it passes', async () => {
+  const box = withRules([{ id: 'done', event: 'Stop', when: 'last_assistant_message == "No"', then: 'deny' }])
+  const stopWith = (last_assistant_message: string) => box.hook({ ...stop(), last_assistant_message })
+  await box.hook(prompt('Make the tests pass'))
+  await stopWith('No')
+  expect((await box.run(['report'])).stdout).not.toContain('still failing')
+  await stopWith('No')
+  expect((await box.run(['report'])).stdout).toContain('Ended with this still failing: done')
+  await stopWith('Yes')
+  expect((await reportOf(box)).conversations).toMatchObject([{ still_failing: [] }])
 })

@@ -94,6 +94,8 @@ describe('pause RULE', () => {
     expect(await box.verdict('npm publish')).toBe('ask')
     const elsewhere = await box.hook({ ...shellCall(PUSH), session_id: 'other', cwd: box.path('~/other') })
     expect(elsewhere.hookSpecificOutput.permissionDecision).toBe('ask')
+    expect((await box.run(['doctor'], { env: { PATH: '' } })).stdout).toContain('git-force-push is paused here')
+    expect((await box.run(['explain', 'ls'])).stderr).toContain('git-force-push is paused')
     await box.run(['pause', 'git-force-push', '0'])
     expect(await box.verdict(PUSH)).toBe('ask')
   })

@@ -16,7 +16,7 @@ import type { Layers } from '../../rules/load/layers.ts'
 import { reachedBy } from '../../rules/load/reach.ts'
 import { maskCommands } from '../../secrets/commands.ts'
 import { mask } from '../../secrets/mask.ts'
-import { clockTime, pausedUntil } from '../../store/pause.ts'
+import { clockTime, pausesAt } from '../../store/pause.ts'
 import { assertKnown, defineCommand, type Given, repeated, toggle, valued } from '../command.ts'
 import { hostNamed } from '../hosts.ts'
 import { fallbackText } from '../runner/fallbacks.ts'
@@ -75,8 +75,9 @@ function warnOfSurroundings(layers: Layers, profiles: ActiveProfile[]): void {
   for (const { name } of profiles)
     if (!isKnownProfile(layers.groups, name))
       warn(`no rule in force has the profile "${name}".${didYouMean(name, known)}`)
-  const pauseEnd = pausedUntil(layers.place.home)
-  if (pauseEnd) warn(`the hook is paused until ${clockTime(pauseEnd)}. This is what it does when it is not`)
+  const pauses = pausesAt(layers.place)
+  for (const { rule, until } of [{ rule: 'the hook', until: pauses.until }, ...pauses.rules])
+    if (until) warn(`${rule} is paused until ${clockTime(until)}. This is what it does when it is not`)
 }
 
 /** The event to judge: the text that was given, or else what is on stdin. */

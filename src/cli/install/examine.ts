@@ -1,3 +1,4 @@
+import { shellWord } from '../../base/quote.ts'
 import { neededEvents } from '../../hook/needed-events.ts'
 import { unhookedEvents } from '../../hosts/on-demand.ts'
 import { allProtected, type Finding, fail, note, ok, todo } from '../../install/finding.ts'
@@ -9,7 +10,7 @@ import type { Settings } from '../../rules/language/rule.ts'
 import { isCompanyFile } from '../../rules/load/company.ts'
 import { builtInPack, isBuiltIn } from '../../rules/load/groups.ts'
 import { type Layers, loadLayers } from '../../rules/load/layers.ts'
-import { clockTime, pausedUntil } from '../../store/pause.ts'
+import { clockTime, pausesAt } from '../../store/pause.ts'
 import { checkModel } from '../../systemone/probe.ts'
 import { describeRelay } from '../../systemone/relay/control.ts'
 import { groupBy } from '../runner/counts.ts'
@@ -47,7 +48,14 @@ function ruleFindings({ groups, files, problems, waiting, place }: Layers): Find
     const names = parts.map(({ name }) => name)
     findings.push(todo(`${file}: waits for trust: ${names.join(', ')}`, 'Run `xiangxin-hook trust`.'))
   }
-  const until = pausedUntil(place.home)
+  const { until, rules: paused } = pausesAt(place)
+  for (const { rule, until } of paused)
+    findings.push(
+      note(
+        `${rule} is paused here until ${clockTime(until)}`,
+        `To end that, run \`xiangxin-hook pause ${shellWord(rule)} 0\`.`,
+      ),
+    )
   if (until)
     findings.push(todo(`paused until ${clockTime(until)}, so no test call was sent`, 'Run `xiangxin-hook pause 0`.'))
   return findings

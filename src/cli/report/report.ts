@@ -2,7 +2,7 @@
 import { storePath } from '../../base/files.ts'
 import { conversationFolders, stopsIn } from '../../exempt/stops.ts'
 import { isWaiting } from '../../hook/approval-codes.ts'
-import { conversationFolder, listIn } from '../../hook/conversation.ts'
+import { conversationFolder, listIn, recordIn } from '../../hook/conversation.ts'
 import type { LogEntry } from '../../store/log.ts'
 import { type Changed, changesSince, undoCommands, withoutMarkers } from './changes.ts'
 import { reportedStops } from './stops.ts'
@@ -41,6 +41,7 @@ function conversationIn(folder: string, stops: LogEntry[], changed: Changed[], h
     prompt: withoutMarkers(turns[0]?.summary) || undefined,
     files_changed: [...new Set(changed.flatMap(({ paths }) => paths))],
     no_checkpoint: turns.findLast(({ failure }) => failure)?.failure,
+    still_failing: recordIn(folder, 'failing')?.rules ?? [],
     undo: undoCommands(changed),
     stops: reportedStops(stops, folder, home),
   }

@@ -41,6 +41,7 @@ function undoView({ kind, summary, files_changed, not_copied, command }: Convers
 
 function conversationView(conversation: Conversation, home: string, t: Say): Text[] {
   const { host, folder, turns, profiles, prompt, files_changed: files, no_checkpoint, undo, stops } = conversation
+  const failing = conversation.still_failing.join(', ')
   const times = [...new Set([conversation.from, conversation.to].map(minuteOf))].join(t(' to ', ' 至 '))
   const facts = [host, turns > 0 && t(count(turns, 'turn'), `${turns} 轮`), times, ...profiles].filter(Boolean)
   const names = fewPaths(files, (path) => nearPath(path, folder, home))
@@ -51,6 +52,7 @@ function conversationView(conversation: Conversation, home: string, t: Say): Tex
     ...(files.length > 0
       ? [t(`  Changed ${count(files.length, 'file')}: `, `  改动了 ${files.length} 个文件：`) + names]
       : []),
+    ...(failing ? [styled('red', t('  Ended with this still failing: ', '  结束时仍未通过：') + failing)] : []),
     ...(no_checkpoint ? [dim(t('  No checkpoint: ', '  没有检查点：') + no_checkpoint)] : []),
     ...section(
       t('To undo:', '撤销：'),

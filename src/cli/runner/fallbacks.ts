@@ -8,7 +8,7 @@ import { namesReadBy } from '../../rules/language/references.ts'
 import type { Action, Rule } from '../../rules/language/rule.ts'
 
 const INSTEAD: Partial<Record<Fallback, string>> = {
-  approval: 'becomes a deny that the user can lift once with a code',
+  approval: 'becomes a deny that the user can lift once with `approve`',
   later: 'is held until an event that can carry it',
   warn: 'cannot be enforced, so it only warns',
   nothing: 'has no effect: the host prompts as it would anyway',

@@ -23,11 +23,14 @@ async function run({ project }: Given<typeof FLAGS>, [name]: string[]): Promise<
   const done = isNew
     ? say(language, `Exempted, in ${where}:`, `已豁免，记录在 ${where}：`)
     : say(language, `Exempt already, in ${where}:`, `此前已经豁免，记录在 ${where}：`)
-  const english = 'Any other call is judged as before. To take it back, delete that from the "disable" list.'
+  const scope = stop.event.tool_input?.file_path
+    ? say(language, 'This covers any use of that tool on that file. ', '该工具对这个文件的任何调用都在豁免之列。')
+    : say(language, 'Any other call is judged as before. ', '其他调用照常检查。')
+  const english = 'To take it back, delete that from the "disable" list.'
   print(
     [PASSED, done],
     ...entries.map((entry) => ['  ', styled('cyan', entryText(entry))]),
-    dim(say(language, english, '其他调用照常检查。要撤回，请从 "disable" 列表中删掉这一项。')),
+    dim(scope + say(language, english, '要撤回，请从 "disable" 列表中删掉这一项。')),
   )
   return 0
 }

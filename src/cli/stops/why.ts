@@ -44,12 +44,14 @@ function waysForward(stop: LogEntry, groups: RuleGroup[], language: UserLanguage
   const [first] = stoppers
   const obstacle = obstacleTo(stop, groups, language)
   const canPause = stoppers.every(({ rule }) => isPausable(rule, groups))
-  const scope = dim(say(language, '  (exactly this call, in this folder)', '  （仅限这个目录下完全相同的调用）'))
+  const scope = stop.event.tool_input?.file_path
+    ? say(language, '  (this tool, on this file)', '  （仅限这个工具和这个文件）')
+    : say(language, '  (exactly this call, in this folder)', '  （仅限这个目录下完全相同的调用）')
   return fields([
     [say(language, 'this once', '仅此一次'), thisOnce(stop, language)],
     [
       say(language, 'from now on', '今后都放行'),
-      obstacle ? say(language, 'no: ', '不行：') + obstacle : [typed(`exempt ${stop.id}`), scope],
+      obstacle ? say(language, 'no: ', '不行：') + obstacle : [typed(`exempt ${stop.id}`), dim(scope)],
     ],
     [say(language, 'for an hour', '一小时内'), first && canPause && typed(`pause ${shellWord(first.rule)} 60`)],
     [say(language, 'see the rule', '查看规则'), first && typed(`rules ${shellWord(first.rule)}`)],

@@ -5,7 +5,14 @@ import { say } from '../../base/language.ts'
 import { absolute } from '../../base/paths.ts'
 import { gitWith } from '../../git/run.ts'
 import { userLanguage } from '../../rules/load/layers.ts'
-import { type Choice, choose, hasWorkToDo, type Undoable } from '../../undo/choose.ts'
+import {
+  type Choice,
+  choose,
+  hasWorkToDo,
+  recordsOfProject,
+  type Undoable,
+  type Whereabouts,
+} from '../../undo/choose.ts'
 import { purge, STORE_LIMITS } from '../../undo/prune.ts'
 import { markUndone } from '../../undo/records.ts'
 import { planOf, restore } from '../../undo/restore.ts'
@@ -81,6 +88,12 @@ function undo(choice: Choice, { diff, force = false }: Given<typeof FLAGS>, read
   return isWhole && !failed ? 0 : 1
 }
 
+const whereabouts = (): Whereabouts => ({
+  cwd: absolute(process.cwd(), '/'),
+  home: absolute(realpath(homeOf(process.env)), '/'),
+  git: gitWith(process.env, GIT_MS),
+})
+
 async function run(flags: Given<typeof FLAGS>, operands: string[]): Promise<number> {
   const modes = (['turn', 'conversation', 'list', 'purge'] as const).filter((name) => flags[name])
   const [mode] = modes
@@ -91,10 +104,9 @@ async function run(flags: Given<typeof FLAGS>, operands: string[]): Promise<numb
   if (operands.includes('')) throw new UsageError('the ID or PATH is empty')
 
   const { env } = process
-  const home = absolute(realpath(homeOf(env)), '/')
   const language = await userLanguage(env)
   const either = (english: string, chinese: string) => say(language, english, chinese)
-  const reader = { cwd: absolute(process.cwd(), '/'), home, git: gitWith(env, GIT_MS), language, either }
+  const reader = { ...whereabouts(), language, either }
   if (mode === 'list') showList(operands[0], reader)
   else if (mode !== 'purge') return undo({ scope: mode, operands }, flags, reader)
   else {
@@ -121,6 +133,7 @@ or removes is kept first. It leaves a file that somebody changed afterwards, and
 moves no branch. Copies are kept for ${STORE_LIMITS.days} days.`,
   flags: FLAGS,
   operands: 2,
+  ids: () => [...recordsOfProject(whereabouts(), true)].flatMap(({ id, changed }) => (changed === 0 ? [] : id)),
   agent: { asks: '--purge|--force' },
   run,
 })
