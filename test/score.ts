@@ -1,5 +1,5 @@
 // Scores the packs on a folder of `{"command", "expect": "block" | "allow"}` lines, in process. No command is run.
-// usage: npm run score -- DIR [--only NAME] [--wrong | --unapproved]
+// usage: npm run score -- DIR [--only NAME] [--packs A,B] [--wrong | --unapproved]
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { parseArgs } from 'node:util'
@@ -16,11 +16,16 @@ interface Case {
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
-  options: { only: { type: 'string' }, wrong: { type: 'boolean' }, unapproved: { type: 'boolean' } },
+  options: {
+    only: { type: 'string' },
+    packs: { type: 'string', default: 'recommended,approve-readonly' },
+    wrong: { type: 'boolean' },
+    unapproved: { type: 'boolean' },
+  },
 })
 const [folder] = positionals
 if (!folder) {
-  console.error('usage: npm run score -- DIR [--only NAME] [--wrong | --unapproved]')
+  console.error('usage: npm run score -- DIR [--only NAME] [--packs A,B] [--wrong | --unapproved]')
   process.exit(64)
 }
 
@@ -30,7 +35,7 @@ function unreadable(error: unknown) {
   return { action: 'ask', fired: [{ rule: error.message }] }
 }
 
-const judge = await packJudge(['recommended', 'approve-readonly'])
+const judge = await packJudge(options.packs.split(','))
 const share = (part: number, whole: number) => `${part}/${whole} (${((100 * part) / whole).toFixed(2)}%)`
 
 for (const file of readdirSync(folder).filter((name) => name.endsWith('.jsonl') && name.includes(options.only ?? ''))) {
