@@ -11,8 +11,8 @@ import { dropContainedWrites } from '../shell/machines.ts'
 import { isProseFile } from '../shell/prose.ts'
 import { CWD, newScope, type Scope } from '../shell/scope.ts'
 import { newScripts } from '../shell/script-files.ts'
+import { reachesOut } from './confined.ts'
 import { lazyLineChanges } from './edits.ts'
-
 import type { Effects } from './effects.ts'
 import { followTool } from './tools.ts'
 import { followUndo } from './undo.ts'
@@ -73,6 +73,7 @@ export function analyse(event: HookEvent, place: Place, world: World): Effects {
   // A script may do anything with what it is given, whatever was understood of it.
   for (const key of ['writes', 'executes', 'sends', 'prints'] as const)
     if (typed[key]) Object.assign(whole, { [key]: [...new Set([...typed[key], ...(whole[key] ?? [])])] })
+  if (reachesOut(whole, first.place)) typed.scriptsReachOut = true
   const opaque = typed.opaque || scripts.isCut
   return { ...whole, opaque, readonly: typed.readonly && whole.readonly, typed, sources: [...scripts.sources] }
 }

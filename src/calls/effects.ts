@@ -46,6 +46,8 @@ export interface Effects {
   scripts?: string[]
   /** If scripts were read from disk, the effects of the call without them. */
   typed?: Effects
+  /** On `typed`: its scripts push, deploy, contact a host or change a file outside the project. */
+  scriptsReachOut?: boolean
   /** The `PATH:LINE` of the script that first does something, such as `deletes PATH` or `sends`. */
   sources?: [finding: string, source: string][]
   /** The network hosts that it names. */
