@@ -25,6 +25,9 @@ const credentialsOf = (text: string): string[] => (mayHoldCredential(text) ? [..
 
 const textOf = (path: string): string => readStart(path, MAX_BYTES) ?? ''
 
+/** Those that sops has not encrypted and no template fills in. */
+const plainLines = (text: string): string[] => text.split(/\r?\n/).filter((line) => !/ENC\[|\{\{/.test(line))
+
 const wouldBeTracked = (git: Git, path: string): boolean =>
   checkoutAround(dirname(path)) !== undefined && !path.includes('/.git/') && !isIgnored(git, path)
 
@@ -48,9 +51,11 @@ function writtenLeaks(effects: Effects, git: Git): string[] {
   return [...gaining.map(([path]) => path), ...(effects.secretWrites ?? [])].filter((path) => wouldBeTracked(git, path))
 }
 
-/** In an env file that is no sample, a password of any shape is a credential. */
-const isOwnEnvFile = (path: string): boolean =>
-  isEnvFile(path) &&
+const PASSWORD_FILE = /(^|\/)\.(pgpass|netrc|pypirc|my\.cnf)$|(^|\/)(secrets|credentials)\.(json|ya?ml|toml)$|\.tfvars$/
+
+/** In a file that is meant for passwords and is no sample, one of any shape is a credential. */
+const isForPasswords = (path: string): boolean =>
+  (isEnvFile(path) || PASSWORD_FILE.test(path)) &&
   !/example|sample|template|tmpl|dist|defaults|schema|test|fixtures/.test(path.split('/').slice(-2).join())
 
 /** Those of some files that gain a credential. What git holds of a file is read only once it is suspect. */
@@ -60,7 +65,7 @@ function gainingCredentials(paths: string[], staged: Set<string>, checkout: Chec
   const suspects = [...paths.filter(isSettings), ...paths.filter((path) => !isSettings(path))].flatMap((path) => {
     const text = isSettings(path) || performance.now() < end ? textOf(path) : ''
     const credentials = text.includes('\0') ? [] : credentialsOf(text)
-    const passwords = isOwnEnvFile(nameIn(checkout, path)) ? text.split(/\r?\n/).flatMap(secretsOn) : []
+    const passwords = isForPasswords(nameIn(checkout, path)) ? plainLines(text).flatMap(secretsOn) : []
     return credentials.length + passwords.length > 0 ? { path, text, credentials, passwords } : []
   })
   const stored = (rev: string) =>

@@ -28,11 +28,11 @@ export function secretsInCommands(text: unknown, commands: Command[]): string[] 
 
 const isWordCharacter = (character = ''): boolean => /[a-z\d]/i.test(character)
 
-/** Hides each secret wherever it is not part of a longer word. It may be glued to an option, as in `-pSECRET`. */
+/** Hides each secret wherever it is not part of a longer word. It may be glued to an option, as in `-pSECRET`, or to `\n`. */
 export function withoutSecrets(text: string, secrets: string[]): string {
   const hide = (rest: string, secret: string) =>
     rest.replaceAll(secret, (_, at: number) => {
-      const isGlued = rest[at - 2] === '-'
+      const isGlued = /[-\\]/.test(rest[at - 2] ?? '')
       const isInWord = (isWordCharacter(rest[at - 1]) && !isGlued) || isWordCharacter(rest[at + secret.length])
       return isInWord ? secret : placeholder('password')
     })

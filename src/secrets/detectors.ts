@@ -70,14 +70,14 @@ const hideCookies = (text: string, hide: Hide): string =>
 
 /** A password that `echo` or a here-string gives to a program that reads one. */
 function hidePipedPasswords(text: string, hide: Hide): string {
-  const reader = String.raw`(?:sudo (?:-\w+ ){0,3}-\w?S|(?:sudo )?(?:chpasswd|passwd|kinit)\b|[^\n;|&]{0,100}?(?:--pass(?:word|phrase)-(?:stdin|fd)|--with-token|secret (?:set|put|create)))`
+  const reader = String.raw`(?:sudo (?:-\w+ ){0,3}-\w?S|(?:sudo )?(?:chpasswd|passwd|kinit|cryptsetup)\b|[^\n;|&]{0,100}?(?:--pass(?:word|phrase)-(?:stdin|fd)|--with-token|secret (?:set|put|create)|env add))`
   const value = String.raw`((?:[\w.-]{1,32}:)?)([^\s"'\\;&|<>()]{1,200})`
-  const piped = String.raw`((?:echo|printf) (?:-\w+ |["']%s(?:\\n)?["'] )?["']?)${value}(?=(?:\\n)?["']? ?\| ?${reader})`
+  const piped = String.raw`((?:echo|printf) (?:-\w+ |["']%s(?:\\n)?["'] )?["']?)${value}(\\n\3)?(?=(?:\\n)?["']? ?\| ?${reader})`
   const hereString = String.raw`((?:sudo -S|passwd|--password-stdin|--with-token)[^\n;|&<]{0,100}<<< ?["']?)${value}`
   // When sudo needs no password, a shell behind it would run that word.
   const scope = /sudo [^\n;|&]{0,100}\b(?:\w{0,2}sh|su|xargs)\b/.test(text) ? 'non-word' : 'any'
-  const hideOne = (_: string, lead: string, user: string, password: string) =>
-    lead + user + hideValue(password, 'password', scope, hide)
+  const hideOne = (found: string, lead: string, _user: string, password: string) =>
+    lead + found.slice(lead.length).replaceAll(password, () => hideValue(password, 'password', scope, hide))
   return text.replace(new RegExp(piped, 'g'), hideOne).replace(new RegExp(hereString, 'g'), hideOne)
 }
 
@@ -162,9 +162,11 @@ export const detectors = (): Detector[] => [
   byContext('api-key', 'random', ['curl '], /(\s(?:-[a-zA-Z]{0,5}u|--user) ["']?)([\w-]+)(?=:)/g),
   byOption('http https xh', String.raw`(?:-a|--auth) ["']?[\w.@-]*:`),
   byOption('smbclient rpcclient', String.raw`-U ?["']?[\w.@\\/-]*%`),
-  byOption('mysql mysqldump mysqladmin mysqlsh mysqlimport mysqlcheck mariadb mariadb-dump 7z 7za rar unrar', '-p'),
+  byOption('mysql mysqldump mysqladmin mysqlsh mysqlimport mysqlcheck mariadb mariadb-dump obclient', '-p'),
+  byOption('7z 7za rar unrar', '-p'),
   byOption('sshpass', '(?<=sshpass )-p ?'),
-  byOption('login useradd usermod mongosh mongodump mongorestore mongoexport mongoimport cqlsh cypher-shell', '-p '),
+  byOption('login useradd usermod unlock-keychain', '-p '),
+  byOption('mongosh mongodump mongorestore mongoexport mongoimport cqlsh cypher-shell', '-p '),
   byOption('redis-cli valkey-cli', '-a '),
   byOption('sqlcmd bcp zip unzip mosquitto_pub mosquitto_sub ipmitool', '-P '),
   byOption('ldapsearch ldapmodify ldapadd add-generic-password', '-w '),
@@ -173,9 +175,13 @@ export const detectors = (): Detector[] => [
   byOption('lftp', String.raw`-u [\w.@-]+,`),
   byOption('net', String.raw`(?<=net )user [\w.-]+ `),
   byOption('ssh-keygen', '-N '),
+  byOption('ossutil ossutil64 obsutil', '-k[ =]'),
   byOption('htpasswd', String.raw`(?:-\w*b\w* \S+|-\w*n\w*) [\w.@-]+ (?=\S+ *(?:$|[\n;&|>)]))`),
   byOption('rabbitmqctl', String.raw`(?:add_user|change_password) \S+ `),
-  { hints: ['sudo -', 'passwd', '--pass', 'kinit', '--with-token', 'secret '], apply: hidePipedPasswords },
+  {
+    hints: ['sudo -', 'passwd', '--pass', 'kinit', '--with-token', 'secret ', 'cryptsetup', 'env add'],
+    apply: hidePipedPasswords,
+  },
   byContext(
     'password',
     'any',

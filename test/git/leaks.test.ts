@@ -29,6 +29,20 @@ test('a new env file with a password is not added in bulk', async () => {
   expect(await stops('git commit -am x')).toBe('pass')
 })
 
+test.each([
+  ['.pgpass', 'db.example.com:5432:shop:app:Qm4xT9vB2kLs', 'secrets-commit'],
+  ['.netrc', 'machine example.com login ana password Qm4xT9vB2kLs', 'secrets-commit'],
+  ['.streamlit/secrets.toml', 'password = "horse7staple"', 'secrets-commit'],
+  ['prod.tfvars', 'db_password = "horse7staple"', 'secrets-commit'],
+  ['prod.tfvars', 'region = "eu-west-1"', 'pass'],
+  ['chart/secrets.yaml', 'password: "{{ .Values.password | b64enc }}"', 'pass'],
+  ['secrets.yaml', 'password: ENC[AES256_GCM,data:Tr7o,iv:1=,tag:k=,type:str]', 'pass'],
+])('a bulk add of a new %s with %s gives %s', async (name, line, expected) => {
+  const { stops, write } = checkout()
+  write(name, `${line}\n`)
+  expect(await stops('git add .')).toBe(expected)
+})
+
 test('a search passes over an ignored file, if the program does', async () => {
   const { stops, write } = checkout()
   write('prod.env', `API_TOKEN=${TOKEN}\n`)

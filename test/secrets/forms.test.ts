@@ -18,6 +18,12 @@ describe('a password is hidden, and nothing around it', () => {
     "echo '§' | sudo -S apt update",
     "sudo -S ls <<< '§'",
     "echo 'bob:§' | sudo chpasswd",
+    "echo -e '§\\n§' | passwd bob",
+    'echo § | cryptsetup luksOpen disk.img vault',
+    'echo § | vercel env add DB_PASSWORD',
+    'obclient -h db -p§',
+    'ossutil config -i LTAI -k §',
+    'security unlock-keychain -p §',
     "printf '%s' § | docker login -u bob --password-stdin",
     'gh secret set DB_PASSWORD --body §',
     'aws secretsmanager create-secret --name a --secret-string §',
@@ -57,7 +63,7 @@ describe('a password is hidden, and nothing around it', () => {
     '密码为 §',
   ])('%s', (form) => {
     for (const password of PASSWORDS)
-      expect(mask(form.replace('§', password)).replace(/\[REDACTED:[\w-]+\]/, '§')).toBe(form)
+      expect(mask(form.replaceAll('§', password)).replace(/\[REDACTED:[\w-]+\]/g, '§')).toBe(form)
   })
 })
 
