@@ -9,11 +9,24 @@ import type { Git } from '../git/run.ts'
 import { statusOf } from '../git/status.ts'
 import type { Command } from '../match/command.ts'
 import { gitCalls } from '../programs/git-actions.ts'
-import { isReadonlyCommand } from '../programs/matching.ts'
+import { isReadonlyCommand, matchesCommand, parsed } from '../programs/matching.ts'
+import { optionValue } from '../programs/targets/settings.ts'
 import { textsOf } from '../programs/value.ts'
 import type { Effects } from './effects.ts'
 
+const LOOKING = ['cd|pushd|popd', 'git fetch']
+const FOLDER_OPTIONS = '-C --prefix --cwd --directory --manifest-path'
+
 const folderOf = (command: Command): string => gitCalls([command])[0]?.folder ?? command.cwd
+
+const acts = (command: Command): boolean =>
+  !command.wrapper && !isReadonlyCommand(command) && !LOOKING.some((pattern) => matchesCommand(pattern, command))
+
+/** Where a command runs, and where it is told to work, as by `make -C`. Git and tar have readers of their own. */
+function foldersOf(command: Command): string[] {
+  const named = among('git tar', command.program) ? undefined : optionValue(parsed(command), FOLDER_OPTIONS)
+  return [folderOf(command), absolute(named ?? command.env?.GIT_DIR ?? folderOf(command), command.cwd)]
+}
 
 /** The linked worktree that the call starts in. An agent that has changed its directory still belongs to its project's. */
 const ownWorktree = ({ cwd, root }: Place): Checkout | undefined =>
@@ -29,8 +42,7 @@ export function isInWorktree(command: Command | undefined, place: Place): boolea
 export function otherCheckouts({ writes, commands, changes = [] }: Effects, place: Place): string[] {
   const own = ownWorktree(place)
   if (!own) return []
-  const acting = commands.filter((command) => !isReadonlyCommand(command) && !among('cd pushd popd', command.program))
-  const folders = acting.map(folderOf)
+  const folders = commands.filter(acts).flatMap(foldersOf)
   const removed = changes.flatMap(
     (it) => (it.kind === 'git' && it.action.does === 'remove-worktree' && it.action.path) || [],
   )

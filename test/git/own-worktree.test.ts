@@ -13,6 +13,9 @@ test('other checkouts may be read, but not changed', async () => {
     'git -C ../project merge mine',
     'git -C ../theirs checkout -b fix',
     'cd ../project && cargo fmt',
+    'make -C ../project',
+    'npm --prefix ../project install',
+    'GIT_DIR=../project/.git git commit -m x',
     'echo x >> ../project/src/a.js',
     'git worktree remove ../theirs',
     { tool_name: 'Write', tool_input: { file_path: path('~/theirs/new.js'), content: '1' } },
@@ -20,6 +23,9 @@ test('other checkouts may be read, but not changed', async () => {
   for (const call of changing) expect(await stops(call), JSON.stringify(call)).toBe('own-worktree-checkouts')
   const harmless = [
     'cd ../project && git log --oneline | head',
+    'cd ../project && timeout 5 git log',
+    'git -C ../project fetch',
+    'tar czf src.tgz -C ../project src',
     'cp ../project/src/a.js copy.js',
     'echo x >> src/a.js && git commit -am x && git merge main',
     'git -C ../unrelated config user.name bot',

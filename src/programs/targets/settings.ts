@@ -43,7 +43,7 @@ export function settingOf(shell: Shell, command: Command, name: string): Value |
 }
 
 /** The value of an option that the program's spec need not list. */
-export function optionValue({ options }: Call, names: string): string | undefined {
+export function optionValue({ options }: Pick<Call, 'options'>, names: string): string | undefined {
   const option = options.findLast((it) => it.names.some((name) => among(names, name)))
   return option && (option.value ?? option.next ?? UNKNOWN_SETTING)
 }
