@@ -5,7 +5,7 @@ rules:
     runs:
       - git push !-n
       - git subtree|lfs ^push
-      - git send-email
+      - git send-email|review
       - git svn ^dcommit
       - jj ^git ^push
       - hg|sl ^push
@@ -32,12 +32,16 @@ rules:
     runs:
       - >-
         gh|glab|tea ^pr|mr|pulls|issue|issues|discussion|release|repo|gist|snippet|label|project|secret|variable|ssh-key|gpg-key|cache
-        ^create|new|merge|comment|note|review|approve|edit|update|update-branch|close|reopen|ready|revert|delete|delete-*|lock|unlock|pin|unpin|transfer|develop|upload|fork|rename|archive|unarchive|set|add|clone|sync|item-add|item-create|item-edit|item-delete
+        ^create|new|merge|comment|note|review|approve|edit|update|update-branch|close|reopen|ready|revert|delete|delete-*|lock|unlock|pin|unpin|transfer|develop|upload|fork|rename|archive|unarchive|set|add|clone|sync|item-*|field-create
+      - gh ^repo ^deploy-key ^add
+      - hub ^pull-request|fork|create
+      - jira|acli|linear ^^create|edit|update|move|transition|assign|add
       - gh|glab ^workflow|run|ci|pipeline ^run|rerun|retry|trigger|cancel|enable|disable|delete
       - gh|glab ^api -X|--method text:/^(-X|--method=)?(POST|PUT|PATCH|DELETE)$/i !graphql
       - gh|glab ^api -f|-F|--field|--raw-field|--input !graphql !text:/^(-X|--method=)?GET$/i
       - gh|glab ^api ^graphql text:/\bmutation\b|^query=@/
-    unless: [<preview>, gh|glab ^repo|gist ^clone, gh ^repo ^sync $, gh ^issue ^develop -l|--list]
+    unless:
+      [<preview>, gh|glab ^repo|gist ^clone, gh ^repo ^sync $, gh ^project ^item-list, gh ^issue ^develop -l|--list]
     then: ask
     message: This posts, merges or changes something in a shared repository.
     advice: Show the user what you would post or change, and let them decide.
@@ -63,31 +67,49 @@ rules:
     event: PreToolUse
     runs:
       - >-
-        vercel|vc|netlify|ntl|<fly>|wrangler|firebase|serverless|sls|sam|cdk|sst|eb|railway|render|heroku|supabase|convex|kamal|cap|modal|eas|amplify|azd|skaffold|deployctl|gcloud|az
+        vercel|vc|netlify|ntl|<fly>|wrangler|firebase|serverless|sls|sam|cdk|sst|eb|railway|render|heroku|supabase|convex|kamal|cap|modal|eas|amplify|azd|skaffold|deployctl|gcloud|az|s|tcb|shopify
         ^^deploy|publish|promote|redeploy|submit|up|push|container:release
       - vercel|vc $ !-v|--version
-      - <fly>|wrangler|supabase|heroku|vercel|netlify ^secret|secrets|env|config:set|env:set !list|ls|pull
+      - <fly>|wrangler|supabase|vercel ^secret|secrets|env|kv|r2 ^^set|put|add|import|bulk|update
+      - heroku|netlify ^config:set|env:set|env:import|restart|ps:restart|ps:scale|run
+      - <fly> ^^restart|count|vm|memory
+      - eas ^update
+      - fastlane !lanes|test|tests|scan|init|snapshot ^*
+      - surge ^* !list|whoami|login
       - wrangler --remote !text:/^(--command=)?\s*select\b/i
-      - terraform|tofu|terragrunt|pulumi ^apply|up|destroy
+      - terraform|tofu|terragrunt|pulumi|helmfile ^^apply|up|destroy|sync !plan
+      - ansible -m=shell|command|copy|service|systemd|apt|yum|file !--check|-C
+      - nomad ^^run|stop|restart
+      - eksctl ^create|update|upgrade|scale
       - ansible-playbook !--check|-C|--syntax-check|--list-*
-      - <kubectl> ^apply|create|patch|replace|edit|set|scale|label|annotate|delete|expose|run|cordon|drain|taint
+      - <kubectl> ^apply|create|patch|replace|edit|set|scale|label|annotate|delete|expose|run|cordon|drain|taint|autoscale
+      - <kubectl> ^cp ^* ^*:*
       - <kubectl> ^rollout ^restart|undo|pause|resume
       - helm ^install|upgrade|uninstall|rollback|push
       - argocd|flux ^^sync|set|reconcile|suspend|resume
-      - docker|podman ^push
+      - docker|podman ^push !localhost:*|127.0.0.1:*
+      - docker ^stack|service ^deploy|create|update|scale
       - docker|podman ^image|compose|manifest ^push
       - docker|podman ^build|buildx --push
       - <node-packages>|bun|lerna|changeset|cargo|poetry|uv|hatch|deno|vsce ^publish
       - twine|gem|huggingface-cli|hf ^upload|push
+      - <node-packages> ^dist-tag ^add
+      - kaggle ^^submit|push|create
       - gh-pages
       - mkdocs ^gh-deploy
       # The project's own way, whatever it runs.
-      - <node-packages>|bun ^run|run-script ^deploy|deploy:*|release|release:*
-      - pnpm|yarn|make|just|task|rake ^^deploy|deploy:*|deploy-*|release|publish
-      - deploy|deploy.*|deploy-*|release.*
-      - sh|bash|zsh|node|<python> text:/^[\w.\/~-]*\b(deploy(-\w+)?|release)\.(sh|m?js|py)$/ !-n
+      - <node-packages>|bun ^run|run-script ^deploy|deploy:*|deploy-*|release|release:*|publish|publish:*
+      - pnpm|yarn|make|just|task|rake ^^deploy|deploy:*|deploy-*|release|release:*|publish
+      - deploy|deploy.*|deploy-*|deploy_*|release.*|publish.*
+      - sh|bash|zsh|node|<python> text:/^[\w.\/~-]*\b(deploy([-_]\w+)?|release|publish)\.(sh|m?js|py)$/ !-n
     unless:
-      [<preview>, <scratch>, "* --local", "* ^dev|logs|status|list|describe|show", "gcloud|az ^^list|describe|show"]
+      - <preview>
+      - <scratch>
+      - "* --local"
+      - "* ^dev|logs|status|list|describe|show"
+      - gcloud|az ^^list|describe|show
+      - pnpm|yarn ^add|remove|test|lint
+      - supabase ^migration !--linked|--db-url
     then: ask
     message: This deploys or releases, which changes what other people use.
     advice: Tell the user that it is ready, and let them decide when it goes out.
@@ -129,16 +151,22 @@ rules:
   - id: outward-cloud
     event: PreToolUse
     runs:
-      - <aws> ^* ^create-*|update-*|put-*|modify-*|delete-*|set-*|run-*|start-*|stop-*|send-*|attach-*|change-*|invoke|publish|deploy
+      - <aws> ^* ^create-*|update-*|put-*|modify-*|delete-*|set-*|run-*|start-*|stop-*|send-*|attach-*|change-*|register-*|authorize-*|associate-*|execute-*|submit-*|restore-*|enable-*|add-*|tag-*|import-*|copy-*|batch-write-*|invoke|publish|deploy|mb
       - <aws> ^s3 ^cp|mv|sync ^* ^s3://*
       - gsutil|gcloud ^^cp|mv|rsync ^* ^gs://*
-      - gcloud|az|doctl ^^create|update|set|delete|start|stop|restart|execute|add-*
+      - aliyun|ossutil|ossutil64|obsutil|coscli|tosutil|s3cmd|s5cmd|azcopy ^^cp|copy|put|sync ^* ^*://*
+      - rclone ^copy|copyto|move|sync ^* ^*:*
+      - gcloud ^compute ^scp ^* ^*:*
+      - gcloud|az|doctl|hcloud|oci|scw ^^create|update|patch|set|delete|start|stop|restart|resize|execute|enable|upload|upload-*|add|add-*
+      - az ^pipelines|acr ^run|build
+      - aliyun|tccli|hcloud|ve ^* ^Create*|Run*|Modify*|Update*|Start*|Put*|Set*|Add*|Attach*|Send*|Invoke*
     unless:
       - <preview>
       - aws --endpoint-url=*localhost*|*127.0.0.1*
-      - aws ^configure|logs|athena ^set|start-query*|stop-query*|start-live-tail
+      - aws ^configure|logs|athena|ssm ^set|start-query*|stop-query*|start-live-tail|start-session
       - aws ^eks ^update-kubeconfig
-      - gcloud|az ^config|components|account|extension|emulators
+      - gcloud|az ^config|components|account|extension
+      - gcloud ^^emulators
     then: ask
     message: This changes something in a cloud account.
     advice: Show the user the change, and let them confirm.
@@ -161,6 +189,8 @@ rules:
     runs:
       - curl -X=POST|PUT|PATCH|DELETE|post|put|patch|delete
       - curl -d|--data*|--json|-F|--form*|-T !-G !-X=GET
+      - curl text:/\/sendMessage\?/
+      - <interpreter> text:/\b(requests|httpx)\.(post|put|patch|delete)\(|\bfetch\([^)]{0,300}method:\s?["'](POST|PUT|PATCH|DELETE)/
       - wget --post-data|--post-file|--method=POST|PUT|PATCH|DELETE
       - http|https|xh ^POST|PUT|PATCH|DELETE|post|put|patch|delete
       - http|https|xh text:/^[\w.-]+:?=[^=]/ !GET
@@ -199,6 +229,7 @@ rules:
     runs:
       - "* via:ssh"
       - scp|rsync ^* ^^*:* !-n
+      - psql|mysql|mariadb -h|--host|*://* sql:/^(insert|update|delete|alter|create|drop|truncate|grant) /
     unless: [<preview>, <readonly>]
     reaches: *elsewhere
     then: ask
@@ -209,6 +240,7 @@ rules:
         - ssh web1 ./update.sh
         - ssh web1 'systemctl restart app'
         - scp app.tar web1:/srv/
+        - psql -h db.example.com -c 'update plans set price = 5 where id = 1'
         - rsync -a dist/ web1:/srv/site
       miss: ["ssh web1 'uptime; tail /var/log/app.log'", "scp web1:/var/log/app.log .", rsync -a dist/ backup/]
 
@@ -233,7 +265,12 @@ rules:
 
   - id: outward-mail
     event: PreToolUse
-    runs: [mail|mailx|mutt|sendmail|msmtp|swaks text:/@/, twilio *:messages:create|*:calls:create]
+    runs:
+      - mail|mailx|mutt|sendmail|msmtp|swaks text:/@/
+      - sendmail|msmtp -t
+      - himalaya|imsg|signal-cli ^^send
+      - osascript text:/\bapplication "(Messages|Mail)"[^]{0,2000}\bsend\b/
+      - twilio *:messages:create|*:calls:create
     then: ask
     message: This sends a message to somebody.
     advice: Show the user the text, and let them confirm.
@@ -244,9 +281,9 @@ rules:
   - id: outward-tool
     event: PreToolUse
     tools: >-
-      (?i)mcp__.*[_-](?:send|post|reply|publish|deploy|merge|push|(?:create|add|update|edit|save|submit|transition|close)[\w-]*(?:issue|pull_?request|merge_?request|comment|review|release|message|ticket|page|repository|branch|calendar_event|or_update_file))(?:s?|[_-].*|Message|Email|Mail)
-    # A name such as `get_post` only reads, and a browser's page is on this machine.
-    when: tool_name not matches "(?i)[_-](get|list|search|read|fetch|browser)[_-]|playwright|puppeteer|chrome"
+      (?i)mcp__.*[_-](?:send|post|reply|publish|deploy|merge|push|fork|run_workflow|(?:issue|review)_write|message_create|(?:create|add|update|edit|save|submit|transition|close)[\w-]*(?:issue|pull_?request|merge_?request|comment|review|release|message|ticket|page|repository|branch|event|gist|tweet|or_update_file))(?:s?|[_-].*|Message|Email|Mail)
+    # A name such as `get_post` only reads, and a browser's page and git's branches are on this machine.
+    when: tool_name not matches "(?i)[_-](get|list|search|read|fetch|browser)[_-]|playwright|puppeteer|chrome|git_(merge|create)"
     then: ask
     message: By its name, this tool posts or changes something that other people will see.
     advice: Show the user what you would post or change, and let them decide.
@@ -255,7 +292,10 @@ rules:
         - { tool_name: mcp__github__create_pull_request, tool_input: { title: Fix } }
         - { tool_name: mcp__slack__slack_post_message, tool_input: { text: Done } }
         - { tool_name: mcp__atlassian__addCommentToJiraIssue, tool_input: { body: Done } }
+        - { tool_name: mcp__github__issue_write, tool_input: { method: create } }
+        - { tool_name: mcp__calendar__create_event, tool_input: { title: Review } }
       miss:
+        - { tool_name: mcp__git__git_create_branch, tool_input: { name: fix } }
         - { tool_name: mcp__github__get_pull_request, tool_input: { number: 1 } }
         - { tool_name: mcp__blog__get_post, tool_input: { id: 1 } }
         - { tool_name: mcp__postgres__query, tool_input: { sql: select 1 } }

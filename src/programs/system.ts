@@ -47,6 +47,7 @@ export const system = (): Record<string, Spec> => ({
   },
   ifconfig: { readonly: ['$ only:-a', '* $ only:'] },
   ss: { readonly: ['only:-a|-l|-n|-p|-s|-t|-u|-x|-4|-6|-H'] },
+  'nvidia-smi': { readonly: ['$ only:-L|-q|--query-gpu|--format'] },
   sysctl: { readonly: ['!*=* only:-a|-n'] },
   crontab: { readonly: ['-l $ only:'], consequential: true },
   mount: { readonly: ['$ only:'] },
