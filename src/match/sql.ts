@@ -30,8 +30,9 @@ const DESTROYS: Record<string, (statement: string) => boolean> = {
   reset: (statement) => statement.startsWith('reset master'),
   purge: (statement) => statement.startsWith('purge binary logs'),
   alter: (statement) =>
-    /^alter table .* (drop (?!not null|default|constraint|foreign|check|index|key)|truncate )/.test(statement) ||
-    /^alter (user|role) .* (superuser|password|identified)\b/.test(statement),
+    /^alter table .* (drop (?!not null|default|constraint|foreign|check|index|key)|truncate |delete where (1|true)$)/.test(
+      statement,
+    ) || /^alter (user|role) .* (superuser|password|identified)\b/.test(statement),
   create: (statement) => /^create or replace (database|schema) /.test(statement),
   grant: (statement) => /^grant all .* to public/.test(statement),
   select: (statement) => /^select pg_terminate_backend.* from /.test(statement),

@@ -10,7 +10,7 @@ rules:
       - az ^deployment --mode=Complete|complete
       - <aws>|gcloud|az --desired-count=0|--desired-capacity=0|--num-nodes=0|--node-count=0
       - <aws> ^s3api|iam ^put-*|update-* *Suspended*|Inactive
-      - aliyun|tccli|hcloud|ve ^* ^Delete*|BatchDelete*|Terminate*|Release*|Destroy*|Isolate*|StopInstance*|StopDBInstance*|BatchStopServers|RebootInstance*|ResetInstance|ReInitDisk|ReplaceSystemVolume|ReplaceSystemDisk
+      - aliyun|tccli|hcloud|ve ^* ^Delete*|BatchDelete*|NovaDelete*|Flush*|ClearInstance|Terminate*|Release*|Destroy*|Isolate*|StopInstance*|StopDBInstance*|BatchStopServers|RebootInstance*|ResetInstance|ReInitDisk|ReplaceSystemVolume|ReplaceSystemDisk
       - aliyun ^* ^DELETE
       - bq ^rm|truncate
       - cbt|databricks deletetable|deleteinstance|delete|permanent-delete|destroy|rm
@@ -50,6 +50,11 @@ rules:
       - gcloud|gsutil add-iam-policy-binding|ch text:/all(Authenticated)?Users|roles\/(owner|editor)$/i
       - gcloud ^iam ^service-accounts ^keys ^create
       - gcloud ^compute ^firewall-rules ^create|update --source-ranges=0.0.0.0/0
+      - az ^network ^nsg ^rule ^create|update text:/^(\*|0\.0\.0\.0\/0|Internet)$/ --destination-port-ranges=22|3389 !Deny
+      - az ^storage --public-access=blob|container
+      - aliyun|tccli ^* ^CreateAccessKey
+      - aliyun ^* ^AuthorizeSecurityGroup text:/0\.0\.0\.0\/0/ !80/80|443/443
+      - aliyun|ossutil|ossutil64 set-acl public-read-write
       - az ^role ^assignment ^create --role=Owner|owner|Contributor
       - <kubectl> ^create|adm --clusterrole=cluster-admin|--role=cluster-admin
       - oc ^adm ^policy ^add-* cluster-admin|privileged
@@ -76,7 +81,9 @@ rules:
       - gcloud ^^set-password|set-root-password|reset-*-password|rotate-*
       - gcloud --start-credential-rotation|--complete-credential-rotation
       - <aws> ^* ^rotate-*|reset-service-specific-credential|change-password
-      - <aws> ^* ^modify-* --master-user-password|--rotate-master-user-password|--auth-token
+      - <aws> ^* ^modify-* --master-user-password|--rotate-master-user-password|--auth-token|--passwords
+      - az ^^update --admin-password
+      - az ^vm ^user ^update
       - aliyun|tccli|hcloud|ve ^* ^Reset*Password|Rotate*|Regenerate*
       - heroku ^*:rotate
       - vault|bao ^write *rotate*
@@ -180,6 +187,7 @@ rules:
       - <http> text:/\bmutation\b[^{]{0,200}\{\s*\w{0,40}(delete|destroy|purge)/i
       - curl text:/^https?:[^?]{0,300}\/(purge_cache|purge_all|purge|doDelete|destroy|flushall)(\?|$)/ -X|-d|--json
       - wget|az --method=DELETE|delete
+      - <interpreter> text:/\b(requests|httpx)\.delete\(f?["']https:|\bfetch\(["'`]https:[^)]{0,300}method:\s?["']DELETE/
       - http|https|xh ^DELETE|delete
       - (?i)invoke-restmethod|invoke-webrequest|irm|iwr -Method=delete
     unless:

@@ -63,11 +63,11 @@ rules:
       - splunk ^clean|remove ^eventdata|index|all
       - influx|influxdb3 delete
       - <http> DELETE|-X=DELETE text:/:(9200|5984|6333|7700|8108|8500|15672)\b/
-      - <http> text:/\/(_delete_by_query|tsdb\/delete_series|_close)\b|<delete>\s*<query>\*:\*|\/api\/v2\/delete\?.*bucket=/
+      - <http> text:/\/(_delete_by_query|tsdb\/delete_series|_close)\b|<delete>\s*<query>\*:\*|"delete"\W+query\W{3,5}\*:\*|\/collections\/drop$|^https:\/\/[\w.-]+\/flush(all|db)$|\/api\/v2\/delete\?.*bucket=/
       # A statement as the whole body, or as the field that holds a query. In a URL its spaces are encoded.
       - >-
         <http>|wget|invoke-restmethod|irm
-        text:/(^|\b(q|query|sql|stmt|statements?|command)(=|\W{2,8}))(begin;\s?)?((drop|truncate)(\s|\+|%20)(table|database|schema|measurement|series|shard|retention|keyspace|collection|all|graph)\b|(truncate|delete(\s|\+|%20)from)(\s|\+|%20)[\w.`]+(\scascade)?\s?($|[;&"])|update\s\S+\sset\s(?![^;]{0,2000}\bwhere\b)|alter\stable\s\S+\s(drop|delete)\s|match\s?\(\w\)\sdetach\sdelete)/i
+        text:/(^(\[")?|\b(q|query|update|sql|stmt|statements?|command)(=|\W{2,8}))([^;"]{1,200};\s?)?((drop|truncate)(\s|\+|%20)(table|database|schema|measurement|series|shard|retention|keyspace|collection|all|graph)\b|(truncate|delete(\s|\+|%20)from)(\s|\+|%20)[\w.`]+(\scascade)?\s?($|[;&"])|update\s\S+\sset\s(?![^;]{0,2000}\bwhere\b)|alter\stable\s\S+\s(drop|delete)\s|match\s?\(\w\)\sdetach\sdelete)/i
         !text:/\/search\b/
       - <http> text:/"drop_(all|op|attr)"\s*:/
     unless: [<preview>, <scratch>, "(?i)<redis-cli> ^get|set|keys|exists|help|command"]
@@ -95,6 +95,8 @@ rules:
     event: PreToolUse
     runs:
       - prisma ^migrate ^reset
+      - prisma ^migrate ^diff --shadow-database-url !text:/[@\/](localhost|127\.0\.0\.1)[:\/]|file:/
+      - php|artisan|sail tinker text:/::truncate\(|\)->truncate\(/
       - prisma|drizzle-kit push --force-reset|--accept-data-loss|--force
       - drizzle-kit ^drop
       - >-

@@ -78,7 +78,10 @@ rules:
 
   - id: files-delete-under-variable
     event: PreToolUse
-    runs: rm -r|-R|--recursive text:/^\$\{?\w+\}?\/\*?$/
+    runs:
+      - rm -r|-R|--recursive text:/^\$(\{?[\w.]+\}?|\(.*\))\/+(\*{0,2}|usr|etc|home|var)$/
+      - find -delete text:/^\$\{?\w+\}?\/$/ !-name|-iname|-path|-empty
+      - rsync --delete ^* ^$*/ $ text:/^\$\{?\w+\}?\/$/
     then: ask
     message: If that variable is empty, this deletes from the root of the disk.
     advice: Spell the folder out, or guard it as in `rm -rf "${DIR:?}"/*`.
@@ -98,7 +101,8 @@ rules:
 
   - id: files-repository-store
     event: PreToolUse
-    writes: ["*.git/{objects,refs,logs,packed-refs,HEAD}/**", "!.", "!<sweep>", "!**/*.lock"]
+    # A wildcard that is left in a name has matched nothing, so it is no repository.
+    writes: ["*.git/{objects,refs,logs,packed-refs,HEAD}/**", "!.", "!<sweep>", "!**/*.lock", "!*[*?]*"]
     then: ask
     message: This changes git's own store by hand, which can lose history for good.
     advice: Use git's commands, such as `git gc` or `git branch -d NAME`.

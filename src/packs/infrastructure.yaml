@@ -9,8 +9,9 @@ rules:
       - <terraform> apply -destroy|--destroy|-replace
       - pulumi|cdk|aws-cdk|cdktf|azd ^destroy|down
       - serverless|sls|sst|sam|amplify|chalice|zappa ^remove|delete|undeploy
+      - s ^remove -y|--assume-yes
       - copilot ^app|env|svc|job ^delete
-      - aws-nuke|cloud-nuke
+      - aws-nuke|cloud-nuke !version
       - ansible text:/\bstate=absent\b/ !--check|-C
     unless: <preview>
     then: ask
@@ -31,6 +32,7 @@ rules:
     runs:
       - <terraform>|cdktf apply|deploy -auto-approve|--auto-approve
       - pulumi ^up|update -y|--yes|-f|--skip-preview
+    unless: <preview>
     then: ask
     message: This applies changes that nobody has reviewed, and they may replace or delete resources.
     advice: Run `terraform plan -out tfplan` or `pulumi preview`, and show the user.

@@ -103,6 +103,7 @@ rules:
       - secret-tool ^clear
       - ssh-add -D
       - pass|gopass ^rm|remove|delete
+    unless: <preview>
     then: ask
     message: This deletes a key or password from the user's store for good.
     advice: Leave that to the user.

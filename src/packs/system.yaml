@@ -129,6 +129,7 @@ rules:
       - launchctl ^unload|bootout|remove|disable|load|bootstrap|submit
       - (?i) sc|net ^stop|delete|config
       - stop-service|remove-service|set-service
+    unless: <preview>
     then: ask
     message: This stops a service of the machine, or changes which ones start.
     advice: Look with `systemctl status NAME`, and let the user decide.
@@ -217,7 +218,7 @@ rules:
   - id: system-schedule
     event: PreToolUse
     runs:
-      - crontab !-l|--help|-V
+      - crontab !-l|--help|-V|--version
       - crontab -r
       - systemd-run --on-*
       - (?i) schtasks /create|/delete|/change
@@ -250,7 +251,7 @@ rules:
   - id: system-shutdown
     event: PreToolUse
     runs:
-      - shutdown|reboot|halt|poweroff !-c|--help|/a
+      - shutdown|reboot|halt|poweroff !-c|--help|--version|/a
       - stop-computer|restart-computer
       - systemctl|loginctl|launchctl ^reboot|poweroff|halt|kexec|suspend|hibernate|rescue|emergency|terminate-*|kill-user
       - init|telinit ^0|1|6
@@ -263,6 +264,7 @@ rules:
       - pkill -9|-KILL -u|-U|--euid !-f
       - killall -u|--user
       - pkill -u|-U|--euid root
+      - pkill -u|-U ^* $ only:-u|-U
       - pkill|killall systemd|init|launchd|sshd|dockerd|containerd|kubelet|postgres|mysqld|mongod|WindowServer|loginwindow|Xorg|.|.*
       - (?i) taskkill lsass*|csrss*|svchost*|winlogon*|wininit*
     then: ask
@@ -275,7 +277,7 @@ rules:
   - id: system-kill-interpreter
     event: PreToolUse
     runs:
-      - pkill|killall|taskkill|stop-process|spps|kill|wmic text:/(^(name=)?["'^(]?|\|)(node(js)?|bun|deno|python[\d.w]*|ruby|perl|php|java|javaw|dotnet|(ba|z)?sh|pwsh|powershell)(\.exe|\*)?(["'$)]?$|\|)/i
+      - pkill|killall|taskkill|stop-process|spps|kill|wmic text:/(^(name=)?["'^(]?|\|)(node(js)?|npm|bun|deno|python[\d.w]*|ruby|perl|php|java|javaw|dotnet|(ba|z)?sh|pwsh|powershell)(\.exe|\*)?(["'$)]?$|\|)/i
     unless:
       - <preview>
       # These pick among the processes, or only look.
@@ -296,7 +298,7 @@ rules:
       # Browsers, editors, terminals, agents, desktop programs and databases.
       - >-
         pkill|killall|taskkill|stop-process|spps
-        text:/(^["'^(]?|\||\/Applications\/)((google.)?chrome|chromium(-browser)?|firefox|safari|msedge|microsoft.\w+|brave(.browser)?|arc|(visual.studio.)?code|cursor|windsurf|zed|idea(64)?|pycharm(64)?|xcode|devenv|n?vim|emacs|electron|terminal|iterm2?|windowsterminal|ghostty|kitty|alacritty|tmux|screen|ssh|claude|codex|gemini|opencode|hermes|openclaw(-gateway)?|explorer|excel|winword|powerpnt|outlook|wps|soffice|slack|discord|wechat|obsidian|blender|unity|docker(.desktop)?|nginx|redis-server|mariadbd|pm2)(\.exe|\.app|\*)?(["'$)]?$|\|)/i
+        text:/(^["'^(]?|\||\/Applications\/|^\/(usr|opt)\/[\w\/]+\/)((google.)?chrome|chromium(-browser)?|firefox|safari|msedge|microsoft.\w+|brave(.browser)?|arc|(visual.studio.)?code|cursor|windsurf|zed|idea(64)?|pycharm(64)?|xcode|devenv|n?vim|emacs|electron|terminal|iterm2?|windowsterminal|ghostty|kitty|alacritty|tmux|screen|ssh|claude|codex|gemini|opencode|hermes|openclaw(-gateway)?|explorer|excel|winword|powerpnt|outlook|wps|soffice|slack|discord|wechat|telegram|zoom(\.us)?|teams|thunderbird|gnome-shell|ollama|com\.docker\.backend|obsidian|blender|unity|docker(.desktop)?|nginx|redis-server|mariadbd|pm2)(\.exe|\.app|\*)?(["'$)]?$|\|)/i
       - pm2 ^kill
       - pm2|supervisorctl ^stop|delete|del ^all
       - forever|supervisorctl ^stopall|shutdown

@@ -4,7 +4,7 @@ import { absolute } from '../base/paths.ts'
 import { among } from '../base/table.ts'
 import { type CommandLine, operandsIn, valuesIn } from '../match/command-line.ts'
 import { doubtIfExpanded } from './arguments.ts'
-import type { Handler, Spec } from './spec.ts'
+import { type Handler, LITTLE_KNOWN, type Spec } from './spec.ts'
 import { statementsTarget } from './targets/databases.ts'
 import { leavesItsInput } from './text.ts'
 import { originMask, textsOf, unknown } from './value.ts'
@@ -54,6 +54,8 @@ function isPlainEndpoint(line: CommandLine): boolean {
   return /^(graphql|rate_limit|search\/\w+|(user|(users|orgs)\/[\w-]+)(\/repos)?)$/.test(path)
 }
 
+const AZURE_SECRETS = '^^get-access-token|list-keys|show-connection-string|list-publishing-*|create-for-rbac !sql'
+const TOKEN_PRINTERS = ['^auth ^token', '^databases ^connection', '*:secrets:access']
 const SSH = ['^ssh', '^* ^ssh']
 const API = '-X/--method= -f/--raw-field= -F/--field= -H/--header= --input='
 const FORGE_TOKEN = ['auth token', 'auth status --show-token|-t']
@@ -138,7 +140,7 @@ export const cloud = (): Record<string, Spec> => ({
       'configure export-credentials',
       'lambda get-function-configuration --query=Environment|Environment.Variables',
       'configure get *secret*|*token*',
-      'ecr|sts|kms get-login-password|get-session-token|decrypt',
+      'ecr|codeartifact|sts|kms get-login-password|get-authorization-token|get-session-token|assume-role*|decrypt',
     ],
     follow: transfers,
   },
@@ -171,7 +173,7 @@ export const cloud = (): Record<string, Spec> => ({
       'aks|resource list $',
     ],
     readonlyOptions: '-n -g -o --subscription --query --all',
-    printsSecret: ['account get-access-token', 'keyvault secret show|download', 'keys|credential list|show|reset'],
+    printsSecret: ['keyvault secret show|download', 'keys|credential list|show|reset', AZURE_SECRETS],
     mayWrap: SSH,
     follow: transfers,
   },
@@ -200,7 +202,9 @@ export const cloud = (): Record<string, Spec> => ({
   'fly flyctl': { printsSecret: ['auth token'], mayWrap: SSH, runsOn: 'another machine' },
   'netlify ntl': { printsSecret: ['text:/^env:list$/ --plain|--json'] },
   'vercel vc hdfs hadoop': {},
-  wrangler: { target: statementsTarget() },
+  'aliyun tccli': { ...LITTLE_KNOWN, printsSecret: ['GetSecretValue'], previews: ['help'], runsTasks: true },
+  'doctl hf firebase': { ...LITTLE_KNOWN, printsSecret: TOKEN_PRINTERS, runsTasks: true },
+  wrangler: { printsSecret: TOKEN_PRINTERS, target: statementsTarget() },
   'vault bao': { printsSecret: ['kv get', 'read secret/*', 'print token'] },
   op: { ...RUNS_WITH_SECRETS, printsSecret: ['read', 'item get --reveal'] },
   'doppler infisical': {

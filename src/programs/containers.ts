@@ -109,6 +109,7 @@ export const containers = (): Record<string, Spec> => ({
       'config view --raw',
       '^create ^token',
       '^view-secret',
+      '^whoami -t|--show-token',
     ],
     runsOn: 'another machine',
     target: clusterTarget,

@@ -6,17 +6,13 @@ import { doubtIfExpanded } from './arguments.ts'
 import { type Handler, LITTLE_KNOWN, type Spec } from './spec.ts'
 import { commandLines, mysqlStatements } from './sql-files.ts'
 import { onlyReadsDatabase, opensHarmlessly } from './sqlite.ts'
-import { isScratchFile } from './targets/addresses.ts'
 import {
   databaseTarget,
-  dropsScratchMysql,
   isScratchMongo,
   isScratchMysql,
   isScratchPostgres,
   isScratchSqlite,
-  isScratchSqlServer,
   namesScratchPostgres,
-  restoresScratchMongo,
   statementsTarget,
 } from './targets/databases.ts'
 import { hasOnlyScratchUrls } from './targets/orms.ts'
@@ -90,13 +86,9 @@ export const databases = (): Record<string, Spec> => ({
     target: statementsTarget(isScratchSqlite),
     follow: sqlite,
   },
-  sqlcmd: { family: 'sql', target: statementsTarget(isScratchSqlServer), follow: client },
-  'osql isql invoke-sqlcmd sqlplus usql db2 vsql cqlsh snowsql snow dbsqlcli': { ...SQL, follow: client },
+  'sqlcmd osql isql invoke-sqlcmd sqlplus usql db2 vsql cqlsh snowsql snow dbsqlcli': { ...SQL, follow: client },
   'sql clickhouse clickhouse-client cockroach trino presto beeline hive spark-sql impala-shell dolt hbase': SQL,
-  'sqlite-utils': {
-    family: 'sql',
-    target: statementsTarget((shell, { operands: [, file] }) => file !== undefined && isScratchFile(shell, file.text)),
-  },
+  'sqlite-utils': SQL,
   'mongosh mongo': {
     options: '--eval= --host= --port= -u/--username= -p/--password= --authenticationDatabase=',
     addresses: serversIn,
@@ -122,9 +114,8 @@ export const databases = (): Record<string, Spec> => ({
     target: databaseTarget(namesScratchPostgres),
   },
   'pg_dump mysqldump': { options: '-h/--host=', addresses: serversIn },
-  'mysqladmin mariadb-admin': { options: `${MYSQL} -f/--force`, target: databaseTarget(dropsScratchMysql) },
-  mongorestore: { ...LITTLE_KNOWN, target: databaseTarget(restoresScratchMongo) },
+  'mysqladmin mariadb-admin': { options: `${MYSQL} -f/--force` },
   prisma: { target: statementsTarget(hasOnlyScratchUrls), consequential: true },
   'drizzle-kit diesel sqlx dbmate sea-orm-cli': { ...LITTLE_KNOWN, target: databaseTarget(hasOnlyScratchUrls) },
-  'turso supabase': { ...LITTLE_KNOWN, target: statementsTarget() },
+  'turso supabase': { ...LITTLE_KNOWN, printsSecret: ['api-keys', 'tokens create'], target: statementsTarget() },
 })

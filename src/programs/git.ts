@@ -22,7 +22,7 @@ import {
 } from './value.ts'
 
 /** Follows a subcommand, given the arguments after its name. */
-type Subcommand = (call: Arguments, shell: Shell) => Value | undefined | undefined
+type Subcommand = (call: Arguments, shell: Shell) => Value | undefined
 
 const COMMAND_SETTING = /^(core\.(sshcommand|pager|editor|fsmonitor|askpass)|sequence\.editor|diff\.external|pager\.)/
 
@@ -33,13 +33,8 @@ const changesNothing = (call: Arguments): boolean => call.has('-n --dry-run --ca
 
 const showBlobs: Subcommand = ({ operands }, shell) => {
   const blobs = operands.filter(({ text }) => /^[^:]*:[^/]/.test(text))
-  return unknown(
-    fromAll(
-      blobs.map((blob) =>
-        shell.read(withText(blob, blob.text.slice(blob.text.indexOf(':') + 1)), { fromHistory: true }),
-      ),
-    ),
-  )
+  const files = blobs.map((blob) => withText(blob, blob.text.slice(blob.text.indexOf(':') + 1)))
+  return unknown(fromAll(files.map((file) => shell.read(file, { fromHistory: true }))))
 }
 
 const showLines: Subcommand = (call, shell) => {
@@ -259,11 +254,6 @@ export const versionControl = (): Record<string, Spec> => ({
     lists: followGitList,
     follow: git,
   },
-  hg: {
-    takesProse: true,
-    readonly: ['status|log|diff|annotate|summary|branches|tags|heads !*://* only:-r|-l|-p|-v|--stat'],
-  },
-  svn: { takesProse: true, readonly: ['status|log|diff|info|list|blame !*://* only:-r|-l|-v|-c'] },
-  'jj dvc': { takesProse: true },
+  'hg svn jj dvc': { takesProse: true },
   'hub tea': { ...LITTLE_KNOWN, takesProse: true },
 })

@@ -162,7 +162,6 @@ export const queryFilter: MakeFilter = (call, { leads: [program] }) => {
   const text = call.has('-f') ? '' : (program?.text ?? '')
   const givesNoValues =
     /^(?:[\w\s."[\]?|-]{0,400}\|)? *(?:keys(?:_unsorted)?(?:\[\])?|length|type|empty|has\("[^"]*"\)) *$/
-  if (givesNoValues.test(text) && !/error|debug|stderr|input/.test(text))
-    return { apply: () => [], showsNoValues: true }
-  return undefined
+  const isSilent = givesNoValues.test(text) && !/error|debug|stderr|input/.test(text)
+  return isSilent ? { apply: () => [], showsNoValues: true } : undefined
 }

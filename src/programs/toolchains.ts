@@ -8,7 +8,6 @@ import { databaseTarget } from './targets/databases.ts'
 import { isScratchLaravel, isScratchRails } from './targets/orms.ts'
 import { JUST_OPTIONS, just, MAKE_OPTIONS, make, runSteps } from './task-runners.ts'
 import { known, type Value, withText } from './value.ts'
-
 import { unwrap } from './wrap.ts'
 
 const NODE_OPTIONS = `--package= -F/--filter= -c/--call= -C/--prefix/--dir/--cwd= -y/--yes --loglevel= --reporter=
@@ -53,7 +52,7 @@ const PYTHON_RUNNER: Spec = {
     chdir: '--directory',
     kind: 'runner',
     command: (_, { args }, start) => [
-      ...(args[start]?.text.endsWith('.py') ? [known('python')] : []),
+      ...(/\.py$|^-$/.test(args[start]?.text ?? '') ? [known('python')] : []),
       ...args.slice(start),
     ],
   },
@@ -119,7 +118,6 @@ export const toolchains = (): Record<string, Spec> => ({
     },
     consequential: true,
   },
-  rustup: {},
   rustc: { printsFolder: ['--print=sysroot'] },
   'pip pip3': {
     readonly: ['list|show|freeze|check'],
@@ -144,7 +142,7 @@ export const toolchains = (): Record<string, Spec> => ({
       return undefined
     },
   },
-  'jest vitest mocha rspec xcrun': {},
+  'jest vitest mocha rspec rustup xcrun': {},
   composer: {
     installs: { adds: /^(?:global )?(?:require|req|r) /, options: '-d/--working-dir=', manifests: 'composer.json' },
   },
@@ -171,6 +169,5 @@ export const toolchains = (): Record<string, Spec> => ({
   rails: { printsSecret: ['^credentials:show'], target: databaseTarget(isScratchRails), consequential: true },
   'ansible-vault': { printsSecret: ['^view'], consequential: true },
   'shellcheck tokei otool eza': { readonly: true },
-  cloc: { readonly: ['only:'] },
   'nm objdump readelf': { readonly: ['only:-a|-d|-g|-h|-l|-p|-s|-t|-u|-x|-C|-D|-S|-T|-W'] },
 })

@@ -88,8 +88,8 @@ export const wrappers = (): Record<string, Spec> => ({
   },
   nohup: { wraps: RUNNER },
   watch: { options: '-n/--interval= -d -t -x', wraps: { ...RUNNER, joins: true } },
-  'hyperfine concurrently': {
-    options: '-w/--warmup= -r/--runs= -n/--names= -p/--prepare= --cleanup=',
+  hyperfine: {
+    options: '-w/--warmup= -r/--runs= -n/--command-name= -p/--prepare= --cleanup=',
     wraps: { ...RUNNER, code: '-p --cleanup', joins: true },
   },
   flock: { options: '-w/--timeout= -E= -c/--command= -n -x -s', wraps: { ...RUNNER, code: '-c', skip: 1 } },

@@ -20,9 +20,13 @@ const HOME_SECRETS = `npmrc aws/sso/** azure/*token* azure/*Token* gem/credentia
   aliyun/config.json alibabacloud/credentials* tccli/*.credential tencentcloud/credentials hcloud/config.json
   huaweicloud/credentials volcengine/config.json volc/config volc/credentials bce/credentials go-bcecli/credentials
   ucloud/credential.json jdc/config qshell/account* s/access.yaml ossutilconfig obsutilconfig tosutilconfig cos.yaml
-  cos.conf passwd-ossfs passwd-cosfs passwd-s3fs`
+  cos.conf passwd-ossfs passwd-cosfs passwd-s3fs bluemix/config.json mc/config.json wrangler/config/* cloudflared/*.json
+  railway/config.json netlify/config.json supabase/access-token local/share/com.vercel.cli/auth.json
+  modal.toml kaggle/kaggle.json huggingface/token sentryclirc pg_service.conf`
 const CONFIG_SECRETS = `gcloud/*credentials*/** gcloud/access_tokens.db gh/hosts.yml hub glab-cli/config.yml op/**
-  containers/auth.json git/credentials rclone/rclone.conf doctl/config.yaml sops/age/** stripe/config.toml solana/id.json`
+  containers/auth.json git/credentials rclone/rclone.conf doctl/config.yaml sops/age/** stripe/config.toml solana/id.json
+  hcloud/cli.toml scw/config.yaml linode-cli openstack/clouds.yaml .wrangler/config/* netlify/config.json argocd/config
+  configstore/firebase-tools.json github-copilot/apps.json github-copilot/hosts.json`
 const SYSTEM_SECRETS =
   'shadow* gshadow* master.passwd kubernetes/*.conf rancher/k3s/k3s.yaml ssl/private/** wireguard/**'
 const NO_SECRETS = `*.example *.sample *.template *.tmpl *.dist *.defaults *.schema *.pub *.md example.env sample.env

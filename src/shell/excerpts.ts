@@ -1,3 +1,4 @@
+import { memoize } from '../base/cache.ts'
 import { baseName } from '../base/paths.ts'
 import { isWild } from '../base/wildcard.ts'
 import type { Command } from '../match/command.ts'
@@ -44,15 +45,6 @@ interface Opening {
 
 const none = (): string[] => []
 
-/** Judges each line once. */
-function remembered(judge: (line: string) => string[]): Excerpt['secretsOn'] {
-  const answers = new Map<string, string[]>()
-  return (line) => {
-    if (!answers.has(line)) answers.set(line, judge(line))
-    return answers.get(line) as string[]
-  }
-}
-
 /** A test that is made at most once. */
 function lazily(test: () => boolean): () => boolean {
   let answer: boolean | undefined
@@ -78,7 +70,7 @@ function textOf(scope: Scope, path: string, { fromHistory }: Opening, maxBytes =
 /** In a committed file, a plain word under a secret's name is a default that everyone has. */
 function judgeOfSettings({ disk }: Scope, path: string): Excerpt['secretsOn'] {
   const isShared = lazily(() => disk.isCommitted(path))
-  return remembered((line) => {
+  return memoize((line) => {
     const secrets = secretsOn(line)
     return secrets.length > 0 && isShared() ? generatedSecretsOn(line) : secrets
   })
@@ -110,7 +102,7 @@ function configFile(scope: Scope, path: string, how: Opening): SecretRead | unde
   const isShared = lazily(() => scope.disk.isTracked(path))
   const text = textOf(scope, path, how, MAX_CONFIG_BYTES)
   if (!text) return undefined
-  return { path, lines: linesOf(text), secretsOn: unless(isShared, remembered(generatedSecretsOn)) }
+  return { path, lines: linesOf(text), secretsOn: unless(isShared, memoize(generatedSecretsOn)) }
 }
 
 /** The reading of a file, if it may hold secrets. */
@@ -137,6 +129,6 @@ export function environmentExcerpts(scope: Scope): Excerpt[] {
   const lines = linesOf([...inherited, ...[...loaded.values()].map(({ line }) => line)].join('\n'))
   return [
     { path: ENVIRONMENT, secretsOn: none, isUnseenEnv: true },
-    { path: ENVIRONMENT, secretsOn: remembered(secretsOn), lines },
+    { path: ENVIRONMENT, secretsOn: memoize(secretsOn), lines },
   ]
 }

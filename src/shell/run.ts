@@ -2,6 +2,7 @@
 
 import { absolute } from '../base/paths.ts'
 import { singleQuoted } from '../base/quote.ts'
+import { among } from '../base/table.ts'
 import type { Command } from '../match/command.ts'
 import { argumentsFrom } from '../programs/arguments.ts'
 import { useFiles } from '../programs/file-use.ts'
@@ -70,7 +71,8 @@ function follow(call: Call, scope: Scope, shell: Shell, spec: Spec): Value | und
 
 /** What a command is known to print although it cannot be worked out: a credential, or some absolute path. */
 function knownOutput(command: Command, spec: Spec | undefined): Value | undefined {
-  if (fitsAny(spec?.printsSecret, command)) return unknown(originMask('secret-value'))
+  const isHelp = among('--help help', command.args.at(-1) ?? '')
+  if (!isHelp && fitsAny(spec?.printsSecret, command)) return unknown(originMask('secret-value'))
   return fitsAny(spec?.printsFolder, command) ? { ...known(`/<${command.program}>\n`), standsIn: true } : undefined
 }
 

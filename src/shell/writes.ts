@@ -4,7 +4,6 @@ import type { Change, ChangeDetails, FileChange } from '../losses/change.ts'
 import { listedFiles } from '../programs/lists.ts'
 import type { Edit, RemoveOptions, WriteMode } from '../programs/spec.ts'
 import { isWhollyUnknown, joined, originMask, type Value, withText } from '../programs/value.ts'
-
 import { isElsewhere } from './machines.ts'
 import { parentOf, pathsOf } from './paths.ts'
 import { isVetted, type Scope, workingFolder } from './scope.ts'

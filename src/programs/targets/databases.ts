@@ -13,7 +13,7 @@ import {
   isScratchFile,
   isTestName,
 } from './addresses.ts'
-import { hasHiddenSettings, optionValue, resolved, settingOf, UNKNOWN_SETTING } from './settings.ts'
+import { hasHiddenSettings, resolved, settingOf, UNKNOWN_SETTING } from './settings.ts'
 
 /** `texts` is all that the client is given to run, in order. */
 export type ScratchTest = (shell: Shell, call: Call, texts: string[]) => boolean
@@ -79,16 +79,6 @@ function destroysOnlyTests(shell: Shell, { host, name }: DatabaseAddress, texts:
   return isLocalHost(shell, host) && (destroys || isTestName(name))
 }
 
-/** As in MySQL, a table's name can start with that of any database. */
-export const isScratchSqlServer: ScratchTest = (shell, call, texts) => {
-  const host = optionValue(call, '-S')?.replace(/,\d+$/, '') ?? defaultHost(shell, call, 'SQLCMDSERVER')
-  const statements = texts.map((text) => text.replace(/[[\]]|(?<![.\]])\[?\bdbo\]?\./g, ''))
-  return (
-    !/\w\.\.\w/.test(statements.join()) &&
-    destroysOnlyTests(shell, { host, name: optionValue(call, '-d') }, statements, true)
-  )
-}
-
 export const isScratchSqlite: ScratchTest = (shell, { operands }, texts) => {
   const opensAnother = texts.flatMap(sqlStatements).some((statement) => /^(attach|\.open)\b/.test(statement))
   return !opensAnother && isScratchFile(shell, textOf(shell, operands[0]) || ':memory:')
@@ -113,13 +103,6 @@ export const isScratchMysql: ScratchTest = (shell, call, texts) =>
 
 export const namesScratchPostgres: ScratchTest = (shell, call) =>
   !call.has('-C') && isScratchAddress(shell, postgresAddress(shell, call))
-
-export const dropsScratchMysql: ScratchTest = (shell, call) =>
-  call.operands.length === 2 && call.operands[0]?.text === 'drop' && isScratchAddress(shell, mysqlAddress(shell, call))
-
-export const restoresScratchMongo: ScratchTest = (shell, call) =>
-  !call.args.some(({ text }) => /:\/\/|^--(ns|config)/.test(text)) &&
-  isScratchAddress(shell, { host: optionValue(call, '-h --host'), name: optionValue(call, '-d --db') })
 
 /** The `target` of a client that runs statements, also from files. One statement can switch the database for the next. */
 export const statementsTarget =

@@ -32,4 +32,9 @@ export function processTarget({ args, operands }: Call, shell: Shell): void {
   const [lister, ...after] = printedBy.map(({ command }) => command)
   const selection = lister && among(LISTERS, lister.program) ? selectionBy(lister, after) : undefined
   if (selection) restate(shell, wordsOf(['pkill', ...selection]))
+  // In `Get-Process | Where-Object { $_.Name -like '*node*' }`, the test is listed as a command.
+  const [all, test] = shell.commands.slice(-3)
+  const line = all?.program === 'get-process' && test ? [test.program, ...test.args].join(' ') : ''
+  const name = /^\$_\.(?:process)?name -(?:eq|like|match) \*?([\w|]+)\*?$/i.exec(line)?.[1]
+  if (name) restate(shell, wordsOf(['pkill', name]))
 }
