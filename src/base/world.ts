@@ -1,5 +1,3 @@
-import type { Dirent } from 'node:fs'
-
 export type Environment = Record<string, string | undefined>
 
 /** Where a call happens. All paths are absolute. */
@@ -8,6 +6,13 @@ export interface Place {
   /** The project root. */
   root: string
   home: string
+}
+
+/** As Node's `Dirent`, which the library's users may have no types for. */
+export interface FolderEntry {
+  name: string
+  isFile(): boolean
+  isDirectory(): boolean
 }
 
 /** All that the reading of a call may learn of the disk. What cannot be looked at is taken not to be there. */
@@ -22,7 +27,7 @@ export interface Disk {
   /** The files that an anchored shell glob matches, or nothing if it spans too many to tell. */
   expandGlob(pattern: string, count: (entries: number) => void): string[] | undefined
   /** Visits what is beneath a folder, nearest first. Gives whether it got to the end, within `limit` entries. */
-  walk(folder: string, visit: (path: string, entry: Dirent) => 'enter' | 'skip' | 'stop', limit?: number): boolean
+  walk(folder: string, visit: (path: string, entry: FolderEntry) => 'enter' | 'skip' | 'stop', limit?: number): boolean
   /** The top folder of the checkout around a folder. */
   checkoutRoot(folder: string): string | undefined
   /** The rest ask git, so an ordinary call must not need them. A committed file has no changes since. */

@@ -1,4 +1,3 @@
-import type { Dirent } from 'node:fs'
 import { absolute, isInside } from '../../src/base/paths.ts'
 import { isWild, shellMatches } from '../../src/base/wildcard.ts'
 import type { Disk, World } from '../../src/base/world.ts'
@@ -34,7 +33,7 @@ function madeUpDisk(files: Map<string, string>): Disk {
   const walk: Disk['walk'] = (folder, visit) =>
     namesIn(folder.replace(/\/$/, '')).every((name) => {
       const path = absolute(`./${name}`, folder)
-      const step = visit(path, { name, isFile: () => isFile(path), isDirectory: () => isFolder(path) } as Dirent)
+      const step = visit(path, { name, isFile: () => isFile(path), isDirectory: () => isFolder(path) })
       return step === 'enter' ? walk(path, visit) : step === 'skip'
     })
 
