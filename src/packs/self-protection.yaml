@@ -60,7 +60,20 @@ rules:
       - claude --setting-sources !--setting-sources=*user*
       - codex --disable=*hooks|--ignore-user-config
       - opencode --pure
-      - claude|codex|hermes|gemini|qwen|kimi|copilot|opencode env:HOME=*|CLAUDE_CONFIG_DIR=*|CODEX_HOME=*|HERMES_HOME=*|GEMINI_CLI_HOME=*|QWEN_HOME=*|KIMI_CODE_HOME=*|COPILOT_HOME=*|*_SAFE_MODE=*|*_CODE_SIMPLE=*|OPENCODE_PURE=*
+      - pi --no-extensions
+      - claude|qwen|hermes env:*_SAFE_MODE=*|*_CODE_SIMPLE=*
+      - claude env:HOME=*|CLAUDE_CONFIG_DIR=*
+      - codex env:HOME=*|CODEX_HOME=*
+      - hermes env:HOME=*|HERMES_HOME=*
+      - dsh env:HOME=*|DSH_HOME=*
+      - gemini env:HOME=*|GEMINI_CLI_HOME=*
+      - qwen env:HOME=*|QWEN_HOME=*
+      - kimi env:HOME=*|KIMI_CODE_HOME=*
+      - copilot env:HOME=*|COPILOT_HOME=*
+      - opencode env:HOME=*|XDG_CONFIG_HOME=*|OPENCODE_CONFIG_DIR=*|OPENCODE_PURE=*
+      - pi env:HOME=*|PI_CODING_AGENT_DIR=*
+      - codebuddy env:HOME=*|CODEBUDDY_CONFIG_DIR=*
+      - cursor-agent env:HOME=*
     unless: [<preview>]
     then: ask
     message: This starts an agent without the user's hooks, so nothing would guard what it does.

@@ -63,7 +63,7 @@ const FRAMEWORK: Spec = { ...LITTLE_KNOWN, consequential: true, runsTasks: true 
 export const toolchains = (): Record<string, Spec> => ({
   npm: {
     family: 'node-packages',
-    options: `${NODE_OPTIONS} -w/--workspace= -ws/--workspaces --tag=`,
+    options: `${NODE_OPTIONS} -w/--workspace= -ws/--workspaces --tag= -f/--force -g/--global -D/--save-dev`,
     installs: NPM_INSTALLS,
     readonly: [
       'ls|list|ll|outdated|explain|why|root|prefix|search',
