@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process'
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
-import { onTestFinished } from 'vitest'
+import { onTestFinished, vi } from 'vitest'
 
 export const REPO = resolve(import.meta.dirname, '../..')
 export const BINARY =
@@ -25,6 +25,10 @@ export interface Ran {
   stderr: string
 }
 
+/** A checkpoint in the background may still be writing there. The retries of `rmSync` do not list a folder again. */
+const removeScratch = (folder: string) =>
+  vi.waitFor(() => rmSync(folder, { recursive: true, force: true }), { timeout: 8000 })
+
 /**
  * A scratch home holding one git project, removed when the test ends.
  * `files` are relative to the project, or to the home when they start with `~/`.
@@ -33,7 +37,7 @@ export function machine(files: Record<string, string | Buffer> = {}) {
   const base = realpathSync(mkdtempSync(join(tmpdir(), 'xiangxin-')))
   const home = join(base, 'home')
   const project = join(home, 'project')
-  onTestFinished(() => rmSync(base, { recursive: true, force: true, maxRetries: 3 }))
+  onTestFinished(() => removeScratch(base))
 
   // The discard port: a test that names no server still reaches only loopback.
   const env = { HOME: home, USERPROFILE: home, PATH: process.env.PATH, XIANGXIN_BASE_URL: 'http://127.0.0.1:9' }
