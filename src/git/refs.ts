@@ -9,6 +9,14 @@ import { type Git, listOf, resolve } from './run.ts'
 const TRUNKS = ['main', 'master', 'develop', 'trunk']
 const MAX_COMPARED_COMMITS = 300
 const MAX_PATHSPECS = 100
+const OPERATION_MARKS = {
+  'rebase-apply/applying': 'am',
+  'rebase-apply': 'rebase',
+  'rebase-merge': 'rebase',
+  MERGE_HEAD: 'merge',
+  CHERRY_PICK_HEAD: 'cherry-pick',
+  REVERT_HEAD: 'revert',
+}
 
 /**
  * The branch that is checked out in a folder. A rule may ask this on every call, and must hold where git cannot be
@@ -57,12 +65,18 @@ export function stashBranches(git: Git, folder: string): string[] {
 export const worktreesAt = (git: Git, folder: string): string[] =>
   git(folder, ['worktree', 'list', '--porcelain']).match(/(?<=^worktree ).+/gm) ?? []
 
+/** The operation that has stopped halfway, by the file that marks it. Reftable hides a `cherry-pick` and a `revert`. */
+export const operationIn = ({ gitDir }: Checkout): string | undefined =>
+  Object.entries(OPERATION_MARKS).find(([mark]) => exists(`${gitDir}/${mark}`))?.[1]
+
 /** Whether a `rebase`, `am`, `merge`, `cherry-pick` or `revert` has stopped halfway. */
-export function isUnderWay(git: Git, { root, gitDir }: Checkout, operation: string): boolean {
-  if (operation === 'rebase' || operation === 'am')
-    return exists(`${gitDir}/rebase-merge`) || exists(`${gitDir}/rebase-apply`)
-  return resolve(git, root, `${operation.toUpperCase().replace('-', '_')}_HEAD`) !== undefined
-}
+export const isUnderWay = (git: Git, checkout: Checkout, operation: string): boolean =>
+  operationIn(checkout) === operation ||
+  resolve(git, checkout.root, `${operation.toUpperCase().replace('-', '_')}_HEAD`) !== undefined
+
+/** The ids of the stashes, the latest first. Throws `NoAnswer` if there is none. */
+export const stashesAt = (git: Git, folder: string): string[] =>
+  listOf(git(folder, ['rev-list', '--walk-reflogs', 'refs/stash', '--']))
 
 export interface Commit {
   id: string

@@ -98,13 +98,14 @@ function addHidden(status: Status, git: Git, index: string): void {
     ...(stripped.length > 0 ? indexEntries(listIndex(git, root, stripped), root, '.').filter(isAskedAbout) : []),
   ]
   const listed = new Map(status.entries.map((entry) => [entry.path, entry]))
+  // A sparse checkout lacks such files on purpose, often whole folders of them.
+  const isSparse = (status.settings.get('core.sparsecheckout') ?? 'false') !== 'false'
   let missingFolder = ''
   for (const { path, blob } of doubtful) {
-    // A sparse checkout lacks whole folders of such files.
     if (dirname(path) === missingFolder) continue
-    if (!exists(dirname(path))) missingFolder = dirname(path)
+    if (isSparse && !exists(dirname(path))) missingFolder = dirname(path)
     else if (blob.mode === SUBMODULE_MODE) status.submodules.push(...(checkoutAt(path) ? [path] : []))
-    else if (exists(path) && !holdsBlob(path, blob.id)) {
+    else if ((!isSparse || exists(path)) && !holdsBlob(path, blob.id)) {
       const entry = listed.get(path)
       if (entry) entry.isAsStaged = false
       else status.entries.push({ path, state: 'changed', committed: blob })

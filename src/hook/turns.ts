@@ -1,4 +1,5 @@
 // Checkpoints within a conversation: one is started at a prompt, awaited by a call, and compared with another at Stop.
+import { dirname } from 'node:path'
 import { startInBackground } from '../base/background.ts'
 import { exists } from '../base/disk.ts'
 import { isGate, withInput } from '../base/event.ts'
@@ -21,7 +22,7 @@ import { checkpointRoot } from '../undo/choose.ts'
 import { announce, type CallNote, type Journal, openJournal, startPath } from '../undo/journal.ts'
 import { ownershipOf, turnStartOf } from '../undo/ownership.ts'
 import { pruneIfDue } from '../undo/prune.ts'
-import { newRecord, readRecord, recordName, type UndoRecord } from '../undo/records.ts'
+import { newRecord, readRecord, recordName, repositoryAt, type UndoRecord } from '../undo/records.ts'
 import { newId } from '../undo/store.ts'
 import { awaitStart, beginTurn, endTurns } from '../undo/turns.ts'
 import { versionAt } from '../undo/versions.ts'
@@ -30,6 +31,8 @@ import { tellOnce } from './notices.ts'
 import type { Opened } from './open.ts'
 
 const PROMPT_CHARS = 80
+const MAX_FOLLOWED = 50
+const MAX_ROOTS = 4
 /** The host is busy sending the prompt for about this long, and no model answers sooner. */
 const START_DELAY_MS = 250
 /** A hook that is installed twice gets each prompt twice. */
@@ -54,6 +57,18 @@ export function rootOf({ place: given }: Layers): string | undefined {
     : (checkpointRoot(nearest, home) ?? project)
 }
 
+/** That folder first, and then the repository's other checkouts in which a call runs a command or writes a file. */
+function rootsOf(layers: Layers, { commands, writes }: Effects): string[] {
+  const root = rootOf(layers)
+  if (!root) return ['']
+  const folders = new Set([...commands.map(({ cwd }) => cwd), ...writes.slice(0, MAX_FOLLOWED).map(dirname)])
+  const others = [...folders]
+    .flatMap((folder) => (folder !== root && checkoutAround(folder)?.root) || [])
+    .filter((other) => other !== root && repositoryAt(other) === repositoryAt(root))
+    .filter((other) => checkpointRoot(other, portable(layers.place).home) === other)
+  return [root, ...new Set(others)].slice(0, MAX_ROOTS)
+}
+
 /** The files and folders that Stop rules watch. A checkpoint takes them in, even if they look like build output. */
 function watchedIn({ groups, place }: Layers): string[] {
   return groups.flatMap(({ rules, confinedTo: root = place.root }) =>
@@ -63,8 +78,8 @@ function watchedIn({ groups, place }: Layers): string[] {
   )
 }
 
-function begin(delivery: Delivery, layers: Layers, { turn, summary }: Prompt): UndoRecord | undefined {
-  const [root, watched] = [rootOf(layers), watchedIn(layers)]
+function begin(delivery: Delivery, layers: Layers, { turn, summary }: Prompt, root = rootOf(layers)) {
+  const watched = watchedIn(layers)
   if (!root || (!layers.keepsCopies && watched.length === 0)) return undefined
   const { host, conversation } = delivery
   const record = newRecord({ kind: 'turn', root, summary, session: conversation.session, host: host.name })
@@ -125,14 +140,17 @@ function tellAboutFailure(delivery: Delivery, cause: string): void {
 
 /** Holds a call that may change something until its turn has a checkpoint. A turn with no prompt begins here. */
 export async function awaitCheckpoint(delivery: Delivery, layers: Layers, effects: Effects): Promise<void> {
+  for (const root of effects.readonly ? [] : rootsOf(layers, effects)) await awaitCheckpointOf(root, delivery, layers)
+}
+
+async function awaitCheckpointOf(root: string, delivery: Delivery, layers: Layers): Promise<void> {
   const journal = journalOf(delivery)
-  const root = effects.readonly ? undefined : (rootOf(layers) ?? '')
-  if (root === undefined || journal.busyUntil(root) !== undefined) return
+  if (journal.busyUntil(root) !== undefined) return
   const { from } = journal.list('spans').at(-1) ?? {}
   if (!from) journal.add('spans', { from: Date.now() })
   try {
     const prompt = () => readStored<Prompt>(journal.path('prompt')) ?? { turn: newId(), summary: '' }
-    const turn = journal.openTurn(root) ?? begin(delivery, layers, prompt())
+    const turn = journal.openTurn(root) ?? begin(delivery, layers, prompt(), root)
     const failure = turn && (await awaitStart(journal, turn, gitWith(delivery.env))).failure
     if (failure && layers.keepsCopies) tellAboutFailure(delivery, failure)
   } catch (error) {
@@ -141,24 +159,25 @@ export async function awaitCheckpoint(delivery: Delivery, layers: Layers, effect
 }
 
 function atCall(delivery: Delivery, { layers, context }: Opened, { action, input }: Outcome, kept: CallNote): void {
-  const { writes, readonly } = context.effects(withInput(delivery.event, input))
-  if (readonly) return
-  const [journal, root] = [journalOf(delivery), rootOf(layers) ?? '']
+  const effects = context.effects(withInput(delivery.event, input))
+  if (effects.readonly) return
+  const { writes } = effects
+  const [journal, roots] = [journalOf(delivery), rootsOf(layers, effects)]
   // At a question the user may say No, which ends the turn with no Stop.
-  journal.markBusy(root, Date.now() + (action === 'ask' ? 0 : CALL_MS))
+  for (const root of roots) journal.markBusy(root, Date.now() + (action === 'ask' ? 0 : CALL_MS))
   if (kept.call) journal.add('calls', { name: kept.call })
   if (writes.length === 0 && Object.keys(kept).length === 0) return
   if (writes.length > 0) announce(journal.home, journal.session, writes)
 
-  const turn = journal.openTurn(root)
-  const isCovered = turn !== undefined && turnStartOf(journal.home, turn)?.id !== undefined
-  // An editor that saves by renaming makes an old file look new.
+  const turns = roots.flatMap((root) => journal.openTurn(root) ?? [])
+  const covered = turns.filter((turn) => turnStartOf(journal.home, turn)?.id)
+  // Without a checkpoint, file times tell whose a file is. This write may replace the file, and make it look new.
   const { isOwnOutside } = ownershipOf(journal, gitWith(delivery.env))
-  const outside = writes.filter((path) => !isCovered || !isAtOrInside(path, root))
+  const outside = writes.filter((path) => !covered.some(({ root }) => isAtOrInside(path, root)))
   const held = outside.filter((path) => versionAt(path)?.size && !isOwnOutside(path))
   if (held.length > 0) journal.add('held', { paths: held, isOutside: true })
 
-  if (turn) journal.add(`notes-${turn.id}`, { ...kept, named: action === 'ask' ? [] : writes })
+  for (const turn of turns) journal.add(`notes-${turn.id}`, { ...kept, named: action === 'ask' ? [] : writes })
 }
 
 function atStop(delivery: Delivery): string[] {

@@ -49,7 +49,7 @@ export function filesOfStash(id: string, { root }: Checkout, { git }: Surroundin
   return [...changesBetween(git, root, `${id}^1`, id), ...added].filter(({ after }) => after)
 }
 
-export const isStashOfTurn = (id: string, { root }: Checkout, { git, ownership }: Surroundings): boolean =>
+const isStashOfTurn = (id: string, { root }: Checkout, { git, ownership }: Surroundings): boolean =>
   commitsIn(git, root, ['-n1', id]).every(({ writtenMs }) => ownership.isDuringTurn(writtenMs))
 
 /** Counts a stash that holds somebody else's work. With `unlessOnDisk`, a file that is as the stash has it is no loss. */

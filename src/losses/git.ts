@@ -3,12 +3,12 @@ import { exists, isFolder, realpath } from '../base/disk.ts'
 import { absolute, baseName, isAtOrInside } from '../base/paths.ts'
 import { type Checkout, checkoutAround, checkoutAt, commonDirOf, isLinkedWorktree } from '../git/checkout.ts'
 import { changesBetween, holdsBlob } from '../git/objects.ts'
-import { branchAt, isUnderWay, refsMatching, worktreesAt } from '../git/refs.ts'
+import { branchAt, commitsIn, isUnderWay, refsMatching, stashesAt, worktreesAt } from '../git/refs.ts'
 import { listOf, NoAnswer, resolve } from '../git/run.ts'
 import { type StatusEntry, statusOf } from '../git/status.ts'
 import { isBuildOutput, isLockFile } from '../undo/build-output.ts'
 import { type GitAction, type GitChange, matters } from './change.ts'
-import { addCommits, addStash, filesOfStash, isStashOfTurn, type RefChange } from './commits.ts'
+import { addCommits, addStash, filesOfStash, type RefChange } from './commits.ts'
 import { listingOf } from './listing.ts'
 import { addFile, markSaved, type Surroundings, type Tally } from './tally.ts'
 
@@ -122,8 +122,14 @@ function discard(step: GitStep, { paths, source, movesHead, submodules }: Action
 
 /** Giving up a rebase resets all files. Giving up a merge spares the changes that are no part of it. */
 function abort(step: GitStep, { operation }: Action<'abort'>): void {
-  if (isUnderWay(step.around.git, step.checkout, operation))
-    addChanged(step, [], (entry) => operation === 'rebase' || entry.staged || entry.isConflicted)
+  const { around, checkout, tally } = step
+  if (!isUnderWay(around.git, checkout, operation)) return
+  addChanged(step, [], (entry) => operation === 'rebase' || entry.staged || entry.isConflicted)
+  // A newer git records what the merge itself wrote. A rebase may also hold conflicts that were resolved in earlier steps.
+  if (operation === 'rebase' || !resolve(around.git, checkout.root, 'AUTO_MERGE')) return
+  const merged = changesBetween(around.git, checkout.root, 'HEAD', 'AUTO_MERGE')
+  const ids = new Map(merged.map(({ name, after }) => [`${checkout.root}/${name}`, after?.id]))
+  for (const file of tally.files) file.isOwn ||= !file.staged && holdsBlob(file.path, ids.get(file.path) ?? '')
 }
 
 /** Git puts an odd name in quotes, with the escapes of C. */
@@ -171,9 +177,7 @@ function dropStash(step: GitStep, { stash }: Action<'drop-stash'>): void {
     // With nothing to stash, or another number, the drop hits an earlier stash.
     tally.isUnknown ||= stash !== undefined && stash !== 'stash@{0}'
   }
-  const ids = stash
-    ? [resolve(around.git, checkout.root, stash)]
-    : listOf(around.git(checkout.root, ['rev-list', '--walk-reflogs', 'refs/stash', '--']))
+  const ids = stash ? [resolve(around.git, checkout.root, stash)] : stashesAt(around.git, checkout.root)
   for (const id of ids.reverse()) {
     if (!id) throw new NoAnswer()
     tally.refs.push({ repository: commonDirOf(checkout), ref: 'refs/stash', id })
@@ -181,10 +185,16 @@ function dropStash(step: GitStep, { stash }: Action<'drop-stash'>): void {
   }
 }
 
-/** What comes out of a stash that no turn made is somebody else's work, although it appears during a turn. */
-function applyStash({ checkout, earlier, around, tally }: GitStep, { stash }: Action<'apply-stash'>): void {
-  const id = earlier.did.has('stash') ? undefined : resolve(around.git, checkout.root, stash)
-  if (!id || isStashOfTurn(id, checkout, around)) return
+function applyStash({ checkout, earlier, around, tally }: GitStep, { stash, pops }: Action<'apply-stash'>): void {
+  const [made] =
+    earlier.did.has('stash') || stash[0] === '-' ? [] : commitsIn(around.git, checkout.root, ['-n1', stash])
+  if (!made) return
+  const { id, writtenMs } = made
+  // Undoing the turn takes these changes out of the files again, and then only the stash has them.
+  if (pops && writtenMs < around.ownership.turnBeganMs())
+    tally.refs.push({ repository: commonDirOf(checkout), ref: 'refs/stash', id })
+  // What comes out of a stash that no turn made is somebody else's work, although it appears during a turn.
+  if (around.ownership.isDuringTurn(writtenMs)) return
   for (const { name } of filesOfStash(id, checkout, around))
     tally.moves.push({ from: '', to: `${checkout.root}/${name}` })
 }

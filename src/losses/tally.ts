@@ -16,10 +16,17 @@ export interface Ownership {
   /** Whether it held some when a turn began. A commit or a stash may have taken that in since. */
   heldOthersWork(path: string): boolean
   isDuringTurn(ms: number): boolean
+  /** When the latest turn began. */
+  turnBeganMs(): number
 }
 
 /** Outside a conversation, all unsaved work is somebody else's. */
-export const OWNS_NOTHING: Ownership = { isOwn: () => false, heldOthersWork: () => true, isDuringTurn: () => false }
+export const OWNS_NOTHING: Ownership = {
+  isOwn: () => false,
+  heldOthersWork: () => true,
+  isDuringTurn: () => false,
+  turnBeganMs: () => Infinity,
+}
 
 /** All that the search for losses needs. */
 export interface Surroundings extends Place {

@@ -23,10 +23,11 @@ import {
   copyInto,
   foldersAround,
   hasContent,
-  isInPlace,
   JOURNAL_ENDINGS,
+  matches,
   type Version,
   versionAt,
+  withId,
 } from './versions.ts'
 
 const CALL_LIMITS = { bytes: 512 * MIB, ownBytes: 64 * MIB, ms: 8000 }
@@ -126,10 +127,14 @@ export function outcomeOf(
   git: Git,
 ) {
   const all = kept
-    .map((change) => ({ ...change, after: versionAt(change.path), between: later.get(change.path) }))
+    .map((change) => ({
+      ...change,
+      after: withId(change.path, versionAt(change.path), change.before),
+      between: later.get(change.path),
+    }))
     .filter(({ before, after }) => !(before?.checkout && after))
   const isChanged = ({ path, before, after, between: [next] = [] }: PathChange) =>
-    next?.id && before?.id ? next.id !== before.id : !isInPlace(path, before, after)
+    next?.id && before?.id ? next.id !== before.id : !matches(path, before, after)
   const differing = filesAmong(all.filter(isChanged))
   const wentOn = busyUntil > (call.isAsked ? call.time + CALL_MS : Date.now())
   const foreign = wentOn ? new Set() : laterWork(call, differing, git)

@@ -1,16 +1,25 @@
 // A checkpoint: the commit that a checkout is on, and every file in it that this commit could not bring back.
-import { dirname } from 'node:path'
 import { checkDeadline, timeBudget } from '../base/deadline.ts'
 import { isFile, walk } from '../base/disk.ts'
 import { attempt, readStored, shortHash, writeStored } from '../base/files.ts'
 import { baseName, isAtOrInside, isInside } from '../base/paths.ts'
 import { type Checkout, checkoutAround, checkoutAt, isLinkedWorktree } from '../git/checkout.ts'
 import type { GitBlob } from '../git/objects.ts'
+import { operationIn } from '../git/refs.ts'
 import type { Git } from '../git/run.ts'
 import { isBuildOutput, isToolFolder } from './build-output.ts'
 import { bytesOnDisk, MIB, readObject, undoPath, type Writer } from './store.ts'
 import { type Gap, unsavedAt } from './unsaved.ts'
-import { copyInto, foldersAround, hasContent, isUntouched, type Version, versionAt } from './versions.ts'
+import {
+  beneathAny,
+  copyInto,
+  foldersAround,
+  hasContent,
+  isUntouched,
+  type Version,
+  versionAt,
+  versionsAt,
+} from './versions.ts'
 
 export const CHECKPOINT_MS = 8000
 const MAX_FILE_BYTES = 128 * MIB
@@ -34,6 +43,8 @@ export interface Entry {
 export interface Head extends Checkout {
   commit?: string
   branch?: string
+  /** A merge, a rebase or the like that has stopped halfway. */
+  operation?: string
 }
 
 /** What is stored under a checkpoint's id. Its entries are in parts, most of which the next checkpoint shares. */
@@ -78,13 +89,6 @@ export const latestAt = (home: string, path: string): Checkpoint | undefined =>
 /** The folders that could not be read, or not to the end. */
 export const gapsIn = ({ gaps }: Checkpoint): string[] =>
   gaps.filter(({ cause }) => cause !== 'no-answer').map(({ path }) => path)
-
-/** Gives a test of whether a path is at or beneath one of some others. */
-export function beneathAny(tops: Iterable<string>): (path: string) => boolean {
-  const all = new Set(tops)
-  const test = (path: string): boolean => all.has(path) || (path !== dirname(path) && test(dirname(path)))
-  return (path) => all.size > 0 && test(path)
-}
 
 /** Gives a test of whether a checkpoint would list a path if it held unsaved work. */
 export function coverOf(checkpoint: Checkpoint): (path: string) => boolean {
@@ -136,14 +140,21 @@ function list(
       (isBuildOutput(path, isFolder, isIgnored) || (isFolder && isWorktree(path))) &&
       ![root, ...watched].some((wanted) => isAtOrInside(wanted, path)),
   })
-  const heads = checkouts.map(({ checkout, commit, branch }) => ({ ...checkout, commit, branch }))
+  const heads = checkouts.map(({ checkout, commit, branch }) => ({
+    ...checkout,
+    commit,
+    branch,
+    operation: operationIn(checkout),
+  }))
   const entries = new Map<string, Entry>()
   function add(path: string, facts?: Partial<Entry>): void {
     checkDeadline()
     if (!entries.has(path)) entries.set(path, { path, version: versionAt(path), ...facts })
   }
+  const versions = versionsAt(files.map(({ path }) => path))
   // After `git rm --cached` a file is listed twice, and first with what HEAD holds.
-  for (const { path, committed, staged, isAsStaged } of files) add(path, { committed, staged, isAsStaged })
+  for (const { path, committed, staged, isAsStaged } of files)
+    if (!entries.has(path)) entries.set(path, { path, version: versions.get(path), committed, staged, isAsStaged })
   for (const path of [...folders, ...foldersAround(entries.keys(), root)]) add(path)
   for (const path of sparesOf(heads, root)) add(path, { isSpare: true })
   return { heads, leftOut, gaps, entries }

@@ -6,9 +6,11 @@ import { checkoutAround } from '../git/checkout.ts'
 import type { Git } from '../git/run.ts'
 import { outcomeOf } from './calls.ts'
 import { isWorktree } from './checkpoint.ts'
+import { committedContents } from './committed.ts'
 import { openJournal } from './journal.ts'
 import { filesAmong, type PathChange, recordsSince, repositoryAt, storedChanges, type UndoRecord } from './records.ts'
 import { changedRefs } from './refs.ts'
+import { idOf } from './store.ts'
 import type { TurnOutcome } from './turn-changes.ts'
 import { failureOfStart, previewTurn } from './turns.ts'
 import { databaseOf, isFolderVersion, isInPlace, type Version } from './versions.ts'
@@ -74,21 +76,25 @@ export function undoableOf(record: UndoRecord, { home, git }: Whereabouts): Undo
   return { records: [{ ...record, changed: 0, failure }], changes: [], open: [] }
 }
 
-function isSameVersion(a: Version | undefined, b: Version | undefined): boolean {
-  if (!a || !b) return a === b
-  // Of a file that git holds, a turn's end notes no content, and the next turn's start no times.
-  if (!a.id !== !b.id && (a.checkout ?? b.checkout)) return true
-  return a.id && b.id ? a.id === b.id : a.size === b.size && a.modifiedMs === b.modifiedMs
+/** Whether a turn found a file as an earlier one had left it. */
+function isAsLeft(left: Version | undefined, change: PathChange, git: Git): boolean {
+  const found = change.before
+  if (!left || !found) return left === found
+  if (left.id && left.id === found.id) return true
+  if (!found.checkout) return !(left.id && found.id) && left.size === found.size && left.modifiedMs === found.modifiedMs
+  // Git's id is not that of the file on disk if git converts its line ends.
+  const [[, content] = []] = committedContents([change], git)
+  return content instanceof Buffer && (left.link ?? left.id) === (left.link ? content.toString() : idOf(content))
 }
 
 /** Several turns as one. A file that somebody changed between two of them is not theirs alone. */
-function joined(parts: Undoable[]): Undoable | undefined {
+function joined(parts: Undoable[], git: Git): Undoable | undefined {
   const changes = new Map<string, PathChange>()
   for (const change of parts.toReversed().flatMap((part) => part.changes)) {
     const first = changes.get(change.path)
     if (!first) changes.set(change.path, change)
     else {
-      const isShared = first.isShared || change.isShared || !isSameVersion(first.after, change.before)
+      const isShared = first.isShared || change.isShared || !isAsLeft(first.after, change, git)
       const isCompanion = first.isCompanion && change.isCompanion
       changes.set(change.path, {
         ...first,
@@ -136,7 +142,12 @@ function wholeOf(one: Undoable, scope: Choice['scope'], where: Whereabouts): Und
   const parts = [...recordsSince(where.home)]
     .filter((record) => isPart(record) && (chosen.isUndone || !record.isUndone))
     .map((record) => (record.id === chosen.id ? one : undoableOf(record, where)))
-  return joined(parts.filter(({ records: [it] }) => it.changed || it.failure || it.id === chosen.id)) ?? one
+  return (
+    joined(
+      parts.filter(({ records: [it] }) => it.changed || it.failure || it.id === chosen.id),
+      where.git,
+    ) ?? one
+  )
 }
 
 /** A turn whose checkpoint failed may have changed anything, so it is not passed over for an earlier one. */

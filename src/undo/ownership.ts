@@ -6,11 +6,11 @@ import { attempt, readIfPresent, readStored, shortHash, writeStored } from '../b
 import { isAtOrInside, isInside } from '../base/paths.ts'
 import { type GitBlob, readBlobs } from '../git/objects.ts'
 import type { Git } from '../git/run.ts'
-import { beneathAny, type Checkpoint, coverOf, type Entry, isWorktree, readCheckpoint } from './checkpoint.ts'
+import { type Checkpoint, coverOf, type Entry, isWorktree, readCheckpoint } from './checkpoint.ts'
 import { type Journal, namedByOthers, startPath } from './journal.ts'
 import type { UndoRecord } from './records.ts'
 import { MIB, objectPath } from './store.ts'
-import { isFolderVersion, type Version, versionAt } from './versions.ts'
+import { beneathAny, isFolderVersion, type Version, versionAt } from './versions.ts'
 
 /** A file may be written this long after another conversation's call has named it. */
 const NAMED_AHEAD_MS = 60_000
@@ -154,6 +154,7 @@ export function ownershipOf(journal: Journal, git: Git) {
 
   return {
     isDuringTurn,
+    turnBeganMs: () => spans().at(-1)?.from ?? Infinity,
     isOwnOutside,
     isOwn: (path: string, committed?: GitBlob): boolean =>
       turnFor(path, committed !== undefined)?.isOwn(path, committed, versionAt(path)) ?? isOwnOutside(path),

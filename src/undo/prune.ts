@@ -3,7 +3,7 @@ import { entryAt, exists, namesIn } from '../base/disk.ts'
 import { attempt, writeAtomically } from '../base/files.ts'
 import { type Checkpoint, latestAt, latestPath, readCheckpoint } from './checkpoint.ts'
 import { checkpointRoot, recordsOfProject, type Whereabouts } from './choose.ts'
-import { startPath } from './journal.ts'
+import { openJournal, startPath } from './journal.ts'
 import { turnStartOf } from './ownership.ts'
 import { recordName, recordPath, recordsSince, storedChanges, type UndoRecord } from './records.ts'
 import { bytesOnDisk, erase, freeBytes, MIB, objectPath, undoPath, usedBytes } from './store.ts'
@@ -140,7 +140,11 @@ export function purge(where: Whereabouts): number {
   prune(home)
   const before = usedBytes(home)
   const records = [...recordsOfProject(where, true)]
-  for (const record of records) eraseRecord(home, record)
+  for (const record of records) {
+    // A turn that is under way then takes a new checkpoint at its next call.
+    if (record.kind === 'turn') openJournal(home, record.session ?? '').close(record)
+    eraseRecord(home, record)
+  }
   for (const root of new Set([checkpointRoot(cwd, home) ?? cwd, ...records.map(({ root }) => root)]))
     erase(latestPath(home, root))
   prune(home)

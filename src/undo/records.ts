@@ -21,7 +21,7 @@ export interface PathChange {
   isOwn?: boolean
   /** Somebody else may have made this change, or part of it. */
   isShared?: boolean
-  /** Another conversation named the file meanwhile, and this one did not. */
+  /** Another conversation's call wrote the file meanwhile, and no call of this one named it. */
   isTheirs?: boolean
   /** It is listed only because it must match a database that changed. */
   isCompanion?: boolean
@@ -32,6 +32,11 @@ export interface KeptRef {
   repository: string
   ref: string
   id: string
+}
+
+export interface MovedHead extends Head {
+  /** The commit at which the turn left it. */
+  movedTo?: string
 }
 
 export interface UndoRecord extends CheckpointSubject {
@@ -59,7 +64,7 @@ export interface UndoRecord extends CheckpointSubject {
   /** For a turn: those of `watched` that both its checkpoints saw in full. */
   compared?: string[]
   /** For a turn: where HEAD was, in each checkout in which it moved. */
-  heads?: Head[]
+  heads?: MovedHead[]
   /** For a turn: the ids of its calls that dropped refs. */
   calls?: string[]
   /** Files with a staged version that was neither committed nor on disk, and that the index has lost. */
@@ -70,6 +75,8 @@ export interface UndoRecord extends CheckpointSubject {
   failure?: string
   /** For an undo, the record that it undid. */
   undoes?: string
+  /** For an undo, the names of all the records that it marked as undone. */
+  marked?: string[]
   isUndone?: boolean
   /** For format version 1, the folder that holds the call. */
   folder?: string
@@ -161,10 +168,19 @@ export function* recordsSince(home: string, sinceMs = 0): Generator<UndoRecord> 
 /** Whether it is known to have changed something that has not been undone. */
 export const canUndo = ({ changed, isUndone }: UndoRecord): boolean => Boolean(changed) && !isUndone
 
-/** Lets the next `undo` go on to the one before. */
-export function markUndone(home: string, record: UndoRecord): void {
-  const stored = readRecord(home, recordName(record))
-  attempt(() =>
-    stored ? writeRecord(home, { ...stored, isUndone: true }) : record.folder && claim(`${record.folder}/undone`),
-  )
+/** Undoing an undo brings back what that undid. */
+function setUndone(home: string, name: string, isUndone: boolean): void {
+  const record = readRecord(home, name)
+  if (record) writeRecord(home, { ...record, isUndone })
+  for (const each of record?.marked ?? []) setUndone(home, each, !isUndone)
+}
+
+/** Lets the next `undo` go on to the one before. `reversal` is the record that takes this undo back. */
+export function markUndone(home: string, records: UndoRecord[], reversal?: UndoRecord): void {
+  attempt(() => {
+    for (const record of records)
+      if (record.folder) claim(`${record.folder}/undone`)
+      else setUndone(home, recordName(record), true)
+    if (reversal) writeRecord(home, { ...reversal, marked: records.map(recordName) })
+  })
 }

@@ -1,5 +1,6 @@
 // Bringing back a branch, a tag or a stash, while git still has its commit.
 import { attempt } from '../base/files.ts'
+import { stashesAt } from '../git/refs.ts'
 import { type Git, resolve } from '../git/run.ts'
 import type { KeptRef } from './records.ts'
 
@@ -12,7 +13,7 @@ export function changedRefs(refs: KeptRef[], git: Git): KeptRef[] {
   return refs.filter((kept) => {
     const { repository, ref, id } = kept
     if (ref !== 'refs/stash') return [ref, besideOf(kept)].every((name) => resolve(git, repository, name) !== id)
-    return !attempt(() => git(repository, ['rev-list', '--walk-reflogs', 'refs/stash', '--']))?.includes(id)
+    return !attempt(() => stashesAt(git, repository))?.includes(id)
   })
 }
 

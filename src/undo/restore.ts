@@ -1,7 +1,7 @@
 // Putting files back. Nothing is replaced or removed until a copy of it is kept.
 import * as fs from 'node:fs'
 import { dirname } from 'node:path'
-import { entryAt, exists } from '../base/disk.ts'
+import { entryAt, exists, namesIn } from '../base/disk.ts'
 import { messageOf } from '../base/failure.ts'
 import { onDisk } from '../base/file-names.ts'
 import { attempt, succeeds } from '../base/files.ts'
@@ -28,10 +28,12 @@ import {
   foldersAround,
   hasContent,
   isFolderVersion,
-  isInPlace,
   isLinkVersion,
+  matches,
   type Version,
   versionAt,
+  versionsAt,
+  withId,
 } from './versions.ts'
 
 /** A fixed name, so that the next undo clears away what a killed one left. */
@@ -62,13 +64,15 @@ function obstacleTo({ before }: PathChange, home: string): Obstacle | undefined 
 }
 
 export function planOf({ records, changes, isNarrowed }: Undoable, isForced: boolean, home: string, git: Git): Plan {
-  const differing = changes.filter(({ path, before }) => !isInPlace(path, before))
+  const present = versionsAt(changes.map(({ path }) => path))
+  const holds = (path: string, version: Version | undefined) => matches(path, version, present.get(path))
+  const differing = changes.filter(({ path, before }) => !holds(path, before))
   const databases = new Set(filesAmong(differing).map(({ path }) => databaseOf(path)))
   const pending = differing.filter(({ path, isCompanion }) => !isCompanion || databases.has(databaseOf(path)))
 
   function isChangedSince({ path, after, between = [], isShared }: PathChange): boolean {
-    if (isForced || path.endsWith('-shm') || (isNarrowed && !exists(path))) return false
-    return isShared || ![after, ...between].some((version) => isInPlace(path, version))
+    if (isForced || path.endsWith('-shm') || (isNarrowed && !present.get(path))) return false
+    return isShared || ![after, ...between].some((version) => holds(path, version))
   }
   // A database and its journals go back together or not at all.
   const obstacles = new Map<string, Obstacle>()
@@ -91,8 +95,9 @@ export function planOf({ records, changes, isNarrowed }: Undoable, isForced: boo
 
 /** Keeps what the steps will replace or remove, as a record that undoes them. Gives the paths that it holds. */
 function keepReplaced(steps: PathChange[], { id, root }: UndoRecord, home: string) {
+  const present = versionsAt(steps.map(({ path }) => path))
   const reversed = steps
-    .map(({ path, before, isCompanion }) => ({ path, before: versionAt(path), after: before, isCompanion }))
+    .map(({ path, before, isCompanion }) => ({ path, before: present.get(path), after: before, isCompanion }))
     .map((change) => (isFolderVersion(change.before) ? { ...change, before: undefined } : change))
     .filter(({ before, after }) => before || !isFolderVersion(after))
   return writing(home, (writer) => {
@@ -100,8 +105,19 @@ function keepReplaced(steps: PathChange[], { id, root }: UndoRecord, home: strin
     const undo = { ...newRecord({ kind: 'undo', root, summary: `undo ${id}` }), undoes: id }
     const record = withChanges(writer, { ...undo, changed: filesAmong(changes).length }, changes)
     writeRecord(home, record)
-    return { record, paths: new Set(changes.map(({ path }) => path)) }
+    return { record, changes, paths: new Set(changes.map(({ path }) => path)) }
   })
+}
+
+/** Notes what was really written for the files that came from git, whose ids there need not be those of the content. */
+function settleReversal(record: UndoRecord, changes: PathChange[], written: PathChange[], home: string): UndoRecord {
+  const fromGit = new Set(written.flatMap(({ path, before }) => (before?.checkout ? path : [])))
+  const settled = changes.map((it) =>
+    fromGit.has(it.path) ? { ...it, after: withId(it.path, versionAt(it.path)) } : it,
+  )
+  const reversal = writing(home, (writer) => withChanges(writer, record, settled))
+  writeRecord(home, reversal)
+  return reversal
 }
 
 /** Also removes the folders that were made for it, once they are empty. */
@@ -120,11 +136,18 @@ function makeFolder(path: string, { mode }: Version): undefined {
   fs.chmodSync(onDisk(path), (mode & 0o7777) | 0o700)
 }
 
+/** Throws if there is anything but folders in it. */
+function removeEmptyTree(folder: string): void {
+  for (const name of namesIn(folder))
+    if (entryAt(`${folder}/${name}`)?.isDirectory()) removeEmptyTree(`${folder}/${name}`)
+  fs.rmdirSync(onDisk(folder))
+}
+
 /** Replaces the file in one step, and never writes through a link that has taken its place. */
 function putFile(path: string, version: Version, home: string, content?: Buffer): Obstacle | undefined {
   const draft = onDisk(`${dirname(path)}/${DRAFT}`)
   const present = entryAt(path)
-  if (present?.isDirectory() && !succeeds(() => fs.rmdirSync(onDisk(path)))) return 'folder'
+  if (present?.isDirectory() && !succeeds(() => removeEmptyTree(path))) return 'folder'
   fs.mkdirSync(onDisk(dirname(path)), { recursive: true })
   fs.rmSync(draft, { force: true })
   try {
@@ -193,5 +216,9 @@ export function restore(undoable: Undoable, plan: Plan, home: string, git: Git):
   const paths = filesAmong(done.steps).map(({ path }) => path)
   if (paths.length > 0) announce(home, 'undo', paths, Infinity)
   if (paths.length > 0 && first.session) openJournal(home, first.session).add('undone', { paths })
-  return { ...done, reversal: paths.length > 0 ? kept?.record : undefined }
+  if (!kept || paths.length === 0) return done
+  return {
+    ...done,
+    reversal: attempt(() => settleReversal(kept.record, kept.changes, done.steps, home)) ?? kept.record,
+  }
 }

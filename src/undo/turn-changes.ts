@@ -4,15 +4,17 @@ import { entryAt } from '../base/disk.ts'
 import { attempt } from '../base/files.ts'
 import { baseName, isAtOrInside, isInside } from '../base/paths.ts'
 import { holdsBlob } from '../git/objects.ts'
+import { stashesAt } from '../git/refs.ts'
 import type { Git } from '../git/run.ts'
 import { isLeftover } from './build-output.ts'
 import { CALL_MS } from './calls.ts'
-import { beneathAny, type Checkpoint, type Entry, gapsIn, uncopiedIn } from './checkpoint.ts'
+import { type Checkpoint, coverOf, type Entry, gapsIn, uncopiedIn } from './checkpoint.ts'
 import { compare, movedHeads } from './compare.ts'
 import { type Journal, namedByOthers } from './journal.ts'
 import { inodeKeyOf, isUnsavedFile, ownershipInTurn } from './ownership.ts'
 import { filesAmong, type PathChange, readRecord, sampleOf, storedChanges, type UndoRecord } from './records.ts'
-import { hasContent, isFolderVersion, isInPlace, isUntouched, versionAt } from './versions.ts'
+import { changedRefs } from './refs.ts'
+import { beneathAny, hasContent, isFolderVersion, isUntouched, matches, versionAt } from './versions.ts'
 
 /** Undoing a change that left nothing unsaved loses nothing, so it may have come later. */
 const LOSSLESS_MS = 10 * CALL_MS
@@ -30,6 +32,11 @@ export interface TurnOutcome {
 
 const changedAround = (path: string): number => entryAt(path)?.ctimeMs ?? changedAround(dirname(path))
 
+function isFolderFromBefore(path: string, timeMs: number): boolean {
+  const stats = entryAt(path)
+  return stats?.isDirectory() === true && stats.birthtimeMs < timeMs
+}
+
 /** Adds what only the turn's calls have copied: large files, and paths that a checkpoint does not reach. */
 function addCopiesOfCalls(home: string, turn: UndoRecord, calls: UndoRecord[], changes: PathChange[]): PathChange[] {
   const byPath = new Map(changes.map((change) => [change.path, change]))
@@ -44,7 +51,7 @@ function addCopiesOfCalls(home: string, turn: UndoRecord, calls: UndoRecord[], c
     const after = versionAt(path)
     // Git keeps writing to its own files, and the call has copied them only if they were all to go.
     const isOlder = (before.changedMs ?? 0) < turn.time || path.includes('/.git/')
-    if (isOlder && (before.checkout ? !after : !isInPlace(path, before, after)))
+    if (isOlder && (before.checkout ? !after : !matches(path, before, after)))
       byPath.set(path, { path, before, after, isCompanion })
   }
   return [...byPath.values()]
@@ -62,8 +69,7 @@ function keptElsewhere(
     if (version?.size) places.set(version.id, path).set(inodeKeyOf(version), path)
   const inGit = new Set<string>()
   for (const { root } of end.heads) {
-    const stashes =
-      attempt(() => git(root, ['rev-list', '--walk-reflogs', 'refs/stash', '--']).trim().split('\n')) ?? []
+    const stashes = attempt(() => stashesAt(git, root)) ?? []
     const since = `--max-age=${Math.floor(turn.time / 1000)}`
     const objects = attempt(() => git(root, ['rev-list', '--objects', since, '--all', ...stashes, '--'])) ?? ''
     for (const [, id = '', name] of objects.matchAll(/^(\w+) (.+)/gm)) {
@@ -79,11 +85,18 @@ function keptElsewhere(
     (before !== undefined && (places.get(inodeKeyOf(before)) ?? path) !== path)
 }
 
-/** Whether a file that held unsaved work is gone, empty, or back to its commit, at the place that it was moved to. */
-function isWiped({ path, before }: PathChange, movedTo: string, start: Checkpoint): boolean {
+/** Whether a file that held unsaved work is gone, empty, or as a commit has it, both here and where it was moved to. */
+function isWiped(
+  { path, before }: PathChange,
+  movedTo: string,
+  start: Checkpoint,
+  isSaved: (path: string) => boolean,
+): boolean {
   if (!before?.size || before.link || isLeftover(baseName(path))) return false
   const { committed } = start.entries.get(path) ?? {}
-  return [path, movedTo].every((at) => !versionAt(at)?.size || (committed !== undefined && holdsBlob(at, committed.id)))
+  return [path, movedTo].every(
+    (at) => !versionAt(at)?.size || isSaved(at) || (committed !== undefined && holdsBlob(at, committed.id)),
+  )
 }
 
 export function outcomeOfTurn(
@@ -97,7 +110,10 @@ export function outcomeOfTurn(
   const notes = journal.list(`notes-${turn.id}`)
   const named = new Set(notes.flatMap((note) => note.named ?? []))
   const calls = notes.flatMap((note) => (note.call && readRecord(home, note.call)) || [])
-  const isNamedByOthers = beneathAny(namedByOthers(journal, turn.time).filter((path) => isInside(path, turn.root)))
+  const others = namedByOthers(journal, turn.time).filter((path) => isInside(path, turn.root))
+  const isNamedByOthers = beneathAny(others)
+  // A formatter that is given a folder changes only some of its files, so the rest may well be this turn's doing.
+  const isWrittenByOthers = beneathAny(others.filter((path) => !isFolderFromBefore(path, turn.time)))
   const { isOwn, wasOthers } = ownershipInTurn(journal, turn, start, git)
 
   function isLate({ path, after }: PathChange): boolean {
@@ -110,7 +126,7 @@ export function outcomeOfTurn(
     ...change,
     isOwn: (start.entries.has(change.path) && !wasOthers(change.path)) || undefined,
     isShared: isNamedByOthers(change.path) || isLate(change) || undefined,
-    isTheirs: (isNamedByOthers(change.path) && !named.has(change.path)) || undefined,
+    isTheirs: (isWrittenByOthers(change.path) && !named.has(change.path)) || undefined,
   }))
   const foreign = new Set(changes.filter(({ isShared }) => isShared).map(({ path }) => path))
   const own = [...end.entries.values()].filter(
@@ -121,8 +137,15 @@ export function outcomeOfTurn(
   const moves = notes.flatMap((note) => note.moves ?? [])
   const movedTo = (path: string) =>
     moves.reduce((at, { from, to }) => (from && isAtOrInside(at, from) ? to + at.slice(from.length) : at), path)
+  const isCovered = coverOf(end)
+  const isSaved = (path: string) => isCovered(path) && !end.entries.has(path)
   const wiped = changes.filter(
-    (it) => !it.isShared && wasOthers(it.path) && !told.has(it.path) && isWiped(it, movedTo(it.path), start),
+    (it) =>
+      !isWrittenByOthers(it.path) &&
+      !isLate(it) &&
+      wasOthers(it.path) &&
+      !told.has(it.path) &&
+      isWiped(it, movedTo(it.path), start, isSaved),
   )
   const isKept = wiped.length > 0 ? keptElsewhere(turn, start, end, git) : undefined
   const vanished = wiped.filter((change) => !isKept?.(change))
@@ -143,7 +166,7 @@ export function outcomeOfTurn(
       (top) => isAtOrInside(top, turn.root) && !gaps.some((gap) => isAtOrInside(gap, top) || isInside(top, gap)),
     ),
     heads: movedHeads(start, end),
-    calls: calls.filter(({ refs }) => refs?.length).map(({ id }) => id),
+    calls: calls.filter(({ refs = [] }) => changedRefs(refs, git).length > 0).map(({ id }) => id),
     staged,
     uncopied: uncopied.length > 0 ? { count: uncopied.length, sample: sampleOf(uncopied) } : undefined,
   }

@@ -1,15 +1,17 @@
 // A file as it was at one moment, and whether it still is.
 import { constants, readlinkSync } from 'node:fs'
 import { dirname } from 'node:path'
+import { checkDeadline } from '../base/deadline.ts'
 import { entryAt } from '../base/disk.ts'
 import { decodeNames, onDisk } from '../base/file-names.ts'
 import { attempt } from '../base/files.ts'
 import type { Checkout } from '../git/checkout.ts'
 import type { GitBlob } from '../git/objects.ts'
-import { bytesOnDisk, idOf, idOfFile, type Writer } from './store.ts'
+import { bytesOnDisk, idOf, idOfFile, MIB, type Writer } from './store.ts'
 
 /** Some file systems round times to two seconds. */
 const COARSE_MS = 2000
+const MAX_HASHED_BYTES = 16 * MIB
 
 /** A file, a link or a folder. A folder has only its mode. */
 export interface Version {
@@ -46,6 +48,25 @@ export function versionAt(path: string): Version | undefined {
   return { mode, size, modifiedMs, changedMs, bornMs, inode: isUnsure ? undefined : stats.ino, link }
 }
 
+/** Adds the id by which a file is recognised after its times have changed, unless it is still as `before`. It makes no copy. */
+export function withId(path: string, version: Version | undefined, before?: Version): Version | undefined {
+  if (!version || hasContent(version) || (version.size ?? 0) > MAX_HASHED_BYTES) return version
+  if (before && isUntouched(before, version)) return version
+  return { ...version, id: attempt(() => idOfFile(path)) }
+}
+
+/** What is at each of some paths. If one of them is a link, those beneath it hold nothing, wherever the link leads. */
+export function versionsAt(paths: string[]): Map<string, Version | undefined> {
+  const versions = new Map<string, Version | undefined>()
+  for (const path of paths) {
+    checkDeadline()
+    versions.set(path, versionAt(path))
+  }
+  const isLinked = beneathAny(paths.filter((path) => isLinkVersion(versions.get(path))))
+  for (const path of paths) if (isLinked(dirname(path))) versions.set(path, undefined)
+  return versions
+}
+
 export const committedVersion = (blob: GitBlob | undefined, checkout: Checkout): Version | undefined =>
   blob && { mode: Number.parseInt(blob.mode, 8), id: blob.id, checkout }
 
@@ -58,7 +79,11 @@ export const isUntouched = (then: Version, now: Version): boolean =>
   then.size === now.size
 
 /** Whether a path is as a version has it, or with no version holds no file. */
-export function isInPlace(path: string, version: Version | undefined, now = versionAt(path)): boolean {
+export const isInPlace = (path: string, version: Version | undefined): boolean =>
+  matches(path, version, versionAt(path))
+
+/** The same, where it is already known what is at the path `now`. */
+export function matches(path: string, version: Version | undefined, now: Version | undefined): boolean {
   if (!version || !now) return !version && (!now || isFolderVersion(now))
   if (typeOf(version) !== typeOf(now)) return false
   if (isFolderVersion(now) || isUntouched(version, now)) return true
@@ -98,6 +123,13 @@ export function foldersAround(paths: Iterable<string>, top = '/'): Set<string> {
     for (let at = dirname(path); at.length > top.length && at !== dirname(at) && !folders.has(at); at = dirname(at))
       folders.add(at)
   return folders
+}
+
+/** Gives a test of whether a path is at or beneath one of some others. */
+export function beneathAny(tops: Iterable<string>): (path: string) => boolean {
+  const all = new Set(tops)
+  const test = (path: string): boolean => all.has(path) || (path !== dirname(path) && test(dirname(path)))
+  return (path) => all.size > 0 && test(path)
 }
 
 /** A SQLite database is whole only with the journal beside it, and is spoiled by that of another. */

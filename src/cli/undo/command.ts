@@ -82,8 +82,8 @@ function undo(choice: Choice, { diff, force = false }: Given<typeof FLAGS>, read
   }
   const restored = restore(undoable, plan, home, git)
   const isWhole = restored.skipped.every(({ why }) => why === 'theirs') && restored.refs.every(({ name }) => name)
-  // After only a part, a repeat with --force must still mean this one.
-  if (isWhole && !undoable.isNarrowed) for (const record of undoable.records) markUndone(home, record)
+  // One that was undone only in part stays the latest, so that a repeat with --force finds it.
+  if (isWhole && !undoable.isNarrowed) markUndone(home, undoable.records, restored.reversal)
   showRestored(undoable, restored, reader)
   return isWhole && !failed ? 0 : 1
 }

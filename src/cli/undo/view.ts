@@ -3,11 +3,10 @@ import { say, type UserLanguage } from '../../base/language.ts'
 import { nearPath, pathWithin } from '../../base/paths.ts'
 import { shellWord } from '../../base/quote.ts'
 import { checkoutAround } from '../../git/checkout.ts'
-import { branchAt } from '../../git/refs.ts'
+import { branchAt, operationIn } from '../../git/refs.ts'
 import { resolve } from '../../git/run.ts'
-import type { Head } from '../../undo/checkpoint.ts'
 import type { Undoable, Whereabouts } from '../../undo/choose.ts'
-import { filesAmong, type PathChange, type UndoRecord } from '../../undo/records.ts'
+import { filesAmong, type MovedHead, type PathChange, type UndoRecord } from '../../undo/records.ts'
 import { shortRef } from '../../undo/refs.ts'
 import type { Obstacle, Restored, Skipped } from '../../undo/restore.ts'
 import { MIB } from '../../undo/store.ts'
@@ -88,17 +87,32 @@ export function showSkipped(skipped: Skipped[], reader: Reader): void {
 
 const gitIn = (root: string, { cwd }: Reader): string => (root === cwd ? 'git' : `git -C ${shellWord(root)}`)
 
-/** The commands that take HEAD back, and leave the files as they now are. */
-function commandsFor({ root, commit, branch }: Head, reader: Reader): string[] {
-  const { git } = reader
+/** Prints the command that takes HEAD back and leaves the files as they now are, where there is one. */
+function showHead(head: MovedHead, reader: Reader): void {
+  const { root, commit, branch, movedTo } = head
+  const { git, either } = reader
+  const operation = operationIn(head)
+  if (head.operation) {
+    const english = `A git ${head.operation} was under way then. Its files are back, but git cannot go on with it.`
+    if (!operation)
+      print(either(english, `当时有一次 git ${head.operation} 尚未完成。文件已经恢复，但 git 无法接着进行。`))
+    return
+  }
   const isOnBranch = branchAt(git, root) === branch
-  if (!commit || (isOnBranch && resolve(git, root, 'HEAD') === commit)) return []
-  const back = branch ? `symbolic-ref HEAD ${shellWord(`refs/heads/${branch}`)}` : 'checkout --detach'
-  return [
-    [...(isOnBranch ? [] : [back]), `reset ${commit.slice(0, 12)}`]
-      .map((it) => `${gitIn(root, reader)} ${it}`)
-      .join(' && '),
+  const tip = resolve(git, root, branch ? `refs/heads/${branch}` : 'HEAD')
+  if (!commit || !resolve(git, root, `${commit}^{commit}`) || (isOnBranch && tip === commit && !operation)) return
+  const commands = [
+    // The reset ends the other operations.
+    ...(operation === 'rebase' || operation === 'am' ? [`${operation} --quit`] : []),
+    ...(isOnBranch ? [] : [branch ? `symbolic-ref HEAD ${shellWord(`refs/heads/${branch}`)}` : 'checkout --detach']),
+    `reset ${commit.slice(0, 12)}`,
   ]
+  const lead = operation
+    ? either(`A git ${operation} is still under way. To give it up too: `, `git ${operation} 仍在进行。要一并放弃：`)
+    : either('HEAD has moved since. To take it back too: ', 'HEAD 已经移动。要让它也回到原处：')
+  print([lead, commands.map((command) => `${gitIn(root, reader)} ${command}`).join(' && ')])
+  if (tip && tip !== commit && tip !== movedTo)
+    print(either('That also takes back any later commits.', '这也会撤回之后的提交。'))
 }
 
 /** What an undo does not do by itself, and what it knows nothing of. */
@@ -106,10 +120,11 @@ export function showRest({ records, isNarrowed }: Undoable, reader: Reader): voi
   const line = (english: string, chinese: string, rest: string) =>
     print([reader.either(`${english}: `, `${chinese}：`), rest])
   if (isNarrowed) return
-  // Of several turns, the earliest says where HEAD was.
-  const heads = new Map(records.flatMap((record) => record.heads ?? []).map((head) => [head.root, head]))
-  for (const command of [...heads.values()].flatMap((head) => commandsFor(head, reader)))
-    line('HEAD has moved since. To take it back too', 'HEAD 已经移动。要让它也回到原处', command)
+  // Of several turns, the earliest says where HEAD was, and the latest where it was left.
+  const heads = new Map<string, MovedHead>()
+  for (const head of records.flatMap((record) => record.heads ?? []))
+    heads.set(head.root, { ...head, movedTo: (heads.get(head.root) ?? head).movedTo })
+  for (const head of heads.values()) showHead(head, reader)
   for (const id of records.flatMap((record) => record.calls ?? []))
     line(
       'A call dropped a branch, tag or stash. To bring that back',
