@@ -1,11 +1,13 @@
 // Reading what a repository holds: HEAD, trees and the content of files.
-import { readFileSync, readlinkSync } from 'node:fs'
+import type { Hash } from 'node:crypto'
+import { readFileSync, readlinkSync, type Stats } from 'node:fs'
 import { entryAt } from '../base/disk.ts'
 import { onDisk } from '../base/file-names.ts'
 import { attempt } from '../base/files.ts'
 import { type Git, NoAnswer } from './run.ts'
 
 const MAX_HASHED_BYTES = 64 * 2 ** 20
+const COARSE_MS = 2000
 
 /** A file as git holds it. The mode is git's own: `100644`, `100755`, `120000` for a link, `160000` for a submodule. */
 export interface GitBlob {
@@ -57,6 +59,17 @@ export function readBlobs(git: Git, folder: string, names: string[]): (Buffer | 
   })
 }
 
+/** The hash that gives git's id once it has taken in this many bytes. */
+export function blobHash(size: number, algorithm = 'sha1'): Hash {
+  // Bun's own hasher spares the millisecond that it takes to load `node:crypto`.
+  const { Bun } = globalThis as { Bun?: { CryptoHasher: new (algorithm: string) => Hash } }
+  const hash: Hash = Bun ? new Bun.CryptoHasher(algorithm) : require('node:crypto').createHash(algorithm)
+  return hash.update(`blob ${size}\0`)
+}
+
+export const idOf = (content: Buffer, algorithm?: string): string =>
+  blobHash(content.length, algorithm).update(content).digest('hex')
+
 /** Whether a file or a link holds, byte for byte, the content that git knows by this id. */
 export function holdsBlob(path: string, id: string): boolean {
   const stats = entryAt(path)
@@ -64,9 +77,8 @@ export function holdsBlob(path: string, id: string): boolean {
   const content = attempt(() =>
     stats.isSymbolicLink() ? readlinkSync(onDisk(path), 'buffer') : readFileSync(onDisk(path)),
   )
-  if (!content) return false
-  // Loaded only now, since it costs start-up time.
-  const { createHash }: typeof import('node:crypto') = require('node:crypto')
-  const hash = createHash(id.length === 40 ? 'sha1' : 'sha256')
-  return hash.update(`blob ${content.length}\0`).update(content).digest('hex') === id
+  return content !== undefined && idOf(content, id.length === 40 ? 'sha1' : 'sha256') === id
 }
+
+/** Some file systems round times to two seconds, so a file that has just changed could change again with the same times. */
+export const mayChangeUnseen = ({ ctimeMs }: Stats): boolean => ctimeMs % 10 === 0 && Date.now() - ctimeMs < COARSE_MS

@@ -20,7 +20,7 @@ const OPERATION_MARKS = {
 
 /**
  * The branch that is checked out in a folder. A rule may ask this on every call, and must hold where git cannot be
- * started, so HEAD's one line is read first. Git writes a name there that no branch can have if it keeps refs elsewhere.
+ * started, so HEAD's one line is read first. With reftable that line says `.invalid`, and git is asked.
  */
 export function branchAt(git: Git, folder: string): string | undefined {
   const checkout = checkoutAround(folder)

@@ -1,9 +1,10 @@
 // What one checkout holds that its HEAD does not, by git's own answer.
 import { dirname } from 'node:path'
-import { exists } from '../base/disk.ts'
+import { entryAt, exists } from '../base/disk.ts'
 import { decodeNames } from '../base/file-names.ts'
+import { attempt } from '../base/files.ts'
 import { type Checkout, checkoutAt } from './checkout.ts'
-import { blobOf, type GitBlob, holdsBlob, SUBMODULE_MODE } from './objects.ts'
+import { blobOf, type GitBlob, holdsBlob, mayChangeUnseen, SUBMODULE_MODE } from './objects.ts'
 import { type Git, settingsAt, withoutFilters } from './run.ts'
 
 const STATUS = `status --porcelain=v2 -z --branch --no-ahead-behind --no-renames --untracked-files=all --ignored=matching
@@ -34,6 +35,8 @@ export interface Status {
   settings: Map<string, string>
   /** The top folders of the submodules that are checked out. What they hold is not among `entries`. */
   submodules: string[]
+  /** Names the present state of the index, if that has no submodule and no file flagged as unchanged. */
+  plainIndex?: string
   /** The folders that git could not open. */
   unreadable: string[]
   /** Whether the index has a file at or beneath a path that was asked about. A `.gitkeep` or the like does not count. */
@@ -70,8 +73,13 @@ function strippedFiles(settings: Map<string, string>): string[] {
   return filters.filter(isOneWay).map((name) => `:(attr:filter=${name})`)
 }
 
+interface IndexEntry {
+  path: string
+  blob: GitBlob
+}
+
 /** The entries in the output of `git ls-files -v -s -z` whose start matches a pattern. */
-function indexEntries(listed: string, root: string, start: string): { path: string; blob: GitBlob }[] {
+function indexEntries(listed: string, root: string, start: string): IndexEntry[] {
   const entries = `\0${listed}`.matchAll(new RegExp(`\\0(?=${start}). (\\d+) (\\w+) \\d\\t([^\\0]+)`, 'g'))
   return Array.from(entries, ([, mode = '', id = '', name]) => ({ path: `${root}/${name}`, blob: { mode, id } }))
 }
@@ -89,12 +97,12 @@ function trackedPaths(index: string, root: string): Set<string> {
 }
 
 /** Adds what `git status` passes over: submodules, files that it is told to take as unchanged, and stripped ones. */
-function addHidden(status: Status, git: Git, index: string): void {
+function addHidden(status: Status, git: Git, flagged: IndexEntry[]): void {
   const { root } = status.checkout
   const stripped = strippedFiles(status.settings)
   const isAskedAbout = ({ path }: { path: string }) => status.tracks(path)
   const doubtful = [
-    ...indexEntries(index, root, `[a-zS]|. ${SUBMODULE_MODE}`),
+    ...flagged,
     ...(stripped.length > 0 ? indexEntries(listIndex(git, root, stripped), root, '.').filter(isAskedAbout) : []),
   ]
   const listed = new Map(status.entries.map((entry) => [entry.path, entry]))
@@ -113,10 +121,26 @@ function addHidden(status: Status, git: Git, index: string): void {
   }
 }
 
-/** The status of a checkout, or of the files in it that pathspecs name from a folder. Throws `NoAnswer`. */
-export function statusOf(git: Git, checkout: Checkout, pathspecs: string[] = [], from = checkout.root): Status {
+/** Tells one state of an index from any other, since git replaces the whole file at each change. */
+function stampOfIndex({ gitDir }: Checkout): string | undefined {
+  const stats = entryAt(`${gitDir}/index`)
+  return stats?.isFile() && !mayChangeUnseen(stats)
+    ? `${stats.dev} ${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`
+    : undefined
+}
+
+export interface StatusOptions {
+  /** The folder from which the pathspecs are meant. */
+  from?: string
+  /** The `plainIndex` of earlier answers. Such an index need not be listed again. */
+  plainIndexes?: string[]
+}
+
+/** The status of a checkout, or of the files in it that pathspecs name. Throws `NoAnswer`. */
+export function statusOf(git: Git, checkout: Checkout, pathspecs: string[] = [], options: StatusOptions = {}): Status {
   const { root } = checkout
-  const folder = pathspecs.length > 0 ? from : root
+  const folder = (pathspecs.length > 0 && options.from) || root
+  const stamp = pathspecs.length === 0 ? stampOfIndex(checkout) : undefined
   const settings = settingsAt(git, root)
   const args = [...withoutFilters(settings), `--work-tree=${root}`, ...STATUS.split(/\s+/), '--', ...pathspecs]
   const { stdout, stderr } = git.raw(folder, args)
@@ -124,7 +148,8 @@ export function statusOf(git: Git, checkout: Checkout, pathspecs: string[] = [],
   const header = (name: string) => lines.find((line) => line.startsWith(`# ${name} `))?.split(' ')[2]
   const [commit, branch] = [header('branch.oid'), header('branch.head')]
   const warnings = decodeNames(stderr.toString('latin1')).matchAll(/could not open directory '(.*)\/': /g)
-  const index = listIndex(git, folder, pathspecs)
+  const index = stamp && options.plainIndexes?.includes(stamp) ? undefined : listIndex(git, folder, pathspecs)
+  const flagged = indexEntries(index ?? '', root, `[a-zS]|. ${SUBMODULE_MODE}`)
   let tracked: Set<string> | undefined
   const status: Status = {
     checkout,
@@ -133,12 +158,14 @@ export function statusOf(git: Git, checkout: Checkout, pathspecs: string[] = [],
     entries: lines.filter((line) => line && line[0] !== '#').map((line) => entryOf(line, root)),
     settings,
     submodules: [],
+    plainIndex: flagged.length === 0 ? stamp : undefined,
     unreadable: Array.from(warnings, ([, name]) => `${root}/${name}`),
     tracks(path) {
-      tracked ??= trackedPaths(index, root)
-      return tracked.has(path)
+      // Without an answer, the path is taken to hold sources.
+      tracked ??= attempt(() => trackedPaths(index ?? listIndex(git, folder, pathspecs), root))
+      return tracked?.has(path) ?? true
     },
   }
-  addHidden(status, git, index)
+  addHidden(status, git, flagged)
   return status
 }

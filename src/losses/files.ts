@@ -9,14 +9,13 @@ import { among } from '../base/table.ts'
 import { isWild, matchesName } from '../base/wildcard.ts'
 import { isBuildOutput, isLeftover } from '../undo/build-output.ts'
 import { upTo } from '../undo/unsaved.ts'
+import { JOURNAL_ENDINGS } from '../undo/versions.ts'
 import type { FileChange } from './change.ts'
 import { isDisposable, type Listing, type Reach } from './listing.ts'
 import type { Surroundings, Tally } from './tally.ts'
 
 const MAX_COMPARED_BYTES = 16 * 2 ** 20
 const DATA_WORDS = 'data pgdata db sqlite sqlite3 duckdb csv parquet dump env uploads storage backups'
-/** SQLite keeps the latest rows of a database in files beside it. */
-const DATABASE_PARTS = ['-wal', '-shm', '-journal']
 
 /** A place on disk from which a change takes files. */
 interface Target {
@@ -101,7 +100,7 @@ export function fileTracker(): (change: FileChange) => FileStep {
     const above = upTo(path).flatMap((to) => (moved.has(to) ? moved.get(to) + path.slice(to.length) : []))
     const beneath = recursive ? [...(movedInto.get(path) ?? [])].flatMap((to) => moved.get(to) ?? []) : []
     const brought = [...above, ...beneath].filter((top) => top !== source).map((top) => ({ top, isMoved: true }))
-    const parts = isFile(path) ? DATABASE_PARTS.map((part) => ({ top: path + part })) : []
+    const parts = isFile(path) ? JOURNAL_ENDINGS.map((part) => ({ top: path + part })) : []
     const all = [{ top: path, reach: reachOfCopy(change) }, ...parts, ...brought]
     return all.filter(({ top }) => recursive || !entryAt(top)?.isDirectory())
   }
@@ -122,7 +121,7 @@ export function fileTracker(): (change: FileChange) => FileStep {
 const isNamedLikeData = (name: string): boolean =>
   name.split(/[/.]/).some((word) => among(DATA_WORDS, word.toLowerCase()))
 
-/** In a checkout, a file that is as it was committed holds nobody's unsaved work, but was not made here either. */
+/** Only outside the project: inside it, `isOwn` is also true of a committed file that the conversation never made. */
 const isMadeByConversation = (path: string, { root, ownership }: Surroundings): boolean =>
   !isAtOrInside(path, root) && ownership.isOwn(path)
 

@@ -49,7 +49,7 @@ function addAllAt({ tally, around }: GitStep, paths: string[], deletes = true): 
 
 /** Adds the tracked files that differ from HEAD, or those of them that pass a test. */
 function addChanged(step: GitStep, paths: string[] = [], test?: (entry: StatusEntry) => unknown) {
-  const status = statusOf(step.around.git, step.checkout, paths, step.folder)
+  const status = statusOf(step.around.git, step.checkout, paths, { from: step.folder })
   const changed = status.entries.filter((entry) => entry.state === 'changed' && (!test || test(entry)))
   for (const entry of changed) addFile(step.tally, entry, step.around, true)
   // A folder that stands in the place of a tracked file goes with all that is in it.
@@ -218,7 +218,7 @@ function removeWorktree(step: GitStep, path: string, force: boolean): void {
   }
   const [branch, commit] = [branchAt(around.git, worktree.root), resolve(around.git, worktree.root, 'HEAD')]
   if (!commit || !isLinkedWorktree(worktree)) return
-  tally.worktrees.push({ path: worktree.root, repository: commonDirOf(worktree), branch, commit })
+  tally.worktrees.push(worktree.root)
   if (!branch) changeRef(step, { ref: 'HEAD', id: commit })
 }
 

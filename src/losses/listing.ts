@@ -27,7 +27,7 @@ function isProgramCache(path: string, home: string): boolean {
   return among('cache caches', baseName(path)) && dirname(dirname(path)) === home && path.startsWith(`${home}/.`)
 }
 
-/** Whether a path is temporary or in a cache, so that git need not be asked. The way to the project does not count. */
+/** Whether a path is temporary or in a cache, so that git need not be asked. A cache that holds the project is none. */
 export function isDisposable(path: string, { root, home, isTemporary }: Surroundings): boolean {
   const isCache = (folder: string) =>
     !isAtOrInside(root, folder) &&

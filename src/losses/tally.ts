@@ -1,12 +1,11 @@
 // Adding up what one change would lose, and weighing each file.
-import { dirname } from 'node:path'
 import { entryAt } from '../base/disk.ts'
 import { baseName } from '../base/paths.ts'
 import type { Place } from '../base/world.ts'
-import { checkoutAround, commonDirOf } from '../git/checkout.ts'
 import { type GitBlob, holdsBlob, SUBMODULE_MODE } from '../git/objects.ts'
 import type { Git } from '../git/run.ts'
 import { isLeftover, isLockFile } from '../undo/build-output.ts'
+import type { KeptRef } from '../undo/records.ts'
 import type { UnsavedFile } from '../undo/unsaved.ts'
 
 /** What a conversation's records say of whose work something is. */
@@ -37,36 +36,22 @@ export interface Surroundings extends Place {
 
 export interface LostFile {
   path: string
-  size: number
   /** Nobody else's work goes with it. */
   isOwn: boolean
   /** It is most likely made by a tool, as a log is. It gets a copy, but is not worth a question. */
   isMinor?: boolean
   /** What the index holds, if that differs from the file on disk and goes too. */
-  staged?: GitBlob & { repository: string }
-}
-
-export interface LostRef {
-  /** The repository's git folder. */
-  repository: string
-  ref: string
-  id: string
-}
-
-export interface LostWorktree {
-  path: string
-  repository: string
-  branch?: string
-  commit: string
+  staged?: GitBlob
 }
 
 /** What one change has been found to lose so far. If the search fails halfway, that still counts. */
 export interface Tally {
   files: LostFile[]
-  /** Those that are empty, where the files around them are lost. */
+  /** The empty folders among the lost files. */
   folders: string[]
-  refs: LostRef[]
-  worktrees: LostWorktree[]
+  refs: KeptRef[]
+  /** The top folders of the worktrees that are removed. */
+  worktrees: string[]
   /** Where files go. With an empty `from`, they come out of somebody else's stash. */
   moves: { from: string; to: string }[]
   commits: number
@@ -90,31 +75,20 @@ export const newTally = (): Tally => ({
   unseen: [],
 })
 
-function stagedOf({ path, staged, isAsStaged }: UnsavedFile): LostFile['staged'] {
-  const checkout = staged && !isAsStaged && staged.mode !== SUBMODULE_MODE && checkoutAround(dirname(path))
-  return checkout ? { ...staged, repository: commonDirOf(checkout) } : undefined
-}
-
 /** Adds a file that git could not bring back. A link, an empty file or a lock file is kept, but is nobody's work. */
 export function addFile(tally: Tally, file: UnsavedFile, { ownership }: Surroundings, dropsIndex = false): void {
   const { path, state, committed } = file
   const stats = entryAt(path)
-  const staged = dropsIndex ? stagedOf(file) : undefined
+  const staged = dropsIndex && !file.isAsStaged && file.staged?.mode !== SUBMODULE_MODE ? file.staged : undefined
   const isOnDisk = (stats?.isFile() || stats?.isSymbolicLink()) && !(committed && holdsBlob(path, committed.id))
   if (!isOnDisk && !staged) return
   const name = baseName(path)
   const isWork = (staged || (stats?.isFile() && stats.size > 0)) && !isLockFile(name) && name !== '.git'
   const isMinor = state !== 'changed' && isLeftover(name)
-  tally.files.push({
-    path,
-    size: stats?.size ?? 0,
-    isOwn: !isWork || ownership.isOwn(path, committed),
-    isMinor,
-    staged,
-  })
+  tally.files.push({ path, isOwn: !isWork || ownership.isOwn(path, committed), isMinor, staged })
 }
 
 /** What the call has put somewhere safe is nobody's loss. It is still kept, in case that step fails. */
-export function markSaved({ files }: Tally, isSaved = (_path: string) => true): void {
-  for (const file of files) file.isOwn ||= isSaved(file.path)
+export function markSaved({ files }: Tally): void {
+  for (const file of files) file.isOwn = true
 }

@@ -40,7 +40,7 @@ interface Endangered {
   files: { path: string; isOwn: boolean; staged?: GitBlob }[]
   folders: string[]
   refs: KeptRef[]
-  worktrees: { path: string }[]
+  worktrees: string[]
 }
 
 /** The rest of a checkout whose `.git` goes: the files that git holds, and the folder that makes a worktree one. */
@@ -67,10 +67,10 @@ function journalsOf(path: string): PathChange[] {
 function changesFor({ files, folders, worktrees }: Endangered, git: Git): PathChange[] {
   const checkouts = files.flatMap(({ path }) => /^(.*)\/\.git(\/HEAD)?$/.exec(path)?.[1] ?? [])
   const named = files.map(({ path, isOwn }) => ({ path, before: versionAt(path), isOwn })).filter((it) => it.before)
-  // A database fills whole pages.
+  // Only a file that fills whole pages can be a database, so no other is opened.
   const databases = named.filter(({ before }) => before?.size && before.size % 512 === 0)
   const all = [
-    ...[...new Set([...checkouts, ...worktrees.map(({ path }) => path)])].flatMap((root) => restOfCheckout(root, git)),
+    ...[...new Set([...checkouts, ...worktrees])].flatMap((root) => restOfCheckout(root, git)),
     ...databases.flatMap(({ path }) => journalsOf(path)),
     ...named,
   ]
@@ -93,7 +93,7 @@ export function withCopies(writer: Writer, changes: PathChange[]): PathChange[] 
 
 /** Keeps what it can. Gives the record, if anything was kept, and the files of which it holds no copy. */
 export function keepCall(home: string, given: UndoRecord, lost: Endangered, git: Git) {
-  const staged = lost.files.flatMap(({ path, staged }) => (staged ? { path, mode: staged.mode, id: staged.id } : []))
+  const staged = lost.files.flatMap(({ path, staged }) => (staged ? { path, ...staged } : []))
   const kept = attempt(() =>
     writing(home, (writer) => {
       const changes = withCopies(writer, changesFor(lost, git))
@@ -116,8 +116,9 @@ function laterWork(call: UndoRecord, changes: PathChange[], git: Git): Set<strin
 }
 
 /**
- * What a call has changed, by the disk as it is now and by the `later` calls of its turn. A host says neither that a
- * call is over nor that the user agreed to it. Both are known only if the agent was busy with another afterwards.
+ * What a call has changed, judged by the disk as it is now and by what the `later` calls of its turn found there.
+ * No host says when a call is over, or whether the user agreed to it. So unless the agent is known to have gone on
+ * working, a change that came late is taken to be somebody else's.
  */
 export function outcomeOf(
   call: UndoRecord,

@@ -80,11 +80,16 @@ export function readCheckpoint(home: string, id: string | undefined): Checkpoint
   return { ...outline, id, entries: new Map([...parts.flat(), ...outline.rest].map((entry) => [entry.path, entry])) }
 }
 
-/** The file that names a checkout's latest checkpoint, by which the next one knows what it need not read. */
+/** What a checkout's latest checkpoint leaves for the next, so that it need not read everything again. */
+interface Latest {
+  id?: string
+  plainIndexes?: string[]
+}
+
 export const latestPath = (home: string, root: string): string => undoPath(home, 'latest', shortHash(root))
 
 export const latestAt = (home: string, path: string): Checkpoint | undefined =>
-  readCheckpoint(home, readStored<{ id: string }>(path)?.id)
+  readCheckpoint(home, readStored<Latest>(path)?.id)
 
 /** The folders that could not be read, or not to the end. */
 export const gapsIn = ({ gaps }: Checkpoint): string[] =>
@@ -129,12 +134,10 @@ function sparesOf(heads: Head[], root: string): string[] {
     })
 }
 
-function list(
-  { root, watched = [] }: CheckpointSubject,
-  git: Git,
-): Pick<Checkpoint, 'heads' | 'leftOut' | 'gaps' | 'entries'> {
+function list({ root, watched = [] }: CheckpointSubject, git: Git, { plainIndexes }: Latest) {
   const { files, checkouts, leftOut, gaps, folders } = unsavedAt([root], {
     git,
+    plainIndexes,
     maxEntries: checkoutAround(root) ? MAX_IGNORED_ENTRIES : undefined,
     leavesOut: (path, isFolder, isIgnored) =>
       (isBuildOutput(path, isFolder, isIgnored) || (isFolder && isWorktree(path))) &&
@@ -157,7 +160,7 @@ function list(
     if (!entries.has(path)) entries.set(path, { path, version: versions.get(path), committed, staged, isAsStaged })
   for (const path of [...folders, ...foldersAround(entries.keys(), root)]) add(path)
   for (const path of sparesOf(heads, root)) add(path, { isSpare: true })
-  return { heads, leftOut, gaps, entries }
+  return { heads, leftOut, gaps, entries, plainIndexes: checkouts.flatMap(({ plainIndex }) => plainIndex ?? []) }
 }
 
 function copyChanged(writer: Writer, entries: Entry[], latest: Checkpoint | undefined, end: number): void {
@@ -190,13 +193,14 @@ function partsOf(entries: Entry[]): Entry[][] {
 export function takeCheckpoint(writer: Writer, subject: CheckpointSubject, git: Git): Checkpoint {
   const { root, isListOnly } = subject
   const end = performance.now() + CHECKPOINT_MS * 0.75
-  // A step may use half of its budget.
-  const { entries, ...listed } = timeBudget(CHECKPOINT_MS * 1.5)(() => list(subject, git))
-  const latest = latestPath(writer.home, root)
-  if (!isListOnly) copyChanged(writer, [...entries.values()], latestAt(writer.home, latest), end)
+  const path = latestPath(writer.home, root)
+  const latest = readStored<Latest>(path) ?? {}
+  // `timeBudget` gives one step half of the budget, so the listing too stops at `end`.
+  const { entries, plainIndexes, ...listed } = timeBudget(CHECKPOINT_MS * 1.5)(() => list(subject, git, latest))
+  if (!isListOnly) copyChanged(writer, [...entries.values()], readCheckpoint(writer.home, latest.id), end)
   const parts = partsOf([...entries.values()])
   const outline: Outline = { root, ...listed, rest: parts.pop() ?? [], parts: parts.map(writer.addJson) }
   const id = writer.addJson(outline)
-  attempt(() => writeStored(latest, { id }))
+  attempt(() => writeStored(path, { id, plainIndexes }))
   return { ...outline, id, entries }
 }

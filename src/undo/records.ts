@@ -108,7 +108,7 @@ export function writeRecord(home: string, record: UndoRecord): void {
 
 export const readRecord = (home: string, name: string): UndoRecord | undefined => readStored(recordPath(home, name))
 
-/** The changes that a person would count. */
+/** The changes to files and links, without folders and a database's unchanged companions. */
 export const filesAmong = (changes: PathChange[]): PathChange[] =>
   changes.filter(
     ({ before, after, isCompanion }) => !isCompanion && (!isFolderVersion(before) || after?.size !== undefined),

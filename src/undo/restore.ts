@@ -212,7 +212,7 @@ export function restore(undoable: Undoable, plan: Plan, home: string, git: Git):
     )
   done.refs = plan.refs.map((ref) => ({ kept: ref, name: attempt(() => putRefBack(ref, git)) }))
 
-  // What comes back is not the work of a conversation whose turn is under way.
+  // A turn that is under way must not take the restored files for its own work.
   const paths = filesAmong(done.steps).map(({ path }) => path)
   if (paths.length > 0) announce(home, 'undo', paths, Infinity)
   if (paths.length > 0 && first.session) openJournal(home, first.session).add('undone', { paths })

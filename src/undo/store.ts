@@ -4,6 +4,7 @@ import { dirname } from 'node:path'
 import { entryAt } from '../base/disk.ts'
 import { onDisk } from '../base/file-names.ts'
 import { append, attempt, readIfPresent, succeeds } from '../base/files.ts'
+import { blobHash, idOf } from '../git/objects.ts'
 
 export const MIB = 2 ** 20
 const BLOCK_BYTES = 4096
@@ -16,19 +17,11 @@ export const bytesOnDisk = (size: number): number => Math.ceil(size / BLOCK_BYTE
 export const newId = (): string => Math.random().toString(36).slice(2, 8).padEnd(6, '0')
 
 /** Content has the id that git would give it, so it can be compared with a commit's without being read. */
-function hashFor(size: number) {
-  // Loaded only now, since it costs start-up time.
-  const { createHash }: typeof import('node:crypto') = require('node:crypto')
-  return createHash('sha1').update(`blob ${size}\0`)
-}
-
-export const idOf = (content: Buffer): string => hashFor(content.length).update(content).digest('hex')
-
 export function idOfFile(path: string): string {
   const file = fs.openSync(onDisk(path), fs.constants.O_RDONLY | fs.constants.O_NONBLOCK)
   try {
     const { size } = fs.fstatSync(file)
-    const hash = hashFor(size)
+    const hash = blobHash(size)
     const piece = Buffer.allocUnsafe(Math.min(size + 1, PIECE_BYTES))
     for (let count = fs.readSync(file, piece); count > 0; count = fs.readSync(file, piece))
       hash.update(piece.subarray(0, count))

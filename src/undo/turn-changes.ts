@@ -16,7 +16,7 @@ import { filesAmong, type PathChange, readRecord, sampleOf, storedChanges, type 
 import { changedRefs } from './refs.ts'
 import { beneathAny, hasContent, isFolderVersion, isUntouched, matches, versionAt } from './versions.ts'
 
-/** Undoing a change that left nothing unsaved loses nothing, so it may have come later. */
+/** How long after an interrupted turn a deletion or a discard still counts as its doing. Undoing those loses no work. */
 const LOSSLESS_MS = 10 * CALL_MS
 
 export interface TurnOutcome {
@@ -24,7 +24,7 @@ export interface TurnOutcome {
   changes: PathChange[]
   /** The unsaved files that are now the conversation's own. */
   own: Entry[]
-  /** The files whose work of somebody else's is no longer among the unsaved. */
+  /** The files that held somebody else's unsaved work at the start, and hold nothing unsaved now. */
   released: string[]
   /** Those of them whose work is nowhere now, although no call showed that. */
   vanished: string[]
@@ -45,11 +45,11 @@ function addCopiesOfCalls(home: string, turn: UndoRecord, calls: UndoRecord[], c
     if (!before) continue
     if (known?.before && !hasContent(known.before) && (isFolderVersion(before) || isUntouched(known.before, before)))
       known.before = before
-    // The call may have been undone by itself first.
+    // If the user undoes the call first, the file is at this version, which is no change of theirs.
     if (known && !isFolderVersion(before)) known.between = [...(known.between ?? []), before]
     if (known) continue
     const after = versionAt(path)
-    // Git keeps writing to its own files, and the call has copied them only if they were all to go.
+    // A file that the turn wrote first is not brought back, except in a deleted `.git`, which needs all its files.
     const isOlder = (before.changedMs ?? 0) < turn.time || path.includes('/.git/')
     if (isOlder && (before.checkout ? !after : !matches(path, before, after)))
       byPath.set(path, { path, before, after, isCompanion })

@@ -98,7 +98,7 @@ function takeStart(journal: Journal, turn: UndoRecord, git: Git): Start {
   try {
     return writing(journal.home, (writer) => {
       const checkpoint = takeCheckpoint(writer, turn, git)
-      // A call that gave up waiting has run meanwhile.
+      // If a call gave up waiting and ran meanwhile, this checkpoint may not show the turn's start.
       if (readIfPresent(path) !== String(process.pid)) return turnStartOf(journal.home, turn) ?? {}
       for (const earlier of journal.interruptedTurns())
         if (earlier.root === turn.root) finish(journal, earlier, git, checkpoint)
@@ -154,10 +154,10 @@ type Ending = 'stop' | 'prompt' | 'resume'
 /** Ends what is open. With no Stop, the comparison is left to the next checkpoint, so that a prompt need not wait. */
 export function endTurns(journal: Journal, ending: Ending, git: Git): void {
   const now = Date.now()
-  // Before a resume, nothing says that the agent got any further than the start of its last call.
+  // A conversation that is resumed may have been killed as soon as its last call began.
   const activeUntil = (busyUntil: number) => Math.min(now, ending === 'resume' ? busyUntil - CALL_MS : busyUntil)
   const lastBusy = journal.lastBusy()
-  // Stop rules have judged what came before a Stop.
+  // Stop rules have already judged the turns before the last Stop, so those are forgotten.
   if (ending === 'prompt' && journal.list('spans').at(-1)?.isStop) journal.take('ended')
   journal.add('spans', { isStop: ending === 'stop', to: ending === 'stop' ? now : activeUntil(lastBusy) })
   const calls = journal.take('calls').flatMap(({ name }) => readRecord(journal.home, name) ?? [])

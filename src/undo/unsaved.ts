@@ -8,7 +8,7 @@ import { attempt } from '../base/files.ts'
 import { baseName, isInside } from '../base/paths.ts'
 import { type Checkout, checkoutAround, checkoutAt, nameIn } from '../git/checkout.ts'
 import type { Git } from '../git/run.ts'
-import { type Status, type StatusEntry, statusOf } from '../git/status.ts'
+import { type Status, type StatusEntry, type StatusOptions, statusOf } from '../git/status.ts'
 import { isBuildOutput, isToolFolder, mayBeBuildFolder } from './build-output.ts'
 
 const MAX_ENTRIES = 200_000
@@ -42,6 +42,7 @@ export interface Search {
   leavesOut?(path: string, isFolder: boolean, isIgnored: boolean): boolean
   /** How many names to look at, in the folders that git does not list. */
   maxEntries?: number
+  plainIndexes?: StatusOptions['plainIndexes']
 }
 
 /** A path and the folders above it, nearest first, up to but without `top`. */
@@ -67,7 +68,7 @@ function pathspecsFor(checkout: Checkout, tops: string[]): string[] {
  */
 export function unsavedAt(
   paths: string[],
-  { git, leavesOut = isBuildOutput, maxEntries = MAX_ENTRIES }: Search,
+  { git, leavesOut = isBuildOutput, maxEntries = MAX_ENTRIES, plainIndexes }: Search,
 ): Unsaved {
   const found: Unsaved = { files: [], checkouts: [], leftOut: [], folders: [], gaps: [] }
   const decided = new Map<string, boolean>()
@@ -97,7 +98,7 @@ export function unsavedAt(
   }
 
   function addCheckout(checkout: Checkout, tops: string[]): void {
-    const status = git && attempt(() => statusOf(git, checkout, pathspecsFor(checkout, tops)))
+    const status = git && attempt(() => statusOf(git, checkout, pathspecsFor(checkout, tops), { plainIndexes }))
     if (status) addStatus(status, tops)
     for (const path of status ? [] : tops) {
       found.gaps.push({ path, cause: 'no-answer' })

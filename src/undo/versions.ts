@@ -6,11 +6,9 @@ import { entryAt } from '../base/disk.ts'
 import { decodeNames, onDisk } from '../base/file-names.ts'
 import { attempt } from '../base/files.ts'
 import type { Checkout } from '../git/checkout.ts'
-import type { GitBlob } from '../git/objects.ts'
-import { bytesOnDisk, idOf, idOfFile, MIB, type Writer } from './store.ts'
+import { type GitBlob, idOf, mayChangeUnseen } from '../git/objects.ts'
+import { bytesOnDisk, idOfFile, MIB, type Writer } from './store.ts'
 
-/** Some file systems round times to two seconds. */
-const COARSE_MS = 2000
 const MAX_HASHED_BYTES = 16 * MIB
 
 /** A file, a link or a folder. A folder has only its mode. */
@@ -43,9 +41,8 @@ export function versionAt(path: string): Version | undefined {
   if (stats?.isDirectory()) return { mode: stats.mode }
   if (!stats?.isFile() && !stats?.isSymbolicLink()) return undefined
   const { mode, size, mtimeMs: modifiedMs, ctimeMs: changedMs, birthtimeMs: bornMs } = stats
-  const isUnsure = changedMs % 10 === 0 && Date.now() - changedMs < COARSE_MS
   const link = stats.isFile() ? undefined : attempt(() => decodeNames(readlinkSync(onDisk(path), 'latin1')))
-  return { mode, size, modifiedMs, changedMs, bornMs, inode: isUnsure ? undefined : stats.ino, link }
+  return { mode, size, modifiedMs, changedMs, bornMs, inode: mayChangeUnseen(stats) ? undefined : stats.ino, link }
 }
 
 /** Adds the id by which a file is recognised after its times have changed, unless it is still as `before`. It makes no copy. */

@@ -180,3 +180,13 @@ test('after --purge, the rest of a turn gets a new checkpoint', async () => {
   await undo('--turn')
   expect(read('notes.md')).toBe(WORK)
 })
+
+test('an index is listed again once it has changed', async () => {
+  const { me, undo, read, write, git } = await scene()
+  await me.turn(() => {})
+  git('update-index --assume-unchanged src/a.js')
+  write('src/a.js', WORK)
+  await me.turn(() => write('src/a.js', 'agent'))
+  await undo('--turn')
+  expect(read('src/a.js')).toBe(WORK)
+})

@@ -12,11 +12,9 @@ function groupedByFolder<T>(items: Iterable<T>, home: string, sessionOf: (item: 
   for (const item of items) {
     const session = sessionOf(item)
     const folder = session && conversationFolder(home, session)
-    if (folder)
-      groups
-        .set(folder, groups.get(folder) ?? [])
-        .get(folder)
-        ?.push(item)
+    if (!folder) continue
+    if (!groups.has(folder)) groups.set(folder, [])
+    groups.get(folder)?.push(item)
   }
   return groups
 }

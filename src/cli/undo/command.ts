@@ -67,13 +67,13 @@ function chosenBy(choice: Choice, reader: Reader): Undoable {
 }
 
 function undo(choice: Choice, { diff, force = false }: Given<typeof FLAGS>, reader: Reader): number {
-  const { home, git, language } = reader
+  const { home, git, either } = reader
   const undoable = chosenBy(choice, reader)
   const failed = undoable.records.find(({ failure }) => failure)
   if (failed && undoable.changes.length === 0) {
     const english = `turn ${failed.id} has no checkpoint: ${failed.failure}. For its calls and for earlier turns, see "xiangxin-hook undo --list"`
     const chinese = `第 ${failed.id} 轮没有检查点：${failed.failure}。它的调用和更早的轮次，请运行 xiangxin-hook undo --list 查看`
-    throw new Failure(say(language, english, chinese))
+    throw new Failure(either(english, chinese))
   }
   const plan = planOf(undoable, force, home, git)
   if (diff) {

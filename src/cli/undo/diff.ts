@@ -1,6 +1,5 @@
 // `undo --diff`: what an undo would do. An agent may run it, so it shows no secret.
 import { attempt } from '../../base/files.ts'
-import { say } from '../../base/language.ts'
 import { realWorld } from '../../hook/world.ts'
 import { globScope, inSet } from '../../match/path-glob.ts'
 import { mask } from '../../secrets/mask.ts'
@@ -20,11 +19,11 @@ const DIFF = ['diff', '--no-index', '--no-ext-diff', '--no-textconv', '--no-colo
 
 /** The lines that would change, from the file as it is to the copy. */
 function linesOf({ path, before }: PathChange, copy: string | undefined, reader: Reader): Text[] {
-  const { home, cwd, git, language } = reader
+  const { home, cwd, git, either } = reader
   const now = versionAt(path)
   const place = globScope({ cwd, root: cwd, home }, realWorld(process.env))
   if (inSet('secrets', path, place) || inSet('secret-configs', path, place))
-    return [say(language, '(may hold secrets, so it is not shown)', '（可能含有机密，不予显示）')]
+    return [either('(may hold secrets, so it is not shown)', '（可能含有机密，不予显示）')]
   if (isLinkVersion(before) || isLinkVersion(now) || Math.max(before?.size ?? 0, now?.size ?? 0) > MIB) return []
   const sides = [now?.size === undefined ? '/dev/null' : path, copy ?? '/dev/null']
   const lines = mask(attempt(() => git(undoPath(home), [...DIFF, ...sides])) ?? '').split(/\r?\n/)
