@@ -56,8 +56,6 @@ function addLostRepository(earlier: Versions, root: string, start: Checkpoint, e
   // Where the whole checkout was kept, anything else in it is new.
   if (start.entries.has(`${root}/.git/HEAD`))
     for (const { path, version } of inside(end)) if (!isFolderVersion(version)) earlier.set(path, undefined)
-  // A file with no content stands for the repository, so that an undo says that it has no copy.
-  earlier.set(`${root}/.git`, { mode: 0o100644 })
   for (const { path, version } of spares) earlier.set(path, version)
 }
 
@@ -83,7 +81,10 @@ function earlierVersions(start: Checkpoint, end: Checkpoint, git: Git): Versions
     if (!from) continue
     if (!changes) for (const path of earlier.keys()) if (isInside(path, root)) earlier.delete(path)
     const isReplaced = !changes && from.commit && !resolve(git, root, `${from.commit}^{commit}`)
-    if (isReplaced || !exists(`${root}/.git`)) addLostRepository(earlier, root, start, end)
+    const isLost = isReplaced || !exists(`${root}/.git`)
+    // A file with no content stands for the repository, so that an undo says that committed files may be missing.
+    if (isLost || !changes) earlier.set(`${root}/.git`, { mode: 0o100644 })
+    if (isLost) addLostRepository(earlier, root, start, end)
   }
   for (const { path, version, isSpare } of start.entries.values()) if (!isSpare) earlier.set(path, version)
   return earlier

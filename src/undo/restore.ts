@@ -41,7 +41,16 @@ const DRAFT = '.xiangxin-undo'
 
 /** Why a path is not put back. `changed` is the only one that `--force` overrides. */
 export type Obstacle =
-  'changed' | 'theirs' | 'uncopied' | 'dropped' | 'not-in-git' | 'filtered' | 'folder' | 'link' | 'unkept'
+  | 'changed'
+  | 'theirs'
+  | 'uncopied'
+  | 'repository'
+  | 'dropped'
+  | 'not-in-git'
+  | 'filtered'
+  | 'folder'
+  | 'link'
+  | 'unkept'
 
 export interface Skipped {
   change: PathChange
@@ -57,9 +66,9 @@ export interface Plan {
 
 export const storedAt = (home: string, { copy, id = '' }: Version): string => copy ?? objectPath(home, id)
 
-function obstacleTo({ before }: PathChange, home: string): Obstacle | undefined {
+function obstacleTo({ path, before }: PathChange, home: string): Obstacle | undefined {
   if (!before || before.checkout || isFolderVersion(before) || isLinkVersion(before)) return undefined
-  if (!hasContent(before)) return 'uncopied'
+  if (!hasContent(before)) return path.endsWith('/.git') ? 'repository' : 'uncopied'
   return exists(storedAt(home, before)) ? undefined : 'dropped'
 }
 

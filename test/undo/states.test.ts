@@ -112,6 +112,13 @@ test('a repository that was replaced by a new one comes back if it is nested, an
   expect([code, stdout.includes('git reset'), stderr]).toEqual([1, false, expect.stringContaining('.git is left')])
 })
 
+test('where git gives no answer at the end of a turn, undo does what it can and claims no more', async () => {
+  const { me, undo, read, write, path } = await scene({ older: { 'src/new.js': WORK } })
+  await me.turn(() => [write('.git/index', 'damaged'), remove(path('src'))])
+  expect(await undo('--turn')).toMatchObject({ code: 1, stderr: expect.stringContaining('may not be back') })
+  expect(read('src/new.js')).toBe(WORK)
+})
+
 test.each(['merge', 'rebase', 'cherry-pick'])('undo prints the command that gives up a %s', async (operation) => {
   const { me, undo, git } = await diverged()
   const status = git('status')
@@ -157,7 +164,9 @@ test('a call that goes into another worktree waits for a checkpoint of that too'
   await me.prompt()
   await me.shell('cd ../second && unknown-tool')
   remove(path('~/second/notes.md'))
-  await undo('--turn', idIn(await me.stop()))
+  write('src/a.js', 'agent')
+  expect(await me.stop()).toContain('is gone from notes.md')
+  await undo('--turn', idIn((await undo('--turn')).stdout))
   expect(read('~/second/notes.md')).toBe(WORK)
 })
 

@@ -6,7 +6,14 @@ import { checkoutAround } from '../../git/checkout.ts'
 import { branchAt, operationIn } from '../../git/refs.ts'
 import { resolve } from '../../git/run.ts'
 import type { Undoable, Whereabouts } from '../../undo/choose.ts'
-import { filesAmong, type MovedHead, type PathChange, type UndoRecord } from '../../undo/records.ts'
+import {
+  canUndo,
+  filesAmong,
+  type MovedHead,
+  type PathChange,
+  recordsSince,
+  type UndoRecord,
+} from '../../undo/records.ts'
 import { shortRef } from '../../undo/refs.ts'
 import type { Obstacle, Restored, Skipped } from '../../undo/restore.ts'
 import { MIB } from '../../undo/store.ts'
@@ -61,6 +68,10 @@ const OBSTACLES: Record<Obstacle, [english: string, chinese: string]> = {
   ],
   theirs: ['another conversation changed it', '改动它的是另一个对话'],
   uncopied: ['no copy was kept of it', '当时没有留下副本'],
+  repository: [
+    'it was deleted or replaced, or git could not read it, so committed files may not be back',
+    '它已被删除或替换，或者 git 无法读取它，因此已提交的文件可能没有恢复',
+  ],
   dropped: ['its copy has been dropped to make room, or is damaged', '它的副本已因空间不足被清除，或已损坏'],
   'not-in-git': ['git no longer has the commit that held it', 'git 里已经没有保存它的提交'],
   filtered: [
@@ -115,6 +126,13 @@ function showHead(head: MovedHead, reader: Reader): void {
     print(either('That also takes back any later commits.', '这也会撤回之后的提交。'))
 }
 
+/** What the same turns changed in other checkouts. */
+function partsElsewhere(records: Undoable['records'], { home }: Reader): UndoRecord[] {
+  const turns = new Set(records.flatMap(({ turn }) => turn ?? []))
+  const isElsewhere = (record: UndoRecord) => turns.has(record.turn ?? '') && record.root !== records[0].root
+  return turns.size > 0 ? [...recordsSince(home)].filter((record) => isElsewhere(record) && canUndo(record)) : []
+}
+
 /** What an undo does not do by itself, and what it knows nothing of. */
 export function showRest({ records, isNarrowed }: Undoable, reader: Reader): void {
   const line = (english: string, chinese: string, rest: string) =>
@@ -140,6 +158,12 @@ export function showRest({ records, isNarrowed }: Undoable, reader: Reader): voi
       command,
     )
   }
+  for (const { id, root } of partsElsewhere(records, reader))
+    line(
+      `The turn also changed ${shownPath(root, reader)}. To undo that`,
+      `这一轮还改动了 ${shownPath(root, reader)}。要撤销`,
+      `xiangxin-hook undo --turn ${id}`,
+    )
   for (const { id, failure } of records)
     if (failure) line(`Turn ${id} has no checkpoint`, `第 ${id} 轮没有检查点`, failure)
   const uncopied = uncopiedOf(records.at(-1) as UndoRecord, reader)
