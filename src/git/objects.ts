@@ -61,10 +61,9 @@ export function readBlobs(git: Git, folder: string, names: string[]): (Buffer | 
 
 /** The hash that gives git's id once it has taken in this many bytes. */
 export function blobHash(size: number, algorithm = 'sha1'): Hash {
-  // Bun's own hasher spares the millisecond that it takes to load `node:crypto`.
-  const { Bun } = globalThis as { Bun?: { CryptoHasher: new (algorithm: string) => Hash } }
-  const hash: Hash = Bun ? new Bun.CryptoHasher(algorithm) : require('node:crypto').createHash(algorithm)
-  return hash.update(`blob ${size}\0`)
+  // Loaded only now, since it costs start-up time.
+  const { createHash }: typeof import('node:crypto') = require('node:crypto')
+  return createHash(algorithm).update(`blob ${size}\0`)
 }
 
 export const idOf = (content: Buffer, algorithm?: string): string =>
