@@ -23,7 +23,7 @@ import { unsaved } from './sections/unsaved.ts'
 import { type Section, setStage } from './stage.ts'
 
 const SECTIONS: Record<string, Section> = {
-  'tool-call': toolCallsWith('plain', 100),
+  'tool-call': toolCallsWith('plain', 300),
   pauses: toolCallsWith('pauses', 30),
   parallel: toolCallsWith('parallel', 50),
   write: toolCallsWith('write', 20),

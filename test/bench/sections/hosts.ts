@@ -1,13 +1,12 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { BINARY, ROOT } from '../../../build/tools.ts'
-import { HOOK_NAMES } from '../../../src/hosts/registry.ts'
 import { caseFor, LOGGED, WORKDAY } from '../inputs.ts'
 import { race } from '../race.ts'
 import { ms, table, times } from '../report.ts'
 import { type Section, site } from '../stage.ts'
 
-/** Each host's own payload for a shell call, in test/payloads/HOST. */
+/** For the hosts that have samples in test/payloads, the one for a shell call. */
 const PAYLOADS: Record<string, string> = {
   'claude-code': 'PreToolUse-bash',
   codex: 'PreToolUse-bash',
@@ -25,7 +24,7 @@ const OBJECTS = /\(xiangxin rule: /
 const STANDS_ASIDE = /^(\{("permission":"allow")?\}\n)?$/
 
 export const hosts: Section = ({ floor, rounds }) => {
-  const programs = HOOK_NAMES.map((host) => {
+  const programs = Object.keys(PAYLOADS).map((host) => {
     const { home, project, program } = site(LOGGED)
     const file = join(ROOT, 'test/payloads', host, `${PAYLOADS[host]}.json`)
     const payload = JSON.parse(readFileSync(file, 'utf8').replaceAll('/home/dev', home))
