@@ -1,5 +1,6 @@
 // Starting git. It runs nothing that the repository configures, takes no lock and changes no file.
 import { delimiter, dirname, isAbsolute } from 'node:path'
+import { memoize } from '../base/cache.ts'
 import { checkDeadline } from '../base/deadline.ts'
 import { decodeNames } from '../base/file-names.ts'
 import type { Environment } from '../base/world.ts'
@@ -32,6 +33,20 @@ export interface Git {
   raw(folder: string, args: string[], input?: string): { stdout: Buffer; stderr: Buffer }
 }
 
+function startGit(argv: string[], options: { env: Environment; input?: string; timeout: number }) {
+  // Loaded only now, since it costs start-up time.
+  const { spawnSync }: typeof import('node:child_process') = require('node:child_process')
+  return spawnSync('git', argv, { ...options, maxBuffer: MAX_OUTPUT_BYTES, windowsHide: true })
+}
+
+let start = startGit
+
+/** From now on, this process puts each question to git once. For a command that judges many calls on one disk. */
+export function rememberGitAnswers(): void {
+  const answerTo = memoize((question) => startGit(...(JSON.parse(question) as Parameters<typeof startGit>)))
+  start = (...question) => answerTo(JSON.stringify(question))
+}
+
 export function gitWith(given: Environment, timeout = TIMEOUT_MS): Git {
   const raw: Git['raw'] = (folder, args, input) => {
     checkDeadline()
@@ -42,9 +57,7 @@ export function gitWith(given: Environment, timeout = TIMEOUT_MS): Git {
     const passed = Object.fromEntries(PASSED_ON.map((name) => [name, given[name]]))
     const env = { ...passed, ...FIXED, PATH, GIT_CEILING_DIRECTORIES }
     const argv = ['-C', folder, ...SETTINGS.flatMap((setting) => ['-c', setting]), ...args]
-    // Loaded only now, since it costs start-up time.
-    const { spawnSync }: typeof import('node:child_process') = require('node:child_process')
-    const result = spawnSync('git', argv, { env, input, timeout, maxBuffer: MAX_OUTPUT_BYTES, windowsHide: true })
+    const result = start(argv, { env, input, timeout })
     // A comparison of two files says with 1 that they differ.
     const isDifference = result.status === 1 && args.includes('--no-index')
     if (result.status !== 0 && !isDifference) throw new NoAnswer()

@@ -140,7 +140,7 @@ export interface StatusOptions {
 export function statusOf(git: Git, checkout: Checkout, pathspecs: string[] = [], options: StatusOptions = {}): Status {
   const { root } = checkout
   const folder = (pathspecs.length > 0 && options.from) || root
-  const stamp = pathspecs.length === 0 ? stampOfIndex(checkout) : undefined
+  const stamp = stampOfIndex(checkout)
   const settings = settingsAt(git, root)
   const args = [...withoutFilters(settings), `--work-tree=${root}`, ...STATUS.split(/\s+/), '--', ...pathspecs]
   const { stdout, stderr } = git.raw(folder, args)
@@ -158,7 +158,7 @@ export function statusOf(git: Git, checkout: Checkout, pathspecs: string[] = [],
     entries: lines.filter((line) => line && line[0] !== '#').map((line) => entryOf(line, root)),
     settings,
     submodules: [],
-    plainIndex: flagged.length === 0 ? stamp : undefined,
+    plainIndex: pathspecs.length + flagged.length === 0 ? stamp : undefined,
     unreadable: Array.from(warnings, ([, name]) => `${root}/${name}`),
     tracks(path) {
       // Without an answer, the path is taken to hold sources.

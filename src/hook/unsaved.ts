@@ -13,6 +13,7 @@ import { type LostFile, OWNS_NOTHING } from '../losses/tally.ts'
 import { globScope, inSet } from '../match/path-glob.ts'
 import type { Layers } from '../rules/load/layers.ts'
 import { keepCall } from '../undo/calls.ts'
+import { plainIndexesAt } from '../undo/checkpoint.ts'
 import type { CallNote, Journal } from '../undo/journal.ts'
 import { ownershipOf } from '../undo/ownership.ts'
 import { eraseRecord, pruneIfDue } from '../undo/prune.ts'
@@ -37,7 +38,8 @@ export function assessor(place: Place, world: World, journal?: Journal): Assesso
     const isTemporary = (path: string) => inSet('temp', path, scope)
     const git = gitWith(world.env)
     const ownership = journal ? ownershipOf(journal, git) : OWNS_NOTHING
-    const assessment = assess(changes, { cwd, root, home, isTemporary, ownership, git })
+    const plainIndexes = journal && plainIndexesAt(journal.home, root)
+    const assessment = assess(changes, { cwd, root, home, isTemporary, ownership, git, plainIndexes })
     assessed.set(changes, assessment)
     return assessment
   }

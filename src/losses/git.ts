@@ -49,7 +49,8 @@ function addAllAt({ tally, around }: GitStep, paths: string[], deletes = true): 
 
 /** Adds the tracked files that differ from HEAD, or those of them that pass a test. */
 function addChanged(step: GitStep, paths: string[] = [], test?: (entry: StatusEntry) => unknown) {
-  const status = statusOf(step.around.git, step.checkout, paths, { from: step.folder })
+  const { git, plainIndexes } = step.around
+  const status = statusOf(git, step.checkout, paths, { from: step.folder, plainIndexes })
   const changed = status.entries.filter((entry) => entry.state === 'changed' && (!test || test(entry)))
   for (const entry of changed) addFile(step.tally, entry, step.around, true)
   // A folder that stands in the place of a tracked file goes with all that is in it.

@@ -94,7 +94,8 @@ export function listingOf(paths: string[], around: Surroundings): Listing {
   // The home folder and those above it are never searched: that could not end in time.
   const isVast = (top: string) => isAtOrInside(around.home, top)
   const asked = [...tops].filter((top) => !isInGitFolder(top) && !isVast(top))
-  const found = unsavedAt(asked, { git: around.git, leavesOut, maxEntries: MAX_ENTRIES })
+  const { git, plainIndexes } = around
+  const found = unsavedAt(asked, { git, plainIndexes, leavesOut, maxEntries: MAX_ENTRIES })
   const files = byTop(found.files, tops, ({ path }) => path)
   const gaps = byTop(found.gaps, tops, ({ path }) => path)
   const roots = [...found.checkouts.map(({ checkout }) => checkout.root), ...found.gaps.map(({ path }) => path)]

@@ -31,6 +31,8 @@ export const OWNS_NOTHING: Ownership = {
 export interface Surroundings extends Place {
   isTemporary(path: string): boolean
   git: Git
+  /** From the project's latest checkpoint, to spare git some work. */
+  plainIndexes?: string[]
   ownership: Ownership
 }
 

@@ -88,6 +88,9 @@ interface Latest {
 
 export const latestPath = (home: string, root: string): string => undoPath(home, 'latest', shortHash(root))
 
+export const plainIndexesAt = (home: string, root: string): string[] | undefined =>
+  readStored<Latest>(latestPath(home, root))?.plainIndexes
+
 export const latestAt = (home: string, path: string): Checkpoint | undefined =>
   readCheckpoint(home, readStored<Latest>(path)?.id)
 

@@ -3,6 +3,7 @@ import { timeBudget } from '../../base/deadline.ts'
 import { Failure } from '../../base/failure.ts'
 import { readIfPresent, storePath } from '../../base/files.ts'
 import { listensTo } from '../../engine/candidates.ts'
+import { rememberGitAnswers } from '../../git/run.ts'
 import { diskContext } from '../../hook/context.ts'
 import type { Machine, Setup } from '../../install/setup.ts'
 import { loadedFiles } from '../../install/wire.ts'
@@ -75,6 +76,7 @@ function locate({ call, transcript, start }: FoundCall) {
 
 /** Judges the calls made since a moment in this machine's conversations. */
 export async function audit(since: string, config: string | undefined) {
+  rememberGitAnswers()
   const machine = currentMachine()
   const usersOwn = await loadOrThrow({ config, cwd: config ? process.cwd() : machine.home, readOnly: true })
   const skipped: Unreadable = { lines: 0, files: [] }

@@ -50,7 +50,7 @@ function factBehindStop({ action, trace }: Decision): Dependence | undefined {
   return facts.every(Boolean) ? facts[0] : undefined
 }
 
-/** Nothing changes the disk during an audit, and a look at it may start git. */
+/** Nothing changes the disk during an audit, and a look at it may walk large folders. */
 const lossesOf = memoize((key) => {
   const [place, effects] = JSON.parse(key) as [Place, Effects]
   return diskContext(place, process.env).losses(effects)
