@@ -7,7 +7,7 @@ rules:
     message: This changes {{call.other_checkouts}}, another checkout of this repository, where somebody else may be working.
     advice: Make the change in your own worktree and commit it there. Reading another checkout is fine.
     examples:
-      hit: [{ command: git -C ../main merge topic, call: { other_checkouts: [/work/main] } }]
+      hit: [{ command: git -C ../main merge topic, call: { other_checkouts: [/home/example/main] } }]
       miss: [git merge main, cat ../main/README.md]
 
   - id: own-worktree-config
