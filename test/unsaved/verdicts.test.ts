@@ -255,11 +255,11 @@ const CASES: Record<string, [Setting, Partial<Record<'silent' | 'notice' | 'ask'
     { ask: ['git checkout -f other', 'git checkout other -- c.js'] },
   ],
   'a stash': [
-    { older: DIRTY, git: ['stash -qu'] },
+    { older: DIRTY, git: ['stash -q -u'] },
     { silent: ['git stash apply && git stash drop'], ask: ['git stash drop', 'git stash clear'] },
   ],
   'an applied stash': [
-    { older: DIRTY, git: ['stash -qu', 'stash apply -q'] },
+    { older: DIRTY, git: ['stash -q -u', 'stash apply -q'] },
     { silent: ['git stash drop', 'git stash clear'] },
   ],
 }
@@ -381,7 +381,7 @@ describe('commits made during a turn', () => {
   ] as const)('that hold %s', async ([, setting, said]) => {
     const { judge, git } = await project(setting)
     await nextSecond()
-    git('stash -qu')
+    git('stash -q -u')
     expect((await judge('git stash drop')).said).toBe(said)
     for (const command of ['stash pop -q', 'add -A', 'commit -qm wip']) git(command)
     expect((await judge('git reset --hard HEAD~1')).said).toBe(said)
