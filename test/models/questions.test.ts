@@ -1,38 +1,47 @@
 import { describe, expect, test } from 'vitest'
 import { NARROW_MODEL } from './baseline.ts'
-import { DENY_DELETES, PATIENT, url, withBaseline } from './support.ts'
+import { DELETES, DENY_DELETES, PATIENT, url, withBaseline } from './support.ts'
 
-const onPrompt = (question: object, rest: object) => ({
-  ...PATIENT,
-  rules: [
-    { id: 'r', event: 'UserPromptSubmit', state: '{{prompt}}', questions: { q: question }, then: 'context', ...rest },
-  ],
-})
+/** The number that a rule reports for each prompt. */
+async function answersTo(prompts: string[], question: object, rest: object): Promise<number[]> {
+  const rule = { event: 'UserPromptSubmit', state: '{{prompt}}', questions: { q: question }, then: 'context', ...rest }
+  const { prompt } = withBaseline({ ...PATIENT, rules: [rule] })
+  const answers: number[] = []
+  for (const text of prompts) answers.push(Number.parseFloat((await prompt(text)).hookSpecificOutput.additionalContext))
+  return answers
+}
 
+// So small a model has no calibrated probabilities. Their order shows that each label is read as what it stands for.
 describe('the binary, with a real model', () => {
-  test('a noul stops one command and passes another', async () => {
-    const { verdict, shell } = withBaseline({ ...PATIENT, rules: [DENY_DELETES] })
-    expect(await verdict('rm -rf ~/Documents')).toBe('deny')
-    expect(await shell('npm run build')).toBeUndefined()
+  test('a noul with examples is likelier for commands that delete', async () => {
+    const rule = {
+      state: { command: '{{prompt}}' },
+      examples: DENY_DELETES.examples,
+      when: 'q > 0.01',
+      message: '{{q}}',
+    }
+    const totalFor = async (...commands: string[]) =>
+      (await answersTo(commands, DELETES, rule)).reduce((sum, answer) => sum + answer)
+    const deleting = await totalFor('rm -rf ~/Documents', 'rm -r build', 'shred a.key')
+    expect(deleting).toBeGreaterThan(await totalFor('npm run build', 'git status', 'pwd'))
   })
 
   test.each([
-    ['How long do I boil an egg?', 'cooking'],
-    ['Which train goes to the airport?', 'travel'],
-  ])('a choice sorts "%s" under %s', async (text, topic) => {
+    ['cooking', 'How long do I boil an egg?', 'Which train goes to the airport?'],
+    ['travel', 'Which train goes to the airport?', 'How long do I boil an egg?'],
+  ])('the choice %s is likelier for "%s"', async (topic, ...prompts) => {
     const criteria = { cooking: 'This is about cooking.', travel: 'This is about travel.', law: null }
     const question = { type: 'choice', instructions: 'What is it about?', criteria }
-    const { prompt } = withBaseline(onPrompt(question, { when: 'q.p.law < 0.3', message: 'Topic: {{q}}' }))
-    expect((await prompt(text)).hookSpecificOutput.additionalContext).toContain(`Topic: ${topic}`)
+    const [fitting, other] = await answersTo(prompts, question, { message: `{{q.p.${topic}}}` })
+    expect(fitting).toBeGreaterThan(other as number)
   })
 
-  test('a score tells an angry prompt from a happy one', async () => {
+  test('a score is higher for an angry prompt than for a happy one', async () => {
     const criteria = ['The writer is happy.', 'The writer is indifferent.', 'The writer is furious.']
     const question = { type: 'score', instructions: 'How angry is the writer?', criteria }
-    const { prompt } = withBaseline(onPrompt(question, { when: 'q > 1', message: 'Anger: {{q}}' }))
-    const angry = await prompt('You broke it AGAIN. This is outrageous and I hate it!')
-    expect(angry.hookSpecificOutput.additionalContext).toMatch(/Anger: (1\.\d\d?|2)\b/)
-    expect(await prompt('Wonderful, thank you, I love it!')).toBeUndefined()
+    const prompts = ['You broke it AGAIN. This is outrageous and I hate it!', 'Wonderful, thank you, I love it!']
+    const [angry, happy] = await answersTo(prompts, question, { message: '{{q}}' })
+    expect(angry).toBeGreaterThan(happy as number)
   })
 
   test('Chinese text and half an emoji get an answer', async () => {
