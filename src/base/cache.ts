@@ -12,3 +12,12 @@ export function memoize<Value>(compute: (key: string) => Value): (key: string) =
     return value
   }
 }
+
+/** Makes a value when it is first asked for, and only then. */
+export function lazily<T>(make: () => T): () => T {
+  let made: [T] | undefined
+  return () => {
+    made ??= [make()]
+    return made[0]
+  }
+}

@@ -1,7 +1,6 @@
 import { UNKNOWN } from '../rules/language/expression.ts'
 import { mask } from '../secrets/mask.ts'
-import type { Question } from '../systemone/protocol.ts'
-import { contentProblem } from '../systemone/protocol.ts'
+import { contentProblem, type Question } from '../systemone/protocol.ts'
 import type { Context, TimedContext } from './context.ts'
 import type { GroupedRule, RequestTrace } from './decision.ts'
 import { type Inquiry, sendAll } from './requests.ts'

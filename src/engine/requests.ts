@@ -1,6 +1,5 @@
 import type { Settings } from '../rules/language/rule.ts'
-import type { Answer, ModelProblem, Question, Shown } from '../systemone/protocol.ts'
-import { unanswered } from '../systemone/protocol.ts'
+import { type Answer, type ModelProblem, type Question, type Shown, unanswered } from '../systemone/protocol.ts'
 import type { Context } from './context.ts'
 import type { RequestTrace } from './decision.ts'
 

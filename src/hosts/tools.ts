@@ -1,6 +1,5 @@
 import { resolve } from 'node:path'
-import type { HookEvent } from '../base/event.ts'
-import { type Fields, isFields } from '../base/event.ts'
+import { type Fields, type HookEvent, isFields } from '../base/event.ts'
 import { Failure } from '../base/failure.ts'
 import { homeOf } from '../base/files.ts'
 import { singleQuoted } from '../base/quote.ts'

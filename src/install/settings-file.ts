@@ -1,6 +1,5 @@
 import { spawnSync } from 'node:child_process'
 import * as fs from 'node:fs'
-import { existsSync, readFileSync, rmSync, statSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { landingOf, namesIn } from '../base/disk.ts'
 import { Failure } from '../base/failure.ts'
@@ -83,10 +82,10 @@ const MAX_AGE_MS = 30 * 24 * 60 * 60 * 1000
 
 /** Copies a settings file into our private folder, since it can hold keys, and gives the copy's path. */
 export function backUp(path: string, home: string): string | undefined {
-  if (!existsSync(path)) return undefined
+  if (!fs.existsSync(path)) return undefined
   const stamp = new Date().toISOString().replace(/\W/g, '')
   const backup = storePath(home, 'backups', `${stamp}${basename(dirname(path))}.${basename(path)}`)
-  writeAtomically(backup, readFileSync(path, 'utf8'))
+  writeAtomically(backup, fs.readFileSync(path, 'utf8'))
   return backup
 }
 
@@ -96,6 +95,6 @@ export function sweepBackups(home: string): void {
   const names = namesIn(folder).filter((name) => /^\d{8}T\d{9}Z/.test(name))
   for (const [rank, name] of names.sort().reverse().entries()) {
     const path = join(folder, name)
-    attempt(() => (rank >= MAX_BACKUPS || Date.now() - statSync(path).mtimeMs > MAX_AGE_MS) && rmSync(path))
+    attempt(() => (rank >= MAX_BACKUPS || Date.now() - fs.statSync(path).mtimeMs > MAX_AGE_MS) && fs.rmSync(path))
   }
 }

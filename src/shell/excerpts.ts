@@ -1,4 +1,4 @@
-import { memoize } from '../base/cache.ts'
+import { lazily, memoize } from '../base/cache.ts'
 import { baseName } from '../base/paths.ts'
 import { isWild } from '../base/wildcard.ts'
 import type { Command } from '../match/command.ts'
@@ -44,15 +44,6 @@ interface Opening {
 }
 
 const none = (): string[] => []
-
-/** A test that is made at most once. */
-function lazily(test: () => boolean): () => boolean {
-  let answer: boolean | undefined
-  return () => {
-    answer ??= test()
-    return answer
-  }
-}
 
 /** The same judge, but it finds nothing if the test holds. That test starts git, so it waits until a secret is found. */
 function unless(test: () => boolean, judge: Excerpt['secretsOn']): Excerpt['secretsOn'] {

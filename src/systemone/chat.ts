@@ -1,5 +1,7 @@
 // Answers typed questions through OpenAI's chat protocol: each option gets a label, and the model writes one token.
+
 import type { Fields } from '../base/event.ts'
+import { sum } from '../base/lists.ts'
 import { type CallOptions, type Post, post } from './http.ts'
 import { SystemOneError } from './problem.ts'
 import type { Answer, Question, Shown, SystemOneClient, SystemOneRequest } from './protocol.ts'
@@ -24,7 +26,6 @@ interface Completion {
   usage?: { prompt_tokens?: number }
 }
 
-const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0)
 const textOf = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value))
 
 function optionsOf(question: Question): Option[] {

@@ -1,6 +1,7 @@
 // Whose work a file holds. It is the conversation's own only if all its unsaved changes were made during its turns.
 
 import { dirname } from 'node:path'
+import { lazily } from '../base/cache.ts'
 import { entryAt } from '../base/disk.ts'
 import { attempt, readIfPresent, readStored, shortHash, writeStored } from '../base/files.ts'
 import { isAtOrInside, isInside } from '../base/paths.ts'
@@ -40,14 +41,6 @@ export function writeOwnFiles(journal: Journal, root: string, entries: Entry[]):
 
 export const isUnsavedFile = ({ version, staged, isSpare }: Entry): boolean =>
   !isSpare && (version ? !isFolderVersion(version) : staged !== undefined)
-
-function lazily<T>(make: () => T): () => T {
-  let made: [T] | undefined
-  return () => {
-    made ??= [make()]
-    return made[0]
-  }
-}
 
 /** A file keeps these when it is moved. */
 export const inodeKeyOf = ({ inode, bornMs, modifiedMs }: Version): string => `${inode} ${bornMs || modifiedMs}`

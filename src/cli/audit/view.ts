@@ -1,5 +1,5 @@
+import { sum } from '../../base/lists.ts'
 import { shortPath } from '../../base/paths.ts'
-import { sum } from '../runner/counts.ts'
 import { actionText, timeText } from '../runner/summary.ts'
 import { paragraph, tabulated } from '../terminal/table.ts'
 import { bold, count, dim, grouped, percent, styled, type Text } from '../terminal/text.ts'

@@ -1,6 +1,5 @@
 import { restricts } from '../../rules/language/rule.ts'
-import type { Draft, Warn } from './archon-hooks.ts'
-import { literal } from './archon-hooks.ts'
+import { type Draft, literal, type Warn } from './archon-hooks.ts'
 import type { ArchonNode } from './archon-workflow.ts'
 
 /** The condition under which a call stands for Read. */

@@ -8,8 +8,7 @@ import { readRuleFile } from '../../rules/validate/read.ts'
 import { defineCommand } from '../command.ts'
 import { type Draft, hookRules } from './archon-hooks.ts'
 import { toolListRules, withCodexReads } from './archon-tool-lists.ts'
-import type { ArchonEvent, ArchonNode } from './archon-workflow.ts'
-import { readWorkflow } from './archon-workflow.ts'
+import { type ArchonEvent, type ArchonNode, readWorkflow } from './archon-workflow.ts'
 
 /** Short enough for a marker line. */
 const LONGEST_NAME = 80

@@ -1,6 +1,6 @@
+import { groupBy } from '../../base/lists.ts'
 import type { Finding } from '../../install/finding.ts'
 import type { SettingsChange } from '../../install/wire.ts'
-import { groupBy } from '../runner/counts.ts'
 import { tabulated } from '../terminal/table.ts'
 import { bold, count, dim, type Style, styled, type Text } from '../terminal/text.ts'
 import type { Diagnosis } from './examine.ts'

@@ -1,5 +1,6 @@
 // What each conversation did, from its own state, its stops and the records for `undo`.
 import { storePath } from '../../base/files.ts'
+import { groupBy } from '../../base/lists.ts'
 import { conversationFolders, stopsIn } from '../../exempt/stops.ts'
 import { isWaiting } from '../../hook/approval-codes.ts'
 import { conversationFolder, listIn, recordIn } from '../../hook/conversation.ts'
@@ -8,15 +9,8 @@ import { type Changed, changesSince, undoCommands, withoutMarkers } from './chan
 import { reportedStops } from './stops.ts'
 
 function groupedByFolder<T>(items: Iterable<T>, home: string, sessionOf: (item: T) => string | undefined) {
-  const groups = new Map<string, T[]>()
-  for (const item of items) {
-    const session = sessionOf(item)
-    const folder = session && conversationFolder(home, session)
-    if (!folder) continue
-    if (!groups.has(folder)) groups.set(folder, [])
-    groups.get(folder)?.push(item)
-  }
-  return groups
+  const bySession = groupBy(items, sessionOf)
+  return new Map(bySession.flatMap(([session, own]) => (session ? [[conversationFolder(home, session), own]] : [])))
 }
 
 /** Nothing, if the conversation did nothing in the time. */

@@ -8,8 +8,7 @@ import { namesReadBy } from '../../rules/language/references.ts'
 import type { Rule, RuleGroup } from '../../rules/language/rule.ts'
 import { mask } from '../../secrets/mask.ts'
 import type { LogEntry } from '../../store/log.ts'
-import type { Answer, Ask, Question } from '../../systemone/protocol.ts'
-import { unanswered } from '../../systemone/protocol.ts'
+import { type Answer, type Ask, type Question, unanswered } from '../../systemone/protocol.ts'
 import { type Case, ruleOf } from './run-case.ts'
 
 export const sameJson = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b)

@@ -3,8 +3,7 @@ import type { GroupedRule, RequestTrace } from '../../engine/decision.ts'
 import { loadConfigFile } from '../../rules/load/config.ts'
 import { isBuiltIn } from '../../rules/load/groups.ts'
 import { type Recording, readRecordings } from '../../store/recordings.ts'
-import type { Ask, SystemOneRequest } from '../../systemone/protocol.ts'
-import { unanswered } from '../../systemone/protocol.ts'
+import { type Ask, type SystemOneRequest, unanswered } from '../../systemone/protocol.ts'
 import { readReply } from '../../systemone/reply.ts'
 
 /** Formatters sort the keys of a JSON file, which changes no question. */

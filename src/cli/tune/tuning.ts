@@ -1,7 +1,6 @@
 import type { GroupedRule } from '../../engine/decision.ts'
 import { withThresholds } from '../../rules/language/thresholds.ts'
-import type { Ask } from '../../systemone/protocol.ts'
-import { unanswered } from '../../systemone/protocol.ts'
+import { type Ask, unanswered } from '../../systemone/protocol.ts'
 import { askLogged } from '../runner/logged.ts'
 import { playbackFor } from '../runner/recorded.ts'
 import type { CaseResult } from '../runner/run-case.ts'

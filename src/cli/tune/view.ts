@@ -1,4 +1,4 @@
-import { groupBy } from '../runner/counts.ts'
+import { groupBy } from '../../base/lists.ts'
 import { actionText } from '../runner/summary.ts'
 import { bar } from '../terminal/charts.ts'
 import { paragraph, tabulated } from '../terminal/table.ts'

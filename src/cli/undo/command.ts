@@ -103,8 +103,7 @@ async function run(flags: Given<typeof FLAGS>, operands: string[]): Promise<numb
   if (operands.length > most) throw new UsageError(`unexpected argument "${operands[most]}"`)
   if (operands.includes('')) throw new UsageError('the ID or PATH is empty')
 
-  const { env } = process
-  const language = await userLanguage(env)
+  const language = await userLanguage(process.env)
   const either = (english: string, chinese: string) => say(language, english, chinese)
   const reader = { ...whereabouts(), language, either }
   if (mode === 'list') showList(operands[0], reader)

@@ -7,8 +7,7 @@ import { type Config, type Disabled, loosens, type Rule } from '../language/rule
 import { pathFrom } from './groups.ts'
 import { parsedStore } from './parse-cache.ts'
 import { identityOf } from './project.ts'
-import type { TrustedVersion } from './trust-store.ts'
-import { fileTrust, type Part } from './trust-store.ts'
+import { fileTrust, type Part, type TrustedVersion } from './trust-store.ts'
 
 const MAX_BLOCKS = 3
 const MAX_TIMEOUT_MS = 30_000

@@ -3,8 +3,7 @@ import { fileVersion } from '../../base/background.ts'
 import { shortHash, storePath } from '../../base/files.ts'
 import type { Environment } from '../../base/world.ts'
 import { isLoopback } from '../endpoint.ts'
-import type { Route } from '../fetch.ts'
-import { TRUST_VARIABLES } from '../fetch.ts'
+import { type Route, TRUST_VARIABLES } from '../fetch.ts'
 
 const PROXY_VARIABLE = /^(?:https?|all|no)_proxy$/i
 
