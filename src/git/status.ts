@@ -132,8 +132,8 @@ function stampOfIndex({ gitDir }: Checkout): string | undefined {
 export interface StatusOptions {
   /** The folder from which the pathspecs are meant. */
   from?: string
-  /** The `plainIndex` of earlier answers. Such an index need not be listed again. */
-  plainIndexes?: string[]
+  /** Gives the `plainIndex` of earlier answers. Such an index need not be listed again. */
+  plainIndexes?(): string[] | undefined
 }
 
 /** The status of a checkout, or of the files in it that pathspecs name. Throws `NoAnswer`. */
@@ -148,7 +148,7 @@ export function statusOf(git: Git, checkout: Checkout, pathspecs: string[] = [],
   const header = (name: string) => lines.find((line) => line.startsWith(`# ${name} `))?.split(' ')[2]
   const [commit, branch] = [header('branch.oid'), header('branch.head')]
   const warnings = decodeNames(stderr.toString('latin1')).matchAll(/could not open directory '(.*)\/': /g)
-  const index = stamp && options.plainIndexes?.includes(stamp) ? undefined : listIndex(git, folder, pathspecs)
+  const index = stamp && options.plainIndexes?.()?.includes(stamp) ? undefined : listIndex(git, folder, pathspecs)
   const flagged = indexEntries(index ?? '', root, `[a-zS]|. ${SUBMODULE_MODE}`)
   let tracked: Set<string> | undefined
   const status: Status = {

@@ -1,4 +1,5 @@
 // Unsaved work within a conversation: what a call would lose, and the copies kept before it runs.
+import { lazily } from '../base/cache.ts'
 import { say } from '../base/language.ts'
 import { absolute } from '../base/paths.ts'
 import { truncateMiddle } from '../base/printable.ts'
@@ -38,7 +39,7 @@ export function assessor(place: Place, world: World, journal?: Journal): Assesso
     const isTemporary = (path: string) => inSet('temp', path, scope)
     const git = gitWith(world.env)
     const ownership = journal ? ownershipOf(journal, git) : OWNS_NOTHING
-    const plainIndexes = journal && plainIndexesAt(journal.home, root)
+    const plainIndexes = lazily(() => journal && plainIndexesAt(journal.home, root))
     const assessment = assess(changes, { cwd, root, home, isTemporary, ownership, git, plainIndexes })
     assessed.set(changes, assessment)
     return assessment

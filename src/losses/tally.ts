@@ -32,7 +32,7 @@ export interface Surroundings extends Place {
   isTemporary(path: string): boolean
   git: Git
   /** From the project's latest checkpoint, to spare git some work. */
-  plainIndexes?: string[]
+  plainIndexes?(): string[] | undefined
   ownership: Ownership
 }
 

@@ -140,7 +140,7 @@ function sparesOf(heads: Head[], root: string): string[] {
 function list({ root, watched = [] }: CheckpointSubject, git: Git, { plainIndexes }: Latest) {
   const { files, checkouts, leftOut, gaps, folders } = unsavedAt([root], {
     git,
-    plainIndexes,
+    plainIndexes: () => plainIndexes,
     maxEntries: checkoutAround(root) ? MAX_IGNORED_ENTRIES : undefined,
     leavesOut: (path, isFolder, isIgnored) =>
       (isBuildOutput(path, isFolder, isIgnored) || (isFolder && isWorktree(path))) &&
