@@ -143,14 +143,15 @@ async function begin(runner: Runner, rounds: number) {
     await sleep(SETTLE_MS)
   }
 
-  async function finish(setUp: SetUp): Promise<void> {
+  async function finish(setUp: SetUp, host: string): Promise<void> {
     box.model.pace = undefined
     release()
     await ended
     const written = calls.filter((_, at) => box.has(`file-${at}.ts`)).length
     const ran = written + new Set(box.model.told().match(/ran-\d+/g)).size
     // Qwen Code now and then loses a quick command's output, even with no hooks. A wrong verdict would cost a fifth.
-    expect(ran, `calls that ran with ${setUp}`).toBeGreaterThan(rounds * 0.95)
+    if (host === 'qwen') expect(ran, `calls that ran with ${setUp}`).toBeGreaterThan(rounds * 0.95)
+    else expect(ran, `calls that ran with ${setUp}`).toBe(rounds)
     expect(box.has('ran'), `the call to stop ran with ${setUp}`).toBe(setUp === 'none' || setUp === 'empty')
   }
   return { times, timeCall, finish }
@@ -169,6 +170,6 @@ test.each(plan.hosts)('%s', async (host) => {
     const waiting = [...runs]
     while (waiting.length > 0) await waiting.splice(below(waiting.length), 1)[0]?.timeCall()
   }
-  for (const { setUp, finish } of runs) await finish(setUp)
+  for (const { setUp, finish } of runs) await finish(setUp, host)
   results[host] = Object.fromEntries(runs.map(({ setUp, times }) => [setUp, times.slice(WARM_UP)]))
 })
